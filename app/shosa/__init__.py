@@ -1,0 +1,1 @@
+"""Shosa: virtual agents that gesture, yield and walk."""

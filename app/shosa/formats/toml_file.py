@@ -1,0 +1,153 @@
+"""Reads a hand-written TOML file into typed values, with errors that give the line."""
+
+import math
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from shosa.errors import FileError, unknown
+from shosa.formats.text import read_text
+
+FORMAT = 1
+MOST_BYTES = 1_000_000
+MOST_NESTING = 16
+
+Schema = TypeVar("Schema")
+Keys = tuple[str | int, ...]  # the way from the top of a file to one value
+
+_HEADER = re.compile(r"\s*(\[\[?)\s*([\w\-. \"']+?)\s*\]\]?\s*(#.*)?$")
+
+
+class Table(msgspec.Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
+    """Base of the tables in a schema. A misspelt key is an error, not a silent default."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's text, kept so that a fault found later can still be given its line."""
+
+    path: Path
+    text: str
+
+    def error(self, keys: Keys, cause: str) -> FileError:
+        if not keys:
+            return FileError(f"{self.path}: {cause}")
+        place = "".join(f"[{k + 1}]" if isinstance(k, int) else f".{k}" for k in keys)[1:]
+        return FileError(f"{self.path}, line {self._line_of(keys)}, {place}: {cause}")
+
+    def _line_of(self, keys: Keys) -> int:
+        """The line of the deepest table on the way to `keys`, then of each key named below it."""
+        lines = self.text.split("\n")
+        headers = list(_headers(lines))
+        fitting = [(len(table), line) for line, table in headers if table == keys[: len(table)]]
+        depth, line = max(fitting, default=(0, 0))
+        end = next((at for at, _ in headers if at > line), len(lines))
+        for key in keys[depth:]:
+            if isinstance(key, str):
+                named = re.compile(rf"^[^#]*(?<![\w-]){re.escape(key)}[\"']?\s*[=.]")
+                line = next((at for at in range(line, end) if named.match(lines[at])), line)
+        return line + 1
+
+
+@dataclass(frozen=True)
+class Document(Generic[Schema]):
+    value: Schema
+    source: Source
+
+
+def read_toml(path: Path, schema: type[Schema]) -> Document[Schema]:
+    """Read a file of ours. `schema` is a `Table`; the file's `format` key is checked here."""
+    source = Source(path, read_text(path, MOST_BYTES))
+    try:
+        raw = tomllib.loads(source.text)
+    except ValueError as error:
+        raise FileError(f"{path}: not valid TOML: {error}") from None
+    except RecursionError:
+        raise source.error((), f"nested more than {MOST_NESTING} deep") from None
+    _check_format(source, raw.pop("format", None))
+    _check(source, raw, inspect.type_info(schema), ())
+    try:
+        return Document(msgspec.convert(raw, schema), source)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at `$")
+        steps = re.findall(r"\.(\w+)|\[(\d+)\]", place)
+        keys = tuple(name or int(index) for name, index in steps)
+        raise source.error(keys, _plain(cause)) from None
+
+
+def _check_format(source: Source, version: object) -> None:
+    if version is None:
+        raise source.error((), f"the file must begin with the line `format = {FORMAT}`")
+    if type(version) is not int or version < 1:
+        raise source.error(("format",), f"expected a whole number such as {FORMAT}")
+    if version > FORMAT:
+        cause = f"format {version} is from a later Shosa; this one reads format {FORMAT}"
+        raise source.error(("format",), cause)
+
+
+def _check(source: Source, value: object, kind: Any, keys: Keys) -> None:
+    """Find the faults for which msgspec would not say what is allowed, and NaN and infinity."""
+    if len(keys) > MOST_NESTING:
+        raise source.error(keys[:2], f"nested more than {MOST_NESTING} deep")
+    kinds = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise source.error(keys, f"{value} is not allowed; give a finite number")
+    if isinstance(value, str):
+        words = [str(w) for k in kinds if isinstance(k, inspect.LiteralType) for w in k.values]
+        if words and value not in words:
+            raise source.error(keys, unknown("word", value, words))
+    elif isinstance(value, list):
+        item_kind = next((k.item_type for k in kinds if hasattr(k, "item_type")), None)
+        for index, item in enumerate(value):
+            _check(source, item, item_kind, (*keys, index))
+    elif isinstance(value, dict):
+        tables = [k for k in kinds if isinstance(k, inspect.StructType)]
+        if tables and (tag := tables[0].tag_field) and tag in value:
+            tags = [str(table.tag) for table in tables]
+            tables = [table for table in tables if table.tag == value[tag]]
+            if not tables:
+                raise source.error((*keys, tag), unknown(tag, value[tag], tags))
+        fields = {f.encode_name: f.type for table in tables for f in table.fields}
+        any_kind = next((k.value_type for k in kinds if isinstance(k, inspect.DictType)), None)
+        for key, item in value.items():
+            if tables and key not in fields and key != tables[0].tag_field:
+                raise source.error((*keys, key), unknown("key", key, fields))
+            _check(source, item, fields.get(key, any_kind), (*keys, key))
+
+
+def _headers(lines: list[str]) -> Iterator[tuple[int, Keys]]:
+    """Each table header's line and keys, with the index of each `[[repeated]]` table."""
+    counts: dict[Keys, int] = {}
+    for at, line in enumerate(lines):
+        if len(line) < 1000 and (header := _HEADER.match(line)):
+            names = [name.strip(" \"'") for name in header[2].split(".")]
+            keys: Keys = ()
+            for depth, name in enumerate(names, 1):
+                keys += (name,)
+                if header[1] == "[[" and depth == len(names):
+                    counts[keys] = counts.get(keys, -1) + 1
+                if keys in counts:
+                    keys += (counts[keys],)
+            yield at, keys
+
+
+def _plain(cause: str) -> str:
+    """msgspec's message in the words of TOML."""
+    for ours, theirs in (
+        ("", " | null"),
+        ("the table lacks the key", "Object missing required field"),
+        ("table", "object"),
+        ("number", "float"),
+        ("whole number", "int"),
+        ("text", "str"),
+        ("list", "array"),
+        ("expected", "Expected"),
+    ):
+        cause = re.sub(rf"\b{re.escape(theirs)}\b", ours, cause)
+    return cause

@@ -1,0 +1,1 @@
+"""Measures of responsiveness, footwork and continuity."""

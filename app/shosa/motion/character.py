@@ -1,0 +1,25 @@
+"""A character: the proportions that motion needs, and the skin that drawing needs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from shosa.motion.skeleton import Skeleton
+
+
+class Girth(NamedTuple):
+    """The room that the clothed body takes, which hands must stay out of. Metres."""
+
+    chest_width: float  # half of it, as are the next three
+    chest_depth: float
+    hip_width: float  # at the height of the hanging hands
+    hip_depth: float
+    head_radius: float  # of a ball midway between the ears
+
+
+@dataclass(frozen=True, eq=False)
+class Character:
+    name: str
+    skeleton: Skeleton
+    girth: Girth
+    load_skin: Callable[[], Any]  # called only to draw, so a headless stage builds no mesh

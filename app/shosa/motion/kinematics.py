@@ -1,0 +1,39 @@
+"""Forward kinematics, and the pose that comes out of it."""
+
+from typing import NamedTuple
+
+from shosa.motion import quat, vec
+from shosa.motion.jit import Array, jitable
+from shosa.motion.skeleton import PARENTS
+
+FACE = ("smile", "brows", "sorrow", "lids", "mouth", "blink")
+"""The face's controls; 0 is neutral for each.
+
+smile: corners of the mouth down (-1) to up (1).  brows: lowered (-1) to raised (1).
+sorrow: the brows' inner ends down, as in anger (-1), to up (1).  lids: drooping (-1) to wide (1).
+mouth: closed (0) to open (1); the jaw bone turns with it.  blink: open (0) to shut (1).
+"""
+
+
+class Pose(NamedTuple):
+    """A body as it is drawn."""
+
+    positions: Array  # (55, 3) joints in the world
+    orientations: Array  # (55, 4) each bone's rotation in the world, from the T-pose
+    face: Array  # (6,) in the order of FACE
+
+
+@jitable
+def forward(
+    offsets: Array, rotations: Array, first: int, end: int, positions: Array, orientations: Array
+) -> None:
+    """Place bones `first` up to `end` in the world, from local `rotations` (55, 4).
+
+    Their parents must be placed already, so the hips are placed by the caller.
+    """
+    for bone in range(first, end):
+        parent = PARENTS[bone]
+        above = quat.load(orientations, parent)
+        reach = quat.rotate(above, vec.load(offsets, bone))
+        vec.store(positions, bone, vec.add(vec.load(positions, parent), reach))
+        quat.store(orientations, bone, quat.mul(above, quat.load(rotations, bone)))

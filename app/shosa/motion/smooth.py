@@ -1,0 +1,25 @@
+"""C2 stand-ins for steps, `min` and `max`, whose corners would show as jolts."""
+
+from shosa.motion.jit import jitable
+
+
+@jitable
+def ease(value: float, start: float, end: float) -> float:
+    """Go from 0 at `start` to 1 at `end` along a quintic."""
+    u = min(max((value - start) / (end - start), 0.0), 1.0)
+    return u * u * u * (10 + u * (6 * u - 15))
+
+
+@jitable
+def ramp(value: float, width: float) -> float:
+    """`max(value, 0)`, rounded within `width` of the corner and exact outside it."""
+    if value >= width:
+        return value
+    u = max(value / width + 1, 0.0) / 2
+    return width * u * u * u * (2 - u)
+
+
+@jitable
+def clamp(value: float, low: float, high: float, width: float) -> float:
+    """Keep `value` between the limits, changing it only within `width` of one."""
+    return low + ramp(value - low, width) - ramp(value - high, width)

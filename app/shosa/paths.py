@@ -1,0 +1,24 @@
+"""Where the program's own data and the user's cache are."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+PACKAGE = Path(__file__).resolve().parent
+
+
+def _bundled(folder: str) -> Path:
+    """A wheel carries the folder inside the package; a checkout has it at the top."""
+    inside = PACKAGE / folder
+    return inside if inside.is_dir() else PACKAGE.parents[1] / folder
+
+
+ASSETS = _bundled("assets")
+SHADERS = _bundled("shaders")
+
+
+def cache_folder() -> Path:
+    """The folder for compiled kernels and bakes. All that is in it can be made again."""
+    chosen = os.environ.get("SHOSA_CACHE")
+    return Path(chosen) if chosen else platformdirs.user_cache_path("shosa", appauthor=False)

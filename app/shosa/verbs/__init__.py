@@ -1,0 +1,1 @@
+"""Verbs and adverbs: weights, time warp, verb files, the splice and idle motion."""

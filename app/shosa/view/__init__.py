@@ -1,0 +1,1 @@
+"""Draws a stage, in a window or offscreen."""

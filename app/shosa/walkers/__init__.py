@@ -1,0 +1,1 @@
+"""Ways of walking, behind one protocol, and route finding."""

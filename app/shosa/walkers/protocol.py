@@ -1,9 +1,12 @@
 """What a walker is given, and what it hands to the rest of the frame."""
 
+from typing import Protocol
+
 import numpy as np
 
-from shosa.motion.jit import record_type
-from shosa.motion.skeleton import BONE_COUNT
+from shosa.motion.gait import Gait
+from shosa.motion.jit import Array, record_type
+from shosa.motion.skeleton import BONE_COUNT, Skeleton
 
 CARRIAGE = record_type(
     hips=(np.float64, 3),  # the hips joint in the world
@@ -12,9 +15,47 @@ CARRIAGE = record_type(
     ankles=(np.float64, (2, 3)),  # in the world; left, right
     feet=(np.float64, (2, 4)),  # each foot's rotation in the world
     toes=(np.float64, 2),  # radians that the toes bend up from the foot
-    planted=(np.bool_, 2),
+    planted=(np.uint8, 2),  # 1 while the foot is on the floor; numba has no boolean subarrays
     moving=np.float64,  # 0 standing to 1 walking: how much the walk has the posture and pelvis
     cycle=np.float64,  # strides so far; whole at a left heel strike, and a half at a right one
     swing=np.float64,  # how much of the walk verb's swing to play: 1 at a full stride
 )
 """How a walker carries one body at one instant. It is constant while the body stands."""
+
+
+class Walker(Protocol):
+    """One way of walking, for all the agents that use it on one ground.
+
+    An agent is known by its slot, which is its row among the caller's carriages. Slots may be
+    sparse and may be reused. Numbers must be finite. A walker reads no clock and draws no random
+    numbers, and its poses do not depend on how time is cut into steps.
+    """
+
+    def add(
+        self, slot: int, skeleton: Skeleton, at: tuple[float, float], facing: float, gait: Gait
+    ) -> None:
+        """Stand a body exactly `at` a place. If that is not free, its first walk leads out."""
+
+    def remove(self, slot: int) -> None:
+        """Forget a body."""
+
+    def set_gait(self, slot: int, gait: Gait) -> None:
+        """Ease toward a gait, or the nearest that legs can do. A standing body does not move."""
+
+    def go_to(
+        self, slot: int, x: float, z: float, facing: float | None = None
+    ) -> tuple[float, float]:
+        """Make for the reachable place nearest to (x, z), and return that place."""
+
+    def halt(self, slot: int) -> None:
+        """Stop as soon as a person could."""
+
+    def route(self, slot: int) -> Array:
+        """(n, 2) the way still to go, from the body's place to its goal. Empty with no goal."""
+
+    def advance(self, dt: float, carriages: Array) -> list[tuple[int, float]]:
+        """Move on by `dt` >= 0 seconds, and write each body's row of `carriages`.
+
+        Returns (slot, seconds into this step) for each body that came to rest after a `go_to` or
+        a `halt`, in order of time.
+        """

@@ -1,0 +1,78 @@
+"""Two-bone IK that stands both legs on the feet that a walker has placed."""
+
+import math
+
+from shosa.motion import quat, smooth, vec
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.quat import Quat
+from shosa.motion.skeleton import HIPS, UPPER_LEG
+
+# The share of its length that a leg may span. A locked knee would snap as it unlocked.
+REACH = math.cos(math.radians(4.0) / 2)
+SOFTNESS = 0.0015  # m short of that reach at which the hips start to give way
+KNEE_FOLLOWS_FOOT = 0.5  # the knee points this far from the pelvis's heading to the foot's
+
+
+@jitable
+def _yaw_between(a: Quat, b: Quat, share: float) -> Quat:
+    """A turn about the vertical, part of the way from the heading of `a` to that of `b`."""
+    toward = math.copysign(share, a[1] * b[1] + a[3] * b[3])
+    y, w = a[1] * (1.0 - share) + b[1] * toward, a[3] * (1.0 - share) + b[3] * toward
+    factor = 1.0 / math.sqrt(y * y + w * w + 1e-30)
+    return 0.0, y * factor, 0.0, w * factor
+
+
+@jitable
+def _knee(thigh: vec.Vec3, shin: vec.Vec3, span: float) -> Quat:
+    """The turn about X that sets the ankle `span` from the hip, for bones of any rest shape."""
+    upper, lower = (0.0, thigh[1], thigh[2]), (0.0, shin[1], shin[2])
+    a, b, aside = vec.length(upper), vec.length(lower), thigh[0] + shin[0]
+    cosine = (span * span - aside * aside - a * a - b * b) / (2.0 * a * b)
+    cosine = min(max(cosine, -1.0), 1.0)
+    bend = (math.sqrt(0.5 - 0.5 * cosine), 0.0, 0.0, math.sqrt(0.5 + 0.5 * cosine))
+    return quat.mul(bend, quat.between(vec.scale(lower, 1.0 / b), vec.scale(upper, 1.0 / a)))
+
+
+@jitable
+def plant_feet(
+    offsets: Array, carriage: Record, rotations: Array, positions: Array, orientations: Array
+) -> None:
+    """Solve the eight leg bones, from the hips in row 0 of `positions` and `orientations`.
+
+    Ankles and toes land exactly where the carriage has them. Where a leg could not reach, the hips
+    are first lowered. The result is C2 in the hips and the feet.
+    """
+    root = int(HIPS)
+    hips, pelvis = vec.load(positions, root), quat.load(orientations, root)
+    excess = -1.0
+    for side in range(2):
+        bone = UPPER_LEG[side]
+        hip = vec.add(hips, quat.rotate(pelvis, vec.load(offsets, bone)))
+        x, y, z = vec.sub(hip, vec.load(carriage.ankles, side))
+        thigh, shin = vec.load(offsets, bone + 1), vec.load(offsets, bone + 2)
+        aside = thigh[0] + shin[0]
+        length = vec.length((0.0, thigh[1], thigh[2])) + vec.length((0.0, shin[1], shin[2]))
+        room = (REACH * length) ** 2 + aside * aside - x * x - z * z
+        excess += smooth.ramp(y - math.sqrt(smooth.ramp(room, 0.01)) - excess, SOFTNESS)
+    hips = hips[0], hips[1] - smooth.ramp(excess, SOFTNESS), hips[2]
+    vec.store(positions, root, hips)
+
+    for side in range(2):
+        bone = UPPER_LEG[side]
+        thigh, shin = vec.load(offsets, bone + 1), vec.load(offsets, bone + 2)
+        hip = vec.add(hips, quat.rotate(pelvis, vec.load(offsets, bone)))
+        span, foot = vec.sub(vec.load(carriage.ankles, side), hip), quat.load(carriage.feet, side)
+        knee = _knee(thigh, shin, vec.length(span))
+        upright = _yaw_between(pelvis, foot, KNEE_FOLLOWS_FOOT)
+        hanging = quat.rotate(upright, vec.add(thigh, quat.rotate(knee, shin)))
+        upper = quat.mul(quat.between(vec.unit(hanging), vec.unit(span)), upright)
+        half = carriage.toes[side] / 2.0
+        toes = quat.mul(foot, (-math.sin(half), 0.0, 0.0, math.cos(half)))
+
+        place, above = hips, pelvis
+        for turned in (upper, quat.mul(upper, knee), foot, toes):
+            place = vec.add(place, quat.rotate(above, vec.load(offsets, bone)))
+            vec.store(positions, bone, place)
+            quat.store(orientations, bone, turned)
+            quat.store(rotations, bone, quat.mul(quat.inverse(above), turned))
+            above, bone = turned, bone + 1

@@ -1,0 +1,124 @@
+"""Shortest ways over a ground, on a visibility graph of the space that a body's centre can use."""
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from scipy.sparse.csgraph import dijkstra
+from shapely import affinity
+
+from shosa.motion.ground import Ground, Obstacle
+from shosa.motion.jit import Array
+
+Point = tuple[float, float]
+
+BODY_RADIUS = 0.28  # m
+PERSONAL_SPACE = 0.62  # m between the centres of two bodies, on a route or at a goal
+OPEN_MARGIN = 100.0  # m of an endless floor that is mapped around the things on it
+SIGHT_TOLERANCE = 1e-4  # m by which a line may graze an outline, against rounding
+CORNER_PIECES = 3  # straight pieces in a rounded quarter turn
+
+
+def _footprint(obstacle: Obstacle) -> shapely.Polygon:
+    x, z, half_width, half_depth, facing = obstacle
+    upright = shapely.box(x - half_width, z - half_depth, x + half_width, z + half_depth)
+    return affinity.rotate(upright, -facing, origin=(x, z), use_radians=True)
+
+
+def _cross(a: Array, b: Array) -> Array:
+    return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
+
+
+class _Region:
+    """One connected piece of free floor, and the distances between its corners."""
+
+    def __init__(self, area: shapely.Polygon) -> None:
+        self.area = area
+        self._sight = area.buffer(SIGHT_TOLERANCE, join_style="mitre")
+        shapely.prepare(self._sight)
+        oriented = shapely.orient_polygons(area)
+        rings = [np.array(ring.coords)[:-1] for ring in (oriented.exterior, *oriented.interiors)]
+        corners = np.concatenate(rings)
+        before = np.concatenate([np.roll(ring, 1, axis=0) for ring in rings]) - corners
+        after = np.concatenate([np.roll(ring, -1, axis=0) for ring in rings]) - corners
+        jutting = _cross(before, after) > 0  # a shortest way bends at no other corner
+        self._corners, self._before, self._after = corners[jutting], before[jutting], after[jutting]
+
+    def _tangent(self, points: Array) -> Array:
+        """(points, corners) whether the line from a point brushes past a corner."""
+        lines = self._corners - points[:, None]
+        return _cross(lines, self._before) * _cross(lines, self._after) > -1e-9
+
+    def _distances(self, points: Array, candidates: Array) -> Array:
+        """(points, corners) lengths of the candidate lines that are clear; the rest infinite."""
+        rows, columns = np.nonzero(candidates)
+        ends = np.stack([points[rows], self._corners[columns]], axis=1)
+        clear = shapely.covers(self._sight, shapely.linestrings(ends))
+        lengths = np.full(candidates.shape, np.inf)
+        lengths[rows, columns] = np.where(clear, np.hypot(*(ends[:, 0] - ends[:, 1]).T), np.inf)
+        return lengths
+
+    @functools.cached_property
+    def _shortest(self) -> tuple[Array, Array]:
+        tangent = self._tangent(self._corners)
+        edges = self._distances(self._corners, np.triu(tangent & tangent.T, 1))
+        lengths, previous = dijkstra(edges, directed=False, return_predecessors=True)
+        return lengths, previous
+
+    def nearest(self, point: Point) -> Point:
+        x, z = shapely.shortest_line(self.area, shapely.Point(point)).coords[0]
+        return x, z
+
+    def way(self, start: Point, goal: Point) -> list[Point]:
+        """The corners to pass between two points of this region."""
+        if start == goal or self._sight.covers(shapely.LineString([start, goal])):
+            return []
+        ends = np.array([start, goal])
+        outward, inward = self._distances(ends, self._tangent(ends))
+        lengths, previous = self._shortest
+        total = outward[:, None] + lengths + inward
+        first, last = np.unravel_index(total.argmin(), total.shape)
+        passed = [last]
+        while previous[first, passed[-1]] >= 0:
+            passed.append(previous[first, passed[-1]])
+        return [(x, z) for x, z in self._corners[passed[::-1]].tolist()]
+
+
+class RouteFinder:
+    """Finds ways on one ground, around its obstacles and around people who stand on it."""
+
+    def __init__(self, ground: Ground) -> None:
+        self._bounds = ground.bounds
+        self._open = ground.bounds is None and not ground.obstacles
+        self._furniture = shapely.union_all(
+            [_footprint(each).buffer(BODY_RADIUS, CORNER_PIECES) for each in ground.obstacles]
+        )
+        self._regions = functools.lru_cache(maxsize=8)(self._map)
+
+    def _map(self, people: tuple[Point, ...], extent: tuple[float, ...]) -> list[_Region]:
+        low_x, low_z, high_x, high_z = extent
+        floor = shapely.box(low_x, low_z, high_x, high_z).buffer(-BODY_RADIUS)
+        taken = [shapely.Point(each).buffer(PERSONAL_SPACE, CORNER_PIECES) for each in people]
+        free = floor.difference(shapely.union_all([self._furniture, *taken]))
+        return [_Region(part) for part in shapely.get_parts(free) if not part.is_empty]
+
+    def _extent(self, points: Sequence[Point]) -> tuple[float, ...]:
+        """The walls, or else a box around everything, rounded so that its map is used again."""
+        if self._bounds:
+            return self._bounds
+        cells = np.concatenate([points, shapely.get_coordinates(self._furniture)]) / OPEN_MARGIN
+        low, high = np.round(cells.min(axis=0)) - 1, np.round(cells.max(axis=0)) + 1
+        return tuple(OPEN_MARGIN * np.concatenate([low, high]))
+
+    def find(self, start: Point, wish: Point, people: Sequence[Point] = ()) -> list[Point]:
+        """The places to pass after `start`. The last is the reachable one nearest to `wish`."""
+        if self._open and not people:
+            return [wish]
+        regions = self._regions(tuple(people), self._extent([start, wish]))
+        if not regions:
+            return [start]
+        here = shapely.Point(start)
+        region = min(regions, key=lambda each: each.area.distance(here))
+        entry, goal = region.nearest(start), region.nearest(wish)
+        return [*([] if entry == start else [entry]), *region.way(entry, goal), goal]

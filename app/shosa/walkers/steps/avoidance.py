@@ -1,0 +1,100 @@
+"""What a body makes of the things and the people around it, between route findings."""
+
+import math
+
+from shosa.motion.jit import Array, Record, jitable
+from shosa.walkers.steps.state import (
+    ABSENT,
+    BRISKNESS,
+    CROSSED,
+    MOST_LIMITS,
+    STEPPING,
+    STUCK,
+    TICK,
+    TICKS_PER_LOOK,
+    norm,
+    seen_from,
+    within,
+)
+
+# Routes keep further off than these, so the limits act only when a body strays from its route.
+FURNITURE_GAP = 0.24  # m from a body's centre
+PEOPLE_GAP = 0.54  # m between centres
+NOTICED_GAP = 1.0  # m: a limit further off could not slow anyone
+SIGHT = 3.5  # m
+PASSING_GAP = 0.8  # m between the centres of two who walk past each other
+FORESIGHT = 2.5  # s
+KEEP_RIGHT = 0.05  # m: two who meet head on must choose the same rule
+MOST_VEER = math.radians(70.0)
+VEER_RESPONSE = 0.3  # of the change, at each look
+PATIENCE = 2.0  # s without getting nearer, before another route is sought
+HEADWAY = 0.03  # m that count as getting nearer
+LOOK = TICK * TICKS_PER_LOOK  # s
+
+
+@jitable
+def _limit(body: Record, place: complex, normal: complex, gap: float) -> None:
+    """Let the body come at most `gap` further against `normal`. The nearest limits are kept."""
+    chosen, widest = body.limits, gap
+    if chosen == MOST_LIMITS:
+        for limit in range(MOST_LIMITS):
+            other_gap = seen_from(body.normals[limit], place).real - body.edges[limit]
+            if other_gap > widest:
+                chosen, widest = limit, other_gap
+    if gap < NOTICED_GAP and chosen < MOST_LIMITS:
+        body.normals[chosen], body.edges[chosen] = normal, seen_from(normal, place).real - gap
+        body.limits = max(body.limits, chosen + 1)
+
+
+@jitable
+def look_about(slot: int, bodies: Array, steerings: Array, route: Array, blocks: Array) -> None:
+    """Set a body's limits and its veer, and raise news if it needs another route."""
+    body, steering = bodies[slot], steerings[slot]
+    place = steering.place
+    body.limits = 0
+    for index in range(len(blocks)):
+        block = blocks[index]
+        local = seen_from(block.ahead, place - block.centre)
+        outside = local - complex(
+            within(local.real, -block.half_depth, block.half_depth),
+            within(local.imag, -block.half_width, block.half_width),
+        )
+        distance = norm(outside)
+        if distance > 1e-6:  # a body that was put inside may leave by any side
+            _limit(body, place, outside * block.ahead * (1.0 / distance), distance - FURNITURE_GAP)
+
+    offset = route[steering.waypoint].place - place if body.waypoints > 0 else 0j
+    course = offset * (1.0 / norm(offset))
+    sidestep = 0.0
+    for other in range(len(bodies)):
+        apart = steerings[other].place - place
+        if max(abs(apart.real), abs(apart.imag)) > SIGHT:
+            continue
+        if other == slot or bodies[other].mode == ABSENT:
+            continue
+        distance, velocity = norm(apart), steerings[other].velocity
+        toward, gap = apart * (1.0 / distance), distance - PEOPLE_GAP
+        if bodies[other].mode == STEPPING:
+            closing = course * body.cruise - velocity
+            speed = norm(closing)
+            meeting = seen_from(closing, apart) * (1.0 / speed)
+            seconds, miss = meeting.real / speed, meeting.imag + KEEP_RIGHT
+            if 0.0 < seconds < min(FORESIGHT, steering.left / body.cruise):
+                lacking = max(PASSING_GAP - abs(miss), 0.0)
+                sidestep -= math.copysign(lacking, miss) / max(seconds, 0.4)
+            if seen_from(toward, velocity).real < 0.0:
+                gap *= 0.5  # the other is taking up its half
+        elif body.waypoints > 0 and bodies[other].stood > body.routed:
+            local = seen_from(course, apart)
+            if norm(local - within(local.real, 0.0, norm(offset))) < PEOPLE_GAP:
+                body.news = CROSSED
+        if distance > 0.1:  # two who were put on one spot may part in any direction
+            _limit(body, place, -toward, gap)
+    veer = within(1.5 * sidestep / body.cruise, -MOST_VEER, MOST_VEER)
+    body.veer += (veer - body.veer) * VEER_RESPONSE
+
+    body.stalled += LOOK * min(body.gait[BRISKNESS], 1.0)
+    if steering.left < body.least_left - HEADWAY or abs(steering.to_turn) > 2.0:
+        body.least_left, body.stalled = steering.left, 0.0
+    if body.stalled > PATIENCE and body.waypoints > 0 and steering.left > HEADWAY:
+        body.news = STUCK

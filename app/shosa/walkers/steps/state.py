@@ -1,0 +1,138 @@
+"""The rows in which the walker keeps its bodies. Metres, seconds and radians.
+
+A point or a vector on the floor is the complex number z + ix. Its argument is then a heading, and
+multiplying by a direction's conjugate gives (ahead) + i (to the left).
+"""
+
+import math
+
+import numpy as np
+
+from shosa.motion.jit import jitable, record_type
+
+TICK = 1 / 120  # s
+TICKS_PER_LOOK = 4  # a body looks about and aims its foot again this often
+
+# What a body is doing.
+ABSENT, STANDING, STEPPING, STARTING, SETTLING = range(5)
+# What the kernel has to tell of it.
+NO_NEWS, ARRIVED, CROSSED, STUCK = range(4)
+
+# A pose is a row of channels. The first are springs, and the rest are set outright.
+SWAY, TWIST, ROLL, LEAN, BANK, EYES, HEAD, CHEST, MOVING, CYCLE, SWING, DIP, SINK = range(13)
+SPRINGS = 13
+X, Y, Z, HEADING, FEET = range(SPRINGS, SPRINGS + 5)
+ANKLE_X, ANKLE_Y, ANKLE_Z, YAW, PITCH, TOES = range(6)  # after FEET, for one foot and the other
+FOOT_CHANNELS = 6
+CHANNELS = FEET + 2 * FOOT_CHANNELS
+KEPT_POSES = 4  # as many as a cubic B-spline spans
+
+STRIDE, CADENCE, BOUNCE, LIFT, WIDTH, BRISKNESS = range(6)  # the fields of a Gait
+MOST_LIMITS = 4
+
+_REAL, _FLOOR, _WHOLE = np.float64, np.complex128, np.int64
+
+BODY = record_type(
+    mode=_WHOLE,
+    news=_WHOLE,
+    # Its build.
+    size=_REAL,  # times the reference body's legs
+    leg=_REAL,  # from hip joint to ankle
+    hip_out=_REAL,  # from the middle to a hip joint
+    hips_above=_REAL,  # from the middle of the hip joints up to the hips bone
+    hips_ahead=_REAL,
+    ankle_height=_REAL,
+    ball_height=_REAL,
+    ball_ahead=_REAL,  # of the ankle
+    # Its manner.
+    gait=(_REAL, 6),
+    wanted_gait=(_REAL, 6),
+    period=_REAL,  # of one step at full stride
+    cruise=_REAL,  # m/s
+    turn_limit=_REAL,  # rad/s
+    # Its errand.
+    wish=_FLOOR,  # the goal as it was asked for
+    goal=_FLOOR,
+    waypoints=_WHOLE,  # in its route; none when it halts
+    facing=_REAL,  # to end with; NaN for any
+    routed=_WHOLE,  # the tick at which the route was found
+    stood=_WHOLE,  # the tick at which it last stopped stepping
+    least_left=_REAL,  # the shortest that the way still to go has been
+    stalled=_REAL,  # seconds since then
+    # What it saw when it last looked.
+    veer=_REAL,  # off the route, to pass someone
+    limits=_WHOLE,  # how many half-planes it must stay in
+    normals=(_FLOOR, MOST_LIMITS),  # pointing into each
+    edges=(_REAL, MOST_LIMITS),  # normal · place, on the edge of each
+    # Its step, which runs from one foot's landing to the other's.
+    stepper=_WHOLE,  # the foot that moves in this step: 0 left, 1 right
+    elapsed=_REAL,
+    lift_time=_REAL,
+    land_time=_REAL,
+    strides=_REAL,  # CYCLE at the start of this step
+    closing=np.bool_,  # this step should be the last
+    drop=_REAL,  # how far the pelvis must sink for the landing
+    reach=_REAL,  # of this step: 0 on the spot, 1 at the gait's full stride
+    # Its pose.
+    poses=(_REAL, (KEPT_POSES, CHANNELS)),  # at the latest ticks, newest first
+    targets=(_REAL, SPRINGS),
+    speeds=(_REAL, SPRINGS),
+)
+
+STEERING = record_type(
+    place=_FLOOR,
+    velocity=_FLOOR,
+    acceleration=_FLOOR,
+    heading=_REAL,
+    ahead=_FLOOR,  # the heading as a direction
+    turn_rate=_REAL,
+    to_turn=_REAL,  # from the heading to the one that is wanted
+    waypoint=_WHOLE,  # the next one on the route
+    left=_REAL,  # of the way to the goal
+)
+"""The point under the pelvis. It takes no notice of the feet, so its future can be computed."""
+
+FOOT = record_type(
+    side=_REAL,  # +1 left, -1 right
+    airborne=np.bool_,
+    # The footprint that it stands on or flies to.
+    ball=_FLOOR,
+    print_yaw=_REAL,
+    strike=_REAL,  # pitch on landing
+    since_landing=_REAL,
+    swivel=_REAL,  # 0 to 1: how hard it is turning on its ball
+    # Where it is, by the channels up to PITCH, before what a flight adds to clear things.
+    path=(_REAL, 5),
+    rates=(_REAL, 5),
+    arc=_REAL,  # height added at the top of this flight
+)
+
+WAYPOINT = record_type(place=_FLOOR, onward=_REAL)  # and the length of the route after it
+BLOCK = record_type(centre=_FLOOR, ahead=_FLOOR, half_depth=_REAL, half_width=_REAL)
+
+
+@jitable
+def direction(heading: float) -> complex:
+    return complex(math.cos(heading), math.sin(heading))
+
+
+@jitable
+def norm(v: complex) -> float:
+    """Length. It is never quite zero, so it can be divided by."""
+    return math.sqrt(v.real * v.real + v.imag * v.imag + 1e-24)
+
+
+@jitable
+def seen_from(ahead: complex, v: complex) -> complex:
+    """`v` as (ahead) + i (to the left)."""
+    return v * ahead.conjugate()
+
+
+@jitable
+def within(value: float, low: float, high: float) -> float:
+    return min(max(value, low), high)
+
+
+@jitable
+def mix(a: float, b: float, share: float) -> float:
+    return a + (b - a) * share

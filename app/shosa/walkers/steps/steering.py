@@ -1,0 +1,100 @@
+"""Moves the point under the pelvis along its route, within a person's limits."""
+
+import math
+
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.smooth import ease
+from shosa.walkers.steps.state import BRISKNESS, direction, mix, norm, seen_from, within
+
+SPEEDING_UP, SLOWING_DOWN = 1.35, 2.6  # m/s², at most
+GOAL_BRAKING, EDGE_BRAKING = 1.2, 1.8  # m/s², as planned
+LAST_APPROACH = 3.2  # 1/s: speed for each metre left, at the very end
+SPEED_RESPONSE, PUSH_RESPONSE = 7.0, 18.0  # 1/s
+TURN_GAIN, TURN_RESPONSE = 5.5, 20.0  # 1/s
+TURN_ACCELERATION = math.radians(1200.0)  # per s²
+TURN_COMMITMENT = 0.15  # s: a turn under way keeps its sense when the goal is behind
+CRAB = math.radians(18.0)  # the direction of travel may lead the heading by this
+FACED, AVERTED = math.radians(15.0), math.radians(120.0)  # bearings for full speed, and for none
+BESIDE, AWAY = 0.14, 0.48  # m: a goal is stepped to sideways, or it is turned to
+SIDESTEP_SPEED = 0.45  # m/s
+LOOK_AHEAD = 0.55  # m along the route
+
+
+@jitable
+def _braking_speed(distance: float, braking: float) -> float:
+    """The speed from which to stop within `distance`, easing off at the end."""
+    tail = braking / LAST_APPROACH
+    return math.sqrt(2.0 * braking * max(distance, 0.0) + tail * tail) - tail
+
+
+@jitable
+def _shorter_turn(angle: float, turn_rate: float) -> float:
+    turns = (angle - TURN_COMMITMENT * turn_rate) / math.tau
+    return angle - math.tau * math.floor(turns + 0.5)
+
+
+@jitable
+def _pursue(body: Record, steering: Record, route: Array) -> complex:
+    """Pass waypoints, and return the offset to a point a little way along the route."""
+    index, last = steering.waypoint, body.waypoints - 1
+    offset = route[index].place - steering.place
+    distance = norm(offset)
+    steering.left = distance + route[index].onward
+    if index < last and distance < LOOK_AHEAD:
+        onward = route[index + 1].place - route[index].place
+        if distance < 0.3 * LOOK_AHEAD or seen_from(onward, offset).real < 0.0:
+            steering.waypoint = index + 1
+        spare = LOOK_AHEAD - distance
+        while index < last and spare > 0.0:
+            onward = route[index + 1].place - route[index].place
+            offset += onward * min(spare / norm(onward), 1.0)
+            spare -= norm(onward)
+            index += 1
+    return offset
+
+
+@jitable
+def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
+    """Advance `steering` by `dt`, which may be several ticks long in a forecast."""
+    wanted, to_turn = 0j, 0.0
+    if body.waypoints > 0:
+        offset = seen_from(steering.ahead, _pursue(body, steering, route))
+        far = ease(steering.left, BESIDE, AWAY)
+        bearing = math.atan2(offset.imag, offset.real) + far * body.veer
+        bearing = _shorter_turn(bearing, steering.turn_rate)
+        to_turn = far * bearing
+        if not math.isnan(body.facing):
+            final = _shorter_turn(body.facing - steering.heading, steering.turn_rate)
+            to_turn += (1.0 - far) * final
+        speed = min(body.cruise, _braking_speed(steering.left, GOAL_BRAKING))
+        forward = far * speed * ease(abs(bearing), AVERTED, FACED)
+        sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)
+        wanted = direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
+        wanted *= steering.ahead
+
+    # Slide along whatever is in the way. In a corner, where sliding leads into something else,
+    # slow down instead.
+    for turn in range(2 * body.limits):
+        limit = turn % body.limits
+        normal = body.normals[limit]
+        gap = seen_from(normal, steering.place).real - body.edges[limit]
+        approach, allowed = -seen_from(normal, wanted).real, _braking_speed(gap, EDGE_BRAKING)
+        if approach > allowed + 1e-6:
+            slid = wanted + normal * (approach - allowed)
+            wanted = slid if turn < body.limits else wanted * (allowed / approach)
+
+    briskness = body.gait[BRISKNESS]
+    wanted_rate = within(TURN_GAIN * to_turn, -body.turn_limit, body.turn_limit)
+    change = (wanted_rate - steering.turn_rate) * min(TURN_RESPONSE * dt, 1.0)
+    most = TURN_ACCELERATION * briskness * dt
+    steering.turn_rate += within(change, -most, most)
+    steering.heading += steering.turn_rate * dt
+    steering.ahead, steering.to_turn = direction(steering.heading), to_turn
+
+    push = (wanted - steering.velocity) * SPEED_RESPONSE
+    braking = -seen_from(steering.velocity, push).real / (norm(push) * 0.5)
+    most = mix(SPEEDING_UP * briskness, SLOWING_DOWN, within(braking, 0.0, 1.0))
+    push *= min(most / norm(push), 1.0)
+    steering.acceleration += (push - steering.acceleration) * min(PUSH_RESPONSE * dt, 1.0)
+    steering.velocity += steering.acceleration * dt
+    steering.place += steering.velocity * dt

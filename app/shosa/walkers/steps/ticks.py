@@ -1,0 +1,165 @@
+"""The walker's kernels: one tick of every body, in order."""
+
+import math
+
+from shosa.motion.jit import Array, Record, jitable, kernel
+from shosa.motion.smooth import ease
+from shosa.walkers.steps import footsteps, state, trunk
+from shosa.walkers.steps.avoidance import look_about
+from shosa.walkers.steps.carriage import write_carriage
+from shosa.walkers.steps.feet import fly, stand, toe_bend
+from shosa.walkers.steps.state import TICK, direction
+from shosa.walkers.steps.steering import steer
+
+GAIT_RESPONSE = 5.0  # 1/s
+TURN_RATE = math.radians(155.0)  # per s, at the usual briskness
+MOST_STEP_TURN = math.radians(92.0)  # in one period of the gait
+SETTLING_TIME = 0.45  # s from the last landing to rest
+SETTLING_HURRY = 2.0  # divided by the time left, it stiffens the springs so that they end on time
+
+
+@jitable
+def _ease_gait(body: Record) -> None:
+    gait = body.gait
+    for field in range(len(gait)):
+        gait[field] += (body.wanted_gait[field] - gait[field]) * (GAIT_RESPONSE * TICK)
+    body.period = 60.0 / gait[state.CADENCE] * math.sqrt(body.size)  # legs swing as pendulums
+    body.cruise = 0.5 * gait[state.STRIDE] * body.size / body.period
+    body.turn_limit = min(TURN_RATE * gait[state.BRISKNESS], MOST_STEP_TURN / body.period)
+
+
+@jitable
+def _settle(body: Record, steering: Record) -> None:
+    """Bring everything to rest in a fixed time, and then report the arrival."""
+    left = SETTLING_TIME - body.elapsed
+    hurry = SETTLING_HURRY * (1.0 / max(left, 0.1 * TICK) - 1.0 / SETTLING_TIME)
+    for spring in range(state.SPRINGS):
+        body.targets[spring] = 0.0
+    body.targets[state.CYCLE] = body.strides
+    trunk.follow(body, hurry)
+    kept = 1.0 / (1.0 + (4.0 + hurry) * TICK)
+    steering.velocity, steering.acceleration = steering.velocity * kept, 0j
+    steering.turn_rate *= kept
+    steering.place += steering.velocity * TICK
+    steering.heading += steering.turn_rate * TICK
+    steering.ahead = direction(steering.heading)
+    if left < 0.0:
+        steering.velocity, steering.turn_rate = 0j, 0.0
+        for spring in range(state.SPRINGS):
+            body.poses[0, spring], body.speeds[spring] = body.targets[spring], 0.0
+    if left < -state.KEPT_POSES * TICK:
+        body.mode, body.news, body.waypoints = state.STANDING, state.ARRIVED, 0
+
+
+@jitable
+def _place_limbs(body: Record, steering: Record, feet: Array) -> None:
+    """Finish the newest pose: the pelvis, and the feet under it."""
+    pose = body.poses[0]
+    place = steering.place + steering.ahead * complex(0.0, pose[state.SWAY])
+    across = direction(steering.heading + trunk.twist(pose)) * complex(0.0, body.hip_out)
+    free = height = trunk.free_height(body)
+    for index in range(2):
+        foot, first = feet[index], state.FEET + index * state.FOOT_CHANNELS
+        hip, raised = place + across * foot.side, foot.side * body.hip_out * pose[state.ROLL]
+        if foot.airborne:
+            path = feet[1 - index].path
+            other = complex(path[state.ANKLE_Z], path[state.ANKLE_X])
+            ankle, ankle_height, pitch = fly(body, steering, foot, other, hip, free + raised)
+        else:
+            leaving = 0.0
+            if body.mode == state.STEPPING and index == body.stepper:
+                leaving = ease(body.elapsed, -0.1 * TICK, 2.0 * body.lift_time) * 2.0
+            ankle, ankle_height, pitch = stand(body, steering, foot, hip, free + raised, leaving)
+        pose[first + state.ANKLE_X], pose[first + state.ANKLE_Z] = ankle.imag, ankle.real
+        pose[first + state.ANKLE_Y], pose[first + state.YAW] = ankle_height, foot.path[state.YAW]
+        pose[first + state.PITCH] = pitch
+        pose[first + state.TOES] = toe_bend(body, ankle_height, pitch)
+        height = trunk.lowered(body, height, ankle - hip, ankle_height - raised)
+    pose[state.X], pose[state.Y], pose[state.Z] = place.imag, height, place.real
+    pose[state.HEADING] = steering.heading
+
+
+@kernel
+def run_ticks(
+    bodies: Array,
+    steerings: Array,
+    feet: Array,
+    routes: Array,
+    blocks: Array,
+    future: Array,
+    pose: Array,
+    carriages: Array,
+    tick: int,
+    last: int,
+    share: float,
+) -> int:
+    """Run the ticks after `tick` up to `last`, and write the carriages `share` through that one.
+
+    Stops early after a tick that brings news, and returns its number; otherwise returns 0.
+    `future` and `pose` are room to work in.
+    """
+    while tick < last:
+        tick += 1
+        has_news = False
+        for slot in range(len(bodies)):
+            body, steering, pair, route = bodies[slot], steerings[slot], feet[slot], routes[slot]
+            if body.mode < state.STEPPING:
+                continue
+            for age in range(state.KEPT_POSES - 1, 0, -1):
+                for channel in range(state.CHANNELS):
+                    body.poses[age, channel] = body.poses[age - 1, channel]
+            _ease_gait(body)
+            looking = tick % state.TICKS_PER_LOOK == 0 or tick == body.routed + 1
+            if looking and body.mode != state.SETTLING:
+                look_about(slot, bodies, steerings, route, blocks)
+
+            if body.mode == state.STARTING:
+                future[0] = steering
+                steer(body, future[0], route, TICK)
+                if footsteps.is_done(body, future[0], pair):
+                    body.mode, body.stood = state.SETTLING, tick
+                else:
+                    body.mode = state.STEPPING
+                    footsteps.set_off(body, future[0], route)
+            body.elapsed += TICK
+            foot = pair[body.stepper]
+            if body.mode == state.SETTLING:
+                _settle(body, steering)
+            else:
+                steer(body, steering, route, TICK)
+                if body.elapsed > body.lift_time + 0.5 * TICK and (looking or not foot.airborne):
+                    future[0] = steering
+                    footsteps.aim(body, future[0], route, pair)
+                    foot.airborne = True
+                trunk.set_targets(body, steering, foot.side)
+                trunk.follow(body, 0.0)
+            _place_limbs(body, steering, pair)
+
+            if foot.airborne and body.elapsed > body.land_time - 0.5 * TICK:
+                foot.airborne, foot.since_landing, foot.swivel = False, 0.0, 0.0
+                body.stepper, body.strides = 1 - body.stepper, body.strides + 0.5
+                footsteps.time_step(body, steering, 0.0)
+                if footsteps.is_done(body, steering, pair):
+                    body.mode, body.stood = state.SETTLING, tick
+            has_news |= body.news != state.NO_NEWS
+        if has_news:
+            return tick
+
+    for slot in range(len(bodies)):
+        if bodies[slot].mode != state.ABSENT:
+            write_carriage(bodies[slot], feet[slot], share, pose, carriages[slot])
+    return 0
+
+
+@kernel
+def first_in_way(bodies: Array, steerings: Array, slot: int, gap: float) -> int:
+    """The slot of a body that stands within `gap` of the straight way to the wish, or -1."""
+    start = steerings[slot].place
+    line = bodies[slot].wish - start
+    length = state.norm(line)
+    for other in range(len(bodies)):
+        if other != slot and bodies[other].mode in (state.STANDING, state.SETTLING):
+            local = state.seen_from(line * (1.0 / length), steerings[other].place - start)
+            if state.norm(local - state.within(local.real, 0.0, length)) < gap:
+                return other
+    return -1

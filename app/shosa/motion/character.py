@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from shosa.motion.mesh import Skin
 from shosa.motion.skeleton import Skeleton
 
 
@@ -22,4 +23,4 @@ class Character:
     name: str
     skeleton: Skeleton
     girth: Girth
-    load_skin: Callable[[], Any]  # called only to draw, so a headless stage builds no mesh
+    load_skin: Callable[[], Skin]  # called only to draw, so a headless stage builds no mesh

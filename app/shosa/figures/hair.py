@@ -1,0 +1,156 @@
+"""Hair: a cap over the skull, and locks laid on it.
+
+A place on the head is (azimuth, elevation, lift): degrees from the front toward the left, degrees
+up from the level of the brows, and millimetres above the cap.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shosa.figures import shapes
+from shosa.figures.design import Design
+from shosa.figures.rigging import Piece, rigid
+from shosa.motion.mesh import Material, Mesh
+
+CENTRE = np.array([0.0, 1.538, -0.004])  # m
+RADII = np.array([0.086, 0.095, 0.098])  # m
+GLOSSY = Material(sheen=1.0)
+GOLD = (0.90, 0.71, 0.30)
+PETAL = (1.0, 0.93, 0.93)
+
+Place = tuple[float, float, float]
+Lock = tuple[float, Sequence[Place]]  # half its width in millimetres, and its way from the root
+
+# Rows of azimuth, and the elevation at which the cap ends there.
+_HAIRLINE = ((0, 33), (35, 28), (58, 8), (72, -14), (88, -12), (104, -20), (125, -48), (180, -60))
+
+_PARTED_FRINGE: tuple[Lock, ...] = (
+    (21, ((24, 66, 0), (8, 44, 7), (-20, 22, 8), (-52, 4, 5), (-74, -10, 2))),
+    (15, ((24, 60, 0), (16, 40, 6), (2, 22, 6), (-16, 7, 2))),
+    (23, ((20, 74, 0), (-18, 56, 7), (-48, 32, 9), (-72, 10, 7), (-92, -6, 1))),
+    (9, ((24, 56, 0), (22, 38, 4), (17, 23, 4), (9, 11, 1))),
+    (17, ((24, 62, 0), (38, 42, 7), (52, 20, 7), (66, 0, 5), (78, -12, 1))),
+    (21, ((26, 74, 0), (56, 54, 7), (74, 30, 8), (88, 8, 6), (102, -8, 1))),
+)
+_SHORT_FRINGE: tuple[Lock, ...] = (
+    (19, ((-28, 66, 0), (-14, 48, 13), (2, 28, 12), (10, 8, 3))),
+    (19, ((-24, 72, 0), (8, 54, 14), (28, 32, 13), (38, 11, 4))),
+    (20, ((-16, 80, 0), (36, 60, 13), (54, 34, 12), (63, 5, 4))),
+    (12, ((-30, 60, 0), (-24, 44, 10), (-17, 28, 9), (-14, 14, 3))),
+    (17, ((-30, 64, 0), (-42, 46, 11), (-52, 26, 10), (-57, 6, 3))),
+    (20, ((-30, 76, 0), (-62, 56, 10), (-76, 30, 10), (-84, 4, 8))),
+    (21, ((0, 88, 0), (66, 64, 12), (80, 36, 11), (88, 8, 10))),
+    (17, ((-90, 78, 0), (-20, 78, 14), (30, 62, 20), (52, 46, 24))),
+)
+
+
+def hair(design: Design) -> list[Piece]:
+    if design.hairstyle == "bun":
+        strands = [_lock(lock, design) for lock in (*_PARTED_FRINGE, *_gathered_locks())]
+        strands += [*_bun(design), *_side_locks(design)]
+        ornaments = _kanzashi(design)
+    else:
+        strands = [_lock(lock, design) for lock in (*_SHORT_FRINGE, *_cropped_locks())]
+        ornaments = []
+    return [
+        Piece(_rounded(shapes.joined([_cap(design), *strands])), rigid("head"), GLOSSY, 0.75),
+        *(Piece(mesh, rigid("head"), ink=0.45) for mesh in ornaments),
+    ]
+
+
+def _on_head(azimuth: ArrayLike, elevation: ArrayLike, lift: ArrayLike) -> np.ndarray:
+    turn, rise = np.radians(azimuth), np.radians(elevation)
+    level = np.abs(np.cos(rise)) ** 0.85
+    sine, cosine = shapes.oval(turn, 0.9)
+    direction = shapes.points(sine * level, np.sin(rise), cosine * level)
+    return CENTRE + direction * (RADII + np.asarray(lift)[..., None] / 1000)
+
+
+def _rounded(mesh: Mesh) -> Mesh:
+    """Shade the hair mostly as one ball, so that a single band of light crosses every lock."""
+    normals = shapes.unit(0.3 * mesh.normals + shapes.unit(mesh.positions - CENTRE))
+    return replace(mesh, normals=normals)
+
+
+def _cap(design: Design) -> Mesh:
+    azimuth = np.degrees(shapes.around(28))
+    edge = shapes.profile(_HAIRLINE, np.abs(azimuth))[0]
+    upward = np.array([0, *np.linspace(0.03, 1, 9)])[:, None]
+    rings = _on_head(azimuth, edge + (90 - edge) * upward, np.where(upward == 0, -12, 0))
+    return shapes.loft(rings, np.multiply(design.hair, 0.85))
+
+
+def _lock(lock: Lock, design: Design) -> Mesh:
+    width, way = lock
+    return _strand(_on_head(*shapes.curve(way, 9).T), width / 1000, design)
+
+
+def _strand(path: np.ndarray, width: float, design: Design) -> Mesh:
+    t = np.linspace(0, 1, len(path))
+    widths = width * (0.35 + 0.65 * shapes.ramp(t, 0, 0.4)) * (1 - t**3)
+    colours = np.multiply.outer(0.92 + 0.3 * t**2, design.hair)[:, None]
+    return shapes.sweep(path, path - CENTRE, widths, widths * 0.3, colours, sides=4)
+
+
+def _gathered_locks() -> list[Lock]:
+    """Hair combed back from the crown and the temples, and up from the nape, into the bun."""
+    left: tuple[Lock, ...] = (
+        (26, ((30, 78, -2), (110, 72, 5), (160, 46, 6), (176, 14, 4))),
+        (26, ((60, 50, -2), (104, 44, 6), (142, 28, 6), (172, 8, 4))),
+        (24, ((72, 14, -2), (104, 14, 6), (138, 8, 7), (172, 2, 4))),
+        (22, ((104, -22, -3), (126, -20, 5), (150, -12, 6), (174, -2, 4))),
+        (22, ((140, -52, -3), (154, -38, 4), (168, -22, 5), (178, -4, 4))),
+    )
+    return [*left, *((w, [(-az, el, lift) for az, el, lift in way]) for w, way in left)]
+
+
+def _cropped_locks() -> list[Lock]:
+    locks: list[Lock] = []
+    for index, az in enumerate(range(104, 257, 19)):
+        nape = -22 - 40 * np.cos(np.radians(az - 180) * 1.1)
+        locks.append((19, ((az, 26, -1), (az, nape / 2 + 10, 6), (az + (180 - az) / 8, nape, 5))))
+        tip = (az + 8, 14.0 * (index % 2) - 4, 13)
+        locks.append((21, ((az, 86, 0), (az, 58, 11), (az + 3, 30, 11), tip)))
+    for side in (1, -1):
+        locks.append((11, ((side * 70, 30, 0), (side * 73, 0, 3), (side * 75, -32, 0))))
+    return locks
+
+
+def _bun(design: Design) -> list[Mesh]:
+    centre = _on_head(180, 8, 22)
+    turn = np.linspace(0, 2 * np.pi, 15)
+    coil = centre + 0.034 * shapes.points(np.sin(turn), np.cos(turn), 0.1)
+    return [
+        shapes.sweep(coil, (0, 0, 1), 0.020, 0.023, design.hair),
+        shapes.ball(centre - (0, 0, 0.014), (0.034, 0.034, 0.026), design.hair, sides=10),
+    ]
+
+
+def _side_locks(design: Design) -> list[Mesh]:
+    way = ((0.066, 1.585, 0.036), (0.081, 1.53, 0.036), (0.079, 1.47, 0.036), (0.064, 1.41, 0.042))
+    left = _strand(shapes.curve(way, 9), 0.011, design)
+    return [left, shapes.mirrored(left)]
+
+
+def _kanzashi(design: Design) -> list[Mesh]:
+    """A pin through the bun, and a spray of blossom behind the left temple."""
+    bun = _on_head(180, 8, 22)
+    pin = bun + np.linspace(-1, 1, 2)[:, None] * (0.092, -0.045, 0)
+    meshes = [
+        shapes.sweep(pin, (0, 0, 1), (0.003, 0.0012), (0.003, 0.0012), GOLD, sides=4),
+        shapes.ball(pin[0], 0.010, design.collar),
+    ]
+    for place, size, colour in (((74, 26, 18), 0.012, PETAL), ((88, 8, 17), 0.009, design.kimono)):
+        centre = _on_head(*place)
+        out = shapes.unit(centre - CENTRE + (0, 0, 0.05))
+        level = shapes.unit(np.cross(out, (0, 1, 0)))
+        frame = np.column_stack([level, out, np.cross(level, out)])
+        turns = shapes.around(5)[:-1]
+        petals = shapes.points(np.sin(turns), 0, np.cos(turns)) * size
+        flower = [shapes.ball(at, size * np.array([0.7, 0.3, 0.7]), colour, 6) for at in petals]
+        flower.append(shapes.ball((0, size * 0.3, 0), size * 0.38, GOLD, 6))
+        meshes.append(shapes.moved(shapes.joined(flower), frame, centre))
+    return meshes

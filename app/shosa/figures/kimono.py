@@ -1,0 +1,175 @@
+"""The kimono, with its collars and sleeves, and the neck that rises out of it."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from shosa.figures import fabrics, shapes
+from shosa.figures.design import Design
+from shosa.figures.rigging import Piece, both_sides, chain, rigid
+from shosa.figures.shapes import blend, ramp
+from shosa.motion.mesh import Material
+
+UNDER_COLLAR = (0.99, 0.97, 0.93)
+REPEAT = 0.30  # m of cloth in one repeat of the pattern
+ROUNDNESS = 0.82  # of the trunk's section
+
+# The collar's middle line, in degrees from the front and metres up. It crosses over at 0.
+_COLLAR = (
+    (-38, 1.00),
+    (-27, 1.10),
+    (-13, 1.18),
+    (0, 1.236),
+    (12, 1.281),
+    (28, 1.322),
+    (55, 1.349),
+    (90, 1.361),
+    (135, 1.364),
+    (180, 1.362),
+)
+
+
+def kimono(design: Design) -> list[Piece]:
+    cloth = Material(fabrics.kimono_print(design.dress, design.kimono))
+    sleeves = both_sides(_left_sleeve(design, cloth))
+    return [_bodice(design, cloth), _neck(design), *_collars(design), *sleeves]
+
+
+def on_trunk(design: Design, angle: ArrayLike, height: ArrayLike, lift: ArrayLike) -> np.ndarray:
+    """Points `lift` metres outside the kimono, at radians from the front toward the left."""
+    half_width, front, back = shapes.profile(design.trunk, height)
+    sine, cosine = shapes.oval(angle, ROUNDNESS + (1 - ROUNDNESS) * ramp(height, 1.3, 1.37))
+    depth = (front + back) / 2 + ((front - back) / 2 + lift) * cosine
+    return shapes.points((half_width + lift) * sine, height, depth)
+
+
+def trunk_weights(positions: np.ndarray) -> np.ndarray:
+    x, y, _ = positions.T
+    weights = chain(
+        y,
+        "hips",
+        ("spine", 0.94, 1.04),
+        ("chest", 1.04, 1.15),
+        ("upperChest", 1.14, 1.26),
+        ("neck", 1.345, 1.40),
+        ("head", 1.40, 1.46),
+    )
+    shoulder = np.where(x[:, None] > 0, rigid("leftShoulder"), rigid("rightShoulder"))
+    return blend(weights, shoulder, ramp(np.abs(x), 0.04, 0.14) * ramp(y, 1.16, 1.30))
+
+
+def _bodice(design: Design, cloth: Material) -> Piece:
+    angles = shapes.around(32)
+    neckline = shapes.profile(_COLLAR, np.degrees(np.abs(angles)))[0]
+    upward = np.sin(np.linspace(0, np.pi / 2 - 0.2, 13))[:, None] / np.cos(0.2)
+    heights = design.waist + (neckline - design.waist) * upward
+    rings = on_trunk(design, angles, heights, 0.0)
+    # The cloth is a length laid over the shoulders, so its pattern runs straight up each panel.
+    uvs = np.stack([rings[..., 0] * 0.55 + angles * 0.06, -heights], axis=-1) / REPEAT
+    mesh = shapes.loft(rings, uvs=uvs)
+    return Piece(mesh, trunk_weights(mesh.positions), cloth)
+
+
+def _neck(design: Design) -> Piece:
+    heights = np.array([1.22, 1.26, 1.30, 1.33, 1.352, 1.372, 1.39, 1.41, 1.44, 1.48])[:, None]
+    angles = shapes.around(16)
+    rings = on_trunk(design, angles, heights, -0.004)
+    rings[..., 0] = np.clip(rings[..., 0], -0.062, 0.062)
+    rings[..., 2] = np.maximum(rings[..., 2], -0.056)
+    under_chin = ramp(heights + 0.018 * np.cos(angles), 1.385, 1.41)
+    colours = blend(design.skin, np.multiply(design.skin, (0.92, 0.80, 0.78)), under_chin)
+    mesh = shapes.loft(rings, colours)
+    upright = shapes.unit(mesh.normals * (1, 0.3, 1))
+    ink = 0.8 * ramp(mesh.positions[:, 1], 1.35, 1.38)
+    return Piece(replace(mesh, normals=upright), trunk_weights(mesh.positions), ink=ink)
+
+
+def _collars(design: Design) -> list[Piece]:
+    """The wearer's left panel lies over the right, and a white collar shows inside both."""
+    left = np.array([-36, -27, -20, -13, -6, 0, 6, 12, 20, 28, 40, 55, 72, 90, 112, 135, 158])
+    way = np.concatenate([left, [180], 360 - left[:2:-1]])
+    heights = shapes.profile(_COLLAR, 180 - np.abs(180 - way))[0]
+    heights = np.maximum(heights, design.waist)
+    angles = np.radians(way)
+    path = on_trunk(design, angles, heights, 0.0)
+    sideways = on_trunk(design, angles + 0.05, heights, 0.0) - path
+    upward = on_trunk(design, angles, heights + 0.004, 0.0) - path
+    behind = ramp(heights, 1.31, 1.365)[:, None]
+    level = shapes.points(np.sin(angles), 0, np.cos(angles))
+    facing = shapes.unit(shapes.unit(np.cross(sideways, upward)) + 0.9 * behind * level)
+    inward = shapes.unit(np.cross(facing, np.gradient(path, axis=0)))
+    lift = 0.005 - 0.007 * ramp(way, 340, 372)[:, None]
+    inner = slice(4, None)
+    bands = (
+        (path + facing * lift, facing, 0.0145, design.collar),
+        (
+            (path + facing * (lift - 0.0045) + inward * 0.0135)[inner],
+            facing[inner],
+            0.0105,
+            UNDER_COLLAR,
+        ),
+    )
+    meshes = [
+        shapes.sweep(line, out, width, 0.004, colour, roundness=0.55)
+        for line, out, width, colour in bands
+    ]
+    return [Piece(mesh, trunk_weights(mesh.positions), ink=0.55) for mesh in meshes]
+
+
+def _left_sleeve(design: Design, cloth: Material) -> list[Piece]:
+    """A tube from inside the shoulder, turned in at the cuff to show its lining.
+
+    It is modelled close round the arm. Its slack lets out whichever side is underneath.
+    """
+    shoulder, elbow, wrist = (design.joint(f"left{b}")[0] for b in ("UpperArm", "LowerArm", "Hand"))
+    cuff = wrist - 0.035
+    outline = (  # x, radius, height of the middle, share of the slack
+        (shoulder - 0.085, 0.030, 1.300, 0.0),
+        (shoulder - 0.045, 0.046, 1.293, 0.0),
+        (shoulder, 0.047, 1.294, 0.0),
+        (shoulder + 0.09, 0.047, 1.299, 0.22),
+        (elbow, 0.051, 1.302, 0.62),
+        (cuff - 0.06, 0.054, 1.304, 1.0),
+        (cuff, 0.053, 1.304, 0.92),
+    )
+    angles = shapes.around(18)
+    outward = shapes.points(0, np.cos(angles), np.sin(angles))
+
+    def tube(along: np.ndarray, inset: ArrayLike, colour: ArrayLike, material: Material) -> Piece:
+        radius, middle, slack = shapes.profile(outline, along[:, None])
+        radius = radius * design.limbs - np.reshape(inset, (-1, 1))
+        rings = shapes.points(along[:, None], middle, 0) + outward * radius[..., None]
+        uvs = np.stack(np.broadcast_arrays(angles * 0.06, along[:, None]), axis=-1) / REPEAT
+        mesh = shapes.loft(rings, colour, uvs + 0.37)
+        weights = chain(
+            mesh.positions[:, 0],
+            "upperChest",
+            ("leftShoulder", 0.03, shoulder - 0.02),
+            ("leftUpperArm", shoulder - 0.05, shoulder + 0.05),
+            ("leftLowerArm", elbow - 0.06, elbow + 0.06),
+        )
+        sag = (outward * slack[..., None] * design.sleeve_drop).reshape(-1, 3)
+        ink = ramp(mesh.positions[:, 0], shoulder - 0.06, shoulder - 0.01)
+        return Piece(mesh, weights, material, ink, sag)
+
+    along = np.concatenate(
+        [
+            shoulder + np.array([-0.085, -0.05, -0.025, 0, 0.025, 0.05, 0.1, 0.15]),
+            elbow + np.array([-0.065, -0.03, 0, 0.03, 0.065]),
+            cuff + np.array([-0.09, -0.05, -0.012]),
+        ]
+    )
+    plain = Material()
+    edge = tube(cuff + np.array([-0.012, -0.002, 0]), (0, 0, 0.003), design.collar, plain)
+    depth = np.array([0, -0.03, -0.09, -0.15])
+    dimming = np.multiply.outer(1 + depth * 4.5, design.lining)[:, None]
+    lining = tube(cuff + depth, (0.003, 0.004, 0.006, 0.04), dimming, plain)
+    inside = replace(
+        lining.mesh, normals=-lining.mesh.normals, triangles=lining.mesh.triangles[:, ::-1]
+    )
+    return [
+        tube(along, 0.0, shapes.WHITE, cloth),
+        Piece(edge.mesh, edge.weights, slack=edge.slack),
+        Piece(inside, lining.weights, ink=0.0, slack=lining.slack),
+    ]

@@ -1,0 +1,134 @@
+"""The left forearm and hand, and the left foot in its tabi."""
+
+import numpy as np
+
+from shosa.figures import shapes
+from shosa.figures.design import Design
+from shosa.figures.rigging import Piece, chain, rigid
+from shosa.figures.shapes import blend, ramp
+
+UP = (0.0, 1.0, 0.0)
+TABI = (0.98, 0.97, 0.94)
+
+_PALM = (  # metres from the wrist, half width, half thickness, height of the middle
+    (-0.200, 0.028, 0.027, 0.0),
+    (-0.120, 0.028, 0.025, 0.0),
+    (-0.060, 0.024, 0.019, 0.0),
+    (-0.022, 0.0215, 0.0155, 0.0),
+    (0.000, 0.023, 0.0150, -0.001),
+    (0.020, 0.031, 0.0160, -0.003),
+    (0.045, 0.0365, 0.0145, -0.003),
+    (0.070, 0.0380, 0.0120, -0.002),
+    (0.085, 0.0370, 0.0098, -0.001),
+    (0.093, 0.0310, 0.0050, -0.001),
+    (0.095, 0.0, 0.0, -0.001),
+)
+_FINGERS = {  # radius at the knuckle, and the length of the last joint, in metres
+    "Index": (0.0092, 0.020),
+    "Middle": (0.0094, 0.021),
+    "Ring": (0.0090, 0.020),
+    "Little": (0.0081, 0.018),
+}
+_FOOT = (  # metres ahead of the ankle, half width, height of the top
+    (-0.052, 0.0, 0.028),
+    (-0.048, 0.016, 0.046),
+    (-0.034, 0.027, 0.070),
+    (0.000, 0.031, 0.090),
+    (0.035, 0.033, 0.076),
+    (0.070, 0.037, 0.053),
+    (0.100, 0.040, 0.039),
+    (0.122, 0.040, 0.032),
+    (0.140, 0.034, 0.024),
+)
+
+
+def left_hand(design: Design) -> list[Piece]:
+    fingers = [
+        _digit(design, name, ("Proximal", "Intermediate", "Distal"), radius, radius * 0.76, last)
+        for name, (radius, last) in _FINGERS.items()
+    ]
+    thumb = _digit(design, "Thumb", ("Metacarpal", "Proximal", "Distal"), 0.0155, 0.0082, 0.025)
+    return [_palm(design), thumb, *fingers]
+
+
+def _palm(design: Design) -> Piece:
+    wrist = design.joint("leftHand")
+    size = (design.joint("leftMiddleProximal")[0] - wrist[0]) / 0.088
+    along, width, thickness, height = np.array(_PALM).T[..., None]
+    sine, cosine = shapes.oval(shapes.around(12), 1 - 0.4 * ramp(along, -0.02, 0.05))
+    z = width * sine * (size + design.limbs) / 2 - 0.001
+    knuckle_line = 0.009 * ramp(z, 0.0, -0.036) * ramp(along, 0.04, 0.085)
+    rings = shapes.points(
+        along * size - knuckle_line, height + thickness * cosine * design.limbs, z
+    )
+    mesh = shapes.loft(wrist + rings, design.skin)
+    reach = mesh.positions[:, 0] - wrist[0]
+    weights = chain(reach, "leftLowerArm", ("leftHand", -0.03, 0.018))
+    return Piece(mesh, weights, ink=0.7 * ramp(reach, 0.098, 0.07))
+
+
+def _digit(
+    design: Design, name: str, joints: tuple[str, ...], root: float, tip: float, last: float
+) -> Piece:
+    """A finger or thumb that narrows from radius `root` to `tip`; `last` is its last joint."""
+    bones = [f"left{name}{joint}" for joint in joints]
+    start = design.joint(bones[0])
+    second, third = (float(np.linalg.norm(design.joint(bone) - start)) for bone in bones[1:])
+    direction = shapes.unit(design.joint(bones[2]) - start)
+    end = third + last
+    along = np.array(
+        [
+            -0.016,
+            -0.006,
+            0.008,
+            second - 0.006,
+            second + 0.005,
+            third,
+            end - 0.007,
+            end - 0.002,
+            end,
+        ]
+    )
+    radii = np.interp(along, (0.005, second, end), (root, (root + 2 * tip) / 2.85, tip))
+    radii *= np.array([0.5, 1, 1, 1, 1, 1, 1, 0.66, 0]) * design.limbs
+    rosy = np.multiply(design.skin, (1.0, 0.91, 0.89))
+    colours = blend(design.skin, rosy, ramp(along, second, end))[:, None]
+    mesh = shapes.sweep(start + along[:, None] * direction, UP, radii, radii, colours)
+    reach = (mesh.positions - start) @ direction
+    weights = chain(
+        reach,
+        "leftHand",
+        (bones[0], -0.010, 0.009),
+        (bones[1], second - 0.008, second + 0.007),
+        (bones[2], third - 0.007, third + 0.007),
+    )
+    return Piece(mesh, weights, ink=0.6 * ramp(reach, -0.004, 0.02))
+
+
+def left_foot(design: Design) -> list[Piece]:
+    x = design.joint("leftFoot")[0]
+    stout = design.limbs
+    along, width, top = np.array(_FOOT).T[..., None]
+    angles = shapes.around(12)
+    sine, cosine = shapes.oval(angles, np.where(np.cos(angles) > 0, 1.0, 0.5))
+    sole = np.where(width > 0, 0.008 * ramp(along, -0.035, -0.05), top)
+    heights = sole + (top - sole) * np.interp(cosine, (-1, 0, 1), (0, 0.35, 1))
+    foot = shapes.loft(shapes.points(x + width * sine * stout, heights, along), TABI)
+    toes = [
+        shapes.ball((x + aside * stout, 0.0145, z), (half * stout, 0.0145, reach), TABI, 10, 0.8)
+        for aside, z, half, reach in (
+            (-0.0235, 0.139, 0.0150, 0.036),
+            (0.0145, 0.131, 0.0245, 0.038),
+        )
+    ]
+    pieces = []
+    for mesh in (foot, *toes):
+        z = mesh.positions[:, 2]
+        ink = 0.7 * (ramp(z, 0.14, 0.11) if mesh is foot else ramp(z, 0.115, 0.14))
+        pieces.append(Piece(mesh, chain(z, "leftFoot", ("leftToes", 0.095, 0.13)), ink=ink))
+
+    outline = np.array([(0.028, 0.04), (0.030, 0.07), (0.027, 0.10), (0.028, 0.14), (0.038, 0.28)])
+    ankle = shapes.moved(shapes.turned(outline * (stout, 1), TABI, 10), np.eye(3), (x, 0, -0.008))
+    y = ankle.positions[:, 1]
+    weights = blend(rigid("leftFoot"), rigid("leftLowerLeg"), ramp(y, 0.05, 0.11))
+    return [*pieces, Piece(ankle, weights, ink=0.7 * ramp(y, 0.05, 0.09))]

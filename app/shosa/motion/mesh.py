@@ -1,0 +1,58 @@
+"""What is drawn: triangle meshes, their materials, and skins that bind them to the skeleton."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+Colour = tuple[float, float, float]  # sRGB, each from 0 to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    positions: np.ndarray  # (n, 3) metres
+    normals: np.ndarray  # (n, 3) unit vectors
+    uvs: np.ndarray  # (n, 2); (0, 0) is a texture's top left corner, and textures repeat
+    colours: np.ndarray  # (n, 3) sRGB, multiplied by the texture
+    triangles: np.ndarray  # (m, 3) vertex indices, anticlockwise from outside
+
+
+class Features(NamedTuple):
+    """A face that is drawn, not modelled.
+
+    Its mesh's uvs are metres to the left of and above the point between the eyes, on a head of
+    the reference size.
+    """
+
+    iris: Colour
+    brow: Colour
+    lips: Colour
+    eye_height: float  # m from the lower lid to the upper
+    lash: float  # m, the upper lid's thickness
+    brow_weight: float  # m, a brow's thickness
+    blush: float  # from 0 to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    texture: np.ndarray | None = None  # (height, width, 3) sRGB bytes, top row first
+    sheen: float = 0.0  # strength of a highlight such as hair has, from 0 to 1
+    features: Features | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class SkinPart:
+    """The part of a skin that has one material, in the bind pose."""
+
+    mesh: Mesh
+    material: Material
+    bones: np.ndarray  # (n, 4) indices into BONES
+    weights: np.ndarray  # (n, 4); each row sums to 1
+    ink: np.ndarray  # (n,) times the usual width of the outline
+    slack: np.ndarray  # (n, 3) loose cloth sags by this vector's length when it points down
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    parts: tuple[SkinPart, ...]
+    inverse_binds: np.ndarray  # (55, 4, 4) from the bind pose to each bone's T-pose frame

@@ -1,0 +1,127 @@
+"""Hands arrays and shaders to Panda3D."""
+
+import functools
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+from panda3d import core as p3d
+
+from shosa.motion.mesh import Mesh
+from shosa.paths import SHADERS
+
+ANISOTROPY = 8
+_BLANK = np.full((1, 1, 3), 255, np.uint8)
+
+
+@functools.cache
+def shader(vertex: str, fragment: str) -> p3d.Shader:
+    files = (p3d.Filename.from_os_specific(str(SHADERS / name)) for name in (vertex, fragment))
+    return p3d.Shader.load(p3d.Shader.SL_GLSL, next(files), next(files))
+
+
+def mesh_columns(mesh: Mesh) -> dict[str, np.ndarray]:
+    return {
+        "vertex": mesh.positions,
+        "normal": mesh.normals,
+        "uv": mesh.uvs,
+        "colour": mesh.colours,
+    }
+
+
+def geom(columns: Mapping[str, np.ndarray], triangles: np.ndarray) -> p3d.Geom:
+    """Triangles whose vertices have these attributes, each (n, 1 to 4)."""
+    layout = p3d.GeomVertexArrayFormat()
+    for name, values in columns.items():
+        contents = p3d.Geom.C_point if name == "vertex" else p3d.Geom.C_other
+        layout.add_column(name, values.shape[1], p3d.Geom.NT_float32, contents)
+    vertices = p3d.GeomVertexData(
+        "mesh", p3d.GeomVertexFormat.register_format(layout), p3d.Geom.UH_static
+    )
+    rows = np.hstack(list(columns.values()), dtype=np.float32)
+    vertices.modify_array_handle(0).set_data(rows.tobytes())
+    indices = p3d.GeomTriangles(p3d.Geom.UH_static)
+    indices.set_index_type(p3d.Geom.NT_uint32)
+    indices.modify_vertices().modify_handle().set_data(triangles.astype(np.uint32).tobytes())
+    result = p3d.Geom(vertices)
+    result.add_primitive(indices)
+    result.set_bounds(p3d.OmniBoundingVolume())
+    return result
+
+
+def attach(parent: p3d.NodePath, shape: p3d.Geom, program: p3d.Shader, order: int) -> p3d.NodePath:
+    """Draw `shape` after everything of a lower `order`.
+
+    Panda3D does not know where the shaders will put it, so it is never culled.
+    """
+    node = p3d.GeomNode("mesh")
+    node.add_geom(shape)
+    node.set_bounds(p3d.OmniBoundingVolume())
+    node.set_final(True)
+    path = parent.attach_new_node(node)
+    path.set_shader(program)
+    path.set_bin("fixed", order)
+    return path
+
+
+def square() -> p3d.Geom:
+    """From -1 to 1 in x and y."""
+    corners = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
+    return geom({"vertex": corners}, np.array([(0, 1, 2), (0, 2, 3)]))
+
+
+def texture(pixels: np.ndarray | None, *, repeats: bool = True) -> p3d.Texture:
+    """A texture from (height, width, 3) bytes; None gives a white one."""
+    pixels = _BLANK if pixels is None else pixels
+    height, width, _ = pixels.shape
+    result = p3d.Texture("picture")
+    result.setup_2d_texture(width, height, p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgba8)
+    blue_first = np.dstack([pixels[..., ::-1], np.full((height, width), 255, np.uint8)])
+    result.set_ram_image(blue_first.tobytes())
+    if not repeats:
+        clamp(result)
+    return result
+
+
+def clamp(picture: p3d.Texture) -> None:
+    picture.set_wrap_u(p3d.SamplerState.WM_clamp)
+    picture.set_wrap_v(p3d.SamplerState.WM_clamp)
+
+
+def set_filtering(picture: p3d.Texture, *, fine: bool) -> None:
+    kinds = p3d.SamplerState
+    picture.set_minfilter(kinds.FT_linear_mipmap_linear if fine else kinds.FT_linear_mipmap_nearest)
+    picture.set_anisotropic_degree(ANISOTROPY if fine else 1)
+
+
+class Rows:
+    """An array of four-float rows that shaders read as a buffer texture."""
+
+    def __init__(self, name: str) -> None:
+        self.texture = p3d.Texture(name)
+        self._reserve(1)
+
+    def _reserve(self, count: int) -> None:
+        kinds = p3d.Texture
+        self.texture.setup_buffer_texture(count, kinds.T_float, kinds.F_rgba32, p3d.Geom.UH_dynamic)
+
+    def upload(self, rows: np.ndarray) -> None:
+        if rows.size > 4 * self.texture.get_x_size():
+            self._reserve(rows.size // 4)
+        memory = np.frombuffer(memoryview(self.texture.modify_ram_image()), np.float32)
+        memory[: rows.size] = rows.ravel()
+
+
+class Uniform:
+    """A vector or (4, 4) matrix that can change each frame without making new render states."""
+
+    def __init__(self, root: p3d.NodePath, name: str, shape: tuple[int, ...]) -> None:
+        kind = {(3,): p3d.PTA_LVecBase3f, (4,): p3d.PTA_LVecBase4f, (4, 4): p3d.PTA_LMatrix4f}[
+            shape
+        ]
+        self._store = kind.empty_array(1)
+        self._values = np.asarray(memoryview(self._store)).reshape(shape)
+        root.set_shader_input(name, self._store)
+
+    def set(self, value: ArrayLike) -> None:
+        self._values[...] = np.transpose(value)  # OpenGL reads a matrix by columns

@@ -1,0 +1,110 @@
+"""The OpenGL window or offscreen buffer, and the buffers that feed it."""
+
+import functools
+import os
+import sys
+
+from panda3d import core as p3d
+
+from shosa.errors import GraphicsError
+
+_SETTINGS = """
+gl-version 3 2
+textures-power-2 none
+notify-level-device fatal
+notify-level-display error
+notify-level-egldisplay fatal
+notify-level-x11display fatal
+notify-level-glxdisplay fatal
+"""
+_LINUX = sys.platform.startswith("linux")
+_ADVICE = (
+    "On Debian or Ubuntu, run: sudo apt-get install libgl1 libegl1 libgl1-mesa-dri"
+    if _LINUX
+    else "Install the latest driver for your graphics card."
+)
+
+
+@functools.cache
+def _pipe(module: str) -> p3d.GraphicsPipe | None:
+    """A connection to a display lasts as long as the process: drivers dislike being reloaded."""
+    p3d.load_prc_file_data("shosa", _SETTINGS)
+    return p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+
+
+def _framebuffer(*, depth: bool, samples: int = 0) -> p3d.FrameBufferProperties:
+    wanted = p3d.FrameBufferProperties()
+    wanted.set_rgb_color(True)
+    wanted.set_rgba_bits(8, 8, 8, 0)
+    wanted.set_depth_bits(24 if depth else 0)
+    wanted.set_multisamples(samples)
+    return wanted
+
+
+def open_output(
+    engine: p3d.GraphicsEngine, size: tuple[int, int], title: str, *, offscreen: bool
+) -> p3d.GraphicsOutput:
+    """Open a window or, with no need of a display, a buffer that stands in for one."""
+    if _LINUX and not offscreen and not os.environ.get("DISPLAY"):
+        raise GraphicsError(
+            "there is no display to open a window on (DISPLAY is not set). "
+            "Run Shosa from a desktop session, or under xvfb-run from the package xvfb."
+        )
+    pipe = _pipe("p3headlessgl" if offscreen and _LINUX else "pandagl")
+    if pipe is None or not pipe.is_valid():
+        where = "" if offscreen else ", or the display cannot be reached"
+        raise GraphicsError(f"OpenGL cannot be loaded{where}. {_ADVICE}")
+
+    framebuffer = _framebuffer(depth=True)
+    framebuffer.set_back_buffers(0 if offscreen else 1)
+    window = p3d.WindowProperties(size=size, title=title)
+    kind = p3d.GraphicsPipe.BF_refuse_window if offscreen else p3d.GraphicsPipe.BF_require_window
+    output = engine.make_output(pipe, title, 0, framebuffer, window, kind)
+    engine.open_windows()
+    if output is None or not output.is_valid() or not _new_enough(output.get_gsg()):
+        if output is not None:
+            engine.remove_window(output)
+        raise GraphicsError(f"Shosa needs OpenGL 3.2, which this machine lacks. {_ADVICE}")
+    return output
+
+
+def _new_enough(driver: p3d.GraphicsStateGuardian) -> bool:
+    version = driver.get_driver_version_major(), driver.get_driver_version_minor()
+    return version >= (3, 2) and driver.get_supports_buffer_texture()
+
+
+def open_buffer(
+    host: p3d.GraphicsOutput,
+    texture: p3d.Texture,
+    size: tuple[int, int] | None,
+    sort: int,
+    samples: int = 0,
+) -> p3d.GraphicsOutput:
+    """A buffer that draws into `texture`. With no `size` it follows its host's, and has depth."""
+    flags = p3d.GraphicsPipe.BF_refuse_window | p3d.GraphicsPipe.BF_fb_props_optional
+    if size is None:
+        flags |= p3d.GraphicsPipe.BF_size_track_host
+    buffer = host.get_engine().make_output(
+        host.get_pipe(),
+        texture.name,
+        sort,
+        _framebuffer(depth=size is None, samples=samples),
+        p3d.WindowProperties(size=size or tuple(host.size)),
+        flags,
+        host.get_gsg(),
+        host,
+    )
+    if buffer is None:
+        raise GraphicsError(f"this machine's OpenGL cannot draw into a texture. {_ADVICE}")
+    buffer.add_render_texture(texture, p3d.GraphicsOutput.RTM_bind_or_copy)
+    return buffer
+
+
+def show(root: p3d.NodePath, output: p3d.GraphicsOutput) -> p3d.DisplayRegion:
+    """Have `output` draw everything under `root`. The shaders do their own projection."""
+    region = output.make_display_region()
+    camera = root.find("camera")
+    if camera.is_empty():
+        camera = root.attach_new_node(p3d.Camera("camera"))
+    region.set_camera(camera)
+    return region

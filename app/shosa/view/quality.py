@@ -1,0 +1,28 @@
+"""How much work goes into a frame."""
+
+from typing import NamedTuple
+
+from shosa.errors import BadValueError, unknown
+
+
+class Quality(NamedTuple):
+    samples: int  # per pixel, to smooth edges; 0 draws straight into the window
+    shadow_pixels: int  # along each side of the agents' shadow map
+    fine_textures: bool  # trilinear and anisotropic filtering
+
+
+QUALITIES = {
+    "low": Quality(samples=0, shadow_pixels=256, fine_textures=False),
+    "medium": Quality(samples=4, shadow_pixels=512, fine_textures=False),
+    "high": Quality(samples=8, shadow_pixels=1024, fine_textures=True),
+}
+_SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
+
+
+def choose_quality(name: str, renderer: str) -> str:
+    """The preset called `name`; "auto" goes by the name that the OpenGL driver gives itself."""
+    if name == "auto":
+        return "low" if any(word in renderer.lower() for word in _SOFTWARE) else "high"
+    if name not in QUALITIES:
+        raise BadValueError(unknown("quality", name, ["auto", *QUALITIES]))
+    return name

@@ -1,0 +1,30 @@
+#version 150
+#pragma include "frame.glsl"
+#pragma include "skinning.glsl"
+
+in vec2 uv;
+in vec3 colour;
+
+out vec2 v_uv;
+out vec3 v_colour;
+out vec3 v_light;  // how far the surface faces the key light and the eye, and its place in the sheen
+out float v_front;
+flat out vec4 v_expression;  // smile, brows, sorrow, lids
+flat out vec4 v_motion;      // mouth, blink, gaze to the left, gaze up
+
+void main() {
+    vec3 position, normal;
+    skin(position, normal);
+    gl_Position = view_projection * vec4(position, 1.0);
+
+    // The key light leans toward the eye, as a stage's does, so that no face is left in the dark.
+    vec3 to_eye = normalize(eye - position);
+    vec3 key = normalize(sun + 0.75 * to_eye);
+    float band = dot(normal, normalize(vec3(0.0, 1.0, 0.0) - 0.8 * to_eye.y * to_eye));
+    v_light = vec3(dot(normal, key), dot(normal, to_eye), band);
+    v_uv = uv;
+    v_colour = colour;
+    v_front = p3d_Normal.z;
+    v_expression = texelFetch(palette, body_texel() + FACE_TEXEL);
+    v_motion = texelFetch(palette, body_texel() + FACE_TEXEL + 1);
+}

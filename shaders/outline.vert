@@ -1,0 +1,23 @@
+#version 150
+#pragma include "frame.glsl"
+#pragma include "skinning.glsl"
+
+// The back faces of a slightly swollen copy of the body show round its edge as a line of ink.
+uniform vec3 cloth;  // the texture's average colour
+
+in vec3 colour;
+in float ink;
+out vec3 v_colour;
+
+const float WIDTH = 0.0034;  // m, unless that would be too few or too many pixels
+
+void main() {
+    vec3 position, normal;
+    skin(position, normal);
+    float pixel = viewport.z * distance(eye, position);
+    float width = ink * clamp(WIDTH, 1.15 * pixel, 0.0036 * viewport.y * pixel);
+    vec3 behind = normalize(position - eye) * (0.004 - 0.003 * min(ink, 1.0));
+    gl_Position = view_projection * vec4(position + normal * width + behind, 1.0);
+    vec3 base = colour * cloth;
+    v_colour = base * (base * 0.25 + 0.25) * vec3(1.0, 0.8, 0.82);
+}

@@ -10,7 +10,7 @@ from shosa.motion.skeleton import HIPS, UPPER_LEG
 # The share of its length that a leg may span. A locked knee would snap as it unlocked.
 REACH = math.cos(math.radians(4.0) / 2)
 SOFTNESS = 0.0015  # m short of that reach at which the hips start to give way
-KNEE_FOLLOWS_FOOT = 0.5  # the knee points this far from the pelvis's heading to the foot's
+KNEE_FOLLOWS_FOOT = 0.4  # the knee points this far from the pelvis's heading to the foot's
 
 
 @jitable

@@ -22,13 +22,15 @@ TOE_LENGTH = 0.055  # m from the ball
 HEEL_ROLL = 0.13  # s from heel strike to flat foot
 TRAILING_SPAN = math.cos(math.radians(12.0) / 2)  # of a leg's length, kept by raising the heel
 HEEL_SOFTNESS = 0.018  # m
-PUSH_OFF = math.radians(12.0)  # more, as the weight leaves a trailing foot
-MOST_PITCH = math.radians(62.0)
+PUSH_OFF = math.radians(17.0)  # more, as the weight leaves a trailing foot
+MOST_PITCH = math.radians(72.0)
 FREE_TWIST, MOST_TWIST = math.radians(25.0), math.radians(52.0)  # at the hip, then the foot swivels
 SWIVEL_RESPONSE = 30.0  # 1/s
 SWIVEL_PITCH = math.radians(8.0)
+ANKLE_DAMPING = 14.0  # 1/s: ends the push-off's spin once the foot is free
 DANGLE = math.radians(12.0)  # toes down, in the middle of a short flight
 PASSING_GAP = 0.135  # m across between the ankles as one passes the other
+TURNING_GAP = 0.165  # the same in a turn, where the knees point toward each other
 FLYING_SPAN = math.cos(math.radians(8.0) / 2)  # of a leg's length, at most
 FLYING_SOFTNESS = 0.03  # m
 CLEARANCE = 0.012  # m under the sole in mid-flight
@@ -55,9 +57,9 @@ def _heel_roll(foot: Record, seconds: float) -> float:
 
 @jitable
 def stand(
-    body: Record, steering: Record, foot: Record, hip: complex, hip_height: float, leaving: float
+    body: Record, steering: Record, foot: Record, hip: complex, hip_height: float
 ) -> FootPose:
-    """Roll a planted foot. `leaving` goes from 0 to 1 as it gives up the weight."""
+    """Roll a planted foot over its footprint, as its hip passes."""
     foot.since_landing += TICK
     flat = ease(foot.since_landing, 0.0, 1.5 * HEEL_ROLL)
     twist = steering.heading - foot.print_yaw
@@ -77,7 +79,7 @@ def stand(
     lever = norm(complex(body.ball_ahead, body.ankle_height - body.ball_height))
     behind = ease(trail.real + 0.7 * abs(trail.imag), 0.04 * body.size, 0.2 * body.size)
     heel = behind * ramp(lacking, HEEL_SOFTNESS) / lever
-    heel += PUSH_OFF * leaving * leaving * ease(trail.real, -0.2 * body.size, 0.4 * body.size)
+    heel += PUSH_OFF * foot.leaving**2 * ease(trail.real, -0.2 * body.size, 0.4 * body.size)
     heel += SWIVEL_PITCH * foot.swivel * foot.swivel
     heel -= ramp(heel - MOST_PITCH, 0.2)
     pitch = _heel_roll(foot, foot.since_landing) - flat * heel
@@ -104,6 +106,8 @@ def fly(
     pitch = _heel_roll(foot, TICK)
     ankle, height = rolled(body, foot, pitch)
     after = (ankle.imag, height, ankle.real, foot.print_yaw, pitch)
+    if foot.rates[PITCH] < 0.0 and foot.path[PITCH] < 0.0:
+        foot.rates[PITCH] *= 1.0 - ANKLE_DAMPING * TICK
     for channel in range(5):
         rate, end_rate = foot.rates[channel], (after[channel] - end[channel]) / TICK
         mean_rate = (end[channel] - foot.path[channel]) / seconds
@@ -116,13 +120,14 @@ def fly(
     aloft = ease(u, 0.0, 0.3) * ease(u, 1.0, 0.7)
     middle = 16.0 * (u * (1.0 - u)) ** 2
     early = middle * (1.0 - u) ** 3 * 3.7  # the knee folds soon after a long step begins
-    long = ease(foot.arc, 0.02 * body.size, 0.06 * body.size)
     ankle = complex(foot.path[ANKLE_Z], foot.path[ANKLE_X])
-    height = foot.path[ANKLE_Y] + foot.arc * mix(middle, early, long)
-    pitch = foot.path[PITCH] - DANGLE * (1.0 - long) * middle
+    height = foot.path[ANKLE_Y] + foot.arc * mix(middle, early, foot.stretch)
+    pitch = foot.path[PITCH] - DANGLE * (1.0 - foot.stretch) * middle
 
     apart = seen_from(steering.ahead, ankle - other)
-    lacking = PASSING_GAP * body.size - 0.7 * apart.real**2 - foot.side * apart.imag
+    turning = ease(abs(steering.turn_rate), 0.0, body.turn_limit)
+    gap = mix(PASSING_GAP - 0.7 * apart.real**2, TURNING_GAP - 0.45 * apart.real**2, turning)
+    lacking = gap * body.size - foot.side * apart.imag
     ankle += steering.ahead * complex(0.0, foot.side * aloft * ramp(lacking, 0.04))
 
     tipped = direction(pitch)
@@ -131,7 +136,7 @@ def fly(
     height += ramp(sunk, 0.001 + CLEARANCE * aloft)
     span = FLYING_SPAN * body.leg
     lowest = hip_height - math.sqrt(max(span * span - norm(ankle - hip) ** 2, 0.1))
-    height += ease(u, 0.0, 0.2) * ease(u, 1.0, 0.8) * ramp(lowest - height, FLYING_SOFTNESS)
+    height += ease(u, 0.0, 0.5) * ease(u, 1.0, 0.8) * ramp(lowest - height, FLYING_SOFTNESS)
     return ankle, height, pitch
 
 

@@ -7,7 +7,10 @@ from shosa.motion.smooth import ease
 from shosa.walkers.steps.feet import rolled
 from shosa.walkers.steps.state import (
     LIFT,
+    SETTLING,
+    STEPPING,
     TICK,
+    TWIST,
     WIDTH,
     direction,
     mix,
@@ -19,9 +22,11 @@ from shosa.walkers.steps.steering import steer
 
 # Lengths are for the reference body.
 WEIGHT_SHIFT = 0.2  # s from standing until the first foot lifts
-SHORT_STEP = 0.82  # of the gait's period, for a step on the spot
-BOTH_DOWN, BOTH_DOWN_SHORT = 0.12, 0.2  # of a step, until the rear ball leaves the floor
-LEAD = 0.41  # of a period: a foot lands where the body will be this long afterwards
+SETTLING_TIME = 0.55  # s from the last landing to rest
+SHORT_FLIGHT = 0.68  # of the gait's period, for a step on the spot
+BOTH_DOWN, BOTH_DOWN_SHORT = 0.12, 0.19  # of a period, until the rear ball leaves the floor
+LONGEST_TRAIL = 0.35  # m from a ball to under its hip; beyond it the foot must lift
+LEAD = 0.44  # of a period: a foot lands where the body will be this long afterwards
 FORECAST_STEP = 0.04  # s
 STANCE_OUT = 1.05  # times the hip joint's distance from the middle
 TOE_OUT = math.radians(7.0)
@@ -29,23 +34,29 @@ MOST_TOE_IN, MOST_SPLAY = math.radians(10.0), math.radians(75.0)  # between the 
 MOST_PRETURN = math.radians(32.0)  # of a landing foot from the pelvis
 SIDE_GAP, TANDEM_GAP = 0.155, 0.06  # m across between ankles that are level, and a step apart
 LONGEST_REACH = 0.4  # m from under the hip to a landing ankle
-STRIKE = math.radians(21.0)  # toes up, at a full stride
-LANDING_SPAN = math.cos(math.radians(9.0) / 2)  # of the leg's length, as the heel strikes
-HEEL_RISE = 0.065  # m that a trailing leg gains by standing on its ball
+STRIKE = math.radians(19.0)  # toes up, at a full stride
+LANDING_SPAN = math.cos(math.radians(15.0) / 2)  # of the leg's length, as the heel strikes
+HEEL_RISE = 0.078  # m that a trailing leg gains by standing on its ball
 REAIM = 6.0  # m/s²: a footprint may move by this times the square of the time left
 FOOT_LENGTH = 0.2  # m, to weigh a turn of the footprint against a move
 TIDY_MISS, TIDY_TURN = 0.035, math.radians(13.0)  # a foot this near its place may stay
-AT_GOAL, AT_FACING = 0.02, math.radians(1.5)
+AT_GOAL, AT_FACING = 0.02, math.radians(2.0)
+STILL_SPEED = 0.1  # m/s
+SIDE_WEIGHT = 4.0  # rad/m, to weigh a goal to one side against a turn to the other
 FINAL_SPOT = 0.1  # m: a foot that would land this near its last place lands on it
-SHORT_ARC, LONG_ARC = 0.03, 0.062  # m
+SHORT_ARC, LONG_ARC = 0.028, 0.056  # m
 
 
 @jitable
-def is_done(body: Record, steering: Record, feet: Array) -> bool:
+def _is_there(body: Record, steering: Record) -> bool:
+    near = body.waypoints == 0 or norm(body.goal - steering.place) < AT_GOAL
+    return near and abs(steering.to_turn) < AT_FACING
+
+
+@jitable
+def _is_done(body: Record, steering: Record, feet: Array) -> bool:
     """Whether the body is where it should be, and could stand on these footprints."""
-    done = norm(steering.velocity) < 0.08 and abs(steering.turn_rate) < 0.2
-    if body.waypoints > 0:
-        done &= norm(body.goal - steering.place) < AT_GOAL and abs(steering.to_turn) < AT_FACING
+    done = _is_there(body, steering) and norm(steering.velocity) < STILL_SPEED
     for index in range(2):
         foot = feet[index]
         neat = steering.place + steering.ahead * complex(0.0, foot.side * STANCE_OUT * body.hip_out)
@@ -57,6 +68,7 @@ def is_done(body: Record, steering: Record, feet: Array) -> bool:
 
 @jitable
 def _forecast(body: Record, future: Record, route: Array, seconds: float) -> None:
+    """Steer a copy of the body's steering on by so many seconds."""
     count = int(seconds / FORECAST_STEP) + 1
     for _ in range(count):
         steer(body, future, route, seconds / count)
@@ -80,10 +92,12 @@ def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
     apart = seen_from(ahead, ankle - standing)
     gap = size * mix(SIDE_GAP, TANDEM_GAP, ease(abs(apart.real), 0.1 * size, 0.55 * size))
     ankle += ahead * complex(0.0, side * max(gap - side * apart.imag, 0.0))
-    hip = place + ahead * complex(0.0, side * body.hip_out)
+    across = ahead * complex(body.poses[0, TWIST], side) * body.hip_out
+    hip = place + across
     ankle = hip + (ankle - hip) * min(LONGEST_REACH * size / norm(ankle - hip), 1.0)
 
-    splay = within(side * (future.heading - support.print_yaw) + TOE_OUT, -MOST_TOE_IN, MOST_SPLAY)
+    wanted_yaw = future.heading + within(future.to_turn, -TIDY_TURN, TIDY_TURN)
+    splay = within(side * (wanted_yaw - support.print_yaw) + TOE_OUT, -MOST_TOE_IN, MOST_SPLAY)
     yaw = heading + within(support.print_yaw + side * splay - heading, -MOST_PRETURN, MOST_PRETURN)
     along = direction(yaw)
     ball = ankle + along * body.ball_ahead
@@ -102,38 +116,60 @@ def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
     ankle, height = rolled(body, foot, foot.strike)
     span = LANDING_SPAN * body.leg
     front = height + math.sqrt(max(span * span - norm(ankle - hip) ** 2, 0.25 * span * span))
-    trail = norm(standing - (2.0 * place - hip))
+    trail = norm(standing - (place - across))
     rear = math.sqrt(max(span * span - trail * trail, 0.25 * span * span))
     rear += body.ankle_height + HEEL_RISE * size
     body.drop = max(body.ankle_height + span - min(front, rear), 0.0)
     stepped = abs(seen_from(ahead, ankle - standing).real)
     body.reach = min(stepped / (body.cruise * body.period), 1.1)
-    body.closing = is_done(body, future, feet)
+    body.closing = _is_done(body, future, feet)
     if not foot.airborne:
         flight = norm(ankle - complex(foot.path[2], foot.path[0])) / size
-        foot.arc = size * body.gait[LIFT] * mix(SHORT_ARC, LONG_ARC, ease(flight, 0.1, 1.3))
+        foot.stretch = ease(flight, 0.0, 0.9)
+        foot.arc = size * body.gait[LIFT] * mix(SHORT_ARC, LONG_ARC, foot.stretch)
 
 
 @jitable
-def time_step(body: Record, steering: Record, least_wait: float) -> None:
-    """Start the clock of a step."""
-    pace = ease(norm(steering.velocity) / body.cruise, 0.1, 1.0)
-    pace *= ease(abs(steering.to_turn), 1.5, 0.3)
-    period = body.period * mix(SHORT_STEP, 1.0, pace)
-    both_down = period * mix(BOTH_DOWN_SHORT, BOTH_DOWN, pace)
+def _time_step(body: Record, pace: float, both_down: float) -> None:
+    """Start the clock of a step. `pace` is 0 on the spot and 1 at full stride."""
+    flight = body.period * mix(SHORT_FLIGHT, 1.0 - BOTH_DOWN, pace)
     body.elapsed = 0.0
-    body.lift_time = TICK * math.floor(max(both_down, least_wait) / TICK + 0.5)
-    body.land_time = body.lift_time + TICK * math.floor((period - both_down) / TICK + 0.5)
+    body.lift_time = TICK * math.floor(both_down / TICK + 0.5)
+    body.land_time = body.lift_time + TICK * math.floor(flight / TICK + 0.5)
 
 
 @jitable
-def set_off(body: Record, steering: Record, route: Array) -> None:
-    """Choose the foot to start with: the one on the side of the turn, or of the goal."""
-    toward = steering.to_turn
+def land(body: Record, steering: Record, feet: Array) -> None:
+    """Put the flying foot down, and begin the other's step or come to rest."""
+    foot, rear = feet[body.stepper], feet[1 - body.stepper]
+    foot.airborne, foot.since_landing, foot.swivel, foot.leaving = False, 0.0, 0.0, 0.0
+    body.stepper, body.strides = 1 - body.stepper, body.strides + 0.5
+    speed = norm(steering.velocity)
+    pace = ease(speed / body.cruise, 0.1, 1.0)
+    hip = steering.place + steering.ahead * complex(0.0, rear.side * body.hip_out)
+    spare = (LONGEST_TRAIL * body.size - norm(hip - rear.ball)) / speed
+    both_down = within(spare, 2.0 * TICK, body.period * mix(BOTH_DOWN_SHORT, BOTH_DOWN, pace))
+    _time_step(body, pace * ease(abs(steering.to_turn), 2.0, 0.5), both_down)
+    if body.closing:
+        body.mode = SETTLING
+
+
+@jitable
+def set_off(body: Record, future: Record, route: Array, feet: Array) -> None:
+    """Begin an errand from standing: with a step, or by only shifting if the feet can stay.
+
+    `future` is the steering after one tick, and is used up.
+    """
+    toward, there = future.to_turn, _is_there(body, future)
     if body.waypoints > 0:
-        toward += 4.0 * seen_from(steering.ahead, route[0].place - steering.place).imag
-    stepper = 0 if toward > 0.0 else 1
+        toward += SIDE_WEIGHT * seen_from(future.ahead, route[0].place - future.place).imag
+    time_left = SETTLING_TIME - body.elapsed if there else SETTLING_TIME
+    _forecast(body, future, route, max(time_left, TICK))
+    if _is_done(body, future, feet):
+        body.mode, body.elapsed = SETTLING, SETTLING_TIME - time_left
+        return
+    stepper = 0 if toward > 0.0 else 1  # the foot on the side of the turn, or of the goal
     if stepper != body.stepper:
-        body.stepper = stepper
-        body.strides += 0.5
-    time_step(body, steering, WEIGHT_SHIFT)
+        body.stepper, body.strides = stepper, body.strides + 0.5
+    body.mode, body.closing, body.drop, body.reach = STEPPING, False, 0.0, 0.0
+    _time_step(body, 0.0, WEIGHT_SHIFT)

@@ -19,8 +19,8 @@ ABSENT, STANDING, STEPPING, STARTING, SETTLING = range(5)
 NO_NEWS, ARRIVED, CROSSED, STUCK = range(4)
 
 # A pose is a row of channels. The first are springs, and the rest are set outright.
-SWAY, TWIST, ROLL, LEAN, BANK, EYES, HEAD, CHEST, MOVING, CYCLE, SWING, DIP, SINK = range(13)
-SPRINGS = 13
+SWAY, TWIST, ROLL, LEAN, BANK, EYES, HEAD, CHEST, MOVING, CYCLE, SWING, DIP, SINK, SAG = range(14)
+SPRINGS = 14
 X, Y, Z, HEADING, FEET = range(SPRINGS, SPRINGS + 5)
 ANKLE_X, ANKLE_Y, ANKLE_Z, YAW, PITCH, TOES = range(6)  # after FEET, for one foot and the other
 FOOT_CHANNELS = 6
@@ -56,7 +56,7 @@ BODY = record_type(
     waypoints=_WHOLE,  # in its route; none when it halts
     facing=_REAL,  # to end with; NaN for any
     routed=_WHOLE,  # the tick at which the route was found
-    stood=_WHOLE,  # the tick at which it last stopped stepping
+    stood=_WHOLE,  # the tick at which it last put a foot down
     least_left=_REAL,  # the shortest that the way still to go has been
     stalled=_REAL,  # seconds since then
     # What it saw when it last looked.
@@ -100,10 +100,12 @@ FOOT = record_type(
     print_yaw=_REAL,
     strike=_REAL,  # pitch on landing
     since_landing=_REAL,
+    leaving=_REAL,  # 0 to 1 as it gives up the weight
     swivel=_REAL,  # 0 to 1: how hard it is turning on its ball
     # Where it is, by the channels up to PITCH, before what a flight adds to clear things.
     path=(_REAL, 5),
     rates=(_REAL, 5),
+    stretch=_REAL,  # 0 for a flight on the spot, 1 for a long one
     arc=_REAL,  # height added at the top of this flight
 )
 

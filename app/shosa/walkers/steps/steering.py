@@ -7,7 +7,7 @@ from shosa.motion.smooth import ease
 from shosa.walkers.steps.state import BRISKNESS, direction, mix, norm, seen_from, within
 
 SPEEDING_UP, SLOWING_DOWN = 1.35, 2.6  # m/s², at most
-GOAL_BRAKING, EDGE_BRAKING = 1.2, 1.8  # m/s², as planned
+GOAL_BRAKING, EDGE_BRAKING = 1.45, 1.8  # m/s², as planned
 LAST_APPROACH = 3.2  # 1/s: speed for each metre left, at the very end
 SPEED_RESPONSE, PUSH_RESPONSE = 7.0, 18.0  # 1/s
 TURN_GAIN, TURN_RESPONSE = 5.5, 20.0  # 1/s

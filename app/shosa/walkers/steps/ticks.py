@@ -3,18 +3,18 @@
 import math
 
 from shosa.motion.jit import Array, Record, jitable, kernel
-from shosa.motion.smooth import ease
 from shosa.walkers.steps import footsteps, state, trunk
 from shosa.walkers.steps.avoidance import look_about
 from shosa.walkers.steps.carriage import write_carriage
 from shosa.walkers.steps.feet import fly, stand, toe_bend
+from shosa.walkers.steps.footsteps import SETTLING_TIME
 from shosa.walkers.steps.state import TICK, direction
 from shosa.walkers.steps.steering import steer
 
 GAIT_RESPONSE = 5.0  # 1/s
-TURN_RATE = math.radians(155.0)  # per s, at the usual briskness
+TURN_RATE = math.radians(140.0)  # per s, at the usual briskness
 MOST_STEP_TURN = math.radians(92.0)  # in one period of the gait
-SETTLING_TIME = 0.45  # s from the last landing to rest
+PUSH_TIME = 0.2  # s before it lifts that a foot starts to push off
 SETTLING_HURRY = 2.0  # divided by the time left, it stiffens the springs so that they end on time
 
 
@@ -37,14 +37,11 @@ def _settle(body: Record, steering: Record) -> None:
         body.targets[spring] = 0.0
     body.targets[state.CYCLE] = body.strides
     trunk.follow(body, hurry)
-    kept = 1.0 / (1.0 + (4.0 + hurry) * TICK)
-    steering.velocity, steering.acceleration = steering.velocity * kept, 0j
+    kept = 1.0 / (1.0 + hurry * TICK)
+    steering.velocity *= kept
     steering.turn_rate *= kept
-    steering.place += steering.velocity * TICK
-    steering.heading += steering.turn_rate * TICK
-    steering.ahead = direction(steering.heading)
     if left < 0.0:
-        steering.velocity, steering.turn_rate = 0j, 0.0
+        steering.velocity, steering.acceleration, steering.turn_rate = 0j, 0j, 0.0
         for spring in range(state.SPRINGS):
             body.poses[0, spring], body.speeds[spring] = body.targets[spring], 0.0
     if left < -state.KEPT_POSES * TICK:
@@ -64,17 +61,24 @@ def _place_limbs(body: Record, steering: Record, feet: Array) -> None:
         if foot.airborne:
             path = feet[1 - index].path
             other = complex(path[state.ANKLE_Z], path[state.ANKLE_X])
-            ankle, ankle_height, pitch = fly(body, steering, foot, other, hip, free + raised)
+            ankle, ankle_height, pitch = fly(
+                body, steering, foot, other, hip, free + raised - pose[state.SAG]
+            )
         else:
-            leaving = 0.0
-            if body.mode == state.STEPPING and index == body.stepper:
-                leaving = ease(body.elapsed, -0.1 * TICK, 2.0 * body.lift_time) * 2.0
-            ankle, ankle_height, pitch = stand(body, steering, foot, hip, free + raised, leaving)
+            until_lift = body.lift_time - body.elapsed
+            if index != body.stepper:
+                until_lift = body.land_time - body.elapsed + footsteps.BOTH_DOWN * body.period
+            due = body.mode == state.STEPPING and until_lift < PUSH_TIME
+            foot.leaving = state.within(
+                foot.leaving + (TICK if due else -TICK) / PUSH_TIME, 0.0, 1.2
+            )
+            ankle, ankle_height, pitch = stand(body, steering, foot, hip, free + raised)
         pose[first + state.ANKLE_X], pose[first + state.ANKLE_Z] = ankle.imag, ankle.real
         pose[first + state.ANKLE_Y], pose[first + state.YAW] = ankle_height, foot.path[state.YAW]
         pose[first + state.PITCH] = pitch
         pose[first + state.TOES] = toe_bend(body, ankle_height, pitch)
         height = trunk.lowered(body, height, ankle - hip, ankle_height - raised)
+    height = free - trunk.give_way(body, free - height)
     pose[state.X], pose[state.Y], pose[state.Z] = place.imag, height, place.real
     pose[state.HEADING] = steering.heading
 
@@ -116,17 +120,14 @@ def run_ticks(
             if body.mode == state.STARTING:
                 future[0] = steering
                 steer(body, future[0], route, TICK)
-                if footsteps.is_done(body, future[0], pair):
-                    body.mode, body.stood = state.SETTLING, tick
-                else:
-                    body.mode = state.STEPPING
-                    footsteps.set_off(body, future[0], route)
+                footsteps.set_off(body, future[0], route, pair)
             body.elapsed += TICK
             foot = pair[body.stepper]
+            if body.mode == state.STEPPING or body.elapsed < SETTLING_TIME:
+                steer(body, steering, route, TICK)
             if body.mode == state.SETTLING:
                 _settle(body, steering)
             else:
-                steer(body, steering, route, TICK)
                 if body.elapsed > body.lift_time + 0.5 * TICK and (looking or not foot.airborne):
                     future[0] = steering
                     footsteps.aim(body, future[0], route, pair)
@@ -136,11 +137,8 @@ def run_ticks(
             _place_limbs(body, steering, pair)
 
             if foot.airborne and body.elapsed > body.land_time - 0.5 * TICK:
-                foot.airborne, foot.since_landing, foot.swivel = False, 0.0, 0.0
-                body.stepper, body.strides = 1 - body.stepper, body.strides + 0.5
-                footsteps.time_step(body, steering, 0.0)
-                if footsteps.is_done(body, steering, pair):
-                    body.mode, body.stood = state.SETTLING, tick
+                footsteps.land(body, steering, pair)
+                body.stood = tick
             has_news |= body.news != state.NO_NEWS
         if has_news:
             return tick

@@ -18,16 +18,17 @@ PELVIS_TWIST = math.radians(4.4)  # each way, at a full stride
 PELVIS_ROLL = math.radians(3.0)  # the flying leg's side drops
 WALKING_LEAN = math.radians(2.0)  # for each m/s
 PUSHING_LEAN = math.radians(2.6)  # for each m/s²
-STANCE_SINK = 0.004  # m under standing height, at the top of a full stride
-MOST_EXTRA_DIP = 0.03  # m
-DIP_DELAY = 0.015  # of a stride after heel strike
+STANCE_SINK = 0.006  # m under standing height, at the top of a full stride
+MOST_EXTRA_DIP = 0.016  # m
+DIP_DELAY = 0.012  # of a stride after heel strike
 CEILING_SOFTNESS = 0.007  # m
 MOST_EYES, MOST_HEAD, MOST_CHEST = math.radians(68.0), math.radians(52.0), math.radians(17.0)
 
 RESPONSE = np.zeros(state.SPRINGS)  # 1/s, of each critically damped spring
 RESPONSE[[state.SWAY, state.ROLL, state.TWIST, state.LEAN, state.BANK]] = 11, 22, 9, 9, 8
 RESPONSE[[state.EYES, state.HEAD, state.CHEST]] = 40, 17, 11  # a turn runs down from the eyes
-RESPONSE[[state.MOVING, state.CYCLE, state.SWING, state.DIP, state.SINK]] = 8, 22, 8, 13, 9
+RESPONSE[[state.MOVING, state.CYCLE, state.SWING]] = 8, 22, 8
+RESPONSE[[state.DIP, state.SINK, state.SAG]] = 13, 9, 15
 
 
 @jitable
@@ -91,3 +92,13 @@ def lowered(body: Record, height: float, away: complex, ankle_height: float) -> 
     span = STRAIGHT_SPAN * body.leg
     ceiling = ankle_height + math.sqrt(max(span * span - norm(away) ** 2, 0.1))
     return height - ramp(height - ceiling, 1e-4 + CEILING_SOFTNESS * body.poses[0, state.MOVING])
+
+
+@jitable
+def give_way(body: Record, needed: float) -> float:
+    """How far the pelvis sags for a leg that is `needed` short. It comes back up on a spring."""
+    pose = body.poses[0]
+    if needed > pose[state.SAG]:
+        pose[state.SAG] = needed
+        body.speeds[state.SAG] = (needed - body.poses[1, state.SAG]) / TICK
+    return pose[state.SAG]

@@ -12,9 +12,9 @@ from shosa.motion.jit import Array, records
 from shosa.motion.skeleton import FOOT, HIPS, REFERENCE, TOES, UPPER_LEG, Skeleton
 from shosa.walkers.routes import PERSONAL_SPACE, Point, RouteFinder
 from shosa.walkers.steps import state
-from shosa.walkers.steps.footsteps import STANCE_OUT, TOE_OUT
+from shosa.walkers.steps.footsteps import SETTLING_TIME, STANCE_OUT, TOE_OUT
 from shosa.walkers.steps.state import TICK
-from shosa.walkers.steps.ticks import SETTLING_TIME, first_in_way, run_ticks
+from shosa.walkers.steps.ticks import first_in_way, run_ticks
 from shosa.walkers.steps.trunk import STANDING_SPAN
 
 LEAST_GAIT = Gait(stride=0.5, cadence=65.0, bounce=0.2, lift=0.3, width=0.07, briskness=0.5)

@@ -1,0 +1,38 @@
+"""Stands bare legs on a walker's carriages, as the frame would, to read the pelvis and the feet."""
+
+import math
+
+from shosa.ik.legs import plant_feet
+from shosa.measures.footwork import MARKED_BONES
+from shosa.motion import quat
+from shosa.motion.angles import to_rotation
+from shosa.motion.jit import Array, kernel
+from shosa.motion.skeleton import HIPS
+
+
+@kernel
+def draw_marks(
+    offsets: Array,
+    carriages: Array,
+    rotations: Array,
+    positions: Array,
+    orientations: Array,
+    marks: Array,
+) -> None:
+    """Fill `marks` (bodies, frames, 6, 2) from `carriages` (frames, bodies).
+
+    The three arrays between them are room to work in, for one pose.
+    """
+    for frame in range(carriages.shape[0]):
+        for body in range(carriages.shape[1]):
+            carriage = carriages[frame, body]
+            turned = (0.0, math.sin(carriage.heading / 2), 0.0, math.cos(carriage.heading / 2))
+            angles = carriage.angles
+            tilted = to_rotation(HIPS, angles[HIPS, 0], angles[HIPS, 1], angles[HIPS, 2])
+            quat.store(orientations, HIPS, quat.mul(turned, tilted))
+            for axis in range(3):
+                positions[HIPS, axis] = carriage.hips[axis]
+            plant_feet(offsets, carriage, rotations, positions, orientations)
+            for mark, bone in enumerate(MARKED_BONES):
+                marks[body, frame, mark, 0] = positions[bone, 0]
+                marks[body, frame, mark, 1] = positions[bone, 2]

@@ -37,6 +37,7 @@ class Features(NamedTuple):
 class Material:
     texture: np.ndarray | None = None  # (height, width, 3) sRGB bytes, top row first
     sheen: float = 0.0  # strength of a highlight such as hair has, from 0 to 1
+    glow: float = 0.0  # how far it ignores light and shadow, as lit paper does, from 0 to 1
     features: Features | None = None
 
 
@@ -56,3 +57,10 @@ class SkinPart:
 class Skin:
     parts: tuple[SkinPart, ...]
     inverse_binds: np.ndarray  # (55, 4, 4) from the bind pose to each bone's T-pose frame
+
+
+class Surface(NamedTuple):
+    """A rigid mesh and what it is made of."""
+
+    mesh: Mesh
+    material: Material

@@ -1,16 +1,230 @@
-"""Scene files."""
+"""Scene files: what stands where, how it is lit, and where the camera and the cast begin."""
 
+import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated, NamedTuple
 
-from shosa.motion.ground import Ground
+from msgspec import Meta
+
+from shosa.errors import BadValueError, unknown
+from shosa.figures.characters import CHARACTERS
+from shosa.figures.props import KINDS, Prop, Triple
+from shosa.formats.toml_file import Keys, Source, Table, read_toml
+from shosa.motion.ground import Bounds, Ground
+from shosa.motion.mesh import Colour
+from shosa.paths import ASSETS
+
+FOLDER = ASSETS / "scenes"
+MOST_PROPS = 500
+MOST_CAST = 100
+FARTHEST = 1000.0  # m from the origin
+LARGEST = 50.0  # m along a prop's side
+NARROWEST = 1.0  # m between opposite bounds
+
+_Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
+_Length = Annotated[float, Meta(ge=0.01, le=LARGEST)]
+_Degrees = Annotated[float, Meta(ge=-360, le=360)]
+_FloorPoint = tuple[_Coordinate, _Coordinate]
+
+
+class _BoundsTable(Table):
+    x: _FloorPoint
+    z: _FloorPoint
+
+
+class _LightTable(Table):
+    direction: _Degrees = -50.0
+    elevation: Annotated[float, Meta(ge=15, le=90)] = 50.0
+    colour: str = "#ffffff"
+    shadow: Annotated[float, Meta(ge=0, le=1)] = 0.5
+
+
+class _BackdropTable(Table):
+    sky: str = "#e9e4d8"
+    floor: str | None = None
+    grid: bool = False
+
+
+class _CameraTable(Table):
+    target: tuple[_Coordinate, _Coordinate, _Coordinate] = (0.0, 0.85, 0.0)
+    yaw: _Degrees = 0.0
+    pitch: Annotated[float, Meta(ge=-10, le=85)] = 14.0
+    distance: Annotated[float, Meta(ge=0.6, le=30)] = 6.0
+
+
+class _CastTable(Table):
+    name: Annotated[str, Meta(min_length=1, max_length=64)]
+    character: str | None = None
+    at: _FloorPoint = (0.0, 0.0)
+    facing: _Degrees = 0.0
+
+
+class _PropTable(Table):
+    kind: str
+    at: _FloorPoint = (0.0, 0.0)
+    lift: _Coordinate = 0.0
+    facing: _Degrees = 0.0
+    size: tuple[_Length, _Length, _Length] | None = None
+    colour: str | None = None
+
+
+class _SceneFile(Table):
+    bounds: _BoundsTable | None = None
+    light: _LightTable = _LightTable()
+    backdrop: _BackdropTable = _BackdropTable()
+    camera: _CameraTable = _CameraTable()
+    cast: Annotated[tuple[_CastTable, ...], Meta(max_length=MOST_CAST)] = ()
+    prop: Annotated[tuple[_PropTable, ...], Meta(max_length=MOST_PROPS)] = ()
+
+
+class Light(NamedTuple):
+    toward: Triple  # a unit vector from the scene to the light
+    colour: Colour
+    shadow: float  # how dark shadows are, from 0 to 1
+
+
+class Backdrop(NamedTuple):
+    sky: Colour
+    floor: Colour | None  # of an endless floor, if there is one
+    grid: bool  # whether that floor is ruled in metres
+
+
+class Shot(NamedTuple):
+    """Where an orbiting camera is. Metres and radians."""
+
+    target: Triple
+    yaw: float
+    pitch: float
+    distance: float
+
+
+class CastMark(NamedTuple):
+    """Where the window puts an agent. Metres and radians."""
+
+    name: str
+    character: str
+    at: tuple[float, float]
+    facing: float
 
 
 @dataclass(frozen=True)
 class Scene:
     name: str
     ground: Ground
+    props: tuple[Prop, ...]
+    light: Light
+    backdrop: Backdrop
+    camera: Shot
+    cast: tuple[CastMark, ...]
+
+
+def scene_names() -> list[str]:
+    """The built-in scenes."""
+    return sorted(path.stem for path in FOLDER.glob("*.toml"))
 
 
 def load_scene(source: str | Path) -> Scene:
-    return Scene(str(source), Ground())
+    """Read the built-in scene of that name, or a file."""
+    path = _locate(source)
+    document = read_toml(path, _SceneFile)
+    file, text = document.value, document.source
+    props = tuple(_prop(table, text, ("prop", at)) for at, table in enumerate(file.prop))
+    footprints = (prop.footprint() for prop in props)
+    ground = Ground(_bounds(file.bounds, text), tuple(each for each in footprints if each))
+    camera = file.camera
+    return Scene(
+        path.stem,
+        ground,
+        props,
+        _light(file.light, text),
+        _backdrop(file.backdrop, text),
+        Shot(camera.target, math.radians(camera.yaw), math.radians(camera.pitch), camera.distance),
+        _cast(file.cast, ground, text),
+    )
+
+
+def _locate(source: str | Path) -> Path:
+    if not isinstance(source, str | Path):
+        raise BadValueError(f"a scene is a name or a path, not {source!r:.80}")
+    if source in scene_names():
+        return FOLDER / f"{source}.toml"
+    if isinstance(source, str) and re.fullmatch(r"[\w-]{0,80}", source):
+        if source and Path(source).is_file():
+            return Path(source)
+        raise BadValueError(f"{unknown('scene', source, scene_names())}, or give a scene file")
+    return Path(source)
+
+
+def _colour(code: str, text: Source, keys: Keys) -> Colour:
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", code):
+        raise text.error(keys, f'{code!r:.40} is not a colour; write one such as "#b08a5a"')
+    red, green, blue = bytes.fromhex(code[1:])
+    return red / 255, green / 255, blue / 255
+
+
+def _prop(table: _PropTable, text: Source, keys: Keys) -> Prop:
+    if table.kind not in KINDS:
+        raise text.error((*keys, "kind"), unknown("kind", table.kind, KINDS))
+    usual = KINDS[table.kind]
+    code = usual.colour if table.colour is None else table.colour
+    return Prop(
+        table.kind,
+        (table.at[0], table.lift, table.at[1]),
+        math.radians(table.facing),
+        table.size or usual.size,
+        _colour(code, text, (*keys, "colour")),
+    )
+
+
+def _bounds(table: _BoundsTable | None, text: Source) -> Bounds | None:
+    if table is None:
+        return None
+    for axis, (low, high) in (("x", table.x), ("z", table.z)):
+        if high - low < NARROWEST:
+            cause = f"give the lower bound first, and the upper at least {NARROWEST:g} m above it"
+            raise text.error(("bounds", axis), cause)
+    return Bounds(table.x[0], table.z[0], table.x[1], table.z[1])
+
+
+def _light(table: _LightTable, text: Source) -> Light:
+    turn, rise = math.radians(table.direction), math.radians(table.elevation)
+    toward = math.sin(turn) * math.cos(rise), math.sin(rise), math.cos(turn) * math.cos(rise)
+    return Light(toward, _colour(table.colour, text, ("light", "colour")), table.shadow)
+
+
+def _backdrop(table: _BackdropTable, text: Source) -> Backdrop:
+    if table.grid and table.floor is None:
+        raise text.error(("backdrop", "grid"), "a grid needs a `floor` colour to be ruled on")
+    floor = None if table.floor is None else _colour(table.floor, text, ("backdrop", "floor"))
+    return Backdrop(_colour(table.sky, text, ("backdrop", "sky")), floor, table.grid)
+
+
+def _cast(tables: tuple[_CastTable, ...], ground: Ground, text: Source) -> tuple[CastMark, ...]:
+    marks: dict[str, CastMark] = {}
+    for index, table in enumerate(tables):
+        if table.name in marks:
+            raise text.error(("cast", index, "name"), f"{table.name!r} is in the cast already")
+        character = table.character or (table.name if table.name in CHARACTERS else "hana")
+        if character not in CHARACTERS:
+            cause = unknown("character", character, CHARACTERS)
+            raise text.error(("cast", index, "character"), cause)
+        if fault := _no_standing(ground, *table.at):
+            raise text.error(("cast", index, "at"), f"{table.name!r} would stand {fault}")
+        marks[table.name] = CastMark(table.name, character, table.at, math.radians(table.facing))
+    return tuple(marks.values())
+
+
+def _no_standing(ground: Ground, x: float, z: float) -> str | None:
+    """Why nobody can stand at this point, if they cannot."""
+    walls = ground.bounds
+    if walls and not (walls.low_x <= x <= walls.high_x and walls.low_z <= z <= walls.high_z):
+        return "outside the bounds"
+    for each in ground.obstacles:
+        sine, cosine = math.sin(each.facing), math.cos(each.facing)
+        across = (x - each.x) * cosine - (z - each.z) * sine
+        along = (x - each.x) * sine + (z - each.z) * cosine
+        if abs(across) < each.half_width and abs(along) < each.half_depth:
+            return f"inside the prop at [{each.x:g}, {each.z:g}]"
+    return None

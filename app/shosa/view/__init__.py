@@ -1,12 +1,26 @@
 """Draws bodies in a scene, in a window or offscreen.
 
-with View((640, 480), offscreen=True, quality="high") as view:
-    view.show_studio()
-    view.camera.look((0, 0.95, 0), yaw=0.5, pitch=0.1, distance=4.0)
-    view.draw(stage.bodies())       # (Character, Pose) pairs
-    view.screenshot().save("out.png")
+World coordinates are metres with Y up, a floor point is (x, z), and pixels count from the top left.
+
+    with View((1280, 720), offscreen=True, quality="auto") as view:
+        view.show_scene(load_scene("room"))     # or view.show_studio(), a plain backdrop
+        view.camera.look((0, 0.95, 0), yaw=0.5, pitch=0.1, distance=4.0)
+        view.draw(stage.bodies(), [Ring((0, 0)), Goal((1, 2), facing=0.5)])
+        view.screenshot().save("out.png")
+
+Drawing   `draw(bodies, marks)` takes (Character, Pose) pairs, and this frame's floor marks: `Ring`,
+          `Goal`, `Trail` and `Footprint`. `quality` is one of `QUALITIES` or "auto", and can be set.
+Camera    `camera.orbit(yaw, pitch)`, `.pan(right, down)`, `.zoom(factor)`, `.follow(point, dt)`,
+          `.look(...)`; `.ray(pixel)` and `.project(points)`; `.shift` moves the picture's middle
+          clear of panels. `reset_camera()` returns to the scene's first shot.
+Picking   `pick_floor(pixel)`, `pick_surface(pixel)` and `pick_body(pixel)`; each may give None.
+Overlays  `window` and `engine` are Panda3D's; there is no ShowBase. A display region made on
+          `window` with a sort above 0 draws over the scene, and lasts through changes of quality.
 """
 
+from shosa.view.camera import OrbitCamera, Ray
+from shosa.view.marks import Footprint, Goal, Mark, Ring, Trail
+from shosa.view.quality import QUALITIES
 from shosa.view.view import View
 
-__all__ = ["View"]
+__all__ = ["QUALITIES", "Footprint", "Goal", "Mark", "OrbitCamera", "Ray", "Ring", "Trail", "View"]

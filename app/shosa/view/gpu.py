@@ -125,3 +125,22 @@ class Uniform:
 
     def set(self, value: ArrayLike) -> None:
         self._values[...] = np.transpose(value)  # OpenGL reads a matrix by columns
+
+
+class Instances:
+    """Squares that a shader places, each from one row of an array that it reads as `rows`."""
+
+    def __init__(self, parent: p3d.NodePath, program: p3d.Shader, order: int) -> None:
+        self._rows = Rows("instances")
+        self.node = attach(parent, square(), program, order)
+        self.node.set_shader_input("rows", self._rows.texture)
+        self.node.set_two_sided(True)
+        self.node.hide()
+
+    def draw(self, rows: np.ndarray) -> None:
+        if len(rows) == 0:  # to Panda3D, no instances means one
+            self.node.hide()
+            return
+        self._rows.upload(rows)
+        self.node.set_instance_count(len(rows))
+        self.node.show()

@@ -1,20 +1,36 @@
 """The view: one window or offscreen picture, and all that is drawn in it."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from panda3d import core as p3d
 from PIL import Image
 
-from shosa.view import gpu, output
+from shosa.errors import BadValueError
+from shosa.stage.scenes import Backdrop, Scene, Shot, load_scene
+from shosa.view import gpu, output, picking
 from shosa.view.camera import OrbitCamera
+from shosa.view.capsules import capsules
 from shosa.view.crowd import Body, Crowd
+from shosa.view.marks import Mark, Marks
 from shosa.view.quality import QUALITIES, choose_quality
+from shosa.view.scenery import Scenery
 from shosa.view.screen import Screen
+from shosa.view.shadows import Shadows
+
+MOST_PIXELS = 8192  # along a side
+PICK_MARGIN = 0.03  # m by which a click may miss a body
+STUDIO_BACKDROP = Backdrop(sky=(0.92, 0.90, 0.85), floor=(0.85, 0.82, 0.76), grid=False)
+STUDIO_SHOT = Shot(target=(0.0, 0.95, 0.0), yaw=0.0, pitch=0.1, distance=4.5)
 
 
 class View:
+    """Opens on the studio backdrop. Raises `GraphicsError` where there is no usable OpenGL."""
+
     def __init__(
         self,
         size: tuple[int, int] = (1280, 720),
@@ -23,53 +39,125 @@ class View:
         quality: str = "auto",
         title: str = "Shosa",
     ) -> None:
-        choose_quality(quality, "")
+        if not all(1 <= side <= MOST_PIXELS for side in size):
+            raise BadValueError(f"a picture's sides must be 1 to {MOST_PIXELS} pixels, not {size}")
+        choose_quality(quality, renderer="")  # refuse a bad name before anything opens
         self.engine = p3d.GraphicsEngine.get_global_ptr()
         self.window = output.open_output(self.engine, size, title, offscreen=offscreen)
         self.renderer: str = self.window.get_gsg().get_driver_renderer()
         self.camera = OrbitCamera(size)
-        self._root = p3d.NodePath("world")
-        self._root.set_depth_test(True)
-        self._root.set_depth_write(True)
-        self._view_projection = gpu.Uniform(self._root, "view_projection", (4, 4))
-        self._eye = gpu.Uniform(self._root, "eye", (3,))
-        self._viewport = gpu.Uniform(self._root, "viewport", (3,))
-        self._root.set_shader_inputs(sun=(-0.55, 0.65, 0.52), light_colour=(1.0, 1.0, 1.0))
-        self._crowd = Crowd(self._root)
-        self._screen = Screen(self.window, self._root)
-        self._screen.set_background((0.90, 0.87, 0.80))
+
+        self._world = p3d.NodePath("world")
+        self._view_projection = gpu.Uniform(self._world, "view_projection", (4, 4))
+        self._eye = gpu.Uniform(self._world, "eye", (3,))
+        self._viewport = gpu.Uniform(self._world, "viewport", (3,))
+        self._crowd = Crowd(self._world)
+        self._marks = Marks(self._world)
+        self._shadows = Shadows(self.window, self._world)
+        self._screen = Screen(self.window, self._world)
+        self._bodies: Sequence[Body] = ()
+        self._closed = False
+
+        self.scene = _studio()
+        self._scenery = Scenery(self._world, self.scene)
         self.quality = quality
+        self.show_scene(self.scene)
 
     @property
     def quality(self) -> str:
+        """The preset in use. Set it to "auto", "low", "medium" or "high" between frames."""
         return self._quality
 
     @quality.setter
     def quality(self, name: str) -> None:
         self._quality = choose_quality(name, self.renderer)
-        self._screen.set_samples(QUALITIES[self._quality].samples)
+        preset = QUALITIES[self._quality]
+        self._screen.set_samples(preset.samples)
+        self._shadows.set_pixels(preset.shadow_pixels)
+        self._scenery.set_filtering(fine=preset.fine_textures)
+
+    def show_scene(self, scene: Scene) -> None:
+        """Replace the scenery, and move the camera to the scene's first shot."""
+        if scene is not self.scene:
+            self._scenery.remove()
+            self.scene, self._scenery = scene, Scenery(self._world, scene)
+            self._scenery.set_filtering(fine=QUALITIES[self._quality].fine_textures)
+        light = scene.light
+        self._world.set_shader_inputs(
+            sun=light.toward, light_colour=light.colour, shadow_strength=light.shadow
+        )
+        self._screen.set_background(scene.backdrop.sky)
+        self.reset_camera()
 
     def show_studio(self) -> None:
-        self.camera.look((0, 0.95, 0), yaw=0, pitch=0.1, distance=4.5)
+        """A plain backdrop, with the camera on one whole body at the origin."""
+        self.show_scene(_studio())
 
-    def draw(self, bodies: Sequence[Body]) -> None:
+    def reset_camera(self) -> None:
+        target, yaw, pitch, distance = self.scene.camera
+        self.camera.look(target, yaw=yaw, pitch=pitch, distance=distance)
+
+    def draw(self, bodies: Sequence[Body], marks: Sequence[Mark] = ()) -> None:
+        """Draw one frame, and let the window take in its events."""
         camera = self.camera
-        camera.size = self.window.get_x_size(), self.window.get_y_size()
+        camera.size = max(self.window.get_x_size(), 1), max(self.window.get_y_size(), 1)
         self._view_projection.set(camera.matrix())
         self._eye.set(camera.eye)
-        self._viewport.set(np.array([*camera.size, camera.pixel_size]))
+        self._viewport.set((*camera.size, camera.pixel_size))
+        self._scenery.cut_away(camera.eye)
         self._crowd.pose(bodies)
+        self._shadows.cast(bodies, np.array(self.scene.light.toward))
+        self._marks.draw(marks)
+        self._bodies = bodies
         self.engine.render_frame()
+        p3d.RenderState.garbage_collect()
+        p3d.TransformState.garbage_collect()
 
     def screenshot(self) -> Image.Image:
+        """The last frame drawn."""
         return self._screen.capture()
 
+    def pick_floor(self, pixel: ArrayLike) -> tuple[float, float] | None:
+        """The (x, z) on the floor's plane under a pixel, whatever stands in front of it."""
+        ray = self.camera.ray(pixel)
+        if math.isinf(distance := picking.hit_floor(ray)):
+            return None
+        x, _, z = ray.at(distance).tolist()
+        return x, z
+
+    def pick_surface(self, pixel: ArrayLike) -> np.ndarray | None:
+        """The (x, y, z) of the prop or floor that is seen at a pixel, ignoring bodies."""
+        distance = self._scenery_distance(pixel)
+        return None if math.isinf(distance) else self.camera.ray(pixel).at(distance)
+
+    def pick_body(self, pixel: ArrayLike) -> int | None:
+        """Which of the bodies last drawn is seen at a pixel."""
+        if not self._bodies:
+            return None
+        ends, radii = capsules(self._bodies)
+        hits = picking.hit_capsules(self.camera.ray(pixel), ends, radii + PICK_MARGIN).min(axis=1)
+        nearest = int(hits.argmin())
+        seen = math.isfinite(hits[nearest]) and hits[nearest] < self._scenery_distance(pixel)
+        return nearest if seen else None
+
+    def _scenery_distance(self, pixel: ArrayLike) -> float:
+        ray = self.camera.ray(pixel)
+        props = picking.hit_triangles(ray, self._scenery.triangles(ray.origin))
+        return min(props, picking.hit_floor(ray))
+
     def close(self) -> None:
-        self._screen.close()
-        self.engine.remove_window(self.window)
+        if not self._closed:
+            self._closed = True
+            self._screen.close()
+            self._shadows.close()
+            self.engine.remove_window(self.window)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _studio() -> Scene:
+    return replace(load_scene("floor"), name="studio", backdrop=STUDIO_BACKDROP, camera=STUDIO_SHOT)

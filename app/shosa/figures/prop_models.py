@@ -1,0 +1,37 @@
+"""Builds a prop's meshes, in its place in the world."""
+
+from collections.abc import Callable, Iterator
+
+from scipy.spatial.transform import Rotation
+
+from shosa.figures import building, furniture, shapes
+from shosa.figures.props import Prop
+from shosa.motion.mesh import Material, Mesh, Surface
+
+BUILDERS: dict[str, Callable[[Prop], Iterator[Surface]]] = {
+    "tatami": building.tatami,
+    "ceiling": building.ceiling,
+    "wall": building.wall,
+    "window": building.window,
+    "shoji": building.shoji,
+    "fusuma": building.fusuma,
+    "tokonoma": building.tokonoma,
+    "byoubu": furniture.byoubu,
+    "table": furniture.table,
+    "cushion": furniture.cushion,
+    "lantern": furniture.lantern,
+    "flowers": furniture.flowers,
+    "box": furniture.box,
+}
+
+
+def build_prop(prop: Prop) -> list[Surface]:
+    """One surface for each of its materials."""
+    meshes: dict[Material, list[Mesh]] = {}
+    for mesh, material in BUILDERS[prop.kind](prop):
+        meshes.setdefault(material, []).append(mesh)
+    turn = Rotation.from_rotvec((0, prop.facing, 0)).as_matrix()
+    return [
+        Surface(shapes.moved(shapes.joined(parts), turn, prop.place), material)
+        for material, parts in meshes.items()
+    ]

@@ -1,0 +1,63 @@
+"""The kinds of thing that a scene is furnished with. This module builds no meshes."""
+
+import math
+from typing import Literal, NamedTuple
+
+from shosa.motion.ground import Obstacle
+from shosa.motion.mesh import Colour
+
+Triple = tuple[float, float, float]
+Role = Literal["floor", "ceiling", "wall", "furniture"]
+
+STEP_OVER = 0.02  # m; a prop whose top is lower is no obstacle
+HEADROOM = 1.9  # m; nor is one that starts higher
+
+
+class Kind(NamedTuple):
+    role: Role
+    size: Triple  # m: the usual width, height and depth
+    colour: str  # the usual colour of its main surface
+
+
+KINDS = {
+    "tatami": Kind("floor", (3.6, 0.12, 3.6), "#cdc48a"),
+    "ceiling": Kind("ceiling", (3.6, 0.16, 3.6), "#b58f62"),
+    "wall": Kind("wall", (1.8, 2.9, 0.12), "#d6c4a0"),
+    "window": Kind("wall", (2.7, 2.9, 0.12), "#d6c4a0"),
+    "shoji": Kind("wall", (3.6, 2.9, 0.12), "#d6c4a0"),
+    "fusuma": Kind("wall", (3.6, 2.9, 0.12), "#d6c4a0"),
+    "tokonoma": Kind("wall", (2.7, 2.9, 0.8), "#d6c4a0"),
+    "byoubu": Kind("furniture", (2.6, 1.55, 0.3), "#e2b95c"),
+    "table": Kind("furniture", (1.2, 0.33, 0.75), "#6b2f22"),
+    "cushion": Kind("furniture", (0.55, 0.08, 0.58), "#5b4a86"),
+    "lantern": Kind("furniture", (0.3, 0.8, 0.3), "#ffe6b0"),
+    "flowers": Kind("furniture", (0.6, 0.9, 0.3), "#f4a9b8"),
+    "box": Kind("furniture", (0.5, 0.5, 0.5), "#b08a5a"),
+}
+
+
+class Prop(NamedTuple):
+    """One thing in a scene. Metres and radians.
+
+    `place` is the middle of its base, except that a wall stands behind its place, and a floor
+    lies below it.
+    """
+
+    kind: str
+    place: Triple
+    facing: float  # at 0 its front is toward +Z
+    size: Triple
+    colour: Colour
+
+    @property
+    def role(self) -> Role:
+        return KINDS[self.kind].role
+
+    def footprint(self) -> Obstacle | None:
+        """The floor that it keeps a walker from."""
+        (x, y, z), (width, height, depth) = self.place, self.size
+        if self.role in ("floor", "ceiling") or y > HEADROOM or y + height < STEP_OVER:
+            return None
+        back = depth / 2 if self.role == "wall" else 0.0
+        x, z = x - back * math.sin(self.facing), z - back * math.cos(self.facing)
+        return Obstacle(x, z, width / 2, depth / 2, self.facing)

@@ -1,0 +1,81 @@
+"""Draws a scene's props and floor, and leaves out the walls that stand in the camera's way."""
+
+import math
+
+import numpy as np
+from panda3d import core as p3d
+
+from shosa.figures.prop_models import build_prop
+from shosa.figures.props import Prop
+from shosa.motion.mesh import Material, Surface
+from shosa.stage.scenes import Scene
+from shosa.view import gpu
+from shosa.view.floor_light import bake_floor_light
+
+# Nearer things first, so that less is shaded and then covered.
+ORDERS = {"furniture": 20, "wall": 22, "ceiling": 24, "floor": 26}
+ENDLESS_FLOOR_ORDER = 30
+WALL_CLEARANCE = 0.15  # m; a wall goes as the camera comes this close, before it cuts the lens
+
+
+def in_the_way(prop: Prop, eye: np.ndarray) -> bool:
+    """Whether the camera is behind this wall or above this ceiling."""
+    x, y, z = eye - prop.place
+    if prop.role == "wall":
+        return bool(x * math.sin(prop.facing) + z * math.cos(prop.facing) < WALL_CLEARANCE)
+    return prop.role == "ceiling" and bool(y > -WALL_CLEARANCE)
+
+
+class Scenery:
+    def __init__(self, parent: p3d.NodePath, scene: Scene) -> None:
+        self._root = parent.attach_new_node(scene.name)
+        self._pictures: dict[Material, p3d.Texture] = {}
+        self._models = [(prop, build_prop(prop)) for prop in scene.props]
+        self._nodes = [self._attach(prop, surfaces) for prop, surfaces in self._models]
+
+        baked = bake_floor_light(self._models, scene.light)
+        floor_light = gpu.texture(baked.pixels, repeats=False)
+        floor_light.set_minfilter(p3d.SamplerState.FT_linear)
+        self._root.set_shader_inputs(floor_light=floor_light, floor_region=baked.region)
+
+        sky, floor, grid = scene.backdrop
+        if floor is not None:
+            program = gpu.shader("endless.vert", "endless.frag")
+            endless = gpu.attach(self._root, gpu.square(), program, ENDLESS_FLOOR_ORDER)
+            endless.set_shader_inputs(sky_colour=sky, floor_colour=floor, grid=float(grid))
+
+    def _attach(self, prop: Prop, surfaces: list[Surface]) -> p3d.NodePath:
+        node = self._root.attach_new_node(prop.kind)
+        for mesh, material in surfaces:
+            if material not in self._pictures:
+                repeats = material.glow == 0
+                self._pictures[material] = gpu.texture(material.texture, repeats=repeats)
+            if prop.role == "floor":
+                fragment = "floor.frag"
+            else:
+                fragment = "paper.frag" if material.glow == 1 else "prop.frag"
+            shape = gpu.geom(gpu.mesh_columns(mesh), mesh.triangles)
+            part = gpu.attach(node, shape, gpu.shader("prop.vert", fragment), ORDERS[prop.role])
+            part.set_shader_inputs(picture=self._pictures[material], glow=material.glow)
+        return node
+
+    def set_filtering(self, *, fine: bool) -> None:
+        for picture in self._pictures.values():
+            gpu.set_filtering(picture, fine=fine)
+
+    def cut_away(self, eye: np.ndarray) -> None:
+        for (prop, _), node in zip(self._models, self._nodes, strict=True):
+            if in_the_way(prop, eye):
+                node.hide()
+            else:
+                node.show()
+
+    def triangles(self, eye: np.ndarray) -> np.ndarray:
+        """(n, 3, 3) the corners of all that is drawn for this eye."""
+        shown = (
+            s for prop, surfaces in self._models if not in_the_way(prop, eye) for s in surfaces
+        )
+        return np.concatenate([np.empty((0, 3, 3)), *(m.positions[m.triangles] for m, _ in shown)])
+
+    def remove(self) -> None:
+        self._root.remove_node()

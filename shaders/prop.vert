@@ -1,0 +1,31 @@
+#version 150
+#pragma include "frame.glsl"
+
+uniform vec3 light_colour;
+uniform float glow;
+uniform vec4 shadow_region;  // a map's lowest x and z, and one over its width and depth
+uniform vec4 floor_region;
+
+in vec4 p3d_Vertex;
+in vec3 p3d_Normal;
+in vec2 uv;
+in vec3 colour;
+
+out vec2 v_uv;
+out vec3 v_colour;
+out vec3 v_shadow;
+out vec2 v_floor;
+
+void main() {
+    vec3 position = p3d_Vertex.xyz;
+    gl_Position = view_projection * vec4(position, 1.0);
+
+    // Light through paper comes from a wide source, so it wraps round things.
+    float facing = 0.5 + 0.5 * dot(p3d_Normal, sun);
+    vec3 light = mix(vec3(0.70, 0.67, 0.68), vec3(1.04, 1.04, 1.03), facing) + 0.03 * p3d_Normal.y;
+    v_colour = colour * mix(light * light_colour, vec3(1.0), glow);
+    v_uv = uv;
+    vec2 landing = position.xz - position.y * sun.xz / sun.y;
+    v_shadow = vec3((landing - shadow_region.xy) * shadow_region.zw, position.y);
+    v_floor = (position.xz - floor_region.xy) * floor_region.zw;
+}

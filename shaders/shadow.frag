@@ -1,0 +1,18 @@
+#version 150
+
+// Red is how dark the shadow is; green is its caster's height over 4 m. The greatest of each is kept.
+in vec2 v_place;
+flat in vec4 v_ends;
+flat in float v_length;
+out vec4 result;
+
+void main() {
+    float share = clamp(v_place.x / v_length, 0.0, 1.0);
+    vec2 caster = mix(v_ends.xy, v_ends.zw, share);
+    float outside = distance(v_place, vec2(share * v_length, 0.0)) - caster.y;
+    bool contact = caster.x < 0.0;
+    float blur = contact ? 0.24 : min(0.035 + 0.06 * caster.x, 0.24);
+    float strength = contact ? 0.8 : 1.0 / (1.0 + 0.45 * caster.x);
+    float dark = strength * (1.0 - smoothstep(-blur, blur, outside));
+    result = vec4(dark, step(outside, blur) * (max(caster.x, 0.0) + 0.15) / 4.0, 0.0, 1.0);
+}

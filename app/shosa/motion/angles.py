@@ -9,11 +9,11 @@ hinge under any blend. For a turn about one axis they are the plain rotation vec
 import math
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
-from shosa.motion.jit import Array, jitable
+from shosa.motion.jit import jitable
 from shosa.motion.quat import Quat
 from shosa.motion.skeleton import SHOULDER
+from shosa.motion.vec import Vec3
 
 FIRST_ARM_BONE = SHOULDER[0]  # from here on bones lie along X, and before it along Y
 MIRROR_SIGNS = np.array([1.0, -1.0, -1.0])
@@ -32,10 +32,16 @@ def to_rotation(bone: int, x: float, y: float, z: float) -> Quat:
     return a * cos_twist - b * sin_twist, along, b * cos_twist + a * sin_twist, w
 
 
-def from_rotation(bone: int, rotation: Rotation) -> Array:
-    """The angles (..., 3) of one bone's local rotations, with the twist within ±π."""
-    axis = 0 if bone >= FIRST_ARM_BONE else 1
-    quaternions = rotation.as_quat(canonical=True)
-    twist = np.zeros((*quaternions.shape[:-1], 3))
-    twist[..., axis] = 2 * np.arctan2(quaternions[..., axis], quaternions[..., 3])
-    return np.asarray((rotation * Rotation.from_rotvec(-twist)).as_rotvec() + twist)
+@jitable
+def from_rotation(bone: int, rotation: Quat) -> Vec3:
+    """The angles of a bone's local rotation, with the twist within ±π."""
+    sign = 1.0 if rotation[3] >= 0 else -1.0
+    x, y, z, w = rotation[0] * sign, rotation[1] * sign, rotation[2] * sign, rotation[3] * sign
+    arm = bone >= FIRST_ARM_BONE
+    along, across = (x, y) if arm else (y, x)
+    half_twist = math.atan2(along, w)
+    c, s = math.cos(half_twist), math.sin(half_twist) * (1.0 if arm else -1.0)
+    sin_swing = math.sqrt(across * across + z * z + 1e-30)
+    factor = 2 * math.atan2(sin_swing, math.hypot(along, w)) / sin_swing
+    a, b = (across * c - z * s) * factor, (z * c + across * s) * factor
+    return (2 * half_twist, a, b) if arm else (a, 2 * half_twist, b)

@@ -1,0 +1,66 @@
+"""Says how far, and which way, a point on an arm must move to be clear of the body.
+
+Each answer is C2 in the pose, and exactly zero once the point is clear.
+"""
+
+import math
+
+from shosa.motion import quat, smooth, vec
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.skeleton import CHEST, HEAD, HIPS, NECK, UPPER_CHEST
+from shosa.motion.vec import Vec3
+
+SOFTNESS = 0.02  # m
+HEAD_CENTRE = (0.0, 0.085, 0.0)  # from the head joint, for the reference body
+PALMS_APART = 0.034  # m between the knuckles of hands that touch
+HANDS_NEAR = (0.08, 0.20)  # m, in height and depth: hands that meet, and hands that pass
+MIDLINE_REACH = (0.08, 0.25)  # m from the midline: hands that must meet, and hands that need not
+
+
+@jitable
+def from_trunk(
+    build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
+) -> tuple[float, Vec3]:
+    """The trunk is an elliptical column on the line from hips to neck, going on down the legs."""
+    hips = vec.load(positions, HIPS)
+    column, offset = vec.sub(vec.load(positions, NECK), hips), vec.sub(point, hips)
+    height, up = vec.dot(offset, column) / vec.dot(column, column), vec.unit(column)
+    ahead = vec.unit(vec.cross(quat.rotate(quat.load(orientations, CHEST), (1.0, 0.0, 0.0)), up))
+    left = vec.cross(up, ahead)
+    chest = smooth.ease(height, -0.1, 0.4)
+    width = build.girth[2] + (build.girth[0] - build.girth[2]) * chest + margin
+    depth = build.girth[3] + (build.girth[1] - build.girth[3]) * chest + margin
+    x, z = vec.dot(offset, left) / width, vec.dot(offset, ahead) / depth
+    radius = math.sqrt(x * x + z * z + 0.01)
+    outward = vec.add(vec.scale(left, x / width), vec.scale(ahead, z / depth))
+    slope = math.sqrt(vec.dot(outward, outward) + 0.5)
+    inside = smooth.ramp((1 - radius) * radius / slope, SOFTNESS)
+    return inside * (1 - smooth.ease(height, 0.8, 1.15)), vec.scale(outward, 1 / slope)
+
+
+@jitable
+def from_head(
+    build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
+) -> tuple[float, Vec3]:
+    centre = quat.rotate(quat.load(orientations, HEAD), vec.scale(HEAD_CENTRE, build.stature))
+    offset = vec.sub(point, vec.add(vec.load(positions, HEAD), centre))
+    distance = math.sqrt(vec.dot(offset, offset) + 1e-3)
+    return smooth.ramp(build.girth[4] + margin - distance, SOFTNESS), vec.scale(
+        offset, 1 / distance
+    )
+
+
+@jitable
+def from_other_hand(
+    build: Record, point: Vec3, other: Vec3, side: int, positions: Array, orientations: Array
+) -> tuple[float, Vec3]:
+    """Hands that meet on the reference body meet on a broader one too, and never cross."""
+    outward = quat.rotate(quat.load(orientations, UPPER_CHEST), (1.0 - 2 * side, 0.0, 0.0))
+    out = vec.dot(vec.sub(point, vec.load(positions, UPPER_CHEST)), outward)
+    inward = build.broadness * (1 - smooth.ease(out, MIDLINE_REACH[0], MIDLINE_REACH[1]))
+    between = vec.sub(point, other)
+    apart = vec.dot(between, outward)
+    passing = vec.dot(between, between) - apart * apart
+    near = 1 - smooth.ease(passing, HANDS_NEAR[0] ** 2, HANDS_NEAR[1] ** 2)
+    overlap = smooth.ramp(PALMS_APART * build.stature - apart + 2 * inward, SOFTNESS)
+    return near * overlap / 2 - inward, outward

@@ -1,0 +1,49 @@
+"""How far each joint may turn. Exaggerated adverbs and fast splices would take it further."""
+
+import numpy as np
+
+from shosa.motion import smooth
+from shosa.motion.angles import MIRROR_SIGNS
+from shosa.motion.jit import Array, jitable
+from shosa.motion.skeleton import (
+    ARM_BONES,
+    BONE_COUNT,
+    EYE,
+    HAND,
+    HIPS,
+    JAW,
+    LOWER_ARM,
+    NECK,
+    SHOULDER,
+    SPINE,
+    UPPER_ARM,
+)
+
+SOFTNESS = 0.07  # radians from a limit at which a joint starts to give
+
+
+def _limits() -> Array:
+    degrees = np.tile([[-180.0], [180.0]], (BONE_COUNT, 1, 3))
+    degrees[HIPS] = (-25, -60, -25), (65, 60, 25)
+    degrees[SPINE:NECK] = (-20, -30, -20), (30, 30, 20)
+    degrees[NECK : NECK + 2] = (-35, -50, -28), (40, 50, 28)
+    degrees[list(EYE)] = (-28, -35, -10), (28, 35, 10)
+    degrees[JAW] = (-5, -10, -10), (18, 10, 10)
+    degrees[SHOULDER[0]] = (-15, -32, -16), (15, 25, 45)
+    degrees[UPPER_ARM[0]] = (-135, -150, -115), (120, 70, 100)
+    degrees[LOWER_ARM[0]] = (-75, -155, -15), (75, 0, 15)
+    degrees[HAND[0]] = (-75, -80, -85), (75, 80, 85)
+    degrees[HAND[0] + 4 : SHOULDER[0] + ARM_BONES] = (-20, -40, -112), (20, 40, 18)
+    degrees[SHOULDER[1] :] = np.sort(degrees[SHOULDER[0] : SHOULDER[1]] * MIRROR_SIGNS, axis=1)
+    return np.ascontiguousarray(np.radians(degrees).transpose(0, 2, 1).reshape(-1, 2))
+
+
+LIMITS = _limits()  # (165, 2) the least and the most of each joint angle
+
+
+@jitable
+def keep_within(angles: Array) -> None:
+    for c in range(len(LIMITS)):
+        low, high = LIMITS[c, 0], LIMITS[c, 1]
+        if not low + SOFTNESS < angles[c] < high - SOFTNESS:
+            angles[c] = smooth.clamp(angles[c], low, high, SOFTNESS)

@@ -1,0 +1,147 @@
+"""From a row of channels to a character's joints in the world."""
+
+from shosa.ik import aim, clearance, limits
+from shosa.ik.legs import plant_feet
+from shosa.motion import channels, kinematics, quat, smooth, vec
+from shosa.motion.angles import to_rotation
+from shosa.motion.jit import Array, jitable, kernel
+from shosa.motion.skeleton import (
+    ARM_BONES,
+    BONE_COUNT,
+    HAND,
+    HIPS,
+    JAW,
+    LOWER_ARM,
+    SHOULDER,
+    SPINE,
+    UPPER_ARM,
+)
+from shosa.motion.vec import Vec3
+
+MOUTH = channels.FACE + kinematics.FACE.index("mouth")
+JAW_OPENING = 0.2  # radians, with the mouth wide open
+CHEST_HEIGHT = 0.4  # m above the hips
+MIDDLE_KNUCKLE = 7  # bones from the hand
+DAMPING = 0.012  # m²; a push along the arm, which no turn can give, is let go
+
+# The arm's corrections, in order: (which, where from wrist (0) to knuckle (1), margin in metres).
+AIMING, HANDS, TRUNK, HEAD = 0.0, 1.0, 2.0, 3.0
+CORRECTIONS = (
+    (AIMING, 0.0, 0.0),
+    (HANDS, 1.0, 0.0),
+    (HEAD, 0.0, 0.035),
+    (HEAD, 1.0, 0.025),
+    (TRUNK, 1.3, 0.012),
+    (TRUNK, 0.0, 0.03),
+    (TRUNK, -1.4, 0.025),
+    (TRUNK, 0.0, 0.03),
+)
+
+
+@kernel
+def fit(
+    builds: Array,
+    rest: Array,
+    rows: Array,
+    carriages: Array,
+    rotations: Array,
+    positions: Array,
+    orientations: Array,
+) -> None:
+    """Give each body its rotations, stand it on its feet, and place all up to the shoulders.
+
+    `rows` become absolute: the resting pose and the walker's angles are added to them.
+    """
+    for agent in range(len(builds)):
+        build, carriage, row = builds[agent], carriages[agent], rows[agent]
+        if not build.present:
+            continue
+        local, placed, turned = rotations[agent], positions[agent], orientations[agent]
+        heading = quat.exp((0.0, carriage.heading, 0.0))
+        shift = row[channels.SHIFT], row[channels.SHIFT + 1], row[channels.SHIFT + 2]
+        hips = carriage.hips[0], carriage.hips[1], carriage.hips[2]
+        hips = vec.add(hips, quat.rotate(heading, vec.scale(shift, build.stature)))
+        for c in range(channels.ANGLES):
+            row[c] += rest[c] + carriage.angles[c // 3, c % 3]
+        row[3 * JAW] += JAW_OPENING * smooth.ramp(row[MOUTH], 0.05)
+        aim.follow_with_gaze(row, vec.add(hips, (0.0, CHEST_HEIGHT * build.stature, 0.0)), heading)
+        limits.keep_within(row)
+        for bone in range(BONE_COUNT):
+            if bone == HIPS or bone >= SPINE:  # the legs are solved
+                rotation = to_rotation(bone, row[3 * bone], row[3 * bone + 1], row[3 * bone + 2])
+                quat.store(local, bone, quat.mul(heading, rotation) if bone == HIPS else rotation)
+        vec.store(placed, int(HIPS), hips)
+        quat.store(turned, int(HIPS), quat.load(local, int(HIPS)))
+        plant_feet(build.offsets, carriage, local, placed, turned)
+        kinematics.forward(build.offsets, local, SPINE, SHOULDER[0], placed, turned)
+
+
+@jitable
+def _nudge(
+    side: int, point: Vec3, depth: float, way: Vec3, local: Array, placed: Array, turned: Array
+) -> quat.Quat:
+    """One damped least-squares step that moves `point` along `way`.
+
+    Bends the elbow, and returns the turn that is left for the shoulder.
+    """
+    socket, elbow = vec.load(placed, UPPER_ARM[side]), vec.load(placed, LOWER_ARM[side])
+    forearm = vec.unit(vec.sub(vec.load(placed, HAND[side]), elbow))
+    bent = smooth.ease(vec.dot(vec.unit(vec.sub(elbow, socket)), forearm), 1.0, 0.5)
+    hinge = quat.rotate(quat.load(turned, UPPER_ARM[side]), (0.0, 1.0, 0.0))
+    by_shoulder = vec.cross(vec.sub(point, socket), way)
+    by_elbow = vec.dot(hinge, vec.cross(vec.sub(point, elbow), way))
+    step = depth / (vec.dot(by_shoulder, by_shoulder) + bent * by_elbow * by_elbow + DAMPING)
+    bend = quat.exp((0.0, step * bent * by_elbow, 0.0))
+    quat.store(local, LOWER_ARM[side], quat.mul(bend, quat.load(local, LOWER_ARM[side])))
+    return quat.exp(vec.scale(by_shoulder, step))
+
+
+@jitable
+def _along_hand(side: int, share: float, offsets: Array, placed: Array, turned: Array) -> Vec3:
+    """A point so far from wrist to knuckle; a negative share goes up the forearm instead."""
+    wrist, knuckle = vec.load(placed, HAND[side]), vec.load(offsets, HAND[side] + MIDDLE_KNUCKLE)
+    bone = HAND[side] if share >= 0 else LOWER_ARM[side]
+    return vec.add(wrist, quat.rotate(quat.load(turned, bone), vec.scale(knuckle, share)))
+
+
+@kernel
+def place_arms(
+    builds: Array, rows: Array, rotations: Array, positions: Array, orientations: Array
+) -> None:
+    """Aim the arms, keep them clear of the body and of each other, and place them."""
+    for agent in range(len(builds)):
+        build, row = builds[agent], rows[agent]
+        if not build.present:
+            continue
+        local, placed, turned = rotations[agent], positions[agent], orientations[agent]
+        offsets = build.offsets
+        for side in range(2):
+            end = HAND[side] + aim.KNUCKLE + 1
+            kinematics.forward(offsets, local, SHOULDER[side], end, placed, turned)
+        for which, share, margin in CORRECTIONS:
+            points = (
+                _along_hand(0, share, offsets, placed, turned),
+                _along_hand(1, share, offsets, placed, turned),
+            )
+            for side in range(2):
+                point, other, upper = points[side], points[1 - side], UPPER_ARM[side]
+                if which == AIMING:
+                    if row[channels.AIM[side]] == 0:
+                        continue
+                    turn = aim.aiming_turn(row, side, placed, turned)
+                else:
+                    if which == HANDS:
+                        push = clearance.from_other_hand(build, point, other, side, placed, turned)
+                    elif which == HEAD:
+                        push = clearance.from_head(build, point, margin, placed, turned)
+                    else:
+                        push = clearance.from_trunk(build, point, margin, placed, turned)
+                    if push[0] == 0:
+                        continue
+                    turn = _nudge(side, point, push[0], push[1], local, placed, turned)
+                above = quat.inverse(quat.load(turned, SHOULDER[side]))
+                quat.store(local, upper, quat.mul(above, quat.mul(turn, quat.load(turned, upper))))
+                kinematics.forward(offsets, local, upper, HAND[side] + 1, placed, turned)
+        for side in range(2):
+            end = SHOULDER[side] + ARM_BONES
+            kinematics.forward(offsets, local, HAND[side] + 1, end, placed, turned)

@@ -1,0 +1,88 @@
+"""The public face of one agent."""
+
+from collections.abc import Callable, Sequence
+from typing import cast
+
+from shosa.errors import ShosaError
+from shosa.motion.jit import Array
+from shosa.stage import commands
+from shosa.stage.cast import Member
+from shosa.stage.director import Director
+
+
+class Agent:
+    """A handle, from `Stage.add_agent`. Each method hands the stage one command."""
+
+    def __init__(
+        self, member: Member, director: Director, submit: Callable[[commands.Command], object]
+    ) -> None:
+        self._member, self._director, self._submit = member, director, submit
+
+    @property
+    def name(self) -> str:
+        return self._member.name
+
+    @property
+    def positions(self) -> Array:
+        """(55, 3) the joints in the world, in the order of `shosa.BONES`, as drawn."""
+        return cast(Array, self._director.posed_cast().positions[self._present().row].copy())
+
+    @property
+    def rotations(self) -> Array:
+        """(55, 4) each bone's `xyzw` rotation from its parent; the hips' is from the world."""
+        return cast(Array, self._director.posed_cast().rotations[self._present().row].copy())
+
+    @property
+    def adverbs(self) -> dict[str, float]:
+        """Every adverb's value as it was last set."""
+        return self._director.cast.adverbs(self._present().row)
+
+    def set_adverbs(self, /, **adverbs: float) -> None:
+        """Set any of mood, energy, size, speed and a verb's own axes, from -1.5 to 1.5."""
+        self._submit(commands.SetAdverbs(self._present().name, adverbs))
+
+    def set_idle(self, amount: float) -> None:
+        """Scale breathing, swaying, glancing and variation: 0 is none, 1 usual, 2 the most."""
+        self._submit(commands.SetIdle(self._present().name, amount))
+
+    def set_transition(self, transition: str) -> None:
+        """Join later motions by "splice", or for comparison by "cut", "crossfade" or "spring"."""
+        self._submit(commands.SetTransition(self._present().name, transition))
+
+    def play(
+        self,
+        verb: str,
+        *,
+        hold: bool = False,
+        queue: bool = False,
+        target: Sequence[float] | Array | None = None,
+    ) -> int:
+        """Start a gesture at once, cutting off those that own its body parts. Returns its id.
+
+        `queue` waits for the others instead, `hold` stays on the stroke until `stop`, and `target`
+        aims a pointing verb at (x, y, z), or at (x, z) on the floor.
+        """
+        point = cast(tuple[float, ...] | None, target)
+        return cast(
+            int, self._submit(commands.Play(self._present().name, verb, hold, queue, point))
+        )
+
+    def stop(self) -> None:
+        """End every gesture gracefully, and drop the queue."""
+        self._submit(commands.Stop(self._present().name))
+
+    def go_to(self, x: float, z: float, *, facing: float | None = None) -> int:
+        """Walk to the reachable place nearest to (x, z). Returns the walk's id."""
+        return cast(int, self._submit(commands.GoTo(self._present().name, x, z, facing)))
+
+    def halt(self) -> None:
+        """Stop walking, as soon as a person could."""
+        self._submit(commands.Halt(self._present().name))
+
+    def __repr__(self) -> str:
+        return f"<shosa.Agent {self.name!r}>"
+
+    def _present(self) -> Member:
+        if self._director.cast.members.get(self.name) is not self._member:
+            raise ShosaError(f"{self.name!r} has been removed from its stage")
+        return self._member

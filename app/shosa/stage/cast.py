@@ -1,0 +1,113 @@
+"""The agents of a stage as rows of arrays, and the frame that moves them all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from shosa.ik import posing
+from shosa.ik.build import BUILD, build_of
+from shosa.motion import channels
+from shosa.motion.character import Character
+from shosa.motion.gait import Gait
+from shosa.motion.ground import Ground
+from shosa.motion.jit import records
+from shosa.motion.kinematics import Pose
+from shosa.motion.skeleton import BONE_COUNT
+from shosa.verbs.key_poses import rest_row
+from shosa.verbs.library import WALK, Library
+from shosa.verbs.troupe import Cue, Troupe, grown
+from shosa.walkers import WALKERS
+from shosa.walkers.protocol import CARRIAGE, Walker
+
+FACE_RANGE = np.array([(-1, -1, -1, -1, 0, 0), (1, 1, 1, 1, 1, 1)], float)
+
+
+@dataclass(eq=False)
+class Member:
+    """What only commands and events need to know of an agent."""
+
+    name: str
+    row: int
+    character: Character
+    walker_name: str
+    walker: Walker
+    walk: int | None = None  # the action that it is walking for
+    goal: tuple[float, float, float | None] | None = None  # of that walk: x, z and facing
+
+
+class Cast:
+    def __init__(self, ground: Ground, library: Library) -> None:
+        self.members: dict[str, Member] = {}
+        self.by_row: dict[int, Member] = {}
+        self.troupe = Troupe(library)
+        self.builds = records(0, BUILD)
+        self.carriages = records(0, CARRIAGE)
+        self.rotations = np.zeros((0, BONE_COUNT, 4))  # local
+        self.positions = np.zeros((0, BONE_COUNT, 3))
+        self.orientations = np.zeros((0, BONE_COUNT, 4))  # in the world
+        self.posed = True  # false while a newcomer has no pose yet
+        self._ground = ground
+        self._walkers: dict[str, Walker] = {}
+        self._free_rows: list[int] = []
+
+    def frame(self, time: float, dt: float) -> tuple[list[Cue], list[tuple[int, float]]]:
+        """Move everyone on to `time`. Returns the gestures' cues and the walkers' arrivals."""
+        troupe, pose = self.troupe, (self.rotations, self.positions, self.orientations)
+        arrivals = [a for w in self._walkers.values() for a in w.advance(dt, self.carriages)]
+        cues = troupe.advance(time)  # phases, holds, ends and queues
+        troupe.sample(time)  # adverbs, weights, time warp, blend and splice
+        troupe.underlay(time, self.carriages)  # stance, breath, sway, the walk's arms, noise
+        posing.fit(self.builds, rest_row(), troupe.rows, self.carriages, *pose)  # limits, feet
+        posing.place_arms(self.builds, troupe.rows, *pose)  # aim, hands clear of the body
+        self.posed = True
+        return cues, arrivals
+
+    def add(
+        self,
+        name: str,
+        character: Character,
+        walker_name: str,
+        place: tuple[float, float, float],
+        seed: int,
+        time: float,
+    ) -> None:
+        """Stand a newcomer at `place`: x, z and facing."""
+        if not self._free_rows:
+            self._make_room()
+        if walker_name not in self._walkers:
+            self._walkers[walker_name] = WALKERS[walker_name](self._ground)
+        row, walker = self._free_rows.pop(), self._walkers[walker_name]
+        self.members[name] = self.by_row[row] = Member(name, row, character, walker_name, walker)
+        self.builds[row] = build_of(character)[0]
+        self.troupe.add(row, seed, time)
+        walker.add(row, character.skeleton, place[:2], place[2], self.gait(row))
+        self.posed = False
+
+    def remove(self, member: Member) -> None:
+        del self.members[member.name], self.by_row[member.row]
+        member.walker.remove(member.row)
+        self.troupe.remove(member.row)
+        self.builds["present"][member.row] = False
+        self._free_rows.append(member.row)
+
+    def adverbs(self, row: int) -> dict[str, float]:
+        """As they were last set; the motion follows them through a filter."""
+        goals = self.troupe.performers["goals"][row].tolist()
+        return dict(zip(self.troupe.library.axes, goals, strict=False))
+
+    def gait(self, row: int) -> Gait:
+        return self.troupe.library.verbs[WALK].gait(self.adverbs(row))
+
+    def pose(self, row: int) -> Pose:
+        face = np.clip(self.troupe.rows[row, channels.FACE : channels.ATTENTION], *FACE_RANGE)
+        return Pose(self.positions[row].copy(), self.orientations[row].copy(), face)
+
+    def _make_room(self) -> None:
+        before = len(self.builds)
+        count = max(2 * before, 2)
+        self.troupe.make_room(count)
+        self.builds, self.carriages = grown(self.builds, count), grown(self.carriages, count)
+        self.rotations, self.positions, self.orientations = (
+            grown(rows, count) for rows in (self.rotations, self.positions, self.orientations)
+        )
+        self._free_rows = list(range(count - 1, before - 1, -1))

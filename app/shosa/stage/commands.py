@@ -1,0 +1,108 @@
+"""Everything that can be asked of a stage, as small plain values.
+
+Making a command checks its own values; the stage checks what depends on its state. Either way a
+refusal comes before anything has changed. Commands encode as JSON, tagged by their `do`.
+"""
+
+import re
+
+import msgspec
+
+from shosa.stage import values
+from shosa.verbs.adverbs import MOST_ADVERB
+from shosa.verbs.splice import TRANSITIONS
+
+MOST_IDLE = 2.0
+
+
+def _tag(name: str) -> str:
+    return re.sub(r"(?<=.)([A-Z])", r"-\1", name).lower()
+
+
+class _Command(msgspec.Struct, tag=_tag, tag_field="do", forbid_unknown_fields=True):
+    pass
+
+
+class AddAgent(_Command):
+    name: str
+    character: str | None = None
+    at: tuple[float, ...] = (0.0, 0.0)
+    facing: float = 0.0
+    walker: str = "steps"
+
+    def __post_init__(self) -> None:
+        self.name = values.label("an agent's name", self.name)
+        self.at = values.point("at", self.at, 2)
+        self.facing = values.radians("facing", self.facing)
+
+
+class RemoveAgent(_Command):
+    agent: str
+
+
+class LoadVerb(_Command):
+    path: str
+
+
+class SetAdverbs(_Command):
+    agent: str
+    adverbs: dict[str, float]
+
+    def __post_init__(self) -> None:
+        self.adverbs = {
+            axis: values.number(axis, value, -MOST_ADVERB, MOST_ADVERB)
+            for axis, value in self.adverbs.items()
+        }
+
+
+class SetIdle(_Command):
+    agent: str
+    amount: float
+
+    def __post_init__(self) -> None:
+        self.amount = values.number("the amount of idle motion", self.amount, 0, MOST_IDLE)
+
+
+class SetTransition(_Command):
+    agent: str
+    transition: str
+
+    def __post_init__(self) -> None:
+        self.transition = values.choice("transition", self.transition, TRANSITIONS)
+
+
+class Play(_Command):
+    agent: str
+    verb: str
+    hold: bool = False
+    queue: bool = False
+    target: tuple[float, ...] | None = None  # (x, y, z), or (x, z) on the floor
+
+    def __post_init__(self) -> None:
+        self.hold, self.queue = values.flag("hold", self.hold), values.flag("queue", self.queue)
+        if self.target is not None:
+            self.target = values.point("target", self.target, 3, 2)
+
+
+class Stop(_Command):
+    agent: str
+
+
+class GoTo(_Command):
+    agent: str
+    x: float
+    z: float
+    facing: float | None = None
+
+    def __post_init__(self) -> None:
+        self.x, self.z = values.metres("x", self.x), values.metres("z", self.z)
+        if self.facing is not None:
+            self.facing = values.radians("facing", self.facing)
+
+
+class Halt(_Command):
+    agent: str
+
+
+AgentCommand = RemoveAgent | SetAdverbs | SetIdle | SetTransition | Play | Stop | GoTo | Halt
+Command = AddAgent | LoadVerb | AgentCommand

@@ -1,0 +1,181 @@
+"""Carries out commands on a cast, moves time on, and turns what happens into events."""
+
+import math
+import zlib
+from pathlib import Path
+
+from shosa.errors import BadValueError
+from shosa.figures.characters import CHARACTERS
+from shosa.motion.ground import Ground
+from shosa.motion.skeleton import UPPER_CHEST
+from shosa.stage import commands, values
+from shosa.stage.cast import Cast, Member
+from shosa.stage.events import WALK, Event
+from shosa.verbs import state
+from shosa.verbs.adverbs import IDLE_DIAL
+from shosa.verbs.files import read_verb
+from shosa.verbs.library import built_in
+from shosa.verbs.splice import TRANSITIONS
+from shosa.verbs.troupe import NO_TARGET, Cue
+from shosa.walkers import WALKERS
+
+MOST_AGENTS = 10_000
+DEFAULT_CHARACTER = "hana"
+NEAREST_TARGET = 0.3  # m; a target's distance is taken as no less, to scale it by
+WIDEST_AIM = math.radians(80)  # for a target further round than this, a standing agent turns
+EASY_AIM = math.radians(30)  # until the target is this far round
+
+
+class Director:
+    def __init__(self, ground: Ground, seed: int) -> None:
+        self.cast = Cast(ground, built_in())
+        self.time = 0.0
+        self._seed = seed
+        self._actions = 0
+        self._events: list[Event] = []
+
+    def step(self, dt: float) -> list[Event]:
+        self._frame(dt)
+        events, self._events = self._events, []
+        return sorted(events, key=lambda event: event.time)
+
+    def posed_cast(self) -> Cast:
+        if not self.cast.posed:
+            self._frame(0.0)
+        return self.cast
+
+    def carry_out(self, command: commands.Command) -> int | str | None:
+        """Returns the id of the action that it starts, or the name of the verb that it loads."""
+        if isinstance(command, commands.AddAgent):
+            self._add(command)
+        elif isinstance(command, commands.LoadVerb):
+            return self._load_verb(Path(command.path))
+        else:
+            members = self.cast.members
+            return self._direct(members[values.choice("agent", command.agent, members)], command)
+        return None
+
+    def _direct(self, member: Member, command: commands.AgentCommand) -> int | None:
+        performers = self.cast.troupe.performers
+        match command:
+            case commands.Play():
+                return self._play(member, command)
+            case commands.GoTo():
+                return self._go_to(member, command)
+            case commands.SetAdverbs():
+                self._set_adverbs(member, command.adverbs)
+            case commands.SetIdle():
+                performers["goals"][member.row, IDLE_DIAL] = command.amount
+                self._order(member, state.TURN_DIALS)
+            case commands.SetTransition():
+                performers["style"][member.row] = TRANSITIONS.index(command.transition)
+            case commands.Stop():
+                self._order(member, state.STOP)
+            case commands.Halt():
+                self._end_walk(member, "interrupted", self.time)
+                member.walker.halt(member.row)
+            case commands.RemoveAgent():
+                self._end_walk(member, "interrupted", self.time)
+                self._report(self.cast.troupe.dismiss(member.row, self.time))
+                self.cast.remove(member)
+        return None
+
+    def _frame(self, dt: float) -> None:
+        before, self.time = self.time, self.time + dt
+        cues, arrivals = self.cast.frame(self.time, dt)
+        self._report(cues)
+        for row, seconds in arrivals:
+            self._end_walk(self.cast.by_row[row], "arrived", min(before + seconds, self.time))
+
+    def _add(self, command: commands.AddAgent) -> None:
+        name, character = command.name, command.character
+        if name in self.cast.members:
+            raise BadValueError(f"there is an agent named {name!r} already; choose another name")
+        if len(self.cast.members) >= MOST_AGENTS:
+            raise BadValueError(f"a stage holds at most {MOST_AGENTS:,} agents")
+        if character is None:
+            character = name.lower() if name.lower() in CHARACTERS else DEFAULT_CHARACTER
+        self.cast.add(
+            name,
+            CHARACTERS[values.choice("character", character, CHARACTERS)],
+            values.choice("walker", command.walker, WALKERS),
+            (command.at[0], command.at[1], command.facing),
+            zlib.crc32(f"{self._seed} {name}".encode()) >> 1,
+            self.time,
+        )
+
+    def _load_verb(self, path: Path) -> str:
+        verb, troupe = read_verb(path), self.cast.troupe
+        troupe.use(troupe.library.adding([verb]))
+        if verb.kind == "walk":
+            for member in self.cast.members.values():
+                member.walker.set_gait(member.row, self.cast.gait(member.row))
+        return verb.name
+
+    def _set_adverbs(self, member: Member, adverbs: dict[str, float]) -> None:
+        troupe = self.cast.troupe
+        axes = troupe.library.axes
+        dials = [axes.index(values.choice("adverb", axis, axes)) for axis in adverbs]
+        troupe.performers["goals"][member.row, dials] = list(adverbs.values())
+        self._order(member, state.TURN_DIALS)
+        member.walker.set_gait(member.row, self.cast.gait(member.row))
+
+    def _play(self, member: Member, command: commands.Play) -> int:
+        troupe, library = self.cast.troupe, self.cast.troupe.library
+        verb = library.gesture(command.verb)
+        if command.queue and troupe.performers["queued"][member.row] >= state.MOST_QUEUED:
+            raise BadValueError(f"{member.name} has {state.MOST_QUEUED} gestures queued already")
+        index, mirror_image = library.gestures[command.verb]
+        target: tuple[float, ...] = NO_TARGET
+        if command.target is not None:
+            if not verb.aims:
+                aiming = ", ".join(name for name in library.gestures if library.gesture(name).aims)
+                raise BadValueError(f"{command.verb!r} takes no target; these verbs do: {aiming}")
+            target, bearing = self._take_aim(member, command.target, turn=not command.queue)
+            if (bearing > 0) != ("left-arm" in verb.parts):
+                index = mirror_image
+        self._actions += 1
+        troupe.request(member.row, index, self._actions, command.hold, target)
+        self._order(member, state.PLAY_LATER if command.queue else state.PLAY_NOW)
+        return self._actions
+
+    def _take_aim(
+        self, member: Member, point: tuple[float, ...], *, turn: bool
+    ) -> tuple[tuple[float, ...], float]:
+        """The target as a homogeneous point, and its bearing, which is positive on the left."""
+        cast = self.posed_cast()
+        x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
+        carriage = cast.carriages[member.row]
+        here_x, _, here_z = carriage.hips.tolist()
+        heading = math.atan2(x - here_x, z - here_z)
+        bearing = math.remainder(heading - carriage.heading, math.tau)
+        if turn and member.walk is None and abs(bearing) > WIDEST_AIM:
+            facing = heading - math.copysign(EASY_AIM, bearing)
+            member.walker.go_to(member.row, here_x, here_z, facing)
+        distance = max(
+            math.dist((x, y, z), cast.positions[member.row, UPPER_CHEST]), NEAREST_TARGET
+        )
+        return (x / distance, y / distance, z / distance, 1 / distance), bearing
+
+    def _go_to(self, member: Member, command: commands.GoTo) -> int:
+        x, z = member.walker.go_to(member.row, command.x, command.z, command.facing)
+        self._end_walk(member, "interrupted", self.time)
+        self._actions += 1
+        member.walk, member.goal = self._actions, (x, z, command.facing)
+        self._events.append(Event("started", self.time, member.name, WALK, self._actions))
+        return self._actions
+
+    def _end_walk(self, member: Member, kind: str, time: float) -> None:
+        if member.walk is not None:
+            self._events.append(Event(kind, time, member.name, WALK, member.walk))
+        member.walk = member.goal = None
+
+    def _order(self, member: Member, order: int) -> None:
+        self._report(self.cast.troupe.order(member.row, order, self.time))
+
+    def _report(self, cues: list[Cue]) -> None:
+        for cue in cues:
+            name = self.cast.by_row[cue.row].name
+            self._events.append(
+                Event(cue.kind, min(cue.time, self.time), name, cue.verb, cue.action)
+            )

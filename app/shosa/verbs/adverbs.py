@@ -1,0 +1,56 @@
+"""The adverb axes, the named emotions, and the filter that smooths a slider's jump."""
+
+import math
+
+from shosa.motion.jit import Array, jitable
+
+ADVERBS = ("mood", "energy", "size", "speed")
+SPEED_AXIS = ADVERBS.index("speed")
+MOST_AXES = 16  # ours and the user's, on one stage
+MOST_ADVERB = 1.5
+
+EMOTIONS = {
+    name: dict(zip(ADVERBS, point, strict=True))
+    for name, point in {
+        "neutral": (0.0, 0.0, 0.0, 0.0),
+        "happy": (0.9, 0.4, 0.3, 0.1),
+        "excited": (1.0, 1.0, 0.8, 0.5),
+        "calm": (0.4, -0.8, 0.0, -0.3),
+        "tired": (-0.3, -1.0, -0.4, -0.5),
+        "sad": (-1.0, -0.5, -0.4, -0.3),
+        "afraid": (-0.7, 0.7, -1.0, 0.4),
+        "angry": (-0.9, 0.9, 0.6, 0.3),
+    }.items()
+}
+
+# A dial is a value behind the filter: each adverb, and then the amount of idle motion.
+IDLE_DIAL = MOST_AXES
+DIAL_COUNT = MOST_AXES + 1
+RATE = 14.0  # 1/s, of the filter's three poles: half-way in 0.19 s, and 95% in 0.45 s
+SETTLED = 3.0  # s, after which what is left of a jump is below rounding
+
+
+@jitable
+def decay(seconds: float) -> float:
+    return math.exp(-RATE * seconds) if seconds < SETTLED else 0.0
+
+
+@jitable
+def read_dial(dials: Array, dial: int, seconds: float, decayed: float) -> float:
+    """A dial's value so long after it was set. `dials` holds (goal, a, b, c) for each."""
+    goal, a, b, c = dials[dial, 0], dials[dial, 1], dials[dial, 2], dials[dial, 3]
+    return float(goal + (a + seconds * (b + seconds * c)) * decayed)
+
+
+@jitable
+def turn_dials(dials: Array, seconds: float, goals: Array) -> None:
+    """Head for new goals from the present value, velocity and acceleration, so staying C2."""
+    decayed = decay(seconds)
+    for dial in range(DIAL_COUNT):
+        b, c = dials[dial, 2], dials[dial, 3]
+        # The same curve about the present instant, and then the change of goal as a step response.
+        step = dials[dial, 0] - goals[dial]
+        dials[dial, 1] = read_dial(dials, dial, seconds, decayed) - goals[dial]
+        dials[dial, 2] = (b + 2 * c * seconds) * decayed + step * RATE
+        dials[dial, 3] = c * decayed + step * RATE * RATE / 2
+        dials[dial, 0] = goals[dial]

@@ -1,0 +1,104 @@
+"""Changes what an agent performs without a jolt: note the motion, change it, splice the difference.
+
+The pose is a closed form of time on either side of a change, so its derivatives are taken across
+the instant itself. Past frames would lag, and would depend on the step size.
+"""
+
+import math
+
+from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT
+from shosa.motion.jit import Array, Record, jitable
+from shosa.verbs import adverbs, sampling, splice
+from shosa.verbs.splice import BULK
+from shosa.verbs.state import NEW, OLD, SHARES, SHOWN, SPARE, Repertoire
+from shosa.verbs.verb import READY
+
+INSTANT = 2e-5  # s; rounding and truncation then each cost under 0.1 rad/s² of acceleration
+ENTRIES = 9  # phases tried, from the start to the ready pose
+LOOK_AHEAD = 0.08  # s that a moving limb goes on before a splice can turn it
+TEMPO_GAIN = 0.12  # log of a splice's tempo, for each unit of energy and of speed
+ENERGY_AXIS = adverbs.ADVERBS.index("energy")
+
+
+@jitable
+def note_motion(
+    performer: Record, plays: Array, joint: Record, book: Repertoire, rows: int
+) -> None:
+    """Put the gestures' value and derivatives in the scratch at `rows`: OLD or NEW.
+
+    With OLD, also put those of the spliced result at SHOWN.
+    """
+    scratch = book.scratch
+    for k in range(3):
+        ahead = (k - 1) * INSTANT
+        sampling.add_gestures(performer, plays, ahead, book, scratch[rows + k])
+        if rows == OLD:
+            for c in range(COUNT):
+                scratch[SHOWN + k, c] = scratch[OLD + k, c]
+            splice.apply(joint, performer.clock, ahead, scratch[SHOWN + k], scratch[SHARES])
+    for first in range(SHOWN if rows == OLD else NEW, rows + 1, 3):
+        for c in range(COUNT):
+            before, now, after = scratch[first, c], scratch[first + 1, c], scratch[first + 2, c]
+            scratch[first, c] = now
+            scratch[first + 1, c] = (after - before) / (2 * INSTANT)
+            scratch[first + 2, c] = ((after - now) - (now - before)) / (INSTANT * INSTANT)
+
+
+@jitable
+def tempo(performer: Record) -> float:
+    haste = performer.goals[ENERGY_AXIS] + performer.goals[adverbs.SPEED_AXIS]
+    return math.exp(TEMPO_GAIN * (haste if haste < 0 else haste / 2))
+
+
+@jitable
+def splice_changes(performer: Record, joint: Record, scratch: Array) -> None:
+    """Splice each part on which NEW differs from OLD. The others carry on undisturbed."""
+    changed = 0
+    for c in range(COUNT):
+        jump = abs(scratch[NEW, c] - scratch[OLD, c])
+        jump += abs(scratch[NEW + 1, c] - scratch[OLD + 1, c]) * 1e-2
+        jump += abs(scratch[NEW + 2, c] - scratch[OLD + 2, c]) * 1e-6
+        if jump > 1e-9:
+            changed |= 1 << PART[c]
+    for part in range(PART_COUNT):
+        if changed & (1 << part):
+            old, new = scratch[SHOWN : SHOWN + 3], scratch[NEW : NEW + 3]
+            splice.begin(joint, part, performer.clock, performer.style, tempo(performer), old, new)
+
+
+@jitable
+def choose_entry(performer: Record, play: Record, book: Repertoire) -> None:
+    """Enter a gesture where it is nearest to the limbs, so that raised hands do not drop first.
+
+    SHOWN holds the motion so far, and NEW the gestures that go on beside this one.
+    """
+    verb, scratch = book.verbs[play.verb], book.scratch
+    parts = verb.parts >> LEFT_ARM_PART << LEFT_ARM_PART or verb.parts  # the arms, if it has any
+    sampling.weigh(performer, play.whim, play.verb, 0.0, book)
+    gaps = scratch[SHARES]  # squared, for each entry and part
+    for entry in range(ENTRIES):
+        for c in range(COUNT):
+            own = scratch[SHOWN, c] - scratch[NEW, c]
+            scratch[SPARE, c] = own + LOOK_AHEAD * (scratch[SHOWN + 1, c] - scratch[NEW + 1, c])
+        phase = verb.marks[READY] * entry / (ENTRIES - 1)
+        sampling.add_verb(play.verb, phase, -1.0, 0.0, book, scratch[SPARE])
+        for part in range(PART_COUNT):
+            gaps[entry * PART_COUNT + part] = 0.0
+        for c in range(COUNT):
+            gaps[entry * PART_COUNT + PART[c]] += BULK[c] * scratch[SPARE, c] * scratch[SPARE, c]
+    latest, widest = 0, 0.0
+    for part in range(PART_COUNT):
+        nearest = 0
+        for entry in range(ENTRIES):
+            if gaps[entry * PART_COUNT + part] < gaps[nearest * PART_COUNT + part] - 1e-4:
+                nearest = entry
+        if parts & (1 << part):
+            latest = max(latest, nearest)
+    for part in range(PART_COUNT):
+        widest = max(widest, math.sqrt(gaps[latest * PART_COUNT + part]))
+    skipped = latest / (ENTRIES - 1)
+    play.phase = verb.marks[READY] * skipped
+    # The stroke waits for the limbs, by as much as they are far off and its preparation is skipped.
+    play.wait = splice.seconds_for(widest) / tempo(performer) * skipped * min(widest, 1.0)
+    if play.wait < splice.UNLOADING:
+        play.wait = 0.0

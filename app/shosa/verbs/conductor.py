@@ -1,0 +1,169 @@
+"""Starts, holds, queues and ends gestures.
+
+Phases advance in fixed ticks, counted from an agent's last command, and a gesture's own cues fall on
+those ticks. So what happens, and when, does not depend on the size of the stage's steps.
+"""
+
+from shosa.motion.jit import Array, Record, jitable, kernel
+from shosa.verbs import adverbs, changes, noise, sampling
+from shosa.verbs.state import (
+    FINISHED,
+    GESTURE_SLOTS,
+    INTERRUPTED,
+    NEW,
+    NO_ORDER,
+    NO_VERB,
+    OLD,
+    PLAY_LATER,
+    PLAY_NOW,
+    QUEUE_SLOT,
+    REQUEST_SLOT,
+    RUNNING_SLOTS,
+    STARTED,
+    STOP,
+    TURN_DIALS,
+    Repertoire,
+)
+from shosa.verbs.verb import END, HOLD, STROKE
+
+TICK = 1 / 60  # s
+WHIM = 0.09  # the most that one performance's adverbs stray, at the usual amount of idle motion
+WHIM_LANE = 100
+
+
+@jitable
+def _tell(cues: Array, kind: int, performer: Record, play: Record) -> None:
+    """Add a cue. The first row's `action` counts those that follow it; its `row` is the agent's."""
+    cues[0].action += 1
+    cue = cues[cues[0].action]
+    cue.kind, cue.time, cue.row = kind, performer.clock, cues[0].row
+    cue.verb, cue.action = play.verb, play.action
+
+
+@jitable
+def _due(performer: Record, plays: Array, verbs: Array) -> bool:
+    """Whether a gesture has reached a point at which something changes."""
+    running = False
+    for slot in range(GESTURE_SLOTS):
+        play = plays[slot]
+        if play.verb != NO_VERB:
+            marks = verbs[play.verb].marks
+            if play.phase >= (marks[HOLD] if play.holds and not play.held else marks[END]):
+                return True
+            running |= play.phase < marks[HOLD]
+    return bool(performer.queued > 0 and not running)
+
+
+@jitable
+def _follow_cues(performer: Record, plays: Array, verbs: Array, cues: Array) -> bool:
+    """Hold, repeat or end the gestures that are due. Returns whether the queue's turn has come."""
+    turn = performer.queued > 0
+    for slot in range(GESTURE_SLOTS):
+        play = plays[slot]
+        if play.verb == NO_VERB:
+            continue
+        verb = verbs[play.verb]
+        turn &= play.phase >= verb.marks[HOLD]
+        if play.holds and play.phase >= verb.marks[HOLD] and performer.queued == 0:
+            if verb.repeats:
+                play.phase -= verb.marks[HOLD] - verb.marks[STROKE]
+            else:
+                play.phase, play.held = verb.marks[HOLD], True
+        elif play.phase >= verb.marks[HOLD]:
+            play.holds = play.held = False
+            if play.phase >= verb.marks[END]:
+                _tell(cues, FINISHED, performer, play)
+                play.verb = NO_VERB
+    return bool(turn)
+
+
+@jitable
+def _clear(performer: Record, plays: Array, verbs: Array, order: int, cues: Array) -> None:
+    """End what is in the way of the request, or everything for STOP."""
+    parts = -1 if order == STOP else verbs[plays[REQUEST_SLOT].verb].parts
+    barged = order == STOP
+    for slot in range(GESTURE_SLOTS):
+        play = plays[slot]
+        if play.verb == NO_VERB or not verbs[play.verb].parts & parts:
+            continue
+        marks = verbs[play.verb].marks
+        if order == STOP and play.phase >= marks[STROKE if play.holds else HOLD]:
+            # Its stroke is made, so it relaxes in its own way.
+            play.holds = play.held = False
+            play.phase = max(play.phase, marks[HOLD])
+        else:
+            _tell(cues, FINISHED if order == PLAY_LATER else INTERRUPTED, performer, play)
+            play.verb = NO_VERB
+            barged |= order == PLAY_NOW
+    if barged:
+        for place in range(performer.queued):
+            _tell(cues, INTERRUPTED, performer, plays[QUEUE_SLOT + place])
+        performer.queued = 0
+
+
+@jitable
+def _start(performer: Record, plays: Array, book: Repertoire, cues: Array) -> None:
+    slot = 0
+    while not book.verbs[plays[REQUEST_SLOT].verb].parts & (1 << slot):
+        slot += 1
+    plays[slot] = plays[REQUEST_SLOT]
+    play = plays[slot]
+    play.began, play.held = performer.clock, False
+    performer.played += 1
+    for axis in range(len(play.whim)):
+        luck = noise.draw(performer.seed, WHIM_LANE + axis, performer.played)
+        play.whim[axis] = WHIM * luck * min(performer.goals[adverbs.IDLE_DIAL], 1.0)
+    changes.choose_entry(performer, play, book)
+    _tell(cues, STARTED, performer, play)
+
+
+@kernel
+def advance(
+    performers: Array, all_plays: Array, splices: Array, time: float, book: Repertoire, cues: Array
+) -> int:
+    """Bring each performer up to `time` and carry out its order. Returns how many cues follow."""
+    cues[0].action = 0
+    for row in range(len(performers)):
+        performer, plays, joint = performers[row], all_plays[row], splices[row]
+        cues[0].row = row
+        while performer.present:
+            order, ahead = NO_ORDER, TICK
+            if performer.clock + TICK > time + 1e-9:
+                order, ahead = performer.order, time - performer.clock
+                if order == NO_ORDER:
+                    break
+                performer.order = NO_ORDER
+            for slot in range(RUNNING_SLOTS):
+                play = plays[slot]
+                if play.verb != NO_VERB:
+                    play.phase = sampling.phase_after(performer, play, ahead, book)
+                    if book.verbs[play.verb].loops:
+                        play.phase %= book.verbs[play.verb].marks[END]
+            performer.clock += ahead
+
+            if order == TURN_DIALS:
+                seconds = performer.clock - performer.dials_set
+                adverbs.turn_dials(performer.dials, seconds, performer.goals)
+                performer.dials_set, order = performer.clock, NO_ORDER
+            elif order == PLAY_LATER:
+                plays[QUEUE_SLOT + performer.queued] = plays[REQUEST_SLOT]
+                performer.queued, order = performer.queued + 1, NO_ORDER
+            if order == NO_ORDER and not _due(performer, plays, book.verbs):
+                continue
+
+            # One call for all three notes, which keeps the compiled code small.
+            for stage in range(3):
+                changes.note_motion(performer, plays, joint, book, OLD if stage == 0 else NEW)
+                if stage == 0:
+                    if order == NO_ORDER and _follow_cues(performer, plays, book.verbs, cues):
+                        order, performer.queued = PLAY_LATER, performer.queued - 1
+                        for place in range(performer.queued + 1):
+                            plays[REQUEST_SLOT + place] = plays[QUEUE_SLOT + place]
+                    if order != NO_ORDER:
+                        _clear(performer, plays, book.verbs, order, cues)
+                elif stage == 1 and (order == PLAY_NOW or order == PLAY_LATER):  # noqa: SIM109
+                    _start(performer, plays, book, cues)
+                else:
+                    break
+            changes.splice_changes(performer, joint, book.scratch)
+    return int(cues[0].action)

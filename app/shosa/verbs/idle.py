@@ -1,0 +1,150 @@
+"""Lays the gestures over the stance, breath, sway and walk, and keeps the result alive with noise."""
+
+import math
+
+from shosa.motion import channels
+from shosa.motion.jit import Array, Record, jitable, kernel
+from shosa.motion.kinematics import FACE
+from shosa.motion.skeleton import (
+    ARM_BONES,
+    CHEST,
+    EYE,
+    HAND,
+    HEAD,
+    LOWER_ARM,
+    NECK,
+    SHOULDER,
+    UPPER_ARM,
+)
+from shosa.motion.smooth import ease
+from shosa.verbs import adverbs, sampling
+from shosa.verbs.library import STANCE, WALK
+from shosa.verbs.noise import draw, noise
+from shosa.verbs.state import BREATH_SLOT, SWAY_SLOT, Repertoire
+from shosa.verbs.verb import END
+
+BLINK = channels.FACE + FACE.index("blink")
+BLINK_PERIOD = 3.6  # s; one blink falls somewhere in each
+BLINK_CLOSING, BLINK_OPENING = 0.08, 0.16  # s
+GLANCE_PERIOD = 2.9  # s
+GLANCE_YAW, GLANCE_PITCH = 0.45, 0.10  # radians at the most
+EYES_SHIFT, HEAD_SHIFT = 0.14, 0.75  # s: the eyes get there first, and the head follows
+HEAD_SHARE = 0.6
+
+DRIFTS = (  # (channel, radians, swings per second)
+    (3.0 * CHEST + 1, 0.022, 0.17),
+    (3.0 * CHEST + 2, 0.010, 0.21),
+    (3.0 * HEAD, 0.022, 0.37),
+    (3.0 * HEAD + 1, 0.020, 0.31),
+    (3.0 * HEAD + 2, 0.030, 0.23),
+    *((3.0 * bone + 1, 0.020, 0.29) for bone in UPPER_ARM),
+    *((3.0 * bone + 1, 0.035, 0.33) for bone in LOWER_ARM),
+    *((3.0 * bone + 2, 0.055, 0.41) for bone in HAND),
+)
+FINGER_DRIFT, FINGER_RATE = 0.07, 0.35
+
+# Lanes of noise. The drifts take the first.
+FINGER_LANE, LOOP_LANE, BLINK_LANE, GLANCE_LANE = 20, 30, 40, 50
+
+
+@jitable
+def _glance(seed: int, time: float, amount: float, row: Array) -> None:
+    """Look somewhere else now and then, and back to the front more often than not."""
+    cell = math.floor(time / GLANCE_PERIOD)
+    since = time - cell * GLANCE_PERIOD - 1.0 - draw(seed, GLANCE_LANE, cell)
+    by_eyes, by_head = ease(since, 0.0, EYES_SHIFT), ease(since, 0.05, HEAD_SHIFT)
+    for axis in range(2):
+        before = draw(seed, GLANCE_LANE + 1 + axis, cell - 1)
+        after = draw(seed, GLANCE_LANE + 1 + axis, cell)
+        reach = amount * (GLANCE_YAW if axis else GLANCE_PITCH)
+        before, after = reach * before * before * before, reach * after * after * after
+        head = HEAD_SHARE * (before + (after - before) * by_head)
+        row[3 * NECK + axis] += 0.35 * head
+        row[3 * HEAD + axis] += 0.65 * head
+        for eye in EYE:
+            row[3 * eye + axis] += before + (after - before) * by_eyes - head
+
+
+@jitable
+def _blink(seed: int, time: float) -> float:
+    cell = math.floor(time / BLINK_PERIOD)
+    since = time - cell * BLINK_PERIOD - 1.65 * (1 + draw(seed, BLINK_LANE, cell))
+    return ease(since, 0.0, BLINK_CLOSING) - ease(since - BLINK_CLOSING, 0.02, BLINK_OPENING)
+
+
+@jitable
+def _drift(seed: int, time: float, amount: float, row: Array) -> None:
+    for lane in range(len(DRIFTS)):
+        channel, radians, rate = DRIFTS[lane]
+        row[int(channel)] += amount * radians * noise(seed, lane, time * rate)
+    for side in range(2):
+        for pair in range(2):  # index with middle, and ring with little
+            curl = (
+                amount
+                * FINGER_DRIFT
+                * noise(seed, FINGER_LANE + 2 * side + pair, time * FINGER_RATE)
+            )
+            first = HAND[side] + 4 + 6 * pair
+            for bone in range(first, first + 6):
+                row[3 * bone + 2] += curl
+
+
+@jitable
+def _under(
+    performer: Record, plays: Array, carriage: Record, time: float, book: Repertoire, row: Array
+) -> float:
+    """Fill `row` with what the body does when it makes no gesture. Returns the idle amount."""
+    ahead, seconds = time - performer.clock, time - performer.dials_set
+    amount = adverbs.read_dial(performer.dials, adverbs.IDLE_DIAL, seconds, adverbs.decay(seconds))
+    for c in range(channels.COUNT):
+        row[c] = 0.0
+    for loop in range(WALK + 1):
+        phase, gain, mean_gain = 0.0, 0.0, 1.0
+        if loop == WALK:
+            if carriage.moving == 0 and carriage.swing == 0:
+                continue
+            phase = carriage.cycle * book.verbs[WALK].marks[END]
+            gain, mean_gain = carriage.swing, carriage.moving - carriage.swing
+        if loop == STANCE or loop == WALK:  # noqa: SIM109
+            sampling.weigh(performer, plays[BREATH_SLOT].whim, loop, ahead, book)
+        else:
+            slot = BREATH_SLOT + loop - 1
+            length = book.verbs[loop].marks[END]
+            phase = sampling.phase_after(performer, plays[slot], ahead, book)
+            phase += 0.15 * length * noise(performer.seed, LOOP_LANE + loop, time * 0.6 / length)
+            gain = 1 + 0.5 * noise(performer.seed, LOOP_LANE + 5 + loop, time * 0.8 / length)
+            gain, mean_gain = amount * gain * (1 - carriage.moving if slot == SWAY_SLOT else 1), 0.0
+        sampling.add_verb(loop, phase, gain, mean_gain, book, row)
+    return amount
+
+
+@kernel
+def underlay(
+    performers: Array,
+    plays: Array,
+    carriages: Array,
+    gestures: Array,
+    time: float,
+    book: Repertoire,
+    out: Array,
+) -> None:
+    """Fill `out` (agents, channels) with the whole pose, as a difference from rest."""
+    for agent in range(len(performers)):
+        performer, carriage = performers[agent], carriages[agent]
+        if not performer.present:
+            continue
+        row, gesture = out[agent], gestures[agent]
+        amount = _under(performer, plays[agent], carriage, time, book, row)
+        for side in range(2):  # a gesture takes an arm over; on all else it only adds
+            free = 1 - gesture[channels.ENGAGED[side]]
+            for c in range(3 * UPPER_ARM[side], 3 * (SHOULDER[side] + ARM_BONES)):
+                row[c] *= free
+        for c in range(channels.COUNT):
+            row[c] += gesture[c]
+        for k in range(3):  # the walk keeps the pelvis
+            row[k] *= 1 - carriage.moving
+            row[channels.SHIFT + k] *= 1 - carriage.moving
+        roaming = (1 - gesture[channels.ATTENTION]) * (1 - 0.7 * carriage.moving)
+        _glance(performer.seed, time, amount * roaming, row)
+        _drift(performer.seed, time, amount, row)
+        row[BLINK] += (1 - row[BLINK]) * _blink(performer.seed, time) * ease(amount, 0.0, 0.1)

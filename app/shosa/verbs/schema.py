@@ -1,0 +1,123 @@
+"""What a verb file may say. `docs/verbs.md` explains each key; angles are in degrees."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from shosa.formats.toml_file import Table
+from shosa.verbs.verb import Kind
+from shosa.verbs.weights import MOST_EXAMPLES
+
+MOST_KEYS = 200
+MOST_POSES = 200
+MOST_SECONDS = 30.0
+
+Degrees = Annotated[float, Meta(ge=-180, le=180)]
+Metres = Annotated[float, Meta(ge=-2.5, le=2.5)]
+Share = Annotated[float, Meta(ge=-2, le=2)]
+Factor = Annotated[float, Meta(ge=0.2, le=5)]
+Point = tuple[Metres, Metres, Metres]
+Direction = Literal["out", "in", "up", "down", "forward", "back"] | Point
+Phase = Literal["ready", "stroke", "hold", "relax"]
+
+
+class Arm(Table):
+    wrist: Point | None = None
+    palm: Direction | None = None
+    fingers: Direction | None = None
+    elbow: Degrees | None = None
+    flex: Degrees | None = None
+    shoulder: tuple[Degrees, Degrees] | None = None
+    hand: str | None = None
+    aim: Share | None = None
+
+
+class Bend(Table):
+    bend: Degrees | None = None
+    turn: Degrees | None = None
+    tilt: Degrees | None = None
+
+
+class Hips(Bend):
+    shift: Point | None = None
+
+
+class Face(Table):
+    smile: Share | None = None
+    brows: Share | None = None
+    sorrow: Share | None = None
+    lids: Share | None = None
+    mouth: Share | None = None
+    blink: Share | None = None
+
+
+class Change(Table):
+    left: Arm | None = None
+    right: Arm | None = None
+    both: Arm | None = None
+    hips: Hips | None = None
+    trunk: Bend | None = None
+    head: Bend | None = None
+    eyes: Bend | None = None
+    face: Face | None = None
+
+
+class KeyPose(Change):
+    like: str | None = None
+    mirror: str | None = None
+
+
+class Key(Table):
+    pose: str
+    seconds: Annotated[float, Meta(ge=0.05, le=MOST_SECONDS)]
+    phase: Phase | None = None
+    hit: bool = False
+
+
+class Stretch(Table):
+    ready: Factor = 1.0
+    stroke: Factor = 1.0
+    hold: Factor = 1.0
+    relax: Factor = 1.0
+    end: Factor = 1.0
+
+
+class GaitTable(Table):
+    stride: Annotated[float, Meta(ge=0.2, le=2.5)] | None = None
+    cadence: Annotated[float, Meta(ge=40, le=200)] | None = None
+    bounce: Annotated[float, Meta(ge=0.05, le=5)] | None = None
+    lift: Annotated[float, Meta(ge=0.05, le=5)] | None = None
+    width: Annotated[float, Meta(ge=0.02, le=0.5)] | None = None
+    briskness: Factor | None = None
+
+
+class Example(Table):
+    at: dict[str, Annotated[float, Meta(ge=-1.5, le=1.5)]]
+    stretch: Factor | Stretch = 1.0
+    amplitude: Annotated[float, Meta(ge=0, le=4)] = 1.0
+    pose: dict[str, Change] = {}  # noqa: RUF012  (msgspec copies it)
+    gait: GaitTable = GaitTable()
+
+
+class VerbFile(Table):
+    keys: Annotated[tuple[Key, ...], Meta(min_length=1, max_length=MOST_KEYS)]
+    pose: Annotated[dict[str, KeyPose], Meta(max_length=MOST_POSES)]
+    name: str | None = None
+    about: Annotated[str, Meta(max_length=500)] = ""
+    kind: Kind = "gesture"
+    parts: tuple[Literal["trunk", "head", "left-arm", "right-arm"], ...] = ()
+    hold: Literal["still", "repeat"] = "still"
+    mirror: bool = False
+    gait: GaitTable = GaitTable()
+    example: Annotated[tuple[Example, ...], Meta(max_length=MOST_EXAMPLES - 1)] = ()
+
+
+class HandShape(Table):
+    curl: tuple[Degrees, Degrees, Degrees, Degrees]  # index to little, for each finger's joints
+    spread: Degrees = 0.0  # between neighbouring fingers
+    thumb: tuple[Degrees, Degrees, Degrees] = (0.0, 0.0, 0.0)  # under the palm, closed, curled
+
+
+class BodyFile(Table):
+    rest: Arm
+    hand: dict[str, HandShape]

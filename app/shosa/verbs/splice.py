@@ -1,0 +1,133 @@
+"""The splice: a curve that takes the offset between the old motion and the new one to rest.
+
+Each body part has its own. The curve lies on the offset, not on the pose, so the transition follows
+the new verb while its adverbs change, and interrupting a transition only makes a new offset.
+"""
+
+import math
+
+import numpy as np
+
+from shosa.motion import channels
+from shosa.motion.channels import COUNT, PART, PART_COUNT
+from shosa.motion.jit import Array, Record, jitable, record_type
+from shosa.motion.skeleton import HAND, HIPS, LOWER_ARM, NECK, SHOULDER, SPINE, UPPER_ARM
+
+TRANSITIONS = ("splice", "cut", "crossfade", "spring")  # all but the first are for comparison
+BEZIER, CUT, CROSSFADE, SPRING = range(len(TRANSITIONS))
+
+SPLICE = record_type(
+    offset=(np.float64, (3, COUNT)),  # with its velocity and acceleration
+    start=(np.float64, PART_COUNT),  # stage time
+    seconds=(np.float64, PART_COUNT),
+    braking=(np.float64, PART_COUNT),  # s in which the velocity that leads astray is lost
+    closing=(np.float64, PART_COUNT),  # 1/s at which the offset was already shrinking
+    style=(np.int64, PART_COUNT),
+)
+
+UNIT_SECONDS = 0.5  # for an offset of size 1; least acceleration for the time goes as size**0.4
+SHORTEST, LONGEST = 0.22, 0.95  # s
+BRAKING = 0.11  # s for each root of a rad/s
+LONGEST_BRAKING = 0.33  # s
+UNLOADING = 0.12  # s in which the old acceleration is lost
+SPRING_RATE = 6.0  # times 1 / duration
+SPRING_TAIL = 5.0  # durations, after which the spring is below rounding
+
+
+def _bulk() -> Array:
+    bulk = np.full(COUNT, 0.01)
+    bones = bulk[: channels.ANGLES].reshape(-1, 3)
+    bones[HIPS], bones[SPINE:NECK], bones[NECK : NECK + 2] = 9.0, 12.0, 4.0
+    bones[list(SHOULDER)], bones[list(HAND)] = 2.0, 0.15
+    bones[list(UPPER_ARM)], bones[list(LOWER_ARM)] = (0.5, 1.0, 1.0), (0.15, 0.5, 0.5)
+    bulk[channels.SHIFT : channels.FACE] = 30.0
+    bulk[channels.FACE : channels.ATTENTION + 1] = 0.2
+    for engaged, aim, target in zip(channels.ENGAGED, channels.AIM, channels.TARGET, strict=True):
+        bulk[engaged], bulk[aim], bulk[target : target + 4] = 0.3, 0.5, 0.0
+    return bulk
+
+
+BULK = _bulk()  # how much of the body each channel moves; sizes are root sums of squares by these
+
+
+@jitable
+def to_rest(offset: float, velocity: float, acceleration: float, seconds: float, t: float) -> float:
+    """The curve that starts like this, and is at rest after so many seconds.
+
+    One cubic cannot match acceleration at both ends, so it is three Béziers joined C2: a clamped
+    B-spline with knots at thirds, whose last three control points are zero.
+    """
+    h = seconds / 3
+    first = offset
+    second = offset + velocity * h / 3
+    third = offset + velocity * h + acceleration * h * h / 3
+    a, b, c = max(1 - t / h, 0.0), max(2 - t / h, 0.0), max(3 - t / h, 0.0)
+    a, b, c = a * a * a, b * b * b, c * c * c
+    return first * a + second * (b / 4 - 2 * a) + third * (c / 6 - 0.75 * b + 1.5 * a)
+
+
+@jitable
+def seconds_for(size: float) -> float:
+    return min(max(UNIT_SECONDS * math.pow(size, 0.4), SHORTEST), LONGEST)
+
+
+@jitable
+def apply(splice: Record, clock: float, ahead: float, row: Array, shares: Array) -> None:
+    """Add the offset at `clock + ahead` to the verbs' `row`. `shares` (16,) is scratch."""
+    running = False
+    for part in range(PART_COUNT):
+        t, seconds = (clock - splice.start[part]) + ahead, splice.seconds[part]
+        style = splice.style[part]
+        kept, x, v, a = 1.0, 0.0, 0.0, 0.0
+        if seconds > 0 and t < seconds * (SPRING_TAIL if style == SPRING else 1.0):
+            running = True
+            if style == BEZIER:
+                x = to_rest(1.0, -splice.closing[part], 0.0, seconds, t)
+                v = to_rest(0.0, 1.0, 0.0, splice.braking[part], t)
+                a = to_rest(0.0, 0.0, 1.0, UNLOADING, t)
+            elif style == CROSSFADE:
+                kept, x = t / seconds, 1 - t / seconds
+            elif style == SPRING:
+                rate = SPRING_RATE / seconds
+                x, v = (1 + rate * t) * math.exp(-rate * t), t * math.exp(-rate * t)
+        shares[4 * part], shares[4 * part + 1] = kept, x
+        shares[4 * part + 2], shares[4 * part + 3] = v, a
+    if running:
+        offset = splice.offset
+        for c in range(COUNT):
+            at = 4 * PART[c]
+            row[c] = shares[at] * row[c] + shares[at + 1] * offset[0, c]
+            row[c] += shares[at + 2] * offset[1, c] + shares[at + 3] * offset[2, c]
+
+
+@jitable
+def begin(
+    splice: Record, part: int, clock: float, style: int, tempo: float, old: Array, new: Array
+) -> None:
+    """Start one part's splice. `old` and `new` (3, COUNT) hold value, velocity and acceleration.
+
+    A single curve that is long enough for a large offset would let a fast limb fly on for as long.
+    So the velocity that does not help to close the offset, and the acceleration, are each taken to
+    rest by a shorter curve of the same kind. The sum is still C2.
+    """
+    offset = splice.offset
+    xx = xv = vv = 0.0
+    for c in range(COUNT):
+        if PART[c] == part:
+            for order in range(3):
+                offset[order, c] = old[order, c] - new[order, c]
+            xx += BULK[c] * offset[0, c] * offset[0, c]
+            xv += BULK[c] * offset[0, c] * offset[1, c]
+            vv += BULK[c] * offset[1, c] * offset[1, c]
+    seconds = seconds_for(math.sqrt(xx)) / tempo
+    closing = min(max(-xv / (xx + 1e-12), 0.0), 2.4 / seconds) if style == BEZIER else 0.0
+    astray = math.sqrt(max(vv + closing * (2 * xv + closing * xx), 0.0))
+    for c in range(COUNT):
+        if PART[c] == part:
+            offset[1, c] += closing * offset[0, c]
+            if style == CROSSFADE:  # from the pose that was interrupted
+                offset[0, c] = old[0, c]
+    splice.braking[part] = min(max(BRAKING * math.sqrt(astray), UNLOADING), LONGEST_BRAKING)
+    seconds *= 1 - closing * seconds / 12  # with a running start it is there sooner
+    splice.seconds[part] = max(seconds, splice.braking[part])
+    splice.start[part], splice.closing[part], splice.style[part] = clock, closing, style

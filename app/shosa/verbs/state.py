@@ -1,0 +1,67 @@
+"""What is kept for each agent that performs verbs, as rows of record arrays."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from shosa.motion import channels
+from shosa.motion.jit import Array, record_type
+from shosa.verbs.adverbs import ADVERBS, DIAL_COUNT
+
+MOST_QUEUED = 64
+
+# An agent's plays. A gesture runs in the slot of the first part that it owns.
+GESTURE_SLOTS = channels.PART_COUNT
+BREATH_SLOT, SWAY_SLOT = GESTURE_SLOTS, GESTURE_SLOTS + 1
+RUNNING_SLOTS = SWAY_SLOT + 1
+REQUEST_SLOT = RUNNING_SLOTS  # what a command asks for
+QUEUE_SLOT = REQUEST_SLOT + 1
+SLOTS = QUEUE_SLOT + MOST_QUEUED
+
+NO_VERB = -1
+
+PLAY = record_type(
+    verb=np.int64,  # in the library, or NO_VERB
+    action=np.int64,
+    phase=np.float64,  # at the performer's clock
+    began=np.float64,  # stage time
+    wait=np.float64,  # s over which it gathers speed, while a splice brings the limbs to it
+    holds=np.bool_,  # asked to stay on its stroke
+    held=np.bool_,  # and now standing still there
+    target=(np.float64, 4),  # homogeneous; zeros for none
+    whim=(np.float64, len(ADVERBS)),  # added to the adverbs, so no two performances are alike
+)
+"""One performance of one verb."""
+
+NO_ORDER, PLAY_NOW, PLAY_LATER, STOP, TURN_DIALS = range(5)
+
+PERFORMER = record_type(
+    present=np.bool_,
+    seed=np.int64,
+    clock=np.float64,  # stage time at which the plays' phases hold
+    order=np.int64,  # a command, which the next `advance` carries out
+    queued=np.int64,
+    played=np.int64,
+    style=np.int64,  # of `splice.TRANSITIONS`
+    dials=(np.float64, (DIAL_COUNT, 4)),
+    dials_set=np.float64,  # stage time
+    goals=(np.float64, DIAL_COUNT),
+)
+
+CUES = ("started", "finished", "interrupted")
+STARTED, FINISHED, INTERRUPTED = range(len(CUES))
+CUE = record_type(kind=np.int64, time=np.float64, row=np.int64, verb=np.int64, action=np.int64)
+MOST_CUES = 2 * (MOST_QUEUED + GESTURE_SLOTS + 1)  # for one agent in one call
+
+# Rows of the scratch array. The last three are triples: a value and two derivatives.
+QUERY, WEIGHTS, SHARES, SPARE, SHOWN, OLD, NEW = 0, 1, 2, 3, 4, 7, 10
+SCRATCH_ROWS = NEW + 3
+
+
+class Repertoire(NamedTuple):
+    """A library's arrays, and room to work in."""
+
+    verbs: Array
+    spaces: Array
+    controls: Array
+    scratch: Array  # (SCRATCH_ROWS, channels)

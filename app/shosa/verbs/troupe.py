@@ -1,0 +1,115 @@
+"""The verbs that all the agents of a stage are performing. Each agent is a row."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from shosa.motion import channels
+from shosa.motion.jit import Array, records
+from shosa.verbs import conductor, idle, noise, sampling, state
+from shosa.verbs.adverbs import IDLE_DIAL
+from shosa.verbs.library import BREATH, SWAY, Library
+from shosa.verbs.splice import SPLICE
+
+NO_TARGET = (0.0, 0.0, 0.0, 0.0)
+START_LANE = 90
+
+
+class Cue(NamedTuple):
+    kind: str
+    time: float
+    row: int
+    verb: str
+    action: int
+
+
+def grown(rows: Array, count: int) -> Array:
+    """A copy with `count` rows, the new ones zeroed."""
+    more = np.zeros((count, *rows.shape[1:]), rows.dtype)
+    more[: len(rows)] = rows
+    return more
+
+
+class Troupe:
+    def __init__(self, library: Library) -> None:
+        self.performers = records(0, state.PERFORMER)
+        self.plays = np.zeros((0, state.SLOTS), state.PLAY)
+        self.splices = records(0, SPLICE)
+        self.gestures = np.zeros((0, channels.COUNT))  # the splice step's output
+        self.rows = np.zeros((0, channels.COUNT))  # that, over the stance, idle motion and walk
+        self._cues = records(1, state.CUE)
+        self.use(library)
+
+    def use(self, library: Library) -> None:
+        self.library = library
+        scratch = np.zeros((state.SCRATCH_ROWS, channels.COUNT))
+        self._book = state.Repertoire(library.table, library.spaces, library.controls, scratch)
+
+    def make_room(self, count: int) -> None:
+        self.performers, self.plays, self.splices, self.gestures, self.rows = (
+            grown(rows, count)
+            for rows in (self.performers, self.plays, self.splices, self.gestures, self.rows)
+        )
+        self._cues = records(1 + count * state.MOST_CUES, state.CUE)
+
+    def add(self, row: int, seed: int, time: float) -> None:
+        for rows in (self.performers, self.plays, self.splices):
+            rows[row] = np.zeros((), rows.dtype)
+        performer, plays = self.performers[row], self.plays[row]
+        performer.present, performer.seed = True, seed
+        performer.clock = performer.dials_set = time
+        performer.goals[IDLE_DIAL] = performer.dials[IDLE_DIAL, 0] = 1.0
+        plays["verb"] = state.NO_VERB
+        for slot, loop in ((state.BREATH_SLOT, BREATH), (state.SWAY_SLOT, SWAY)):
+            share = (1 + noise.draw(seed, START_LANE, loop)) / 2
+            plays[slot].verb, plays[slot].phase = loop, share * self.library.verbs[loop].marks[-1]
+
+    def dismiss(self, row: int, time: float) -> list[Cue]:
+        """Cues for the gestures that are cut short because their agent leaves."""
+        cues = self.order(row, state.STOP, time)
+        relaxing = self.plays[row, : state.GESTURE_SLOTS]
+        return cues + [
+            Cue("interrupted", time, row, self.library.verbs[play.verb].name, int(play.action))
+            for play in relaxing[relaxing["verb"] != state.NO_VERB]
+        ]
+
+    def remove(self, row: int) -> None:
+        self.performers[row].present = False
+
+    def request(
+        self, row: int, verb: int, action: int, hold: bool, target: tuple[float, ...]
+    ) -> None:
+        """Say which gesture the next PLAY_NOW or PLAY_LATER means."""
+        play = (verb, action, 0.0, 0.0, 0.0, hold, False, target, 0.0)
+        self.plays[row, state.REQUEST_SLOT] = play
+
+    def order(self, row: int, order: int, time: float) -> list[Cue]:
+        """Carry out one of the orders in `state`, at once."""
+        self.performers["order"][row] = order
+        one = slice(row, row + 1)
+        count = conductor.advance(
+            self.performers[one], self.plays[one], self.splices[one], time, self._book, self._cues
+        )
+        return self._read_cues(count, row)
+
+    def advance(self, time: float) -> list[Cue]:
+        count = conductor.advance(
+            self.performers, self.plays, self.splices, time, self._book, self._cues
+        )
+        return self._read_cues(count, 0)
+
+    def sample(self, time: float) -> None:
+        sampling.sample(self.performers, self.plays, self.splices, time, self._book, self.gestures)
+
+    def underlay(self, time: float, carriages: Array) -> None:
+        idle.underlay(
+            self.performers, self.plays, carriages, self.gestures, time, self._book, self.rows
+        )
+
+    def _read_cues(self, count: int, first_row: int) -> list[Cue]:
+        if not count:
+            return []
+        return [
+            Cue(state.CUES[kind], time, first_row + row, self.library.verbs[verb].name, action)
+            for kind, time, row, verb, action in self._cues[1 : count + 1].tolist()
+        ]

@@ -1,0 +1,55 @@
+"""A baked verb: what a verb file, or a set of clips, becomes."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from shosa.motion import channels
+from shosa.motion.gait import Gait
+from shosa.motion.jit import Array
+from shosa.verbs.weights import weights_at
+
+Kind = Literal["gesture", "stance", "breath", "sway", "walk"]
+PHASES = ("start", "ready", "stroke", "hold", "relax", "end")
+START, READY, STROKE, HOLD, RELAX, END = range(len(PHASES))
+
+_OTHER_ARM = {"left-arm": "right-arm", "right-arm": "left-arm"}
+
+
+@dataclass(frozen=True, eq=False)
+class Verb:
+    """A motion given by examples, stored over a canonical time in which their key-times coincide.
+
+    Canonical time, the phase, is in the seconds of the neutral example. Any kind but a gesture loops.
+    """
+
+    name: str
+    about: str
+    kind: Kind
+    parts: tuple[str, ...]  # of `channels.PARTS`
+    repeats: bool  # held, it goes round from hold to stroke instead of standing still
+    axes: tuple[str, ...]
+    points: Array  # (examples, axes)
+    space: Array  # one `weights.SPACE` row
+    marks: Array  # (6,) the phase of each of PHASES
+    poses: Array  # (examples, spans + 3, channels) control points, float32
+    log_rates: Array  # (examples, spans + 3) control points of log(d phase / d time)
+    gaits: Array  # (examples, fields of Gait)
+
+    @cached_property
+    def aims(self) -> bool:
+        """Whether it can be given a target."""
+        return bool(self.poses[..., list(channels.AIM)].any())
+
+    def weights(self, adverbs: dict[str, float]) -> Array:
+        return weights_at(self.space, np.array([adverbs.get(axis, 0.0) for axis in self.axes]))
+
+    def gait(self, adverbs: dict[str, float]) -> Gait:
+        """Blended in the logarithm, so that no exaggeration makes a stride negative."""
+        return Gait(*np.exp(self.weights(adverbs) @ np.log(self.gaits)).tolist())
+
+    def mirrored(self) -> "Verb":
+        parts = tuple(_OTHER_ARM.get(part, part) for part in self.parts)
+        return replace(self, parts=parts, poses=channels.mirrored(self.poses))

@@ -1,0 +1,58 @@
+"""The time warp, which takes an example's own time to the canonical phase.
+
+A piecewise-linear warp would make velocity jump at every key-time, and blended key-times can
+cross. So what is stored and blended is a smooth logarithm of the rate, and the rate stays positive.
+"""
+
+import numpy as np
+
+from shosa.motion import splines
+from shosa.motion.jit import Array
+from shosa.verbs.adverbs import ADVERBS, SPEED_AXIS
+from shosa.verbs.verb import Verb
+
+SPEED_GAIN = 0.3  # log rate for each unit of `speed`, in a verb with no examples along it
+BLUR = 0.06  # s of phase over which the rate changes at a key-time
+FINE = 16  # integration steps in a span
+
+
+def fit_log_rate(marks: Array, times: Array, spans: int) -> Array:
+    """Control points of a smooth log rate that reaches the phases `marks` at `times`."""
+    from scipy.optimize import least_squares
+    from scipy.special import ndtr
+
+    phases = np.linspace(0, marks[-1], spans + 1)
+    blur = min(BLUR, np.diff(marks).min() / 3)
+    passed = ndtr((phases[:, None] - np.r_[-np.inf, marks[1:-1], np.inf]) / blur)
+    shapes = splines.fit(passed[:, :-1] - passed[:, 1:], loop=False)  # one for each stretch
+    sampled = _sampling(spans) @ shapes
+
+    def lateness(levels: Array) -> Array:
+        reached = np.interp(marks, *_integrate(sampled @ levels, marks[-1]))
+        return np.asarray(np.log(np.diff(reached) / np.diff(times)))
+
+    return np.asarray(shapes @ least_squares(lateness, np.log(np.diff(marks) / np.diff(times))).x)
+
+
+def speed_gain(verb: Verb) -> float:
+    return 0.0 if ADVERBS[SPEED_AXIS] in verb.axes else SPEED_GAIN
+
+
+def warp_curve(verb: Verb, adverbs: dict[str, float]) -> tuple[Array, Array]:
+    """Phases, and the time at which each is reached while the adverbs stay as they are."""
+    points = verb.weights(adverbs) @ verb.log_rates + speed_gain(verb) * adverbs.get("speed", 0.0)
+    return _integrate(_sampling(len(points) - 3) @ points, verb.marks[-1])
+
+
+def _sampling(spans: int) -> Array:
+    """The matrix that takes control points to the middle of each integration step."""
+    shares = np.array([splines.basis((k + 0.5) / FINE, 1)[1] for k in range(FINE)])
+    matrix = np.zeros((spans * FINE, spans + 3))
+    for span in range(spans):
+        matrix[span * FINE : (span + 1) * FINE, span : span + 4] = shares
+    return matrix
+
+
+def _integrate(log_rates: Array, end: float) -> tuple[Array, Array]:
+    times = np.r_[0.0, np.cumsum(np.exp(-log_rates))] * end / len(log_rates)
+    return np.linspace(0, end, len(times)), times

@@ -10,14 +10,19 @@ from shosa.motion.skeleton import HIPS, UPPER_LEG
 # The share of its length that a leg may span. A locked knee would snap as it unlocked.
 REACH = math.cos(math.radians(4.0) / 2)
 SOFTNESS = 0.0015  # m short of that reach at which the hips start to give way
-KNEE_FOLLOWS_FOOT = 0.4  # the knee points this far from the pelvis's heading to the foot's
+# A knee points this far from the pelvis's heading to its foot's: less inward, to clear the other.
+FOLLOWS_OUT, FOLLOWS_IN = 0.55, 0.15
+SPLAY_BLEND = 0.25  # the sine of half the foot's turn, either way, over which one becomes the other
 
 
 @jitable
-def _yaw_between(a: Quat, b: Quat, share: float) -> Quat:
-    """A turn about the vertical, part of the way from the heading of `a` to that of `b`."""
-    toward = math.copysign(share, a[1] * b[1] + a[3] * b[3])
-    y, w = a[1] * (1.0 - share) + b[1] * toward, a[3] * (1.0 - share) + b[3] * toward
+def _knee_heading(pelvis: Quat, foot: Quat, outward: float) -> Quat:
+    """A turn about the vertical. `outward` is +1 for the left leg and -1 for the right."""
+    sign = math.copysign(1.0, pelvis[1] * foot[1] + pelvis[3] * foot[3])
+    splay = outward * sign * (foot[1] * pelvis[3] - foot[3] * pelvis[1])
+    share = FOLLOWS_IN + (FOLLOWS_OUT - FOLLOWS_IN) * smooth.ease(splay, -SPLAY_BLEND, SPLAY_BLEND)
+    y = pelvis[1] * (1.0 - share) + foot[1] * sign * share
+    w = pelvis[3] * (1.0 - share) + foot[3] * sign * share
     factor = 1.0 / math.sqrt(y * y + w * w + 1e-30)
     return 0.0, y * factor, 0.0, w * factor
 
@@ -63,7 +68,7 @@ def plant_feet(
         hip = vec.add(hips, quat.rotate(pelvis, vec.load(offsets, bone)))
         span, foot = vec.sub(vec.load(carriage.ankles, side), hip), quat.load(carriage.feet, side)
         knee = _knee(thigh, shin, vec.length(span))
-        upright = _yaw_between(pelvis, foot, KNEE_FOLLOWS_FOOT)
+        upright = _knee_heading(pelvis, foot, 1.0 - 2.0 * side)
         hanging = quat.rotate(upright, vec.add(thigh, quat.rotate(knee, shin)))
         upper = quat.mul(quat.between(vec.unit(hanging), vec.unit(span)), upright)
         half = carriage.toes[side] / 2.0

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from numbers import Integral
 
 import numpy as np
 
@@ -46,9 +45,9 @@ class _Experiment:
     ) -> None:
         if not isinstance(walker, str) or walker not in WALKERS:
             raise BadValueError(unknown("walker", walker, WALKERS))
-        if not isinstance(seed, Integral) or seed < 0:
+        if not isinstance(seed, int | np.integer) or seed < 0:
             raise BadValueError(f"seed must be a whole number from 0 up, not {seed!r:.60}")
-        self._taus = finite_array("taus", taus, None).tolist()
+        self._taus: list[float] = finite_array("taus", taus, None).tolist()
         if not self._taus or min(self._taus) < 1 / RATE:
             raise BadValueError(f"taus must be one or more times of at least 1/{RATE} s")
         seconds = positive("frames", frames) / BODIES / RATE
@@ -57,7 +56,8 @@ class _Experiment:
             raise BadValueError(f"these taus and frames come to more than {MOST_FRAMES} frames")
         self._gait = Gait(*finite_array("gait", gait, len(USUAL_GAIT)).tolist())
         self._window = rcc.facing_window(facing, 120 / positive("cadence", self._gait.cadence))
-        self._walker, self._skeleton, self._facing, self._seed = walker, skeleton, facing, int(seed)
+        self._walker, self._skeleton, self._facing = walker, skeleton, facing
+        self._seed = int(seed)
 
     def _goals(self, group: int) -> tuple[Array, Array]:
         """For one τ: the goals (bodies, count, 2), and which is in force after each frame."""

@@ -117,7 +117,7 @@ def fly(
         foot.rates[channel] += 2.0 * square + 3.0 * cube
 
     u = (body.elapsed - body.lift_time) / (body.land_time - body.lift_time)
-    aloft = ease(u, 0.0, 0.3) * ease(u, 1.0, 0.7)
+    aloft = ease(u, 0.0, 0.36) * ease(u, 1.0, 0.65)
     middle = 16.0 * (u * (1.0 - u)) ** 2
     early = middle * (1.0 - u) ** 3 * 3.7  # the knee folds soon after a long step begins
     ankle = complex(foot.path[ANKLE_Z], foot.path[ANKLE_X])
@@ -126,7 +126,7 @@ def fly(
 
     apart = seen_from(steering.ahead, ankle - other)
     turning = ease(abs(steering.turn_rate), 0.0, body.turn_limit)
-    gap = mix(PASSING_GAP - 0.7 * apart.real**2, TURNING_GAP - 0.45 * apart.real**2, turning)
+    gap = mix(PASSING_GAP - 0.7 * apart.real**2, TURNING_GAP - 0.35 * apart.real**2, turning)
     lacking = gap * body.size - foot.side * apart.imag
     ankle += steering.ahead * complex(0.0, foot.side * aloft * ramp(lacking, 0.04))
 

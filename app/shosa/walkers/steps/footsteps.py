@@ -25,7 +25,7 @@ WEIGHT_SHIFT = 0.2  # s from standing until the first foot lifts
 SETTLING_TIME = 0.55  # s from the last landing to rest
 SHORT_FLIGHT = 0.68  # of the gait's period, for a step on the spot
 BOTH_DOWN, BOTH_DOWN_SHORT = 0.12, 0.19  # of a period, until the rear ball leaves the floor
-LONGEST_TRAIL = 0.35  # m from a ball to under its hip; beyond it the foot must lift
+SLOW_TRAIL, FAST_TRAIL = 0.27, 0.35  # m from a ball to under its hip, at which the foot must lift
 LEAD = 0.44  # of a period: a foot lands where the body will be this long afterwards
 FORECAST_STEP = 0.04  # s
 STANCE_OUT = 1.05  # times the hip joint's distance from the middle
@@ -37,6 +37,9 @@ LONGEST_REACH = 0.4  # m from under the hip to a landing ankle
 STRIKE = math.radians(19.0)  # toes up, at a full stride
 LANDING_SPAN = math.cos(math.radians(15.0) / 2)  # of the leg's length, as the heel strikes
 HEEL_RISE = 0.078  # m that a trailing leg gains by standing on its ball
+LEASH = 0.29  # m that a hip should stay within from the standing ball, unless the gait is longer
+MOST_CROSSING = 0.07  # m that the standing ankle should stay within, past the body's middle
+RESTRAINT_GAIN, MOST_RESTRAINT = 2.5, 0.7  # 1/m at each aim; of the speed
 REAIM = 6.0  # m/s²: a footprint may move by this times the square of the time left
 FOOT_LENGTH = 0.2  # m, to weigh a turn of the footprint against a move
 TIDY_MISS, TIDY_TURN = 0.035, math.radians(13.0)  # a foot this near its place may stay
@@ -120,6 +123,11 @@ def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
     rear = math.sqrt(max(span * span - trail * trail, 0.25 * span * span))
     rear += body.ankle_height + HEEL_RISE * size
     body.drop = max(body.ankle_height + span - min(front, rear), 0.0)
+    leash = max(LEASH * size, (1.05 - LEAD) * body.cruise * body.period - body.ball_ahead)
+    strain = norm(place - across - support.ball) - leash
+    body.restraint = within(body.restraint + RESTRAINT_GAIN * strain, 0.0, MOST_RESTRAINT)
+    strain = side * seen_from(ahead, standing - place).imag - MOST_CROSSING * size
+    body.turn_restraint = within(body.turn_restraint + RESTRAINT_GAIN * strain, 0.0, MOST_RESTRAINT)
     stepped = abs(seen_from(ahead, ankle - standing).real)
     body.reach = min(stepped / (body.cruise * body.period), 1.1)
     body.closing = _is_done(body, future, feet)
@@ -144,10 +152,11 @@ def land(body: Record, steering: Record, feet: Array) -> None:
     foot, rear = feet[body.stepper], feet[1 - body.stepper]
     foot.airborne, foot.since_landing, foot.swivel, foot.leaving = False, 0.0, 0.0, 0.0
     body.stepper, body.strides = 1 - body.stepper, body.strides + 0.5
+    body.restraint = body.turn_restraint = 0.0
     speed = norm(steering.velocity)
     pace = ease(speed / body.cruise, 0.1, 1.0)
     hip = steering.place + steering.ahead * complex(0.0, rear.side * body.hip_out)
-    spare = (LONGEST_TRAIL * body.size - norm(hip - rear.ball)) / speed
+    spare = (mix(SLOW_TRAIL, FAST_TRAIL, pace) * body.size - norm(hip - rear.ball)) / speed
     both_down = within(spare, 2.0 * TICK, body.period * mix(BOTH_DOWN_SHORT, BOTH_DOWN, pace))
     _time_step(body, pace * ease(abs(steering.to_turn), 2.0, 0.5), both_down)
     if body.closing:

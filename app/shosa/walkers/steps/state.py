@@ -71,6 +71,8 @@ BODY = record_type(
     land_time=_REAL,
     strides=_REAL,  # CYCLE at the start of this step
     closing=np.bool_,  # this step should be the last
+    restraint=_REAL,  # the share of its speed that it gives up, not to outrun the standing foot
+    turn_restraint=_REAL,  # the same of its turn, not to wind itself around the standing leg
     drop=_REAL,  # how far the pelvis must sink for the landing
     reach=_REAL,  # of this step: 0 on the spot, 1 at the gait's full stride
     # Its pose.

@@ -12,6 +12,7 @@ LAST_APPROACH = 3.2  # 1/s: speed for each metre left, at the very end
 SPEED_RESPONSE, PUSH_RESPONSE = 7.0, 18.0  # 1/s
 TURN_GAIN, TURN_RESPONSE = 5.5, 20.0  # 1/s
 TURN_ACCELERATION = math.radians(1200.0)  # per s²
+HURRIED_TURN = 0.55  # of the turn rate, at speed; any faster and the legs would cross
 TURN_COMMITMENT = 0.15  # s: a turn under way keeps its sense when the goal is behind
 CRAB = math.radians(18.0)  # the direction of travel may lead the heading by this
 FACED, AVERTED = math.radians(15.0), math.radians(120.0)  # bearings for full speed, and for none
@@ -67,6 +68,7 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
             final = _shorter_turn(body.facing - steering.heading, steering.turn_rate)
             to_turn += (1.0 - far) * final
         speed = min(body.cruise, _braking_speed(steering.left, GOAL_BRAKING))
+        speed *= 1.0 - body.restraint
         forward = far * speed * ease(abs(bearing), AVERTED, FACED)
         sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)
         wanted = direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
@@ -84,7 +86,9 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
             wanted = slid if turn < body.limits else wanted * (allowed / approach)
 
     briskness = body.gait[BRISKNESS]
-    wanted_rate = within(TURN_GAIN * to_turn, -body.turn_limit, body.turn_limit)
+    limit_now = body.turn_limit * mix(1.0, HURRIED_TURN, ease(norm(steering.velocity), 0.3, 1.3))
+    limit_now *= 1.0 - body.turn_restraint
+    wanted_rate = within(TURN_GAIN * to_turn, -limit_now, limit_now)
     change = (wanted_rate - steering.turn_rate) * min(TURN_RESPONSE * dt, 1.0)
     most = TURN_ACCELERATION * briskness * dt
     steering.turn_rate += within(change, -most, most)

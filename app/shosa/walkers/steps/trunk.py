@@ -21,7 +21,7 @@ PUSHING_LEAN = math.radians(2.6)  # for each m/s²
 STANCE_SINK = 0.006  # m under standing height, at the top of a full stride
 MOST_EXTRA_DIP = 0.016  # m
 DIP_DELAY = 0.012  # of a stride after heel strike
-CEILING_SOFTNESS = 0.007  # m
+CEILING_SOFTNESS = 0.009  # m
 MOST_EYES, MOST_HEAD, MOST_CHEST = math.radians(68.0), math.radians(52.0), math.radians(17.0)
 
 RESPONSE = np.zeros(state.SPRINGS)  # 1/s, of each critically damped spring

@@ -145,15 +145,16 @@ class StepsWalker:
         self._spare += count * TICK - dt
         last, share = first + count, 1.0 - self._spare / TICK
         arrivals = []
-        while stopped := run_ticks(
-            *(self._bodies, self._steerings, self._feet, self._routes, self._blocks),
-            *(self._future, self._pose, carriages, self._tick, last, share),
-        ):
+        while stopped := self._run_ticks(carriages, last, share):
             self._tick = stopped
             seconds = min(max(spare + (stopped - first - 1) * TICK, 0.0), dt)
             arrivals += [(slot, seconds) for slot in self._take_news()]
         self._tick = last
         return arrivals
+
+    def _run_ticks(self, carriages: Array, last: int, share: float) -> int:
+        rows = self._bodies, self._steerings, self._feet, self._routes, self._blocks
+        return run_ticks(*rows, self._future, self._pose, carriages, self._tick, last, share)
 
     def _body(self, slot: int) -> np.void:
         if 0 <= slot < self._rows and (body := self._bodies[slot])["mode"] != state.ABSENT:

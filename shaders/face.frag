@@ -16,8 +16,8 @@ flat in vec4 v_motion;
 out vec4 result;
 
 const float EYE_X = 35.0;
-const float EYE_HALF_WIDTH = 17.0;
-const float MOUTH_Y = -61.0;
+const float EYE_HALF_WIDTH = 17.5;
+const float MOUTH_Y = -56.0;
 const vec3 LASH = vec3(0.15, 0.08, 0.09);
 
 float pixel = 1.0;  // a pixel's size on the face
@@ -50,9 +50,9 @@ vec3 draw_eye(vec3 colour, vec2 p) {
     lower = min(mix(lower, shut, v_motion.y), upper);
     float within = inside((abs(t) - 1.0) * EYE_HALF_WIDTH);
 
-    vec2 gaze = clamp(v_motion.zw * vec2(17.0, 13.0), vec2(-9.0, -5.5), vec2(9.0, 5.5));
-    vec2 q = p - vec2(sign(p.x) * (EYE_X - 0.8), 0.10 * style.x) - gaze;
-    float radius = (4.4 + 0.24 * style.x) * (1.0 - 0.14 * max(lids, 0.0));
+    vec2 gaze = clamp(v_motion.zw * vec2(19.0, 14.0), vec2(-9.0, -5.5), vec2(9.0, 5.5));
+    vec2 q = p - vec2(sign(p.x) * (EYE_X - 0.8), 0.12 * style.x) - gaze;
+    float radius = (4.2 + 0.27 * style.x) * (1.0 - 0.14 * max(lids, 0.0));
     float from_pupil = length(q * vec2(1.0, 0.88));
     vec3 iris = iris_colour * mix(1.45, 0.45, smoothstep(-radius, radius * 0.6, q.y));
     iris = mix(iris, LASH, max(inside(from_pupil - radius * 0.45), 0.7 * inside(radius - 1.1 - from_pupil)));
@@ -74,7 +74,7 @@ vec3 draw_brow(vec3 colour, vec2 p) {
     float raised = v_expression.y, sorrow = v_expression.z;
     float t = (abs(p.x) - EYE_X - 1.0 + 2.5 * abs(sorrow)) / 21.0;
     float arch = (1.0 - t * t) * (3.0 + 1.5 * raised - 3.6 * abs(sorrow));
-    float height = 12.0 + 0.5 * style.x + 5.5 * raised + arch + t + sorrow * (1.5 - 6.5 * t);
+    float height = 11.0 + 0.5 * style.x + 5.5 * raised + arch - 0.8 * t + sorrow * (1.5 - 6.5 * t);
     float thickness = style.z * smoothstep(1.15, 0.0, t) * smoothstep(-1.08, -0.85, t);
     return mix(colour, brow_colour, stroke(p.y - height, thickness * 1.15));
 }
@@ -84,7 +84,7 @@ vec3 draw_mouth(vec3 colour, vec2 p) {
     float half_width = 14.5 + 5.5 * max(smile, 0.0) - 2.0 * open;
     float t = p.x / half_width;
     float arch = max(1.0 - t * t, 0.0);
-    float line = MOUTH_Y + (0.8 + 6.5 * smile) * (min(t * t, 1.3) - 0.4);
+    float line = MOUTH_Y + (1.3 + 6.5 * smile) * (min(t * t, 1.3) - 0.4);
     float gap = 10.5 * open + 5.0 * smoothstep(0.45, 1.0, smile);
     float upper = line + gap * pow(arch, 0.5) * (0.34 - 0.08 * smile);
     float lower = line - gap * pow(arch, 0.6) * 0.75;
@@ -105,12 +105,12 @@ void main() {
 
     vec3 colour = v_colour;
     float blush = style.w * (0.75 + 0.45 * v_expression.x);
-    colour *= 1.0 - blush * vec3(0.0, 0.30, 0.24) * blot(vec2(abs(p.x) - 45.0, p.y + 27.0), vec2(27.0, 17.0));
-    colour *= 1.0 - vec3(0.12, 0.26, 0.28) * blot(p - vec2(0.0, -40.0), vec2(9.5, 4.0));
-    colour *= 1.0 - vec3(0.04, 0.10, 0.11) * blot(p - vec2(4.5, -27.0), vec2(4.0, 17.0));
+    colour *= 1.0 - blush * vec3(0.0, 0.30, 0.24) * blot(vec2(abs(p.x) - 45.0, p.y + 25.0), vec2(27.0, 17.0));
+    colour *= 1.0 - vec3(0.12, 0.26, 0.28) * blot(p - vec2(0.0, -36.0), vec2(8.5, 3.6));
+    colour *= 1.0 - vec3(0.04, 0.10, 0.11) * blot(p - vec2(4.0, -25.0), vec2(4.0, 14.0));
     colour *= 1.0 - vec3(0.07, 0.15, 0.15) * smoothstep(30.0, 52.0, p.y);  // under the hair
     colour = draw_mouth(draw_brow(draw_eye(colour, p), p), p);
 
     colour = mix(v_colour, colour, step(0.1, v_front));
-    result = vec4(toon(colour, v_light + vec3(0.12, 0.25, 0.0)), 1.0);
+    result = vec4(toon(colour, v_light + vec3(0.22, 0.25, 0.0)), 1.0);
 }

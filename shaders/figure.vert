@@ -19,7 +19,7 @@ void main() {
 
     // The key light leans toward the eye, as a stage's does, so that no face is left in the dark.
     vec3 to_eye = normalize(eye - position);
-    vec3 key = normalize(sun + 0.75 * to_eye);
+    vec3 key = normalize(sun + 0.8 * to_eye);
     float band = dot(normal, normalize(vec3(0.0, 1.0, 0.0) - 0.8 * to_eye.y * to_eye));
     v_light = vec3(dot(normal, key), dot(normal, to_eye), band);
     v_uv = uv;

@@ -7,7 +7,7 @@ uniform vec3 cloth;  // the texture's average colour
 
 in vec3 colour;
 in float ink;
-out vec3 v_colour;
+out vec4 v_colour;
 
 const float WIDTH = 0.0034;  // m, unless that would be too few or too many pixels
 
@@ -19,5 +19,7 @@ void main() {
     vec3 behind = normalize(position - eye) * (0.004 - 0.003 * min(ink, 1.0));
     gl_Position = view_projection * vec4(position + normal * width + behind, 1.0);
     vec3 base = colour * cloth;
-    v_colour = base * (base * 0.25 + 0.25) * vec3(1.0, 0.8, 0.82);
+    // A line held wider than it should be is fainter, which also softens its steps.
+    float opacity = clamp(1.15 * WIDTH / pixel, 0.62, 1.0);
+    v_colour = vec4(base * (base * 0.22 + 0.22) * vec3(1.0, 0.8, 0.82), opacity);
 }

@@ -3,9 +3,9 @@ uniform vec3 light_colour;
 // Two tones with a soft edge. Shadows turn warm on warm colours and cool on cool ones.
 vec3 toon(vec3 base, vec3 light) {
     float warmth = clamp(0.5 + 3.0 * (base.r - base.b), 0.0, 1.0);
-    vec3 shadow = mix(vec3(0.68, 0.70, 0.82), vec3(0.86, 0.73, 0.76), warmth);
-    float lit = smoothstep(0.16, 0.34, light.x);
-    vec3 tone = mix(shadow * (1.0 + 0.10 * light.x), vec3(0.94 + 0.07 * light.x), lit);
+    vec3 shadow = mix(vec3(0.70, 0.72, 0.83), vec3(0.86, 0.75, 0.77), warmth);
+    float lit = smoothstep(0.33, 0.50, light.x);
+    vec3 tone = mix(shadow * (1.0 + 0.10 * light.x), vec3(0.91 + 0.11 * light.x), lit);
     float rim = smoothstep(0.42, 0.12, light.y) * (0.03 + 0.05 * lit);
     return (base * tone + rim) * light_colour;
 }

@@ -1,6 +1,6 @@
 """Painting with soft masks, for the pictures and surfaces of the props."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,7 @@ class Canvas:
 
     def __init__(self, width: int, height: int, ground: str, seed: int = 0) -> None:
         self.random = np.random.default_rng(seed)
-        self.pixels = np.tile(np.float32(shapes.rgb(ground)), (height, width, 1))
+        self.pixels = np.tile(np.array(shapes.rgb(ground), np.float32), (height, width, 1))
         self.width = width / height
         self.x = (np.arange(width, dtype=np.float32)[None, :] + 0.5) / height
         self.y = 1 - (np.arange(height, dtype=np.float32)[:, None] + 0.5) / height
@@ -31,7 +31,7 @@ class Canvas:
 
     def wash(self, colour: str, mask: np.ndarray) -> None:
         """Lay on colour as thickly as `mask` says, from 0 to 1."""
-        self.pixels += (np.float32(shapes.rgb(colour)) - self.pixels) * mask[..., None]
+        self.pixels += (np.array(shapes.rgb(colour), np.float32) - self.pixels) * mask[..., None]
 
     def shade(self, factor: np.ndarray) -> None:
         self.pixels *= factor[..., None]
@@ -59,10 +59,10 @@ def line(through: ArrayLike, count: int = 40) -> np.ndarray:
     return shapes.curve(np.column_stack([places.real, places.imag]), count) @ np.array([1, 1j])
 
 
-def stroke(through: ArrayLike, widths: ArrayLike) -> np.ndarray:
+def stroke(through: ArrayLike, widths: Sequence[float]) -> np.ndarray:
     """The outline of a brush stroke whose width passes through `widths` on its way."""
     path = line(through)
-    half = np.interp(np.linspace(0, 1, len(path)), np.linspace(0, 1, np.size(widths)), widths) / 2
+    half = np.interp(np.linspace(0, 1, len(path)), np.linspace(0, 1, len(widths)), widths) / 2
     heading = np.gradient(path)
     aside = 1j * heading / np.abs(heading) * half
     return np.concatenate([path + aside, (path - aside)[::-1]])

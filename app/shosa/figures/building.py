@@ -1,7 +1,6 @@
 """Floors, ceilings and walls. Each is built at the origin; a wall faces +Z and stands behind it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -137,9 +136,9 @@ def tokonoma(prop: Prop) -> Iterator[Surface]:
     yield _timber(span, (0, step), (-0.08, 0.0), LACQUER)
     yield _timber(span, (0, step - 0.004), (-depth, -0.08), PALE_TIMBER)
     pillar = shapes.turned([(0.08, 0), (0.076, height / 2), (0.072, height)], (0.56, 0.33, 0.2))
-    yield Surface(shapes.moved(pillar, np.eye(3), (half - 0.02, 0, 0)), PLAIN)
+    yield Surface(shapes.shifted(pillar, (half - 0.02, 0, 0)), PLAIN)
 
-    plaster, up = np.multiply(prop.colour, (0.80, 0.83, 0.76)), (0, height, 0)
+    plaster, up = np.multiply(prop.colour, (0.93, 0.93, 0.88)), (0, height, 0)
     for corner, across in (
         ((-half, 0, -depth), (width, 0, 0)),
         ((-half, 0, 0), (0, 0, -depth)),
@@ -157,9 +156,7 @@ def tokonoma(prop: Prop) -> Iterator[Surface]:
         rod = about(middle, scroll_width + extra), about(y, size), about(0.025 - depth, size)
         yield _timber(*rod, LACQUER)
     usual = KINDS["flowers"]
-    size = tuple(np.multiply(usual.size, height / 2.6))
-    for mesh, made_of in furniture.flowers(
-        prop._replace(size=(size[0], size[1], size[2]), colour=shapes.rgb(usual.colour))
-    ):
-        place = np.array([-0.22 * width, step, -0.5 * depth])
-        yield Surface(replace(mesh, positions=mesh.positions + place), made_of)
+    spread, tall, deep = (side * height / 2.6 for side in usual.size)
+    branches = prop._replace(size=(spread, tall, deep), colour=shapes.rgb(usual.colour))
+    for mesh, made_of in furniture.flowers(branches):
+        yield Surface(shapes.shifted(mesh, (-0.22 * width, step, -0.5 * depth)), made_of)

@@ -19,6 +19,7 @@ class Design:
     scale: float
     trunk: Table  # rows of height, half width, front z, back z; from the waist up the neck
     skull: Table  # the same, from the chin to the crown
+    head: float  # times the size at which the skull and hair are modelled
     limbs: float  # times the reference thickness of arms, fingers and feet
     nose: float  # how far it stands out
     waist: float  # the height at which the hakama is tied

@@ -59,7 +59,7 @@ def _blossoms(draw: ImageDraw.ImageDraw, ground: np.ndarray) -> None:
 
 def _kasuri(draw: ImageDraw.ImageDraw, ground: np.ndarray) -> None:
     """Small well-frame crosses, as are woven into indigo cloth."""
-    pale, step = _bytes(ground * 0.78 + 0.2), CANVAS // 4
+    pale, step = _bytes(ground * 0.75 + 0.22), CANVAS // 4
     for row in range(4):
         for column in range(4):
             x, y = (column + 0.25 + 0.5 * (row % 2)) * step, (row + 0.5) * step

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from shosa.figures import joinery, shapes
-from shosa.figures.joinery import about, panel
+from shosa.figures.joinery import Span, about, panel
 from shosa.figures.materials import LIT, PLAIN, material
 from shosa.figures.props import KINDS, Prop
-from shosa.motion.mesh import Mesh, Surface
+from shosa.motion.mesh import Surface
 
 DARK_WOOD = (0.20, 0.13, 0.11)
 CELADON = (0.66, 0.78, 0.70)
@@ -23,10 +22,6 @@ _BRANCHES = (  # in shares of the arrangement's width, height and depth
     ((0, 0.3, 0), (-0.14, 0.44, 0.2), (-0.32, 0.45, 0.4), (-0.48, 0.54, 0.3)),
     ((0.02, 0.56, 0), (0.14, 0.68, 0), (0.2, 0.84, -0.2)),
 )
-
-
-def _at(mesh: Mesh, place: ArrayLike) -> Mesh:
-    return shapes.moved(mesh, np.eye(3), place)
 
 
 def box(prop: Prop) -> Iterator[Surface]:
@@ -46,9 +41,12 @@ def byoubu(prop: Prop) -> Iterator[Surface]:
         length = float(np.linalg.norm(across))
         frame = np.column_stack([across / length, (0, 1, 0), np.cross(across / length, (0, 1, 0))])
         part = (index / SCREEN_LEAVES, (index + 1) / SCREEN_LEAVES)
-        front = joinery.upright((0, length), (0, height), 0.006, tint, part=part)
-        back = panel((length, 0, -0.006), (-length, 0, 0), (0, height, 0), (0.36, 0.40, 0.46))
-        rails = [((0, length), (0, 0.025)), ((0, length), (height - 0.02, height))]
+        front = joinery.upright((0, length), (0, height), 0.0, tint, part=part)
+        back = panel((length, 0, 0), (-length, 0, 0), (0, height, 0), (0.36, 0.40, 0.46))
+        rails: list[tuple[Span, Span]] = [
+            ((0, length), (0, 0.025)),
+            ((0, length), (height - 0.02, height)),
+        ]
         if index in (0, SCREEN_LEAVES - 1):
             rails.append((about(length if index else 0, 0.024), (0, height)))
         rim = [joinery.box(x, y, about(0, 0.026), DARK_WOOD) for x, y in rails]
@@ -85,8 +83,10 @@ def table(prop: Prop) -> Iterator[Surface]:
         shapes.sweep(spout, (0, 0, 1), (0.016, 0.012, 0.009, 0.007), 0.01, IRON),
         shapes.sweep(handle, (0, 0, 1), 0.005, 0.005, (0.72, 0.56, 0.32), sides=4),
     ]
-    cups = [_at(cup, (0.16 * width, height, z * depth)) for z in (-0.2, 0.22)]
-    yield Surface(shapes.joined([_at(shapes.joined(pot), (-0.1 * width, height, 0)), *cups]), PLAIN)
+    cups = [shapes.shifted(cup, (0.16 * width, height, z * depth)) for z in (-0.2, 0.22)]
+    yield Surface(
+        shapes.joined([shapes.shifted(shapes.joined(pot), (-0.1 * width, height, 0)), *cups]), PLAIN
+    )
 
 
 def cushion(prop: Prop) -> Iterator[Surface]:
@@ -139,5 +139,5 @@ def flowers(prop: Prop) -> Iterator[Surface]:
         for place in np.repeat(path[3:], 2, axis=0):
             paler = blossom.colours + (1 - blossom.colours) * random.uniform(0, 0.8)
             scattered = place + random.normal(0, 0.02 * height, 3)
-            parts.append(_at(replace(blossom, colours=paler), scattered))
+            parts.append(shapes.shifted(replace(blossom, colours=paler), scattered))
     yield Surface(shapes.joined(parts), PLAIN)

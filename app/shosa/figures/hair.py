@@ -16,7 +16,7 @@ from shosa.figures.rigging import Piece, rigid
 from shosa.motion.mesh import Material, Mesh
 
 CENTRE = np.array([0.0, 1.538, -0.004])  # m
-RADII = np.array([0.086, 0.095, 0.098])  # m
+RADII = np.array([0.087, 0.094, 0.098])  # m
 GLOSSY = Material(sheen=1.0)
 GOLD = (0.90, 0.71, 0.30)
 PETAL = (1.0, 0.93, 0.93)
@@ -25,25 +25,35 @@ Place = tuple[float, float, float]
 Lock = tuple[float, Sequence[Place]]  # half its width in millimetres, and its way from the root
 
 # Rows of azimuth, and the elevation at which the cap ends there.
-_HAIRLINE = ((0, 33), (35, 28), (58, 8), (72, -14), (88, -12), (104, -20), (125, -48), (180, -60))
+_HAIRLINE = (
+    (0, 33),
+    (28, 28),
+    (46, 14),
+    (60, 0),
+    (72, -14),
+    (88, -12),
+    (104, -20),
+    (125, -48),
+    (180, -60),
+)
 
 _PARTED_FRINGE: tuple[Lock, ...] = (
-    (21, ((24, 66, 0), (8, 44, 7), (-20, 22, 8), (-52, 4, 5), (-74, -10, 2))),
-    (15, ((24, 60, 0), (16, 40, 6), (2, 22, 6), (-16, 7, 2))),
+    (21, ((24, 66, 0), (6, 44, 6), (-22, 20, 7), (-52, 2, 5), (-74, -14, 2))),
+    (15, ((24, 60, 0), (16, 40, 6), (3, 21, 5), (-12, 4, 1))),
     (23, ((20, 74, 0), (-18, 56, 7), (-48, 32, 9), (-72, 10, 7), (-92, -6, 1))),
     (9, ((24, 56, 0), (22, 38, 4), (17, 23, 4), (9, 11, 1))),
     (17, ((24, 62, 0), (38, 42, 7), (52, 20, 7), (66, 0, 5), (78, -12, 1))),
     (21, ((26, 74, 0), (56, 54, 7), (74, 30, 8), (88, 8, 6), (102, -8, 1))),
 )
 _SHORT_FRINGE: tuple[Lock, ...] = (
-    (19, ((-28, 66, 0), (-14, 48, 13), (2, 28, 12), (10, 8, 3))),
-    (19, ((-24, 72, 0), (8, 54, 14), (28, 32, 13), (38, 11, 4))),
+    (19, ((-28, 66, 0), (-14, 48, 13), (2, 28, 12), (10, 3, 3))),
+    (19, ((-24, 72, 0), (8, 54, 14), (28, 32, 13), (38, 7, 4))),
     (20, ((-16, 80, 0), (36, 60, 13), (54, 34, 12), (63, 5, 4))),
-    (12, ((-30, 60, 0), (-24, 44, 10), (-17, 28, 9), (-14, 14, 3))),
+    (12, ((-30, 60, 0), (-24, 44, 10), (-17, 28, 9), (-14, 10, 3))),
     (17, ((-30, 64, 0), (-42, 46, 11), (-52, 26, 10), (-57, 6, 3))),
     (20, ((-30, 76, 0), (-62, 56, 10), (-76, 30, 10), (-84, 4, 8))),
     (21, ((0, 88, 0), (66, 64, 12), (80, 36, 11), (88, 8, 10))),
-    (17, ((-90, 78, 0), (-20, 78, 14), (30, 62, 20), (52, 46, 24))),
+    (17, ((-90, 78, 0), (-20, 78, 7), (30, 62, 14), (56, 44, 14))),
 )
 
 
@@ -71,7 +81,7 @@ def _on_head(azimuth: ArrayLike, elevation: ArrayLike, lift: ArrayLike) -> np.nd
 
 def _rounded(mesh: Mesh) -> Mesh:
     """Shade the hair mostly as one ball, so that a single band of light crosses every lock."""
-    normals = shapes.unit(0.3 * mesh.normals + shapes.unit(mesh.positions - CENTRE))
+    normals = shapes.unit(0.16 * mesh.normals + shapes.unit(mesh.positions - CENTRE))
     return replace(mesh, normals=normals)
 
 
@@ -85,24 +95,24 @@ def _cap(design: Design) -> Mesh:
 
 def _lock(lock: Lock, design: Design) -> Mesh:
     width, way = lock
-    return _strand(_on_head(*shapes.curve(way, 9).T), width / 1000, design)
+    return _strand(_on_head(*shapes.curve(way, 10).T), width / 1000, design)
 
 
 def _strand(path: np.ndarray, width: float, design: Design) -> Mesh:
     t = np.linspace(0, 1, len(path))
     widths = width * (0.35 + 0.65 * shapes.ramp(t, 0, 0.4)) * (1 - t**3)
     colours = np.multiply.outer(0.92 + 0.3 * t**2, design.hair)[:, None]
-    return shapes.sweep(path, path - CENTRE, widths, widths * 0.3, colours, sides=4)
+    return shapes.sweep(path, path - CENTRE, widths, widths * 0.26, colours, sides=4)
 
 
 def _gathered_locks() -> list[Lock]:
     """Hair combed back from the crown and the temples, and up from the nape, into the bun."""
     left: tuple[Lock, ...] = (
-        (26, ((30, 78, -2), (110, 72, 5), (160, 46, 6), (176, 14, 4))),
-        (26, ((60, 50, -2), (104, 44, 6), (142, 28, 6), (172, 8, 4))),
-        (24, ((72, 14, -2), (104, 14, 6), (138, 8, 7), (172, 2, 4))),
-        (22, ((104, -22, -3), (126, -20, 5), (150, -12, 6), (174, -2, 4))),
-        (22, ((140, -52, -3), (154, -38, 4), (168, -22, 5), (178, -4, 4))),
+        (26, ((30, 78, -2), (110, 72, 5), (160, 46, 6), (176, 26, 4))),
+        (26, ((60, 50, -2), (104, 44, 6), (142, 28, 6), (172, 20, 4))),
+        (24, ((72, 14, -2), (104, 14, 6), (138, 12, 7), (172, 14, 4))),
+        (22, ((104, -22, -3), (126, -20, 5), (150, -8, 6), (174, 10, 4))),
+        (22, ((140, -52, -3), (154, -38, 4), (168, -16, 5), (178, 8, 4))),
     )
     return [*left, *((w, [(-az, el, lift) for az, el, lift in way]) for w, way in left)]
 
@@ -112,15 +122,15 @@ def _cropped_locks() -> list[Lock]:
     for index, az in enumerate(range(104, 257, 19)):
         nape = -22 - 40 * np.cos(np.radians(az - 180) * 1.1)
         locks.append((19, ((az, 26, -1), (az, nape / 2 + 10, 6), (az + (180 - az) / 8, nape, 5))))
-        tip = (az + 8, 14.0 * (index % 2) - 4, 13)
-        locks.append((21, ((az, 86, 0), (az, 58, 11), (az + 3, 30, 11), tip)))
+        tip = (az + 8, 14.0 * (index % 2) - 4, 9)
+        locks.append((21, ((az, 89, 5), (az, 58, 10), (az + 3, 30, 11), tip)))
     for side in (1, -1):
         locks.append((11, ((side * 70, 30, 0), (side * 73, 0, 3), (side * 75, -32, 0))))
     return locks
 
 
 def _bun(design: Design) -> list[Mesh]:
-    centre = _on_head(180, 8, 22)
+    centre = _on_head(180, 20, 20)
     turn = np.linspace(0, 2 * np.pi, 15)
     coil = centre + 0.034 * shapes.points(np.sin(turn), np.cos(turn), 0.1)
     return [
@@ -130,14 +140,14 @@ def _bun(design: Design) -> list[Mesh]:
 
 
 def _side_locks(design: Design) -> list[Mesh]:
-    way = ((0.066, 1.585, 0.036), (0.081, 1.53, 0.036), (0.079, 1.47, 0.036), (0.064, 1.41, 0.042))
-    left = _strand(shapes.curve(way, 9), 0.011, design)
+    way = ((0.068, 1.58, 0.026), (0.084, 1.53, 0.026), (0.081, 1.475, 0.028), (0.064, 1.425, 0.036))
+    left = _strand(shapes.curve(way, 9), 0.016, design)
     return [left, shapes.mirrored(left)]
 
 
 def _kanzashi(design: Design) -> list[Mesh]:
     """A pin through the bun, and a spray of blossom behind the left temple."""
-    bun = _on_head(180, 8, 22)
+    bun = _on_head(180, 20, 20)
     pin = bun + np.linspace(-1, 1, 2)[:, None] * (0.092, -0.045, 0)
     meshes = [
         shapes.sweep(pin, (0, 0, 1), (0.003, 0.0012), (0.003, 0.0012), GOLD, sides=4),

@@ -22,8 +22,8 @@ def hakama(design: Design) -> list[Piece]:
     waist = design.waist
     knot = on_trunk(design, 0.0, waist - 0.012, 0.022)
     ties = [
-        _band(design, waist, waist + (0.05 if design.dress == "blossom" else 0.032), 0.006),
-        _band(design, waist - 0.032, waist + 0.008, 0.014),
+        _band(design, waist, waist + (0.05 if design.dress == "blossom" else 0.032), 0.009),
+        _band(design, waist - 0.032, waist + 0.008, 0.015),
     ]
     meshes = [shapes.loft(ties[0], design.obi), shapes.loft(ties[1], cord)]
     if design.dress == "blossom":

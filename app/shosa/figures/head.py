@@ -11,12 +11,10 @@ from shosa.figures.rigging import Piece, both_sides, rigid
 from shosa.figures.shapes import blend, ramp
 from shosa.motion.mesh import Material
 
-NOSE_TIP = 1.476  # m above the floor
-MOUTH = 1.448  # m above the floor
-_RING_HEIGHTS = (  # m above the chin, close together at the chin and the nose
-    *(0, 0.0015, 0.004, 0.009, 0.016, 0.025, 0.035, 0.044, 0.052, 0.060, 0.066),
-    *(0.072, 0.078, 0.086, 0.098, 0.112, 0.130, 0.150, 0.175, 0.200, 0.230),
-)
+NOSE_TIP = 1.479  # m above the floor
+MOUTH = 1.453  # m above the floor
+_JAW_RINGS = (0, 0.0015, 0.004, 0.009, 0.016, 0.025)  # m above the chin
+_UPPER_RINGS = (1.453, 1.463, 1.470, 1.475, 1.480, 1.487, 1.497, 1.512, 1.53, 1.55, 1.58, 1.605)
 
 
 def head(design: Design) -> list[Piece]:
@@ -25,7 +23,7 @@ def head(design: Design) -> list[Piece]:
 
 def _skull(design: Design) -> Piece:
     chin, crown = design.skull[0][0], design.skull[-1][0]
-    heights = np.minimum(chin + np.array(_RING_HEIGHTS), crown)[:, None]
+    heights = np.array([*np.add(chin, _JAW_RINGS), *_UPPER_RINGS, crown])[:, None]
     even = shapes.around(28)
     angles = even - 0.72 * np.sin(even)  # close together down the middle of the face
     half_width, front, back = shapes.profile(design.skull, heights)
@@ -35,17 +33,17 @@ def _skull(design: Design) -> Piece:
     smooth = shapes.loft(rings)
 
     x, y, _ = np.moveaxis(rings, -1, 0)
-    ridge = np.where(y > NOSE_TIP, np.exp((NOSE_TIP - y) / 0.019), ramp(y, 1.462, NOSE_TIP))
+    ridge = np.where(y > NOSE_TIP, np.exp((NOSE_TIP - y) / 0.019), ramp(y, 1.465, NOSE_TIP))
     rings[..., 2] += design.nose * ridge * np.exp(-((x / 0.0095) ** 2)) * (cosine > 0)
     uvs = np.stack([x, y - design.joint("leftEye")[1]], axis=-1)
     mesh = shapes.loft(rings, design.skin, uvs)
 
     # Shaded as a simpler, rounder shape, the face keeps clear of blotches from any light.
     x, y, z = mesh.positions.T
-    round_normals = shapes.unit(shapes.points(x, (y - 1.49) * 0.45, z + 0.015))
+    round_normals = shapes.unit(shapes.points(x, (y - 1.46) * 0.35, z + 0.015))
     normals = shapes.unit(0.75 * round_normals + 0.25 * smooth.normals)
     jaw = ramp(y, MOUTH + 0.016, MOUTH - 0.016) * ramp(z, -0.02, 0.04)
-    ink = 0.8 - 0.8 * ramp(np.abs(x), 0.03, 0.012) * ramp(y, 1.42, 1.44) * (z > 0) * 0.5
+    ink = 0.9 - 0.3 * ramp(np.abs(x), 0.03, 0.012) * ramp(y, 1.43, 1.45)
     return Piece(
         replace(mesh, normals=normals),
         blend(rigid("head"), rigid("jaw"), jaw),
@@ -55,11 +53,11 @@ def _skull(design: Design) -> Piece:
 
 
 def _left_ear(design: Design) -> list[Piece]:
-    place = np.array([shapes.profile(design.skull, 1.495)[0] + 0.002, 1.495, -0.004])
+    place = np.array([shapes.profile(design.skull, 1.495)[0] + 0.003, 1.495, -0.004])
     tilt = Rotation.from_euler("xyz", (-12, -28, -10), degrees=True).as_matrix()
-    shell = shapes.ball((0, 0, 0), (0.006, 0.021, 0.013), design.skin, sides=10)
+    shell = shapes.ball((0, 0, 0), (0.006, 0.019, 0.012), design.skin, sides=10)
     shade = np.multiply(design.skin, (0.93, 0.78, 0.76))
-    hollow = shapes.ball((0.004, 0, 0.001), (0.003, 0.013, 0.007), shade)
+    hollow = shapes.ball((0.004, 0, 0.001), (0.003, 0.011, 0.006), shade)
     return [
         Piece(shapes.moved(shell, tilt, place), rigid("head"), ink=0.6),
         Piece(shapes.moved(hollow, tilt, place), rigid("head"), ink=0.0),

@@ -1,6 +1,7 @@
 """Flat-sided meshes: panels, boxes and lattices."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -79,4 +80,4 @@ def about(middle: float, width: float) -> Span:
 def bays(width: float, usual: float) -> Sequence[Span]:
     """Equal spans across a centred `width`, each as near to the `usual` as can be."""
     edges = np.linspace(-width / 2, width / 2, max(round(width / usual), 1) + 1).tolist()
-    return list(zip(edges[:-1], edges[1:], strict=True))
+    return list(pairwise(edges))

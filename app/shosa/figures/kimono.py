@@ -12,21 +12,22 @@ from shosa.figures.shapes import blend, ramp
 from shosa.motion.mesh import Material
 
 UNDER_COLLAR = (0.99, 0.97, 0.93)
-REPEAT = 0.30  # m of cloth in one repeat of the pattern
+FOLD = (0.86, 0.81, 0.85)  # what a fold leaves of the cloth's colour
+REPEAT = 0.26  # m of cloth in one repeat of the pattern
 ROUNDNESS = 0.82  # of the trunk's section
 
 # The collar's middle line, in degrees from the front and metres up. It crosses over at 0.
 _COLLAR = (
-    (-38, 1.00),
+    (-38, 0.94),
     (-27, 1.10),
-    (-13, 1.18),
-    (0, 1.236),
-    (12, 1.281),
-    (28, 1.322),
-    (55, 1.349),
-    (90, 1.361),
-    (135, 1.364),
-    (180, 1.362),
+    (-13, 1.19),
+    (0, 1.250),
+    (11, 1.294),
+    (26, 1.332),
+    (55, 1.357),
+    (90, 1.367),
+    (135, 1.368),
+    (180, 1.366),
 )
 
 
@@ -64,10 +65,13 @@ def _bodice(design: Design, cloth: Material) -> Piece:
     neckline = shapes.profile(_COLLAR, np.degrees(np.abs(angles)))[0]
     upward = np.sin(np.linspace(0, np.pi / 2 - 0.2, 13))[:, None] / np.cos(0.2)
     heights = design.waist + (neckline - design.waist) * upward
-    rings = on_trunk(design, angles, heights, 0.0)
+    gathers = ramp(heights, design.waist + 0.17, design.waist + 0.04) * np.cos(angles * 8)
+    rings = on_trunk(design, angles, heights, 0.002 * gathers)
+    under_arm = ramp(np.abs(np.sin(angles)), 0.7, 1.0) * ramp(heights, 1.29, 1.22)
+    colours = blend(shapes.WHITE, FOLD, np.clip(0.8 * under_arm - 0.45 * gathers, 0, 1))
     # The cloth is a length laid over the shoulders, so its pattern runs straight up each panel.
     uvs = np.stack([rings[..., 0] * 0.55 + angles * 0.06, -heights], axis=-1) / REPEAT
-    mesh = shapes.loft(rings, uvs=uvs)
+    mesh = shapes.loft(rings, colours, uvs)
     return Piece(mesh, trunk_weights(mesh.positions), cloth)
 
 
@@ -75,10 +79,10 @@ def _neck(design: Design) -> Piece:
     heights = np.array([1.22, 1.26, 1.30, 1.33, 1.352, 1.372, 1.39, 1.41, 1.44, 1.48])[:, None]
     angles = shapes.around(16)
     rings = on_trunk(design, angles, heights, -0.004)
-    rings[..., 0] = np.clip(rings[..., 0], -0.062, 0.062)
-    rings[..., 2] = np.maximum(rings[..., 2], -0.056)
-    under_chin = ramp(heights + 0.018 * np.cos(angles), 1.385, 1.41)
-    colours = blend(design.skin, np.multiply(design.skin, (0.92, 0.80, 0.78)), under_chin)
+    rings[..., 0] = np.clip(rings[..., 0], -0.068 * design.limbs, 0.068 * design.limbs)
+    rings[..., 2] = np.maximum(rings[..., 2], -0.056 * design.limbs)
+    under_chin = ramp(heights + 0.014 * np.cos(angles), 1.385, 1.405)
+    colours = blend(design.skin, np.multiply(design.skin, (0.90, 0.78, 0.77)), under_chin)
     mesh = shapes.loft(rings, colours)
     upright = shapes.unit(mesh.normals * (1, 0.3, 1))
     ink = 0.8 * ramp(mesh.positions[:, 1], 1.35, 1.38)
@@ -87,8 +91,8 @@ def _neck(design: Design) -> Piece:
 
 def _collars(design: Design) -> list[Piece]:
     """The wearer's left panel lies over the right, and a white collar shows inside both."""
-    left = np.array([-36, -27, -20, -13, -6, 0, 6, 12, 20, 28, 40, 55, 72, 90, 112, 135, 158])
-    way = np.concatenate([left, [180], 360 - left[:2:-1]])
+    left = np.array([-37, -31, -25, -19, -13, -6, 0, 6, 12, 19, 28, 40, 55, 72, 90, 112, 135, 158])
+    way = np.concatenate([left, [180], 360 - left[:5:-1], [362]])
     heights = shapes.profile(_COLLAR, 180 - np.abs(180 - way))[0]
     heights = np.maximum(heights, design.waist)
     angles = np.radians(way)
@@ -99,12 +103,13 @@ def _collars(design: Design) -> list[Piece]:
     level = shapes.points(np.sin(angles), 0, np.cos(angles))
     facing = shapes.unit(shapes.unit(np.cross(sideways, upward)) + 0.9 * behind * level)
     inward = shapes.unit(np.cross(facing, np.gradient(path, axis=0)))
-    lift = 0.005 - 0.007 * ramp(way, 340, 372)[:, None]
-    inner = slice(4, None)
+    lift = 0.006 - 0.003 * ramp(way, 330, 360)[:, None]
+    lift -= 0.006 * ramp(heights, design.waist + 0.1, design.waist + 0.03)[:, None]
+    inner = slice(6, -1)
     bands = (
         (path + facing * lift, facing, 0.0145, design.collar),
         (
-            (path + facing * (lift - 0.0045) + inward * 0.0135)[inner],
+            (path + facing * (lift - 0.005) + inward * 0.0135)[inner],
             facing[inner],
             0.0105,
             UNDER_COLLAR,
@@ -125,28 +130,30 @@ def _left_sleeve(design: Design, cloth: Material) -> list[Piece]:
     shoulder, elbow, wrist = (design.joint(f"left{b}")[0] for b in ("UpperArm", "LowerArm", "Hand"))
     cuff = wrist - 0.035
     outline = (  # x, radius, height of the middle, share of the slack
-        (shoulder - 0.085, 0.030, 1.300, 0.0),
-        (shoulder - 0.045, 0.046, 1.293, 0.0),
-        (shoulder, 0.047, 1.294, 0.0),
-        (shoulder + 0.09, 0.047, 1.299, 0.22),
-        (elbow, 0.051, 1.302, 0.62),
-        (cuff - 0.06, 0.054, 1.304, 1.0),
-        (cuff, 0.053, 1.304, 0.92),
+        (shoulder - 0.085, 0.050, 1.288, 0.0),
+        (shoulder - 0.045, 0.056, 1.280, 0.0),
+        (shoulder, 0.052, 1.278, 0.12),
+        (shoulder + 0.09, 0.052, 1.293, 0.36),
+        (elbow, 0.057, 1.303, 0.7),
+        (cuff - 0.06, 0.060, 1.307, 1.0),
+        (cuff, 0.058, 1.307, 0.92),
     )
-    angles = shapes.around(18)
+    angles = shapes.around(16)
     outward = shapes.points(0, np.cos(angles), np.sin(angles))
 
     def tube(along: np.ndarray, inset: ArrayLike, colour: ArrayLike, material: Material) -> Piece:
         radius, middle, slack = shapes.profile(outline, along[:, None])
-        radius = radius * design.limbs - np.reshape(inset, (-1, 1))
+        radius = radius * (1 + (design.limbs - 1) * 0.6) - np.reshape(inset, (-1, 1))
         rings = shapes.points(along[:, None], middle, 0) + outward * radius[..., None]
+        rings[..., 2] *= 1 + 0.1 * ramp(along[:, None], cuff, shoulder)
+        rings[..., 2] -= 0.008 * ramp(along[:, None], elbow, shoulder)
         uvs = np.stack(np.broadcast_arrays(angles * 0.06, along[:, None]), axis=-1) / REPEAT
         mesh = shapes.loft(rings, colour, uvs + 0.37)
         weights = chain(
             mesh.positions[:, 0],
             "upperChest",
             ("leftShoulder", 0.03, shoulder - 0.02),
-            ("leftUpperArm", shoulder - 0.05, shoulder + 0.05),
+            ("leftUpperArm", shoulder - 0.045, shoulder + 0.06),
             ("leftLowerArm", elbow - 0.06, elbow + 0.06),
         )
         sag = (outward * slack[..., None] * design.sleeve_drop).reshape(-1, 3)
@@ -155,8 +162,8 @@ def _left_sleeve(design: Design, cloth: Material) -> list[Piece]:
 
     along = np.concatenate(
         [
-            shoulder + np.array([-0.085, -0.05, -0.025, 0, 0.025, 0.05, 0.1, 0.15]),
-            elbow + np.array([-0.065, -0.03, 0, 0.03, 0.065]),
+            shoulder + np.array([-0.085, -0.05, -0.025, -0.008, 0.008, 0.024, 0.042, 0.065, 0.13]),
+            elbow + np.array([-0.07, -0.035, -0.012, 0.012, 0.035, 0.07]),
             cuff + np.array([-0.09, -0.05, -0.012]),
         ]
     )

@@ -128,7 +128,7 @@ def left_foot(design: Design) -> list[Piece]:
         pieces.append(Piece(mesh, chain(z, "leftFoot", ("leftToes", 0.095, 0.13)), ink=ink))
 
     outline = np.array([(0.028, 0.04), (0.030, 0.07), (0.027, 0.10), (0.028, 0.14), (0.038, 0.28)])
-    ankle = shapes.moved(shapes.turned(outline * (stout, 1), TABI, 10), np.eye(3), (x, 0, -0.008))
+    ankle = shapes.shifted(shapes.turned(outline * (stout, 1), TABI, 10), (x, 0, -0.008))
     y = ankle.positions[:, 1]
     weights = blend(rigid("leftFoot"), rigid("leftLowerLeg"), ramp(y, 0.05, 0.11))
     return [*pieces, Piece(ankle, weights, ink=0.7 * ramp(y, 0.05, 0.09))]

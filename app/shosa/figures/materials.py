@@ -24,7 +24,7 @@ def _straw() -> np.ndarray:
     canvas.shade(1 + rows + 0.013 * canvas.noise(200, 6) + 0.008 * canvas.noise(5, 3))
     canvas.shade(1 - 0.3 * ramp(np.abs(canvas.x - 1), 0.988, 1.0))
     canvas.shade(1 - 0.05 * ramp(np.abs(canvas.y - 0.5), 0.36, 0.47))
-    canvas.wash("#4a6068", ramp(np.abs(canvas.y - 0.5), 0.464, 0.469))
+    canvas.wash("#566a72", ramp(np.abs(canvas.y - 0.5), 0.464, 0.469))
     return canvas.finished()
 
 

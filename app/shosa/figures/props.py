@@ -20,7 +20,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "tatami": Kind("floor", (3.6, 0.12, 3.6), "#cdc48a"),
+    "tatami": Kind("floor", (3.6, 0.12, 3.6), "#cbc594"),
     "ceiling": Kind("ceiling", (3.6, 0.16, 3.6), "#b58f62"),
     "wall": Kind("wall", (1.8, 2.9, 0.12), "#d6c4a0"),
     "window": Kind("wall", (2.7, 2.9, 0.12), "#d6c4a0"),
@@ -28,8 +28,8 @@ KINDS = {
     "fusuma": Kind("wall", (3.6, 2.9, 0.12), "#d6c4a0"),
     "tokonoma": Kind("wall", (2.7, 2.9, 0.8), "#d6c4a0"),
     "byoubu": Kind("furniture", (2.6, 1.55, 0.3), "#e2b95c"),
-    "table": Kind("furniture", (1.2, 0.33, 0.75), "#6b2f22"),
-    "cushion": Kind("furniture", (0.55, 0.08, 0.58), "#5b4a86"),
+    "table": Kind("furniture", (1.2, 0.33, 0.75), "#74402c"),
+    "cushion": Kind("furniture", (0.55, 0.08, 0.58), "#665585"),
     "lantern": Kind("furniture", (0.3, 0.8, 0.3), "#ffe6b0"),
     "flowers": Kind("furniture", (0.6, 0.9, 0.3), "#f4a9b8"),
     "box": Kind("furniture", (0.5, 0.5, 0.5), "#b08a5a"),

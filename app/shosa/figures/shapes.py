@@ -142,6 +142,10 @@ def moved(mesh: Mesh, rotation: np.ndarray, shift: ArrayLike = (0.0, 0.0, 0.0)) 
     return replace(mesh, positions=positions, normals=mesh.normals @ rotation.T)
 
 
+def shifted(mesh: Mesh, shift: ArrayLike) -> Mesh:
+    return replace(mesh, positions=mesh.positions + np.asarray(shift))
+
+
 def mirrored(mesh: Mesh) -> Mesh:
     """The mesh on the other side of x = 0."""
     return replace(moved(mesh, np.diag(MIRROR)), triangles=mesh.triangles[:, ::-1])

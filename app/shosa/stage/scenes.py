@@ -29,39 +29,39 @@ _Degrees = Annotated[float, Meta(ge=-360, le=360)]
 _FloorPoint = tuple[_Coordinate, _Coordinate]
 
 
-class _BoundsTable(Table):
+class _BoundsTable(Table, frozen=True):
     x: _FloorPoint
     z: _FloorPoint
 
 
-class _LightTable(Table):
+class _LightTable(Table, frozen=True):
     direction: _Degrees = -50.0
     elevation: Annotated[float, Meta(ge=15, le=90)] = 50.0
     colour: str = "#ffffff"
     shadow: Annotated[float, Meta(ge=0, le=1)] = 0.5
 
 
-class _BackdropTable(Table):
+class _BackdropTable(Table, frozen=True):
     sky: str = "#e9e4d8"
     floor: str | None = None
     grid: bool = False
 
 
-class _CameraTable(Table):
+class _CameraTable(Table, frozen=True):
     target: tuple[_Coordinate, _Coordinate, _Coordinate] = (0.0, 0.85, 0.0)
     yaw: _Degrees = 0.0
     pitch: Annotated[float, Meta(ge=-10, le=85)] = 14.0
     distance: Annotated[float, Meta(ge=0.6, le=30)] = 6.0
 
 
-class _CastTable(Table):
+class _CastTable(Table, frozen=True):
     name: Annotated[str, Meta(min_length=1, max_length=64)]
     character: str | None = None
     at: _FloorPoint = (0.0, 0.0)
     facing: _Degrees = 0.0
 
 
-class _PropTable(Table):
+class _PropTable(Table, frozen=True):
     kind: str
     at: _FloorPoint = (0.0, 0.0)
     lift: _Coordinate = 0.0
@@ -70,7 +70,7 @@ class _PropTable(Table):
     colour: str | None = None
 
 
-class _SceneFile(Table):
+class _SceneFile(Table, frozen=True):
     bounds: _BoundsTable | None = None
     light: _LightTable = _LightTable()
     backdrop: _BackdropTable = _BackdropTable()

@@ -9,7 +9,7 @@ World coordinates are metres with Y up, a floor point is (x, z), and pixels coun
         view.screenshot().save("out.png")
 
 Drawing   `draw(bodies, marks)` takes (Character, Pose) pairs, and this frame's floor marks: `Ring`,
-          `Goal`, `Trail` and `Footprint`. `quality` is one of `QUALITIES` or "auto", and can be set.
+          `Goal`, `Trail` and `Footprint`. `quality` is "auto" or in `QUALITIES`, and can be set.
 Camera    `camera.orbit(yaw, pitch)`, `.pan(right, down)`, `.zoom(factor)`, `.follow(point, dt)`,
           `.look(...)`; `.ray(pixel)` and `.project(points)`; `.shift` moves the picture's middle
           clear of panels. `reset_camera()` returns to the scene's first shot.

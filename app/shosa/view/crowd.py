@@ -14,7 +14,8 @@ from shosa.view import gpu
 
 Body = tuple[Character, Pose]
 
-SKIN_ORDER, OUTLINE_ORDER = 10, 11  # before the scenery, so that less of it is shaded in vain
+SKIN_ORDER = 10  # before the scenery, so that less of it is shaded in vain
+OUTLINE_ORDER = 45  # last, to blend with what is behind
 
 
 def palette(inverse_binds: np.ndarray, poses: Sequence[Pose]) -> np.ndarray:
@@ -91,5 +92,6 @@ def _attach_part(model: p3d.NodePath, part: SkinPart) -> None:
 
     outline = gpu.attach(model, shape, gpu.shader("outline.vert", "outline.frag"), OUTLINE_ORDER)
     outline.set_attrib(p3d.CullFaceAttrib.make_reverse())
+    outline.set_transparency(p3d.TransparencyAttrib.M_alpha)
     cloth = np.ones(3) if material.texture is None else material.texture.mean(axis=(0, 1)) / 255
     outline.set_shader_input("cloth", tuple(cloth.tolist()))

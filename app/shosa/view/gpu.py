@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +13,11 @@ from shosa.paths import SHADERS
 
 ANISOTROPY = 8
 _BLANK = np.full((1, 1, 3), 255, np.uint8)
+_STORES: dict[tuple[int, ...], Any] = {
+    (3,): p3d.PTA_LVecBase3f,
+    (4,): p3d.PTA_LVecBase4f,
+    (4, 4): p3d.PTA_LMatrix4f,
+}
 
 
 @functools.cache
@@ -33,8 +39,10 @@ def geom(columns: Mapping[str, np.ndarray], triangles: np.ndarray) -> p3d.Geom:
     """Triangles whose vertices have these attributes, each (n, 1 to 4)."""
     layout = p3d.GeomVertexArrayFormat()
     for name, values in columns.items():
-        contents = p3d.Geom.C_point if name == "vertex" else p3d.Geom.C_other
-        layout.add_column(name, values.shape[1], p3d.Geom.NT_float32, contents)
+        if name == "vertex":
+            layout.add_column(name, 3, p3d.Geom.NT_float32, p3d.Geom.C_point)
+        else:
+            layout.add_column(name, values.shape[1], p3d.Geom.NT_float32, p3d.Geom.C_other)
     vertices = p3d.GeomVertexData(
         "mesh", p3d.GeomVertexFormat.register_format(layout), p3d.Geom.UH_static
     )
@@ -108,18 +116,15 @@ class Rows:
     def upload(self, rows: np.ndarray) -> None:
         if rows.size > 4 * self.texture.get_x_size():
             self._reserve(rows.size // 4)
-        memory = np.frombuffer(memoryview(self.texture.modify_ram_image()), np.float32)
-        memory[: rows.size] = rows.ravel()
+        image: Any = self.texture.modify_ram_image()  # the stubs omit its buffer protocol
+        np.frombuffer(image, np.float32)[: rows.size] = rows.ravel()
 
 
 class Uniform:
     """A vector or (4, 4) matrix that can change each frame without making new render states."""
 
     def __init__(self, root: p3d.NodePath, name: str, shape: tuple[int, ...]) -> None:
-        kind = {(3,): p3d.PTA_LVecBase3f, (4,): p3d.PTA_LVecBase4f, (4, 4): p3d.PTA_LMatrix4f}[
-            shape
-        ]
-        self._store = kind.empty_array(1)
+        self._store = _STORES[shape].empty_array(1)
         self._values = np.asarray(memoryview(self._store)).reshape(shape)
         root.set_shader_input(name, self._store)
 

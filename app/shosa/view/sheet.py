@@ -1,0 +1,145 @@
+"""A contact sheet of one verb: its phases run across, and its adverbs down."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from shosa.errors import BadValueError, unknown
+from shosa.motion.jit import Array
+from shosa.motion.kinematics import Pose
+from shosa.motion.skeleton import HEAD, HIPS
+from shosa.stage.stage import Stage
+from shosa.verbs.adverbs import ADVERBS
+from shosa.verbs.verb import END, HOLD, READY, RELAX, STROKE, Verb
+from shosa.verbs.warp import warp_curve
+from shosa.view.view import View
+
+CELL = (168, 236)  # pixels
+SUPERSAMPLING = 2
+GUTTER, STRIP_TITLE, SHEET_TITLE = 12, 24, 44  # pixels
+PAPER, INK, FAINT_INK = (252, 250, 246), (40, 36, 34), (110, 100, 92)
+YAWS = {"front": 0.0, "three-quarter": math.radians(-35), "side": math.radians(-90)}
+SETTLING = 1.0  # s for the adverbs to take hold
+GETTING_GOING = 4.0  # s for a walk to become steady
+WALK_STEP = 1 / 120  # s
+FRAMES = 6
+FIELD_OF_VIEW = math.radians(18)
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """Who performs which verb."""
+
+    source: str  # a built-in verb's name, or a verb file
+    character: str
+
+    def set_up(self, adverbs: dict[str, float]) -> tuple[Stage, Verb]:
+        stage = Stage()
+        is_file = self.source.lower().endswith(".toml") or Path(self.source).name != self.source
+        name = stage.load_verb(self.source) if is_file else self.source
+        library = stage.director.cast.troupe.library
+        verbs = {verb.name: verb for verb in library.verbs if verb.kind != "gesture"}
+        verbs |= {each: library.gesture(each) for each in library.gestures}
+        if name not in verbs:
+            raise BadValueError(unknown("verb", name, sorted(verbs)) + ", or give a .toml file")
+        agent = stage.add_agent("sitter", character=self.character)
+        agent.set_idle(1.0 if verbs[name].kind in ("breath", "sway") else 0.0)
+        agent.set_adverbs(**adverbs)
+        stage.step(SETTLING)
+        return stage, verbs[name]
+
+
+def draw_sheet(source: str, *, character: str = "hana", angle: str = "front") -> Image.Image:
+    """The first row is neutral, from two sides; each other row is one adverb at -1 and at +1."""
+    if angle not in YAWS:
+        raise BadValueError(unknown("angle", angle, YAWS))
+    sitting = Sitting(source, character)
+    _, verb = sitting.set_up({})
+    strips: list[tuple[str, dict[str, float], str]] = [
+        (f"neutral, {side}", {}, side) for side in (angle, "front" if angle == "side" else "side")
+    ]
+    for axis in dict.fromkeys([*ADVERBS, *verb.axes]):
+        strips += [(f"{axis} {value:+d}", {axis: value}, angle) for value in (-1, 1)]
+
+    width, height = FRAMES * CELL[0] + GUTTER, CELL[1] + STRIP_TITLE
+    size = 2 * width + GUTTER, SHEET_TITLE + len(strips) // 2 * height + GUTTER
+    sheet = Image.new("RGB", size, PAPER)
+    pen = ImageDraw.Draw(sheet)
+    large, medium, small = (ImageFont.load_default(points) for points in (22, 15, 13))
+    pen.text((GUTTER, 12), f"{verb.name}   {verb.about}", INK, large)
+    drawn = CELL[0] * SUPERSAMPLING, CELL[1] * SUPERSAMPLING
+    takes = []
+    for _, adverbs, _ in strips:
+        stage, _ = sitting.set_up(adverbs)
+        takes.append([(caption, stage.bodies()[0]) for caption in _perform(stage, verb, adverbs)])
+    low, high = _framing(verb, [pose for take in takes for _, (_, pose) in take])
+    with View(drawn, offscreen=True, quality="low") as view:
+        view.camera.field_of_view = FIELD_OF_VIEW
+        distance = (high - low) / 2 / math.tan(FIELD_OF_VIEW / 2)
+        for index, ((title, _, side), take) in enumerate(zip(strips, takes, strict=True)):
+            left, top = GUTTER + index % 2 * width, SHEET_TITLE + index // 2 * height
+            pen.text((left, top + 5), title, INK, medium)
+            for column, (caption, body) in enumerate(take):
+                x, _, z = _middle(verb, [pose for _, (_, pose) in take], body[1])
+                view.camera.look((x, (low + high) / 2, z), yaw=YAWS[side], distance=distance)
+                view.draw([body])
+                corner = left + column * CELL[0], top + STRIP_TITLE
+                sheet.paste(view.screenshot().reduce(SUPERSAMPLING), corner)
+                pen.text((corner[0] + 4, corner[1] + 2), caption, FAINT_INK, small)
+    return sheet
+
+
+def _perform(stage: Stage, verb: Verb, adverbs: dict[str, float]) -> Iterator[str]:
+    """Step the stage to each frame of a strip in turn, and give its caption."""
+    agent = stage.agents["sitter"]
+    if verb.kind == "walk":
+        agent.go_to(0, 100)
+        stage.step(GETTING_GOING)
+        carriage = stage.director.cast.carriages[0]
+        first = math.ceil(carriage.cycle)
+        for frame in range(FRAMES):
+            while carriage.cycle < first + frame / FRAMES:
+                stage.step(WALK_STEP)
+            yield f"{frame / FRAMES:.0%} of a stride"
+        return
+    marks = verb.marks
+    moments = [("", marks[END] * (frame + 1) / FRAMES) for frame in range(FRAMES)]
+    if verb.kind == "gesture":
+        agent.play(verb.name)
+        moments = [
+            ("", 0.55 * marks[READY]),
+            ("ready", marks[READY]),
+            ("stroke", marks[STROKE]),
+            ("", 0.72 * marks[STROKE] + 0.28 * marks[HOLD]),
+            ("hold", marks[HOLD]),
+            ("relax", marks[RELAX]),
+        ]
+    phases, times = warp_curve(verb, adverbs)
+    for name, phase in moments:
+        seconds = float(np.interp(phase, phases, times))
+        stage.step(SETTLING + seconds - stage.time)
+        yield f"{seconds:.2f} s  {name}"
+
+
+def _framing(verb: Verb, poses: list[Pose]) -> tuple[float, float]:
+    """The lowest and highest to show: as little as takes in all that the verb moves."""
+    joints = np.array([pose.positions for pose in poses])
+    high = max(joints[..., 1].max() + 0.12, joints[:, HEAD, 1].max() + 0.3)
+    if verb.kind != "gesture":
+        return -0.08, high
+    if verb.parts == ("head",):
+        return high - 0.62, high
+    breadth = np.ptp(joints[..., 0]) + 0.1
+    return min(0.62, high - breadth * CELL[1] / CELL[0]), high
+
+
+def _middle(verb: Verb, strip: list[Pose], pose: Pose) -> Array:
+    """Where to look: the same place all along a strip, unless the body walks away."""
+    if verb.kind == "walk" or verb.parts == ("head",):
+        return np.asarray(pose.positions[HIPS])
+    joints = np.concatenate([each.positions for each in strip])
+    return np.asarray(joints.min(axis=0) + joints.max(axis=0)) / 2

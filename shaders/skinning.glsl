@@ -1,4 +1,4 @@
-// Each body is 55 matrices of three texels each, then two texels for its face.
+// Each body is 55 dual quaternions of two texels each, then two texels for its face.
 uniform samplerBuffer palette;
 uniform int first_body;
 
@@ -8,25 +8,35 @@ in vec4 bones;
 in vec4 weights;
 in vec3 slack;
 
-const int FACE_TEXEL = 55 * 3;
+const int FACE_TEXEL = 55 * 2;
 const int BODY_TEXELS = FACE_TEXEL + 2;
 
 int body_texel() {
     return (first_body + gl_InstanceID) * BODY_TEXELS;
 }
 
+vec3 turned(vec4 q, vec3 v) {
+    return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
+}
+
+// Blending dual quaternions keeps a twisted shoulder or wrist round, where matrices would pinch it.
 void skin(out vec3 position, out vec3 normal) {
-    mat3x4 blended = mat3x4(0.0);
+    vec4 real = vec4(0.0), dual = vec4(0.0);
     for (int i = 0; i < 4; i++) {
-        int texel = body_texel() + int(bones[i]) * 3;
-        blended += weights[i] * mat3x4(
-            texelFetch(palette, texel), texelFetch(palette, texel + 1), texelFetch(palette, texel + 2));
+        int texel = body_texel() + int(bones[i]) * 2;
+        vec4 turn = texelFetch(palette, texel);
+        float weight = dot(turn, real) < 0.0 ? -weights[i] : weights[i];
+        real += weight * turn;
+        dual += weight * texelFetch(palette, texel + 1);
     }
-    position = p3d_Vertex * blended;
-    normal = normalize(vec4(p3d_Normal, 0.0) * blended);
+    dual /= length(real);
+    real = normalize(real);
+    vec3 shift = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
+    position = turned(real, p3d_Vertex.xyz) + shift;
+    normal = turned(real, p3d_Normal);
 
     // Loose cloth sags on whichever side of the limb is underneath.
     float give = length(slack);
-    float underneath = max(-dot(blended[1].xyz, slack), 0.0) / max(give, 1e-6);
+    float underneath = max(-turned(real, slack).y, 0.0) / max(give, 1e-6);
     position.y -= give * underneath * underneath;
 }

@@ -18,7 +18,7 @@ FORWARD = (0.0, 0.0, 1.0)
 
 
 def hakama(design: Design) -> list[Piece]:
-    cord = np.multiply(design.hakama, 1.08)
+    cord = np.multiply(design.hakama, 1.12)
     waist = design.waist
     knot = on_trunk(design, 0.0, waist - 0.012, 0.022)
     ties = [

@@ -57,7 +57,9 @@ def trunk_weights(positions: np.ndarray) -> np.ndarray:
         ("head", 1.40, 1.46),
     )
     shoulder = np.where(x[:, None] > 0, rigid("leftShoulder"), rigid("rightShoulder"))
-    return blend(weights, shoulder, ramp(np.abs(x), 0.04, 0.14) * ramp(y, 1.16, 1.30))
+    weights = blend(weights, shoulder, ramp(np.abs(x), 0.03, 0.13) * ramp(y, 1.16, 1.30))
+    arm = np.where(x[:, None] > 0, rigid("leftUpperArm"), rigid("rightUpperArm"))
+    return blend(weights, arm, 0.25 * ramp(np.abs(x), 0.10, 0.15) * ramp(y, 1.17, 1.27))
 
 
 def _bodice(design: Design, cloth: Material) -> Piece:
@@ -69,8 +71,9 @@ def _bodice(design: Design, cloth: Material) -> Piece:
     rings = on_trunk(design, angles, heights, 0.002 * gathers)
     under_arm = ramp(np.abs(np.sin(angles)), 0.7, 1.0) * ramp(heights, 1.29, 1.22)
     colours = blend(shapes.WHITE, FOLD, np.clip(0.8 * under_arm - 0.45 * gathers, 0, 1))
-    # The cloth is a length laid over the shoulders, so its pattern runs straight up each panel.
-    uvs = np.stack([rings[..., 0] * 0.55 + angles * 0.06, -heights], axis=-1) / REPEAT
+    steps = np.linalg.norm(np.diff(rings[..., ::2], axis=1, prepend=rings[:, :1, ::2]), axis=-1)
+    round_about = np.cumsum(steps, axis=1)
+    uvs = np.stack([round_about - round_about[:, -1:] / 2, -heights], axis=-1) / REPEAT
     mesh = shapes.loft(rings, colours, uvs)
     return Piece(mesh, trunk_weights(mesh.positions), cloth)
 
@@ -104,7 +107,7 @@ def _collars(design: Design) -> list[Piece]:
     facing = shapes.unit(shapes.unit(np.cross(sideways, upward)) + 0.9 * behind * level)
     inward = shapes.unit(np.cross(facing, np.gradient(path, axis=0)))
     lift = 0.006 - 0.003 * ramp(way, 330, 360)[:, None]
-    lift -= 0.006 * ramp(heights, design.waist + 0.1, design.waist + 0.03)[:, None]
+    lift -= 0.008 * ramp(heights, design.waist + 0.11, design.waist + 0.04)[:, None]
     inner = slice(6, -1)
     bands = (
         (path + facing * lift, facing, 0.0145, design.collar),
@@ -130,11 +133,11 @@ def _left_sleeve(design: Design, cloth: Material) -> list[Piece]:
     shoulder, elbow, wrist = (design.joint(f"left{b}")[0] for b in ("UpperArm", "LowerArm", "Hand"))
     cuff = wrist - 0.035
     outline = (  # x, radius, height of the middle, share of the slack
-        (shoulder - 0.085, 0.050, 1.288, 0.0),
-        (shoulder - 0.045, 0.056, 1.280, 0.0),
-        (shoulder, 0.052, 1.278, 0.12),
-        (shoulder + 0.09, 0.052, 1.293, 0.36),
-        (elbow, 0.057, 1.303, 0.7),
+        (shoulder - 0.085, 0.050, 1.290, 0.0),
+        (shoulder - 0.045, 0.054, 1.281, 0.0),
+        (shoulder, 0.045, 1.282, 0.0),
+        (shoulder + 0.09, 0.052, 1.295, 0.3),
+        (elbow, 0.057, 1.303, 0.56),
         (cuff - 0.06, 0.060, 1.307, 1.0),
         (cuff, 0.058, 1.307, 0.92),
     )
@@ -153,7 +156,7 @@ def _left_sleeve(design: Design, cloth: Material) -> list[Piece]:
             mesh.positions[:, 0],
             "upperChest",
             ("leftShoulder", 0.03, shoulder - 0.02),
-            ("leftUpperArm", shoulder - 0.045, shoulder + 0.06),
+            ("leftUpperArm", shoulder - 0.055, shoulder + 0.07),
             ("leftLowerArm", elbow - 0.06, elbow + 0.06),
         )
         sag = (outward * slack[..., None] * design.sleeve_drop).reshape(-1, 3)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.transform import Rotation
 
 from shosa.figures import shapes
 from shosa.motion.mesh import Material, Mesh, Skin, SkinPart
@@ -71,9 +72,7 @@ def bind(pieces: Sequence[Piece], skeleton: Skeleton, scale: float) -> Skin:
         for material in materials
     )
     turns, joints = _lowered(np.eye(BONE_COUNT), skeleton.rest, skeleton)
-    binds = np.tile(np.eye(4), (BONE_COUNT, 1, 1))
-    binds[:, :3, :3], binds[:, :3, 3] = turns, joints * scale
-    return Skin(parts, np.linalg.inv(binds))
+    return Skin(parts, joints * scale, turns.as_quat())
 
 
 def _part(pieces: list[Piece], skeleton: Skeleton, scale: float) -> SkinPart:
@@ -88,28 +87,25 @@ def _part(pieces: list[Piece], skeleton: Skeleton, scale: float) -> SkinPart:
     bones = np.argsort(-every_weight, axis=1)[:, :4]
     weights = np.take_along_axis(every_weight, bones, axis=1)
     return SkinPart(
-        replace(mesh, positions=positions * scale, normals=np.matvec(turns, mesh.normals)),
+        replace(mesh, positions=positions * scale, normals=turns.apply(mesh.normals)),
         pieces[0].material,
         bones,
         weights / weights.sum(axis=1, keepdims=True),
         gathered("ink"),
-        np.matvec(turns, gathered("slack", 3)) * scale,
+        turns.apply(gathered("slack", 3)) * scale,
     )
 
 
 def _lowered(
     weights: np.ndarray, positions: np.ndarray, skeleton: Skeleton
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each point's rotation (n, 3, 3) and place once the arms are lowered to the bind pose.
+) -> tuple[Rotation, np.ndarray]:
+    """Each point's rotation and place once the arms are lowered to the bind pose.
 
     A point turns by its share of the angle, which keeps the volume that blending would lose.
     """
     left, right = (
         weights[:, UPPER_ARM[side] : SHOULDER[side] + ARM_BONES].sum(axis=1) for side in (0, 1)
     )
-    angle = (right - left) * BIND_DROP
-    turns = np.tile(np.eye(3), (len(angle), 1, 1))
-    turns[:, 0, 0] = turns[:, 1, 1] = np.cos(angle)
-    turns[:, 1, 0], turns[:, 0, 1] = np.sin(angle), -np.sin(angle)
+    turns = Rotation.from_rotvec(shapes.points(0, 0, (right - left) * BIND_DROP))
     pivots = skeleton.rest[np.where(left >= right, *UPPER_ARM)]
-    return turns, pivots + np.matvec(turns, positions - pivots)
+    return turns, pivots + turns.apply(positions - pivots)

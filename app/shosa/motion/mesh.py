@@ -56,7 +56,8 @@ class SkinPart:
 @dataclass(frozen=True, eq=False)
 class Skin:
     parts: tuple[SkinPart, ...]
-    inverse_binds: np.ndarray  # (55, 4, 4) from the bind pose to each bone's T-pose frame
+    bind_positions: np.ndarray  # (55, 3) the joints in the pose that the meshes are in
+    bind_orientations: np.ndarray  # (55, 4) each bone's rotation there, from the T-pose
 
 
 class Surface(NamedTuple):

@@ -26,7 +26,8 @@ _ROWS = (
 _ENDS = np.array([(BONE[start], BONE[end]) for start, end, _ in _ROWS])
 _HEAD = 2
 _EYES = [BONE["leftEye"], BONE["rightEye"]]
-PER_BODY = len(_ROWS)
+TRUNK = 0
+FEET = [index for index, (start, _, _) in enumerate(_ROWS) if start.endswith("Foot")]
 
 
 @functools.lru_cache(maxsize=64)
@@ -37,7 +38,7 @@ def _radii(character: Character) -> np.ndarray:
 
 
 def capsules(bodies: Sequence[Body]) -> tuple[np.ndarray, np.ndarray]:
-    """Their ends (bodies, PER_BODY, 2, 3) and radii (bodies, PER_BODY)."""
+    """Their ends (bodies, capsules, 2, 3) and radii (bodies, capsules)."""
     joints = np.stack([pose.positions for _, pose in bodies])
     ends = joints[:, _ENDS]
     eyes = joints[:, _EYES].mean(axis=1)

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from shosa.motion.character import Character
 from shosa.motion.kinematics import Pose
-from shosa.motion.mesh import SkinPart
+from shosa.motion.mesh import Skin, SkinPart
 from shosa.motion.skeleton import BONE_COUNT, EYE, HEAD
 from shosa.view import gpu
 
@@ -18,18 +18,25 @@ SKIN_ORDER = 10  # before the scenery, so that less of it is shaded in vain
 OUTLINE_ORDER = 45  # last, to blend with what is behind
 
 
-def palette(inverse_binds: np.ndarray, poses: Sequence[Pose]) -> np.ndarray:
-    """(bodies, 55 * 12 + 8): each bone's 3x4 skinning matrix, the face's controls and the gaze.
+def palette(skin: Skin, poses: Sequence[Pose]) -> np.ndarray:
+    """(bodies, 55 * 8 + 8): each bone's dual quaternion, the face's controls and the gaze.
 
     The gaze is how far the eyes point to the head's left and up, as sines.
     """
-    orientations = np.concatenate([pose.orientations for pose in poses])
-    turns = Rotation.from_quat(orientations).as_matrix().reshape(-1, BONE_COUNT, 3, 3)
-    places = np.stack([pose.positions for pose in poses])
-    matrices = np.concatenate([turns, places[..., None]], axis=-1) @ inverse_binds
-    sight = turns[:, EYE][..., 2].mean(axis=1)
-    gaze = np.vecmat(sight, turns[:, HEAD])[:, :2]
-    return np.hstack([matrices.reshape(len(poses), -1), [pose.face for pose in poses], gaze])
+    count = len(poses)
+    orientations = Rotation.from_quat(np.concatenate([pose.orientations for pose in poses]))
+    turns = orientations * Rotation.from_quat(np.tile(skin.bind_orientations, (count, 1))).inv()
+    joints = np.concatenate([pose.positions for pose in poses])
+    shifts = joints - turns.apply(np.tile(skin.bind_positions, (count, 1)))
+    real = turns.as_quat()
+    axes, cosines = real[:, :3], real[:, 3:]
+    dual = np.column_stack([cosines * shifts + np.cross(shifts, axes), -np.vecdot(shifts, axes)])
+    bones = np.hstack([real, dual / 2]).reshape(count, -1)
+
+    frames = orientations.as_matrix().reshape(count, BONE_COUNT, 3, 3)
+    sight = frames[:, EYE][..., 2].mean(axis=1)
+    gaze = np.vecmat(sight, frames[:, HEAD])[:, :2]
+    return np.hstack([bones, np.array([pose.face for pose in poses]), gaze])
 
 
 class Crowd:
@@ -48,7 +55,7 @@ class Crowd:
         if counts != self._counts:
             self._recast(counts)
         if groups:
-            rows = [palette(c.load_skin().inverse_binds, poses) for c, poses in groups.items()]
+            rows = [palette(c.load_skin(), poses) for c, poses in groups.items()]
             self._palette.upload(np.concatenate(rows))
 
     def _recast(self, counts: list[tuple[Character, int]]) -> None:

@@ -6,12 +6,13 @@ import numpy as np
 from panda3d import core as p3d
 
 from shosa.view import gpu, output
-from shosa.view.capsules import capsules
+from shosa.view.capsules import FEET, TRUNK, capsules
 from shosa.view.crowd import Body
 
 BUFFER_SORT = -20  # drawn before everything that reads it
 MARGIN = 0.6  # m of empty map round the shadows, for their soft edges
 CONTACT_RADIUS = 0.1  # m, of the shade straight under a body
+SOLE_REACH = 0.075  # m; the shade under a foot shrinks to nothing as the foot rises this high
 
 
 def on_floor(points: np.ndarray, sun: np.ndarray) -> np.ndarray:
@@ -48,9 +49,10 @@ class Shadows:
         # For each end of a blot: x and z on the floor, the caster's height, and its radius.
         sizes = np.broadcast_to(radii[..., None, None], (*ends.shape[:-1], 1))
         blots = np.concatenate([on_floor(ends, sun), ends[..., 1:2], sizes], axis=-1)
-        contact = np.zeros((len(bodies), 1, 2, 4))
-        contact[:, 0, :, :2] = ends[:, 0, :, ::2]
-        contact[..., 2:] = -1.0, CONTACT_RADIUS
+        contact = np.zeros((len(bodies), 1 + len(FEET), 2, 4))
+        contact[..., :2] = ends[:, [TRUNK, *FEET], :, ::2]
+        contact[:, 0, :, 2:] = -1.0, CONTACT_RADIUS
+        contact[:, 1:, :, 3] = SOLE_REACH - ends[:, FEET, :, 1].min(axis=-1, keepdims=True)
         blots = np.concatenate([blots, contact], axis=1)
 
         places = blots[..., :2].reshape(-1, 2)

@@ -1,1 +1,13 @@
-"""The command line."""
+"""The command line. Heavy packages are imported inside the commands, so `--help` is quick."""
+
+import sys
+
+from shosa.cli.app import app
+from shosa.errors import ShosaError
+
+
+def main() -> None:
+    try:
+        app(prog_name="shosa")
+    except ShosaError as error:
+        sys.exit(f"shosa: {error}")

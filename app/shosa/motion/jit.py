@@ -13,7 +13,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
+from numba.core.typing.templates import infer_global
 
 from shosa.cache import code_digest
 from shosa.paths import cache_folder
@@ -24,6 +24,7 @@ Array: TypeAlias = np.ndarray
 Record: TypeAlias = Any  # one row of `records(...)`; its fields are attributes
 
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_JITABLES: list[object] = []  # numba holds them only weakly
 
 
 def kernel(function: Function) -> Function:
@@ -44,8 +45,14 @@ def kernel(function: Function) -> Function:
 
 
 def jitable(function: Function) -> Function:
-    """Let kernels call this function."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    """Let kernels call this function.
+
+    numba's own `register_jitable` compiles it again for each kind of caller, which costs seconds.
+    """
+    if not numba.config.DISABLE_JIT:
+        _JITABLES.append(numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+        infer_global(function, numba.typeof(_JITABLES[-1]))
+    return function
 
 
 def record_type(**fields: Any) -> np.dtype:

@@ -13,7 +13,7 @@ from shosa.motion.jit import Array
 SIDES = ("left", "right")
 FINGERS = ("Thumb", "Index", "Middle", "Ring", "Little")
 
-# name, parent, and rest position in metres, for a body 1.64 m tall. The right side mirrors the left.
+# Name, parent and rest position in metres, for a body 1.64 m tall. The right mirrors the left.
 _Row = tuple[str, str, tuple[float, float, float]]
 _HIPS: list[_Row] = [("hips", "", (0, 0.92, 0))]
 _LEG: list[_Row] = [

@@ -22,7 +22,7 @@ def fit(samples: Array, *, loop: bool) -> Array:
 
 @jitable
 def basis(place: float, spans: int) -> tuple[int, tuple[float, float, float, float]]:
-    """The first of the four control points that count at `place` (0 to `spans`), and their shares."""
+    """The first of the four control points that count at `place` (0 to `spans`), and shares."""
     first = min(max(int(place), 0), spans - 1)
     u = min(place - first, 1.0)
     v = 1.0 - u

@@ -1,7 +1,7 @@
 """Starts, holds, queues and ends gestures.
 
-Phases advance in fixed ticks, counted from an agent's last command, and a gesture's own cues fall on
-those ticks. So what happens, and when, does not depend on the size of the stage's steps.
+Phases advance in fixed ticks, counted from an agent's last command, and a gesture's own cues fall
+on those ticks. So what happens, and when, does not depend on the size of the stage's steps.
 """
 
 from shosa.motion.jit import Array, Record, jitable, kernel

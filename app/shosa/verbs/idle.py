@@ -1,4 +1,4 @@
-"""Lays the gestures over the stance, breath, sway and walk, and keeps the result alive with noise."""
+"""Lays gestures over the stance, breath, sway and walk, and enlivens the result with noise."""
 
 import math
 

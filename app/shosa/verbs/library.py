@@ -18,7 +18,7 @@ from shosa.verbs.weights import MOST_VERB_AXES
 LOOP_KINDS = ("stance", "breath", "sway", "walk")
 STANCE, BREATH, SWAY, WALK = range(len(LOOP_KINDS))  # a library's first four verbs
 
-LOG_RATE = channels.COUNT  # the column of `controls` after the channels
+LOG_RATE = channels.COUNT  # a column after the channels, until the two are stored apart
 
 VERB = record_type(
     first=np.int64,  # its first row in `controls`: each example has spans + 3, then their mean
@@ -48,7 +48,8 @@ class Library:
             self.verbs[0].space.dtype
         )
         blocks = [_control_rows(verb) for verb in self.verbs]
-        self.controls = np.concatenate(blocks)
+        rows = np.concatenate(blocks)
+        self.controls, self.log_rates = rows[:, :LOG_RATE].copy(), rows[:, LOG_RATE].copy()
         first = 0
         for row, verb, block in zip(self.table, self.verbs, blocks, strict=True):
             row.first, row.spans, row.marks = first, verb.poses.shape[1] - 3, verb.marks

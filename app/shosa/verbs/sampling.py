@@ -10,17 +10,17 @@ from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.motion.smooth import ease
 from shosa.verbs import adverbs, splice, weights
 from shosa.verbs.adverbs import SPEED_AXIS
-from shosa.verbs.library import LOG_RATE
 from shosa.verbs.state import GESTURE_SLOTS, NO_VERB, QUERY, SHARES, WEIGHTS, Repertoire
 from shosa.verbs.verb import END
 
 MOST_LOG_RATE = 2.5  # a blend is never more than 12 times as fast or slow as the neutral example
+NO_WEIGHT = 1e-13  # what rounding leaves of the other examples, at one example's own point
 RUNGE_KUTTA = ((0.0, 1 / 6), (0.5, 1 / 3), (0.5, 1 / 3), (1.0, 1 / 6))  # (when, weight)
 
 
 @jitable
 def weigh(performer: Record, whim: Array, index: int, ahead: float, book: Repertoire) -> float:
-    """Leave a verb's example weights in the scratch, and return what `speed` adds to its log rate."""
+    """Leave the examples' weights in the scratch, and return what `speed` adds to the log rate."""
     verb, space, query = book.verbs[index], book.spaces[index], book.scratch[QUERY]
     seconds = (performer.clock - performer.dials_set) + ahead
     decayed = adverbs.decay(seconds)
@@ -37,6 +37,9 @@ def weigh(performer: Record, whim: Array, index: int, ahead: float, book: Repert
 def phase_after(performer: Record, play: Record, ahead: float, book: Repertoire) -> float:
     """Integrate the phase's rate for up to a tick. Leaves the weights for that instant."""
     verb, blend = book.verbs[play.verb], book.scratch[WEIGHTS]
+    if abs(ahead) < 1e-12:
+        weigh(performer, play.whim, play.verb, ahead, book)
+        return float(play.phase)
     settled = performer.clock - performer.dials_set > adverbs.SETTLED
     total = rate = haste = 0.0
     for stage in range(4):
@@ -49,7 +52,7 @@ def phase_after(performer: Record, play: Record, ahead: float, book: Repertoire)
         for example in range(book.spaces[play.verb].examples):
             row = verb.first + example * (verb.spans + 4) + first
             for k in range(4):
-                log_rate += blend[example] * shares[k] * book.controls[row + k, LOG_RATE]
+                log_rate += blend[example] * shares[k] * book.log_rates[row + k]
         rate = 0.0 if play.held else math.exp(min(max(log_rate, -MOST_LOG_RATE), MOST_LOG_RATE))
         if play.wait > 0:
             rate *= ease((performer.clock - play.began) + when * ahead, 0.25 * play.wait, play.wait)
@@ -72,12 +75,19 @@ def add_verb(
     moved = out[low:high]
     for example in range(book.spaces[index].examples):
         weight, rows = book.scratch[WEIGHTS, example], verb.first + example * (verb.spans + 4)
-        for k in range(5):
-            share = weight * (gain * shares[k] if k < 4 else mean_gain)
-            if share != 0:
-                points = controls[rows + (first + k if k < 4 else verb.spans + 3), low:high]
-                for c in range(len(moved)):
-                    moved[c] += share * points[c]
+        if abs(weight) < NO_WEIGHT:
+            continue
+        if gain != 0:
+            at, w = rows + first, weight * gain
+            p, q = controls[at][low:high], controls[at + 1][low:high]
+            r, s = controls[at + 2][low:high], controls[at + 3][low:high]
+            a, b, c, d = w * shares[0], w * shares[1], w * shares[2], w * shares[3]
+            for k in range(len(moved)):
+                moved[k] += a * p[k] + b * q[k] + c * r[k] + d * s[k]
+        if mean_gain != 0:
+            mean = controls[rows + verb.spans + 3][low:high]
+            for k in range(len(moved)):
+                moved[k] += weight * mean_gain * mean[k]
 
 
 @jitable

@@ -64,4 +64,5 @@ class Repertoire(NamedTuple):
     verbs: Array
     spaces: Array
     controls: Array
+    log_rates: Array
     scratch: Array  # (SCRATCH_ROWS, channels)

@@ -43,7 +43,9 @@ class Troupe:
     def use(self, library: Library) -> None:
         self.library = library
         scratch = np.zeros((state.SCRATCH_ROWS, channels.COUNT))
-        self._book = state.Repertoire(library.table, library.spaces, library.controls, scratch)
+        self._book = state.Repertoire(
+            library.table, library.spaces, library.controls, library.log_rates, scratch
+        )
 
     def make_room(self, count: int) -> None:
         self.performers, self.plays, self.splices, self.gestures, self.rows = (

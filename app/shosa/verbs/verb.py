@@ -22,7 +22,7 @@ _OTHER_ARM = {"left-arm": "right-arm", "right-arm": "left-arm"}
 class Verb:
     """A motion given by examples, stored over a canonical time in which their key-times coincide.
 
-    Canonical time, the phase, is in the seconds of the neutral example. Any kind but a gesture loops.
+    Canonical time, the phase, is in the seconds of the neutral example. All but gestures loop.
     """
 
     name: str

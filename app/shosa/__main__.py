@@ -1,0 +1,5 @@
+"""`python -m shosa`."""
+
+from shosa.cli import main
+
+main()

@@ -149,14 +149,14 @@ def tokonoma(prop: Prop) -> Iterator[Surface]:
         yield Surface(behind, PLAIN)
     yield _timber(span, (height - 0.04, height - 0.004), (-depth, -0.08))
 
-    hung, middle = (0.2 * height, 0.73 * height), 0.08 * width
+    hung = 0.2 * height, 0.73 * height
     scroll_width = min((hung[1] - hung[0]) / 2.75, width / 2)
-    yield Surface(upright(about(middle, scroll_width), hung, 0.02 - depth), material("scroll"))
+    yield Surface(upright(about(0, scroll_width), hung, 0.02 - depth), material("scroll"))
     for y, extra, size in ((hung[0], 0.08, 0.03), (hung[1], 0.0, 0.016)):
-        rod = about(middle, scroll_width + extra), about(y, size), about(0.025 - depth, size)
+        rod = about(0, scroll_width + extra), about(y, size), about(0.025 - depth, size)
         yield _timber(*rod, LACQUER)
     usual = KINDS["flowers"]
     spread, tall, deep = (side * height / 2.6 for side in usual.size)
     branches = prop._replace(size=(spread, tall, deep), colour=shapes.rgb(usual.colour))
     for mesh, made_of in furniture.flowers(branches):
-        yield Surface(shapes.shifted(mesh, (-0.22 * width, step, -0.5 * depth)), made_of)
+        yield Surface(shapes.shifted(mesh, (-0.26 * width, step, -0.5 * depth)), made_of)

@@ -15,6 +15,7 @@ DARK_WOOD = (0.20, 0.13, 0.11)
 CELADON = (0.66, 0.78, 0.70)
 IRON = (0.24, 0.25, 0.28)
 SCREEN_LEAVES = 6
+FOLDS = (0.72, 0.9)  # the light left deep in a fold, on the leaf to its left and to its right
 
 _BRANCHES = (  # in shares of the arrangement's width, height and depth
     ((0, 0.3, 0), (0.03, 0.55, 0), (-0.12, 0.76, -0.2), (0.04, 1.0, 0)),
@@ -42,6 +43,8 @@ def byoubu(prop: Prop) -> Iterator[Surface]:
         frame = np.column_stack([across / length, (0, 1, 0), np.cross(across / length, (0, 1, 0))])
         part = (index / SCREEN_LEAVES, (index + 1) / SCREEN_LEAVES)
         front = joinery.upright((0, length), (0, height), 0.0, tint, part=part)
+        in_fold = (front.positions[:, :1] > 0) != bool(index % 2)
+        front = replace(front, colours=front.colours * np.where(in_fold, FOLDS[index % 2], 1.0))
         back = panel((length, 0, 0), (-length, 0, 0), (0, height, 0), (0.36, 0.40, 0.46))
         rails: list[tuple[Span, Span]] = [
             ((0, length), (0, 0.025)),

@@ -52,7 +52,7 @@ class Shadows:
         contact = np.zeros((len(bodies), 1 + len(FEET), 2, 4))
         contact[..., :2] = ends[:, [TRUNK, *FEET], :, ::2]
         contact[:, 0, :, 2:] = -1.0, CONTACT_RADIUS
-        contact[:, 1:, :, 3] = SOLE_REACH - ends[:, FEET, :, 1].min(axis=-1, keepdims=True)
+        contact[:, 1:, :, 3] = SOLE_REACH - ends[:, FEET][..., 1].min(axis=-1, keepdims=True)
         blots = np.concatenate([blots, contact], axis=1)
 
         places = blots[..., :2].reshape(-1, 2)

@@ -12,17 +12,25 @@ REACH = math.cos(math.radians(4.0) / 2)
 SOFTNESS = 0.0015  # m short of that reach at which the hips start to give way
 # A knee points this far from the pelvis's heading to its foot's: less inward, to clear the other.
 FOLLOWS_OUT, FOLLOWS_IN = 0.55, 0.15
+KNEE_CLEARING = 2.4  # rad that a knee turns out, for each metre that its ankle crosses inward
+FREE_CROSSING = 0.08  # m that an ankle may cross before that
 SPLAY_BLEND = 0.25  # the sine of half the foot's turn, either way, over which one becomes the other
 
 
 @jitable
-def _knee_heading(pelvis: Quat, foot: Quat, outward: float) -> Quat:
-    """A turn about the vertical. `outward` is +1 for the left leg and -1 for the right."""
+def _knee_heading(pelvis: Quat, foot: Quat, span: vec.Vec3, outward: float) -> Quat:
+    """A turn about the vertical, for a leg with this `span` from hip to ankle.
+
+    `outward` is +1 for the left leg and -1 for the right.
+    """
     sign = math.copysign(1.0, pelvis[1] * foot[1] + pelvis[3] * foot[3])
     splay = outward * sign * (foot[1] * pelvis[3] - foot[3] * pelvis[1])
     share = FOLLOWS_IN + (FOLLOWS_OUT - FOLLOWS_IN) * smooth.ease(splay, -SPLAY_BLEND, SPLAY_BLEND)
     y = pelvis[1] * (1.0 - share) + foot[1] * sign * share
     w = pelvis[3] * (1.0 - share) + foot[3] * sign * share
+    crossing = -outward * quat.rotate(quat.inverse(pelvis), span)[0]
+    out = 0.5 * outward * KNEE_CLEARING * smooth.ramp(crossing - FREE_CROSSING, FREE_CROSSING)
+    y, w = y + out * w, w - out * y
     factor = 1.0 / math.sqrt(y * y + w * w + 1e-30)
     return 0.0, y * factor, 0.0, w * factor
 
@@ -68,7 +76,7 @@ def plant_feet(
         hip = vec.add(hips, quat.rotate(pelvis, vec.load(offsets, bone)))
         span, foot = vec.sub(vec.load(carriage.ankles, side), hip), quat.load(carriage.feet, side)
         knee = _knee(thigh, shin, vec.length(span))
-        upright = _knee_heading(pelvis, foot, 1.0 - 2.0 * side)
+        upright = _knee_heading(pelvis, foot, span, 1.0 - 2.0 * side)
         hanging = quat.rotate(upright, vec.add(thigh, quat.rotate(knee, shin)))
         upper = quat.mul(quat.between(vec.unit(hanging), vec.unit(span)), upright)
         half = carriage.toes[side] / 2.0

@@ -1,6 +1,7 @@
 """Shortest ways over a ground, on a visibility graph of the space that a body's centre can use."""
 
 import functools
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,6 +16,8 @@ Point = tuple[float, float]
 
 BODY_RADIUS = 0.28  # m
 PERSONAL_SPACE = 0.62  # m between the centres of two bodies, on a route or at a goal
+ON_SOMEONE = 0.1  # m
+GIVING_WAY = 0.8  # m from the path of someone who is let through
 OPEN_MARGIN = 100.0  # m of an endless floor that is mapped around the things on it
 SIGHT_TOLERANCE = 1e-4  # m by which a line may graze an outline, against rounding
 CORNER_PIECES = 3  # straight pieces in a rounded quarter turn
@@ -24,6 +27,11 @@ def _footprint(obstacle: Obstacle) -> shapely.Polygon:
     x, z, half_width, half_depth, facing = obstacle
     upright = shapely.box(x - half_width, z - half_depth, x + half_width, z + half_depth)
     return affinity.rotate(upright, -facing, origin=(x, z), use_radians=True)
+
+
+def _nearest(area: shapely.Geometry, point: Point) -> Point:
+    x, z = shapely.get_coordinates(shapely.shortest_line(area, shapely.Point(point)))[0].tolist()
+    return x, z
 
 
 def _cross(a: Array, b: Array) -> Array:
@@ -66,12 +74,12 @@ class _Region:
         lengths, previous = dijkstra(edges, directed=False, return_predecessors=True)
         return lengths, previous
 
-    def nearest(self, point: Point) -> Point:
-        x, z = shapely.shortest_line(self.area, shapely.Point(point)).coords[0]
-        return x, z
-
     def way(self, start: Point, goal: Point) -> list[Point]:
-        """The corners to pass between two points of this region."""
+        """The places to pass, up to a goal in this region, from a start that may be outside it."""
+        entry = _nearest(self.area, start)
+        return [*([] if entry == start else [entry]), *self._corners_between(entry, goal), goal]
+
+    def _corners_between(self, start: Point, goal: Point) -> list[Point]:
         if start == goal or self._sight.covers(shapely.LineString([start, goal])):
             return []
         ends = np.array([start, goal])
@@ -90,7 +98,6 @@ class RouteFinder:
 
     def __init__(self, ground: Ground) -> None:
         self._bounds = ground.bounds
-        self._open = ground.bounds is None and not ground.obstacles
         self._furniture = shapely.union_all(
             [_footprint(each).buffer(BODY_RADIUS, CORNER_PIECES) for each in ground.obstacles]
         )
@@ -113,12 +120,26 @@ class RouteFinder:
 
     def find(self, start: Point, wish: Point, people: Sequence[Point] = ()) -> list[Point]:
         """The places to pass after `start`. The last is the reachable one nearest to `wish`."""
-        if self._open and not people:
-            return [wish]
-        regions = self._regions(tuple(people), self._extent([start, wish]))
-        if not regions:
-            return [start]
-        here = shapely.Point(start)
-        region = min(regions, key=lambda each: each.area.distance(here))
-        entry, goal = region.nearest(start), region.nearest(wish)
-        return [*([] if entry == start else [entry]), *region.way(entry, goal), goal]
+        if start != wish and any(math.dist(wish, each) < ON_SOMEONE for each in people):
+            # Every side of that person is about as near, so take the side that we come from.
+            share = min(2 * ON_SOMEONE / math.dist(start, wish), 1.0)
+            wish = wish[0] + share * (start[0] - wish[0]), wish[1] + share * (start[1] - wish[1])
+        region = self._region(start, wish, people)
+        return region.way(start, _nearest(region.area, wish)) if region else [start]
+
+    def step_aside(
+        self, start: Point, path: Sequence[Point], people: Sequence[Point]
+    ) -> list[Point]:
+        """The way to the nearest place that leaves someone's `path` clear; empty for none."""
+        region = self._region(start, start, people)
+        taken = shapely.LineString(path).buffer(GIVING_WAY)
+        if not region or (clear := region.area.difference(taken)).is_empty:
+            return []
+        return region.way(start, _nearest(clear, start))
+
+    def _region(self, start: Point, wish: Point, people: Sequence[Point]) -> _Region | None:
+        regions, here = (
+            self._regions(tuple(people), self._extent([start, wish])),
+            shapely.Point(start),
+        )
+        return min(regions, key=lambda each: each.area.distance(here), default=None)

@@ -6,8 +6,8 @@ from shosa.motion.jit import Array, Record, jitable
 from shosa.walkers.steps.state import (
     ABSENT,
     BRISKNESS,
-    CROSSED,
     MOST_LIMITS,
+    OUTDATED,
     STEPPING,
     STUCK,
     TICK,
@@ -27,7 +27,8 @@ FORESIGHT = 2.5  # s
 KEEP_RIGHT = 0.05  # m: two who meet head on must choose the same rule
 MOST_VEER = math.radians(70.0)
 VEER_RESPONSE = 0.3  # of the change, at each look
-PATIENCE = 2.0  # s without getting nearer, before another route is sought
+PATIENCE = 1.6  # s without getting nearer, before another route is sought
+SECOND_THOUGHTS = 0.7  # s before a goal that falls short of the wish is tried again
 HEADWAY = 0.03  # m that count as getting nearer
 LOOK = TICK * TICKS_PER_LOOK  # s
 
@@ -47,7 +48,9 @@ def _limit(body: Record, place: complex, normal: complex, gap: float) -> None:
 
 
 @jitable
-def look_about(slot: int, bodies: Array, steerings: Array, route: Array, blocks: Array) -> None:
+def look_about(
+    slot: int, tick: int, bodies: Array, steerings: Array, route: Array, blocks: Array
+) -> None:
     """Set a body's limits and its veer, and raise news if it needs another route."""
     body, steering = bodies[slot], steerings[slot]
     place = steering.place
@@ -87,12 +90,14 @@ def look_about(slot: int, bodies: Array, steerings: Array, route: Array, blocks:
         elif body.waypoints > 0 and bodies[other].stood > body.routed:
             local = seen_from(course, apart)
             if norm(local - within(local.real, 0.0, norm(offset))) < PEOPLE_GAP:
-                body.news = CROSSED
+                body.news = OUTDATED
         if distance > 0.1:  # two who were put on one spot may part in any direction
             _limit(body, place, -toward, gap)
     veer = within(1.5 * sidestep / body.cruise, -MOST_VEER, MOST_VEER)
     body.veer += (veer - body.veer) * VEER_RESPONSE
 
+    if body.provisional and body.waypoints > 0 and (tick - body.routed) * TICK > SECOND_THOUGHTS:
+        body.news = OUTDATED
     body.stalled += LOOK * min(body.gait[BRISKNESS], 1.0)
     if steering.left < body.least_left - HEADWAY or abs(steering.to_turn) > 2.0:
         body.least_left, body.stalled = steering.left, 0.0

@@ -94,7 +94,8 @@ def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
     standing = support.ball - direction(support.print_yaw) * body.ball_ahead
     apart = seen_from(ahead, ankle - standing)
     gap = size * mix(SIDE_GAP, TANDEM_GAP, ease(abs(apart.real), 0.1 * size, 0.55 * size))
-    ankle += ahead * complex(0.0, side * max(gap - side * apart.imag, 0.0))
+    crossing = max(gap - side * apart.imag, -side * seen_from(ahead, ankle - place).imag, 0.0)
+    ankle += ahead * complex(0.0, side * crossing)  # never across the other foot, or the middle
     across = ahead * complex(body.poses[0, TWIST], side) * body.hip_out
     hip = place + across
     ankle = hip + (ankle - hip) * min(LONGEST_REACH * size / norm(ankle - hip), 1.0)

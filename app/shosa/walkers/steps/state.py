@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from shosa.motion.jit import jitable, record_type
+from shosa.motion.jit import Array, jitable, record_type, records
 
 TICK = 1 / 120  # s
 TICKS_PER_LOOK = 4  # a body looks about and aims its foot again this often
@@ -16,7 +16,7 @@ TICKS_PER_LOOK = 4  # a body looks about and aims its foot again this often
 # What a body is doing.
 ABSENT, STANDING, STEPPING, STARTING, SETTLING = range(5)
 # What the kernel has to tell of it.
-NO_NEWS, ARRIVED, CROSSED, STUCK = range(4)
+NO_NEWS, ARRIVED, OUTDATED, STUCK = range(4)
 
 # A pose is a row of channels. The first are springs, and the rest are set outright.
 SWAY, TWIST, ROLL, LEAN, BANK, EYES, HEAD, CHEST, MOVING, CYCLE, SWING, DIP, SINK, SAG = range(14)
@@ -56,6 +56,8 @@ BODY = record_type(
     waypoints=_WHOLE,  # in its route; none when it halts
     facing=_REAL,  # to end with; NaN for any
     routed=_WHOLE,  # the tick at which the route was found
+    provisional=np.bool_,  # its goal falls short of its wish, perhaps for someone who may yet move
+    setbacks=_WHOLE,  # times that it was stuck on this errand
     stood=_WHOLE,  # the tick at which it last put a foot down
     least_left=_REAL,  # the shortest that the way still to go has been
     stalled=_REAL,  # seconds since then
@@ -111,8 +113,47 @@ FOOT = record_type(
     arc=_REAL,  # height added at the top of this flight
 )
 
-WAYPOINT = record_type(place=_FLOOR, onward=_REAL)  # and the length of the route after it
+WAYPOINT = record_type(
+    place=_FLOOR,
+    through=_FLOOR,  # halfway between the directions in which the route comes and goes
+    onward=_REAL,  # the length of the route after it
+)
 BLOCK = record_type(centre=_FLOOR, ahead=_FLOOR, half_depth=_REAL, half_width=_REAL)
+
+
+def _grown(rows: Array, *shape: int) -> Array:
+    grown = np.zeros(shape + rows.shape[len(shape) :], rows.dtype)
+    grown[tuple(slice(length) for length in rows.shape)] = rows
+    return grown
+
+
+class Crowd:
+    """Every body's rows, by slot."""
+
+    def __init__(self) -> None:
+        self.bodies, self.steerings = records(0, BODY), records(0, STEERING)
+        self.feet: Array = np.zeros((0, 2), FOOT)
+        self.routes: Array = np.zeros((0, 1), WAYPOINT)
+
+    def clear(self, slot: int) -> None:
+        """Zero a slot's rows, making room for them if there is none."""
+        if slot >= len(self.bodies):
+            count = max(slot + 1, len(self.bodies) * 3 // 2)
+            self.bodies, self.steerings, self.feet, self.routes = (
+                _grown(rows, count)
+                for rows in (self.bodies, self.steerings, self.feet, self.routes)
+            )
+        for rows in (self.bodies, self.steerings, self.feet):
+            rows[slot] = np.zeros((), rows.dtype)
+
+    def hold_waypoints(self, count: int) -> None:
+        if count > self.routes.shape[1]:
+            self.routes = _grown(self.routes, len(self.routes), 2 * count)
+
+
+def as_point(place: complex) -> tuple[float, float]:
+    """(x, z)"""
+    return float(place.imag), float(place.real)
 
 
 @jitable

@@ -18,7 +18,8 @@ CRAB = math.radians(18.0)  # the direction of travel may lead the heading by thi
 FACED, AVERTED = math.radians(15.0), math.radians(120.0)  # bearings for full speed, and for none
 BESIDE, AWAY = 0.14, 0.48  # m: a goal is stepped to sideways, or it is turned to
 SIDESTEP_SPEED = 0.45  # m/s
-LOOK_AHEAD = 0.55  # m along the route
+LOOK_AHEAD = 0.5  # m along the route
+PASSED = 0.06  # m short of level with a waypoint
 
 
 @jitable
@@ -41,15 +42,16 @@ def _pursue(body: Record, steering: Record, route: Array) -> complex:
     offset = route[index].place - steering.place
     distance = norm(offset)
     steering.left = distance + route[index].onward
-    if index < last and distance < LOOK_AHEAD:
-        onward = route[index + 1].place - route[index].place
-        if distance < 0.3 * LOOK_AHEAD or seen_from(onward, offset).real < 0.0:
+    if index < last and distance < 2.0 * LOOK_AHEAD:
+        if seen_from(route[index].through, offset).real < PASSED:
             steering.waypoint = index + 1
-        spare = LOOK_AHEAD - distance
+        spare, course = LOOK_AHEAD - distance, route[index].through
         while index < last and spare > 0.0:
             onward = route[index + 1].place - route[index].place
-            offset += onward * min(spare / norm(onward), 1.0)
-            spare -= norm(onward)
+            length = norm(onward)
+            spare *= max(seen_from(course, onward).real / length, 0.0)  # not around a hairpin
+            offset += onward * min(spare / length, 1.0)
+            spare -= length
             index += 1
     return offset
 

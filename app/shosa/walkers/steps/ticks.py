@@ -1,4 +1,4 @@
-"""The walker's kernels: one tick of every body, in order."""
+"""The walker's kernel: one tick after another, for every body."""
 
 import math
 
@@ -115,7 +115,7 @@ def run_ticks(
             _ease_gait(body)
             looking = tick % state.TICKS_PER_LOOK == 0 or tick == body.routed + 1
             if looking and body.mode != state.SETTLING:
-                look_about(slot, bodies, steerings, route, blocks)
+                look_about(slot, tick, bodies, steerings, route, blocks)
 
             if body.mode == state.STARTING:
                 future[0] = steering
@@ -147,17 +147,3 @@ def run_ticks(
         if bodies[slot].mode != state.ABSENT:
             write_carriage(bodies[slot], feet[slot], share, pose, carriages[slot])
     return 0
-
-
-@kernel
-def first_in_way(bodies: Array, steerings: Array, slot: int, gap: float) -> int:
-    """The slot of a body that stands within `gap` of the straight way to the wish, or -1."""
-    start = steerings[slot].place
-    line = bodies[slot].wish - start
-    length = state.norm(line)
-    for other in range(len(bodies)):
-        if other != slot and bodies[other].mode in (state.STANDING, state.SETTLING):
-            local = state.seen_from(line * (1.0 / length), steerings[other].place - start)
-            if state.norm(local - state.within(local.real, 0.0, length)) < gap:
-                return other
-    return -1

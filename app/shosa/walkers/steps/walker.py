@@ -10,22 +10,18 @@ from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, records
 from shosa.motion.skeleton import FOOT, HIPS, REFERENCE, TOES, UPPER_LEG, Skeleton
-from shosa.walkers.routes import PERSONAL_SPACE, Point, RouteFinder
+from shosa.walkers.routes import Point
 from shosa.walkers.steps import state
 from shosa.walkers.steps.footsteps import SETTLING_TIME, STANCE_OUT, TOE_OUT
-from shosa.walkers.steps.state import TICK
-from shosa.walkers.steps.ticks import first_in_way, run_ticks
+from shosa.walkers.steps.navigator import Navigator
+from shosa.walkers.steps.state import TICK, as_point
+from shosa.walkers.steps.ticks import run_ticks
 from shosa.walkers.steps.trunk import STANDING_SPAN
 
 LEAST_GAIT = Gait(stride=0.5, cadence=65.0, bounce=0.2, lift=0.3, width=0.07, briskness=0.5)
 MOST_GAIT = Gait(stride=1.56, cadence=138.0, bounce=2.0, lift=1.6, width=0.26, briskness=1.4)
-MOST_PEOPLE = 16  # the nearest ones, that one route goes around
 WALL_THICKNESS = 1.0  # m
 REFERENCE_LEG = REFERENCE.leg_length
-
-
-def _point(place: complex) -> Point:
-    return float(place.imag), float(place.real)
 
 
 def _possible(gait: Gait) -> list[float]:
@@ -49,21 +45,12 @@ def _blocks(ground: Ground) -> Array:
     return np.array(rows, state.BLOCK)
 
 
-def _grown(rows: Array, *shape: int) -> Array:
-    grown = np.zeros(shape + rows.shape[len(shape) :], rows.dtype)
-    grown[tuple(slice(length) for length in rows.shape)] = rows
-    return grown
-
-
 class StepsWalker:
     """Walks with no captured motion. See `Walker` for what each method promises."""
 
     def __init__(self, ground: Ground) -> None:
-        self._finder, self._blocks = RouteFinder(ground), _blocks(ground)
-        self._furnished = len(self._blocks) > 0
-        self._bodies, self._steerings = records(0, state.BODY), records(0, state.STEERING)
-        self._feet = np.zeros((0, 2), state.FOOT)
-        self._routes = np.zeros((0, 1), state.WAYPOINT)
+        self._crowd, self._blocks = state.Crowd(), _blocks(ground)
+        self._navigator = Navigator(ground, self._crowd)
         self._future, self._pose = records(1, state.STEERING), np.zeros(state.CHANNELS)
         self._tick = 0  # the latest that was run
         self._spare = 0.0  # seconds by which it is ahead of the caller's time
@@ -73,17 +60,10 @@ class StepsWalker:
         if slot < 0 or not all(map(math.isfinite, (*at, facing))):
             raise BadValueError(f"cannot stand a body in slot {slot} at {at}, facing {facing}")
         manner = _possible(gait)
-        if slot >= len(self._bodies):
-            count = max(slot + 1, len(self._bodies) * 3 // 2)
-            self._bodies, self._steerings, self._feet, self._routes = (
-                _grown(rows, count)
-                for rows in (self._bodies, self._steerings, self._feet, self._routes)
-            )
-        for rows in (self._bodies, self._steerings, self._feet):
-            rows[slot] = np.zeros((), rows.dtype)
+        self._crowd.clear(slot)
         self._rows = max(self._rows, slot + 1)
 
-        body, steering, rest = self._bodies[slot], self._steerings[slot], skeleton.rest
+        body, steering, rest = self._crowd.bodies[slot], self._crowd.steerings[slot], skeleton.rest
         hip, ankle, ball = rest[UPPER_LEG[0]], rest[FOOT[0]], rest[TOES[0]]
         body.mode, body.stood, body.stepper = state.STANDING, self._tick + 1, 1
         body.elapsed = SETTLING_TIME
@@ -97,8 +77,8 @@ class StepsWalker:
         height = body.ankle_height + STANDING_SPAN * body.leg
         body.poses[:, state.X : state.FEET] = at[0], height, at[1], facing
         for index, side in enumerate((1.0, -1.0)):
-            foot, yaw = self._feet[slot, index], facing + side * TOE_OUT
-            x, z = _point(steering.place + steering.ahead * 1j * side * STANCE_OUT * body.hip_out)
+            foot, yaw = self._crowd.feet[slot, index], facing + side * TOE_OUT
+            x, z = as_point(steering.place + steering.ahead * 1j * side * STANCE_OUT * body.hip_out)
             foot.side, foot.print_yaw, foot.since_landing = side, yaw, 1.0
             foot.ball = complex(z, x) + cmath.rect(body.ball_ahead, yaw)
             foot.path = x, body.ankle_height, z, yaw, 0.0
@@ -107,7 +87,7 @@ class StepsWalker:
 
     def remove(self, slot: int) -> None:
         self._body(slot)["mode"] = state.ABSENT
-        self._rows = int(np.flatnonzero(self._bodies["mode"]).max(initial=-1)) + 1
+        self._rows = int(np.flatnonzero(self._crowd.bodies["mode"]).max(initial=-1)) + 1
 
     def set_gait(self, slot: int, gait: Gait) -> None:
         body = self._body(slot)
@@ -121,7 +101,8 @@ class StepsWalker:
             raise BadValueError(f"a goal must be finite, not ({x}, {z}) facing {facing}")
         body["wish"], body["facing"] = complex(z, x), math.nan if facing is None else facing
         self._rouse(body)
-        return self._find_route(slot, body, (x, z), around_walkers=False)
+        body["setbacks"], body["stalled"] = 0, 0.0
+        return self._navigator.find_route(slot, self._tick)
 
     def halt(self, slot: int) -> None:
         body = self._body(slot)
@@ -129,11 +110,8 @@ class StepsWalker:
         self._rouse(body)
 
     def route(self, slot: int) -> Array:
-        count, steering = self._body(slot)["waypoints"], self._steerings[slot]
-        if not count:
-            return np.zeros((0, 2))
-        way = np.append(steering.place, self._routes["place"][slot, steering.waypoint : count])
-        return np.stack([way.imag, way.real], axis=1)
+        self._body(slot)
+        return np.array(self._navigator.remaining(slot)).reshape(-1, 2)
 
     def advance(self, dt: float, carriages: Array) -> list[tuple[int, float]]:
         if not 0 <= dt < math.inf:
@@ -153,11 +131,12 @@ class StepsWalker:
         return arrivals
 
     def _run_ticks(self, carriages: Array, last: int, share: float) -> int:
-        rows = self._bodies, self._steerings, self._feet, self._routes, self._blocks
+        crowd = self._crowd
+        rows = crowd.bodies, crowd.steerings, crowd.feet, crowd.routes, self._blocks
         return run_ticks(*rows, self._future, self._pose, carriages, self._tick, last, share)
 
     def _body(self, slot: int) -> np.void:
-        if 0 <= slot < self._rows and (body := self._bodies[slot])["mode"] != state.ABSENT:
+        if 0 <= slot < self._rows and (body := self._crowd.bodies[slot])["mode"] != state.ABSENT:
             return body
         raise BadValueError(f"there is no body in slot {slot}")
 
@@ -169,43 +148,13 @@ class StepsWalker:
     def _take_news(self) -> list[int]:
         """Find new routes for the bodies that ask, and return the slots of those that arrived."""
         arrived = []
-        for slot in self._bodies["news"].nonzero()[0].tolist():
-            body = self._bodies[slot]
+        for slot in self._crowd.bodies["news"].nonzero()[0].tolist():
+            body = self._crowd.bodies[slot]
             news, body["news"] = body["news"], state.NO_NEWS
             if news == state.ARRIVED:
                 arrived.append(slot)
-            else:
-                self._find_route(slot, body, _point(body["wish"]), news == state.STUCK)
+            elif news == state.STUCK:
+                self._navigator.get_unstuck(slot, self._tick)
+            elif news == state.OUTDATED:
+                self._navigator.find_route(slot, self._tick)
         return arrived
-
-    def _people_near(self, slot: int, start: complex, wish: complex, walkers: bool) -> list[Point]:
-        """Those nearest to the straight way. People who walk count only when they are close."""
-        modes, places = self._bodies["mode"], self._steerings["place"]
-        counted = (modes == state.STANDING) | (modes == state.SETTLING)
-        if walkers:
-            counted |= (modes != state.ABSENT) & (abs(places - start) < 2 * PERSONAL_SPACE)
-        counted[slot] = False
-        places = places[counted]
-        detours = abs(places - start) + abs(places - wish)
-        return [_point(place) for place in places[np.sort(np.argsort(detours)[:MOST_PEOPLE])]]
-
-    def _find_route(self, slot: int, body: np.void, wish: Point, around_walkers: bool) -> Point:
-        steering = self._steerings[slot]
-        start, people = steering["place"], []
-        if (
-            self._furnished
-            or around_walkers
-            or first_in_way(self._bodies, self._steerings, slot, PERSONAL_SPACE) >= 0
-        ):
-            people = self._people_near(slot, start, body["wish"], around_walkers)
-        way = self._finder.find(_point(start), wish, people)
-        if len(way) > self._routes.shape[1]:
-            self._routes = _grown(self._routes, len(self._routes), 2 * len(way))
-        onward, after = 0.0, way[-1]
-        for index in reversed(range(len(way))):
-            onward, after = onward + math.dist(way[index], after), way[index]
-            self._routes[slot, index] = complex(after[1], after[0]), onward
-        body["goal"], body["waypoints"] = complex(way[-1][1], way[-1][0]), len(way)
-        body["routed"], body["least_left"], body["stalled"] = self._tick, math.inf, 0.0
-        steering["waypoint"], steering["left"] = 0, onward + math.dist(_point(start), after)
-        return way[-1]

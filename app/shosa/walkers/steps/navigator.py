@@ -1,0 +1,109 @@
+"""Gives each body its route, around the people who are in its way."""
+
+import math
+
+import numpy as np
+
+from shosa.motion.ground import Ground
+from shosa.motion.jit import Array, kernel
+from shosa.walkers.routes import PERSONAL_SPACE, Point, RouteFinder
+from shosa.walkers.steps import state
+from shosa.walkers.steps.state import Crowd, as_point
+
+MOST_PEOPLE = 16  # the nearest ones, that one route goes around
+BLOCKING = 1.2  # m within which someone who walks may be what holds a body up
+MOST_SETBACKS = 4  # on one errand; after that a body stays where it is
+SAME_GOAL = 0.01  # m
+
+
+@kernel
+def _someone_stands_in_way(bodies: Array, steerings: Array, slot: int) -> bool:
+    start = steerings[slot].place
+    line = bodies[slot].wish - start
+    length = state.norm(line)
+    course = line * (1.0 / length) if length > 1e-9 else 1.0 + 0j
+    for other in range(len(bodies)):
+        mode = bodies[other].mode
+        if other != slot and (mode == state.STANDING or mode == state.SETTLING):
+            local = state.seen_from(course, steerings[other].place - start)
+            if state.norm(local - state.within(local.real, 0.0, length)) < PERSONAL_SPACE:
+                return True
+    return False
+
+
+class Navigator:
+    """Routes go around people who stand. Those who walk are left to the kernel, until it fails."""
+
+    def __init__(self, ground: Ground, crowd: Crowd) -> None:
+        self._finder, self._crowd, self._is_bare = RouteFinder(ground), crowd, ground == Ground()
+
+    def find_route(self, slot: int, tick: int) -> Point:
+        """Route a body toward its wish, and return the goal that it gets."""
+        bodies, steerings = self._crowd.bodies, self._crowd.steerings
+        start, wish = as_point(steerings["place"][slot]), as_point(bodies["wish"][slot])
+        if self._is_bare and not _someone_stands_in_way(bodies, steerings, slot):
+            way, people = [wish], []
+        else:
+            people = self._standing(slot)
+            way = self._finder.find(start, wish, people)
+        self._set_route(slot, start, way, tick, provisional=bool(people) and way[-1] != wish)
+        return way[-1]
+
+    def get_unstuck(self, slot: int, tick: int) -> None:
+        """Go around those who hold a body up; failing that, let one through; or else give up."""
+        bodies, places = self._crowd.bodies, self._crowd.steerings["place"]
+        start, wish = as_point(places[slot]), as_point(bodies["wish"][slot])
+        gaps = np.where(bodies["mode"] == state.STEPPING, abs(places - places[slot]), np.inf)
+        gaps[slot] = np.inf
+        blockers = [
+            int(other) for other in np.argsort(gaps)[:MOST_PEOPLE] if gaps[other] < BLOCKING
+        ]
+        for other in blockers:  # if both gave way, they would only meet again elsewhere
+            bodies["stalled"][other], bodies["news"][other] = 0.0, state.NO_NEWS
+
+        standing = self._standing(slot)
+        everyone = standing + [as_point(places[other]) for other in blockers]
+        way = self._finder.find(start, wish, everyone)
+        bodies["setbacks"][slot] += 1
+        if bodies["setbacks"][slot] > MOST_SETBACKS:
+            way = [start]
+        elif blockers and (path := self.remaining(blockers[0])):
+            unhindered = self._finder.find(start, wish, standing)[-1]
+            is_cut_off = math.dist(way[-1], unhindered) > PERSONAL_SPACE + SAME_GOAL
+            if is_cut_off and (aside := self._finder.step_aside(start, path, everyone)):
+                way = aside + self._finder.find(aside[-1], wish, standing)
+        self._set_route(slot, start, way, tick, provisional=False)
+        bodies["stalled"][slot] = 0.0
+
+    def remaining(self, slot: int) -> list[Point]:
+        """The body's place and its waypoints still to come; nothing if it has no goal."""
+        count, steering = self._crowd.bodies["waypoints"][slot], self._crowd.steerings[slot]
+        ahead = self._crowd.routes["place"][slot, steering["waypoint"] : count]
+        return [as_point(place) for place in (steering["place"], *ahead)] if count else []
+
+    def _standing(self, slot: int) -> list[Point]:
+        """The others who stand nearest to the straight way, in an order that keeps maps cached."""
+        modes, places = self._crowd.bodies["mode"], self._crowd.steerings["place"]
+        counted = (modes == state.STANDING) | (modes == state.SETTLING)
+        counted[slot] = False
+        others = places[counted]
+        detours = abs(others - places[slot]) + abs(others - self._crowd.bodies["wish"][slot])
+        return [as_point(place) for place in others[np.sort(np.argsort(detours)[:MOST_PEOPLE])]]
+
+    def _set_route(
+        self, slot: int, start: Point, way: list[Point], tick: int, provisional: bool
+    ) -> None:
+        self._crowd.hold_waypoints(len(way))
+        places = [complex(z, x) for x, z in (start, *way)]
+        left, going = 0.0, 0j
+        for index in reversed(range(len(way))):
+            piece = places[index + 1] - places[index]
+            coming = piece / state.norm(piece)
+            through = (coming + going) / state.norm(coming + going)
+            self._crowd.routes[slot, index] = places[index + 1], through, left
+            left, going = left + abs(piece), coming
+        body, steering = self._crowd.bodies[slot], self._crowd.steerings[slot]
+        body["goal"], body["waypoints"] = places[-1], len(way)
+        body["routed"], body["provisional"] = tick, provisional
+        steering["waypoint"], steering["left"] = 0, left
+        body["least_left"] = left

@@ -29,7 +29,7 @@ float inside(float distance) {
 
 // How much of it a line covers. Far away the line stays a little bold, so that it still reads.
 float stroke(float offset, float thickness) {
-    float bold = max(thickness, min(thickness * 1.7, pixel));
+    float bold = max(thickness, min(thickness * 1.9, 1.1 * pixel));
     return inside(offset - bold / 2.0) - inside(offset + bold / 2.0);
 }
 
@@ -45,7 +45,7 @@ vec3 draw_eye(vec3 colour, vec2 p) {
     float lower = corners - style.x * pow(arch, 0.75) * (0.36 - 0.24 * smile + 0.06 * lids);
     float upper = corners + style.x * pow(arch, 0.6)
         * (0.64 + 0.25 * lids - 0.10 * t - 0.24 * sorrow * t + 0.10 * min(sorrow, 0.0));
-    float shut = corners + arch * (7.5 * smile - 3.5);
+    float shut = corners + arch * (9.5 * smile - 3.5);
     upper = mix(upper, shut, v_motion.y);
     lower = min(mix(lower, shut, v_motion.y), upper);
     float within = inside((abs(t) - 1.0) * EYE_HALF_WIDTH);
@@ -81,11 +81,11 @@ vec3 draw_brow(vec3 colour, vec2 p) {
 
 vec3 draw_mouth(vec3 colour, vec2 p) {
     float smile = v_expression.x, open = v_motion.x;
-    float half_width = 14.5 + 5.5 * max(smile, 0.0) - 2.0 * open;
+    float half_width = 15.0 + 6.5 * max(smile, 0.0) - 1.5 * min(smile, 0.0) - 2.0 * open;
     float t = p.x / half_width;
     float arch = max(1.0 - t * t, 0.0);
-    float line = MOUTH_Y + (1.3 + 6.5 * smile) * (min(t * t, 1.3) - 0.4);
-    float gap = 10.5 * open + 5.0 * smoothstep(0.45, 1.0, smile);
+    float line = MOUTH_Y + (1.3 + 7.0 * smile + 2.5 * min(smile, 0.0)) * (min(t * t, 1.3) - 0.4);
+    float gap = 11.5 * open + 5.5 * smoothstep(0.45, 1.0, smile);
     float upper = line + gap * pow(arch, 0.5) * (0.34 - 0.08 * smile);
     float lower = line - gap * pow(arch, 0.6) * 0.75;
     float within = inside((abs(t) - 1.0) * half_width);
@@ -96,7 +96,7 @@ vec3 draw_mouth(vec3 colour, vec2 p) {
     cavity = mix(cavity, vec3(1.0, 0.98, 0.95), inside(upper - p.y - min(2.8, gap * 0.55)));
     colour = mix(colour, cavity, within * (inside(p.y - upper) - inside(p.y - lower)));
     float edges = max(stroke(p.y - upper, mix(1.5, 0.8, min(gap / 4.0, 1.0))), stroke(p.y - lower, 0.7));
-    return mix(colour, vec3(0.47, 0.19, 0.18), within * edges);
+    return mix(colour, vec3(0.42, 0.16, 0.16), within * edges);
 }
 
 void main() {

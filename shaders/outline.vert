@@ -15,7 +15,8 @@ void main() {
     vec3 position, normal;
     skin(position, normal);
     float pixel = viewport.z * distance(eye, position);
-    float width = ink * clamp(WIDTH, 1.15 * pixel, 0.0036 * viewport.y * pixel);
+    float thinnest = min(1.6 * ink, 1.1) * pixel;
+    float width = max(ink * min(WIDTH, 0.0036 * viewport.y * pixel), thinnest);
     vec3 behind = normalize(position - eye) * (0.004 - 0.003 * min(ink, 1.0));
     gl_Position = view_projection * vec4(position + normal * width + behind, 1.0);
     vec3 base = colour * cloth;

@@ -12,7 +12,7 @@ void main() {
     float outside = distance(v_place, vec2(share * v_length, 0.0)) - caster.y;
     bool contact = caster.x < 0.0;
     float blur = contact ? 0.24 : min(0.035 + 0.06 * caster.x, 0.24);
-    float strength = contact ? 0.8 : 1.0 / (1.0 + 0.45 * caster.x);
+    float strength = contact ? 0.9 : 1.0 / (1.0 + 0.45 * caster.x);
     float dark = strength * (1.0 - smoothstep(-blur, blur, outside));
     result = vec4(dark, step(outside, blur) * (max(caster.x, 0.0) + 0.15) / 4.0, 0.0, 1.0);
 }

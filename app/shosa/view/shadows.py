@@ -11,7 +11,7 @@ from shosa.view.crowd import Body
 
 BUFFER_SORT = -20  # drawn before everything that reads it
 MARGIN = 0.6  # m of empty map round the shadows, for their soft edges
-CONTACT_RADIUS = 0.1  # m, of the shade straight under a body
+CONTACT_RADIUS = 0.17  # m, of the shade straight under a body
 SOLE_REACH = 0.075  # m; the shade under a foot shrinks to nothing as the foot rises this high
 
 

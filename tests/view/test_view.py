@@ -1,0 +1,233 @@
+"""Draws offscreen, and looks at the pixels."""
+
+import math
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from shosa.errors import BadValueError, GraphicsError
+from shosa.figures.characters import CHARACTERS
+from shosa.motion.kinematics import FACE, Pose
+from shosa.motion.skeleton import BONE_COUNT, BONES, PARENTS
+from shosa.stage.scenes import load_scene
+from shosa.view import QUALITIES, Footprint, Goal, Ring, Trail, View
+from shosa.view.quality import choose_quality
+
+SIZE = (400, 300)
+GREEN = (0.0, 1.0, 0.0, 1.0)
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about X and Mesa")
+
+
+def body(name="hana", x=0.0, z=0.0, face=None, **turns):
+    """A T-pose, with the named bones turned by rotation vectors."""
+    skeleton = CHARACTERS[name].skeleton
+    positions, world = np.tile(skeleton.rest[0] + (x, 0, z), (BONE_COUNT, 1)), []
+    for bone, parent in enumerate(PARENTS):
+        above = world[parent] if parent >= 0 else Rotation.identity()
+        world.append(above * Rotation.from_rotvec(turns.get(BONES[bone], (0, 0, 0))))
+        if parent >= 0:
+            positions[bone] = positions[parent] + above.apply(skeleton.offsets[bone])
+    controls = np.array([(face or {}).get(control, 0.0) for control in FACE])
+    return CHARACTERS[name], Pose(positions, Rotation.concatenate(world).as_quat(), controls)
+
+
+@pytest.fixture(scope="module")
+def opened():
+    with View(SIZE, offscreen=True) as view:
+        yield view
+
+
+@pytest.fixture
+def view(opened):
+    opened.quality = "low"
+    opened.show_studio()
+    return opened
+
+
+def picture(view, bodies=(), marks=()):
+    view.draw(bodies, marks)
+    return np.asarray(view.screenshot(), int)
+
+
+def at(view, pixels, point):
+    x, y = view.camera.project(point).astype(int)
+    return pixels[y, x]
+
+
+def is_pink(colour):
+    return colour[0] > colour[1] + 35 and colour[1] > 100
+
+
+def is_blue(colour):
+    return colour[2] > colour[0] + 30
+
+
+def is_green(colour):
+    return colour[1] > max(colour[0], colour[2]) + 100
+
+
+def cloth(view, pixels, point):
+    """The colour at a point, whatever small pattern is there."""
+    x, y = view.camera.project(point).astype(int)
+    return np.median(pixels[y - 3 : y + 4, x - 3 : x + 4], axis=(0, 1))
+
+
+@pytest.mark.parametrize("quality", QUALITIES)
+def test_each_body_is_drawn_in_its_own_clothes_at_its_own_place(view, quality):
+    view.quality = quality
+    view.camera.look(distance=6)
+    pixels = picture(view, [body("hana", -1.6), body("ren", 0), body("hana", 1.6)])
+    colours = [cloth(view, pixels, (x + 0.06, 1.18, 0.1)) for x in (-1.6, 0, 1.6)]
+    assert [is_pink(colour) for colour in colours] == [True, False, True]
+    assert is_blue(colours[1])
+
+
+def test_a_body_that_has_left_leaves_nothing_behind(view):
+    empty = picture(view)
+    picture(view, [body("hana"), body("ren", 1)], [Ring((0, 0))])
+    assert np.array_equal(picture(view), empty)
+
+
+def test_the_skin_follows_its_bones(view):
+    level, raised = (0.5, 1.39, 0), (0.175, 1.75, 0)
+    pixels = picture(view, [body("ren")])
+    assert is_blue(at(view, pixels, level)) and not is_blue(at(view, pixels, raised))
+    pixels = picture(view, [body("ren", leftUpperArm=(0, 0, math.pi / 2))])
+    assert is_blue(at(view, pixels, raised)) and not is_blue(at(view, pixels, level))
+
+
+@pytest.mark.parametrize("twist", [0, math.pi / 2, -math.pi / 2])
+def test_a_sleeve_hangs_down_however_the_arm_is_twisted(view, twist):
+    pixels = picture(view, [body(leftUpperArm=(twist, 0, 0))])
+    assert is_pink(cloth(view, pixels, (0.55, 1.18, 0)))
+    assert not is_pink(cloth(view, pixels, (0.55, 1.42, 0)))
+
+
+@pytest.mark.parametrize("control", FACE)
+def test_each_control_changes_the_face_and_nothing_else(view, control):
+    view.camera.look((0, 1.5, 0), pitch=0, distance=0.9)
+    change = picture(view, [body(face={control: 1.0})]) - picture(view, [body()])
+    rows, columns = np.nonzero(np.abs(change).max(axis=-1) > 40)
+    (left, top), (right, bottom) = view.camera.project([(-0.08, 1.58, 0.08), (0.08, 1.41, 0.08)])
+    assert len(rows) > 50
+    assert left < columns.min() < columns.max() < right and top < rows.min() < rows.max() < bottom
+
+
+def test_the_irises_go_the_way_that_the_eye_bones_turn(view):
+    view.camera.look((0, 1.51, 0), pitch=0, distance=0.7)
+    (left, top), (right, bottom) = view.camera.project([(0.02, 1.513, 0.09), (0.058, 1.507, 0.09)])
+
+    def iris_column(turn):
+        eyes = {"leftEye": (0, turn, 0), "rightEye": (0, turn, 0)}
+        eye = picture(view, [body(**eyes)])[int(top) : int(bottom), int(left) : int(right)]
+        return np.nonzero(eye[..., 1] < 110)[1].mean()
+
+    assert iris_column(-0.3) + 1 < iris_column(0) < iris_column(0.3) - 1
+
+
+def test_a_body_casts_its_shadow_away_from_the_light(view):
+    view.camera.look((0, 0, 0), yaw=math.pi, pitch=1.2, distance=6)
+    x, y, z = view.scene.light.toward
+    away = np.array([-x / y, 0, -z / y])
+    darkening = picture(view) - picture(view, [body()])
+    assert at(view, darkening, away).min() > 20
+    assert not at(view, darkening, -away).any()
+
+
+def test_marks_lie_where_they_are_put(view):
+    view.camera.look((0, 0, 0), pitch=1.4, distance=5)
+    marks = [
+        Ring((-1, 0), 0.4, GREEN),
+        Goal((0.8, 0), math.pi / 2, 0.2, GREEN),
+        Trail([(-1, 1), (0, 1), (0, 0.5)], 0.06, GREEN),
+        Footprint((0, -1), 0.0, colour=GREEN),
+    ]
+    pixels = picture(view, [], marks)
+    painted = [(-1.386, 0), (0.8, 0), (1.15, 0), (-0.5, 1), (0, 0.7), (0, -0.96)]
+    bare = [(-1, 0), (0.45, 0), (0.5, 1), (0.12, -1)]
+    assert all(is_green(at(view, pixels, (x, 0, z))) for x, z in painted)
+    assert not any(is_green(at(view, pixels, (x, 0, z))) for x, z in bare)
+
+
+def test_a_body_hides_the_marks_behind_it(view):
+    trail = [Trail([(-1, -1), (1, -1)], 0.5, GREEN)]
+    assert is_green(at(view, picture(view, [], trail), (0.1, 0, -1)))
+    assert not is_green(at(view, picture(view, [body()], trail), (0.1, 0, -1)))
+
+
+@pytest.mark.parametrize("yaw", range(0, 360, 45))
+def test_no_wall_comes_between_the_camera_and_the_room(view, yaw):
+    view.show_scene(load_scene("room"))
+    view.camera.look((0, 1.2, 0), yaw=math.radians(yaw), pitch=0.15, distance=7)
+    pixels = picture(view, [body("ren", hips=(0, math.radians(yaw), 0))])
+    assert is_blue(cloth(view, pixels, (0, 1.2, 0)))
+    assert view.pick_body(view.camera.project((0, 1.2, 0))) == 0
+
+
+def test_picking_finds_the_table_top_and_the_floor_behind_it(view):
+    room = load_scene("room")
+    view.show_scene(room)
+    table = next(prop for prop in room.props if prop.kind == "table")
+    spot = np.add(table.place, (0.2, table.size[1], 0.45))
+    pixel, eye = view.camera.project(spot), view.camera.eye
+    assert view.pick_surface(pixel) == pytest.approx(spot)
+    assert view.pick_floor(pixel) == pytest.approx(
+        (eye + (spot - eye) * eye[1] / (eye[1] - spot[1]))[::2]
+    )
+
+
+def test_the_sky_cannot_be_picked(view):
+    view.draw([body()])
+    assert view.pick_floor((5, 5)) is view.pick_surface((5, 5)) is view.pick_body((5, 5)) is None
+
+
+def test_picking_takes_the_nearer_body_and_none_behind_the_screen(view):
+    view.draw([body("hana", z=-1), body("ren", z=1)])
+    assert view.pick_body(view.camera.project((0, 1, 0))) == 1
+    view.show_scene(load_scene("room"))
+    view.draw([body(x=2.6, z=-3.4)])
+    assert view.pick_body(view.camera.project((2.6, 0.8, -3.4))) is None
+
+
+def test_views_can_be_opened_one_after_another(view):
+    expected = picture(view, [body()])
+    for _ in range(2):
+        with View(SIZE, offscreen=True, quality="low") as other:
+            assert np.array_equal(picture(other, [body()]), expected)
+
+
+def test_the_automatic_quality_is_low_only_in_software():
+    assert choose_quality("auto", "llvmpipe (LLVM 15.0.6, 256 bits)") == "low"
+    assert choose_quality("auto", "Apple M2") == "high"
+
+
+def test_a_bad_quality_or_size_is_refused(view):
+    with pytest.raises(BadValueError, match="auto, low, medium, high"):
+        view.quality = "ultra"
+    assert view.quality == "low"
+    with pytest.raises(BadValueError, match="1 to 8192"):
+        View((0, 100), offscreen=True)
+
+
+@linux_only
+def test_a_window_with_no_display_says_so(monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    with pytest.raises(GraphicsError, match="DISPLAY is not set"):
+        View()
+
+
+@linux_only
+def test_an_old_opengl_gives_the_packages_to_install(view):
+    if "llvmpipe" not in view.renderer:
+        pytest.skip("only Mesa can pretend to be old")
+    done = subprocess.run(
+        [sys.executable, "-c", "from shosa.view import View; View(offscreen=True)"],
+        env={**os.environ, "MESA_GL_VERSION_OVERRIDE": "2.1"},
+        capture_output=True,
+        text=True,
+    )
+    assert "GraphicsError" in done.stderr and "libgl1-mesa-dri" in done.stderr

@@ -22,7 +22,7 @@ void main() {
 
     // Light through paper comes from a wide source, so it wraps round things.
     float facing = 0.5 + 0.5 * dot(p3d_Normal, sun);
-    vec3 light = mix(vec3(0.70, 0.67, 0.68), vec3(1.04, 1.04, 1.03), facing) + 0.03 * p3d_Normal.y;
+    vec3 light = mix(vec3(0.75, 0.71, 0.68), vec3(1.04, 1.04, 1.03), facing) + 0.03 * p3d_Normal.y;
     v_colour = colour * mix(light * light_colour, vec3(1.0), glow);
     v_uv = uv;
     vec2 landing = position.xz - position.y * sun.xz / sun.y;

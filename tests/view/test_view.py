@@ -130,7 +130,7 @@ def test_the_irises_go_the_way_that_the_eye_bones_turn(view):
 
 
 def test_a_body_casts_its_shadow_away_from_the_light(view):
-    view.camera.look((0, 0, 0), yaw=math.pi, pitch=1.2, distance=6)
+    view.camera.look((0, 0, 0), pitch=1.45, distance=9)
     x, y, z = view.scene.light.toward
     away = np.array([-x / y, 0, -z / y])
     darkening = picture(view) - picture(view, [body()])

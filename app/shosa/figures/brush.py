@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFilter
 
 from shosa.figures import shapes
+from shosa.motion.mesh import rgb
 
 OVERSAMPLING = 2
 
@@ -16,7 +17,7 @@ class Canvas:
 
     def __init__(self, width: int, height: int, ground: str, seed: int = 0) -> None:
         self.random = np.random.default_rng(seed)
-        self.pixels = np.tile(np.array(shapes.rgb(ground), np.float32), (height, width, 1))
+        self.pixels = np.tile(np.array(rgb(ground), np.float32), (height, width, 1))
         self.width = width / height
         self.x = (np.arange(width, dtype=np.float32)[None, :] + 0.5) / height
         self.y = 1 - (np.arange(height, dtype=np.float32)[:, None] + 0.5) / height
@@ -31,7 +32,7 @@ class Canvas:
 
     def wash(self, colour: str, mask: np.ndarray) -> None:
         """Lay on colour as thickly as `mask` says, from 0 to 1."""
-        self.pixels += (np.array(shapes.rgb(colour), np.float32) - self.pixels) * mask[..., None]
+        self.pixels += (np.array(rgb(colour), np.float32) - self.pixels) * mask[..., None]
 
     def shade(self, factor: np.ndarray) -> None:
         self.pixels *= factor[..., None]

@@ -8,7 +8,7 @@ from shosa.figures import furniture, shapes
 from shosa.figures.joinery import Span, about, bays, box, panel, upright
 from shosa.figures.materials import PLAIN, material
 from shosa.figures.props import KINDS, Prop
-from shosa.motion.mesh import Mesh, Surface
+from shosa.motion.mesh import Mesh, Surface, rgb
 
 TIMBER = (0.47, 0.32, 0.21)
 PALE_TIMBER = (0.70, 0.53, 0.35)
@@ -157,6 +157,6 @@ def tokonoma(prop: Prop) -> Iterator[Surface]:
         yield _timber(*rod, LACQUER)
     usual = KINDS["flowers"]
     spread, tall, deep = (side * height / 2.6 for side in usual.size)
-    branches = prop._replace(size=(spread, tall, deep), colour=shapes.rgb(usual.colour))
+    branches = prop._replace(size=(spread, tall, deep), colour=rgb(usual.colour))
     for mesh, made_of in furniture.flowers(branches):
         yield Surface(shapes.shifted(mesh, (-0.26 * width, step, -0.5 * depth)), made_of)

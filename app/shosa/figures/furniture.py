@@ -9,7 +9,7 @@ from shosa.figures import joinery, shapes
 from shosa.figures.joinery import Span, about, panel
 from shosa.figures.materials import LIT, PLAIN, material
 from shosa.figures.props import KINDS, Prop
-from shosa.motion.mesh import Surface
+from shosa.motion.mesh import Surface, rgb
 
 DARK_WOOD = (0.20, 0.13, 0.11)
 CELADON = (0.66, 0.78, 0.70)
@@ -36,7 +36,7 @@ def byoubu(prop: Prop) -> Iterator[Surface]:
     width, height, depth = prop.size
     hinge = np.arange(SCREEN_LEAVES + 1)
     feet = shapes.points((hinge / SCREEN_LEAVES - 0.5) * width, 0, (0.5 - hinge % 2) * depth * 0.9)
-    tint = np.divide(prop.colour, shapes.rgb(KINDS["byoubu"].colour))
+    tint = np.divide(prop.colour, rgb(KINDS["byoubu"].colour))
     for index in range(SCREEN_LEAVES):
         across = feet[index + 1] - feet[index]
         length = float(np.linalg.norm(across))

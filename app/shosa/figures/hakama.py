@@ -70,7 +70,7 @@ def _left_leg(design: Design) -> Piece:
     legs = chain(y, "leftUpperLeg", ("leftLowerLeg", 0.57, 0.37))
     legs = blend(legs, rigid("rightUpperLeg"), 0.5 * ramp(x, 0.07, -0.012) * ramp(y, 0.5, 0.8))
     weights = blend(trunk_weights(mesh.positions), legs, ramp(y, 0.96, 0.70))
-    ink = 1 - ramp(x, 0.03, 0.0) * ramp(y, 0.55, 0.75)
+    ink = 1 - ramp(x, 0.045, 0.015) * (0.6 + 0.4 * ramp(y, 0.2, 0.5))
     return Piece(mesh, weights, Material(fabrics.pleat(striped=design.dress == "kasuri")), ink)
 
 

@@ -71,9 +71,9 @@ def _bodice(design: Design, cloth: Material) -> Piece:
     rings = on_trunk(design, angles, heights, 0.002 * gathers)
     under_arm = ramp(np.abs(np.sin(angles)), 0.7, 1.0) * ramp(heights, 1.29, 1.22)
     colours = blend(shapes.WHITE, FOLD, np.clip(0.8 * under_arm - 0.45 * gathers, 0, 1))
-    steps = np.linalg.norm(np.diff(rings[..., ::2], axis=1, prepend=rings[:, :1, ::2]), axis=-1)
-    round_about = np.cumsum(steps, axis=1)
-    uvs = np.stack([round_about - round_about[:, -1:] / 2, -heights], axis=-1) / REPEAT
+    # One length of cloth runs up the front and down the back, and a little more goes round a side.
+    round_side = 0.06 * np.sin(angles) * (1 - np.abs(np.cos(angles))) * ramp(heights, 1.33, 1.2)
+    uvs = np.stack([rings[..., 0] + round_side, -heights], axis=-1) / REPEAT
     mesh = shapes.loft(rings, colours, uvs)
     return Piece(mesh, trunk_weights(mesh.positions), cloth)
 
@@ -112,7 +112,11 @@ def _collars(design: Design) -> list[Piece]:
     bands = (
         (path + facing * lift, facing, 0.0145, design.collar),
         (
-            (path + facing * (lift - 0.005) + inward * 0.0135)[inner],
+            (
+                path
+                + facing * (lift - 0.005 - 0.003 * ramp(way, 350, 360)[:, None])
+                + inward * 0.0135
+            )[inner],
             facing[inner],
             0.0105,
             UNDER_COLLAR,

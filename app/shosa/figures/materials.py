@@ -97,7 +97,7 @@ _RECIPES: dict[str, tuple[Callable[[], np.ndarray], float]] = {  # the painter, 
     "round-window": (_round_window, 1.0),
     "screen": (paintings.screen_painting, 0.35),
     "scroll": (paintings.scroll_painting, 0.2),
-    "doors": (paintings.door_painting, 0.2),
+    "doors": (paintings.door_painting, 0.45),
 }
 
 

@@ -7,16 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline, PchipInterpolator
 
-from shosa.motion.mesh import Colour, Mesh
+from shosa.motion.mesh import Mesh
 
 WHITE = (1.0, 1.0, 1.0)
 MIRROR = np.array([-1.0, 1.0, 1.0])
-
-
-def rgb(code: str) -> Colour:
-    """The colour of a code such as "#aa3344"."""
-    red, green, blue = bytes.fromhex(code.removeprefix("#"))
-    return red / 255, green / 255, blue / 255
 
 
 def unit(vectors: ArrayLike) -> np.ndarray:

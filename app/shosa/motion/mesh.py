@@ -8,6 +8,12 @@ import numpy as np
 Colour = tuple[float, float, float]  # sRGB, each from 0 to 1
 
 
+def rgb(code: str) -> Colour:
+    """The colour of a code such as "#aa3344"."""
+    red, green, blue = bytes.fromhex(code.removeprefix("#"))
+    return red / 255, green / 255, blue / 255
+
+
 @dataclass(frozen=True, eq=False)
 class Mesh:
     positions: np.ndarray  # (n, 3) metres

@@ -13,7 +13,7 @@ from shosa.figures.characters import CHARACTERS
 from shosa.figures.props import KINDS, Prop, Triple
 from shosa.formats.toml_file import Keys, Source, Table, read_toml
 from shosa.motion.ground import Bounds, Ground
-from shosa.motion.mesh import Colour
+from shosa.motion.mesh import Colour, rgb
 from shosa.paths import ASSETS
 
 FOLDER = ASSETS / "scenes"
@@ -160,8 +160,7 @@ def _locate(source: str | Path) -> Path:
 def _colour(code: str, text: Source, keys: Keys) -> Colour:
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", code):
         raise text.error(keys, f'{code!r:.40} is not a colour; write one such as "#b08a5a"')
-    red, green, blue = bytes.fromhex(code[1:])
-    return red / 255, green / 255, blue / 255
+    return rgb(code)
 
 
 def _prop(table: _PropTable, text: Source, keys: Keys) -> Prop:

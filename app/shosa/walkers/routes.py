@@ -122,7 +122,7 @@ class RouteFinder:
         """The places to pass after `start`. The last is the reachable one nearest to `wish`."""
         if start != wish and any(math.dist(wish, each) < ON_SOMEONE for each in people):
             # Every side of that person is about as near, so take the side that we come from.
-            share = min(2 * ON_SOMEONE / math.dist(start, wish), 1.0)
+            share = min(PERSONAL_SPACE / math.dist(start, wish), 1.0)
             wish = wish[0] + share * (start[0] - wish[0]), wish[1] + share * (start[1] - wish[1])
         region = self._region(start, wish, people)
         return region.way(start, _nearest(region.area, wish)) if region else [start]

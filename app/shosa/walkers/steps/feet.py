@@ -9,6 +9,7 @@ from shosa.walkers.steps.state import (
     ANKLE_Y,
     ANKLE_Z,
     PITCH,
+    SINK,
     TICK,
     direction,
     mix,
@@ -22,6 +23,8 @@ TOE_LENGTH = 0.055  # m from the ball
 HEEL_ROLL = 0.13  # s from heel strike to flat foot
 TRAILING_SPAN = math.cos(math.radians(12.0) / 2)  # of a leg's length, kept by raising the heel
 HEEL_SOFTNESS = 0.018  # m
+HEEL_FREE, HEEL_UP = 0.04, 0.2  # m that the hip is past the ankle as the heel starts, and is let go
+VAULT = 14.0  # m earlier, for each metre that a bouncy walk rises above standing height
 PUSH_OFF = math.radians(17.0)  # more, as the weight leaves a trailing foot
 MOST_PITCH = math.radians(72.0)
 FREE_TWIST, MOST_TWIST = math.radians(25.0), math.radians(52.0)  # at the hip, then the foot swivels
@@ -77,7 +80,10 @@ def stand(
     rise = hip_height - body.ankle_height
     lacking = math.sqrt(norm(trail) ** 2 + rise * rise) - TRAILING_SPAN * body.leg
     lever = norm(complex(body.ball_ahead, body.ankle_height - body.ball_height))
-    behind = ease(trail.real + 0.7 * abs(trail.imag), 0.04 * body.size, 0.2 * body.size)
+    vault = VAULT * ramp(-body.poses[0, SINK] - 0.002, 0.002)
+    behind = ease(
+        trail.real + 0.7 * abs(trail.imag) + vault, HEEL_FREE * body.size, HEEL_UP * body.size
+    )
     heel = behind * ramp(lacking, HEEL_SOFTNESS) / lever
     heel += PUSH_OFF * foot.leaving**2 * ease(trail.real, -0.2 * body.size, 0.4 * body.size)
     heel += SWIVEL_PITCH * foot.swivel * foot.swivel

@@ -17,9 +17,9 @@ SAME_GOAL = 0.01  # m
 
 
 @kernel
-def _someone_stands_in_way(bodies: Array, steerings: Array, slot: int) -> bool:
-    start = steerings[slot].place
-    line = bodies[slot].wish - start
+def _someone_stands_in_way(
+    bodies: Array, steerings: Array, slot: int, start: complex, line: complex
+) -> bool:
     length = state.norm(line)
     course = line * (1.0 / length) if length > 1e-9 else 1.0 + 0j
     for other in range(len(bodies)):
@@ -36,12 +36,18 @@ class Navigator:
 
     def __init__(self, ground: Ground, crowd: Crowd) -> None:
         self._finder, self._crowd, self._is_bare = RouteFinder(ground), crowd, ground == Ground()
+        _someone_stands_in_way(
+            crowd.bodies, crowd.steerings, 0, 0j, 0j
+        )  # or a click would compile it
 
     def find_route(self, slot: int, tick: int) -> Point:
         """Route a body toward its wish, and return the goal that it gets."""
         bodies, steerings = self._crowd.bodies, self._crowd.steerings
-        start, wish = as_point(steerings["place"][slot]), as_point(bodies["wish"][slot])
-        if self._is_bare and not _someone_stands_in_way(bodies, steerings, slot):
+        here, there = complex(steerings["place"][slot]), complex(bodies["wish"][slot])
+        start, wish = as_point(here), as_point(there)
+        if self._is_bare and not _someone_stands_in_way(
+            bodies, steerings, slot, here, there - here
+        ):
             way, people = [wish], []
         else:
             people = self._standing(slot)

@@ -19,6 +19,8 @@ FACED, AVERTED = math.radians(15.0), math.radians(120.0)  # bearings for full sp
 BESIDE, AWAY = 0.14, 0.48  # m: a goal is stepped to sideways, or it is turned to
 SIDESTEP_SPEED = 0.45  # m/s
 LOOK_AHEAD = 0.5  # m along the route
+SLIDES = 3  # attempts to satisfy every limit by sliding
+LEEWAY = 0.03  # m
 PASSED = 0.06  # m short of level with a waypoint
 
 
@@ -57,6 +59,26 @@ def _pursue(body: Record, steering: Record, route: Array) -> complex:
 
 
 @jitable
+def _within_limits(body: Record, place: complex, velocity: complex) -> complex:
+    """Slide along whatever is in the way. Where that still leads into something, slow down."""
+    for attempt in range(SLIDES + 1):
+        is_free = True
+        for limit in range(body.limits):
+            normal = body.normals[limit]
+            gap = seen_from(normal, place).real - body.edges[limit]
+            approach, allowed = -seen_from(normal, velocity).real, _braking_speed(gap, EDGE_BRAKING)
+            if attempt == SLIDES:  # with no leeway, a body that touches an edge could not leave it
+                allowed = _braking_speed(gap + LEEWAY, EDGE_BRAKING)
+            if approach > allowed + 1e-6:
+                slid = velocity + normal * (approach - allowed)
+                velocity = slid if attempt < SLIDES else velocity * (allowed / approach)
+                is_free = False
+        if is_free:
+            break
+    return velocity
+
+
+@jitable
 def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
     """Advance `steering` by `dt`, which may be several ticks long in a forecast."""
     wanted, to_turn = 0j, 0.0
@@ -75,17 +97,7 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
         sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)
         wanted = direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
         wanted *= steering.ahead
-
-    # Slide along whatever is in the way. In a corner, where sliding leads into something else,
-    # slow down instead.
-    for turn in range(2 * body.limits):
-        limit = turn % body.limits
-        normal = body.normals[limit]
-        gap = seen_from(normal, steering.place).real - body.edges[limit]
-        approach, allowed = -seen_from(normal, wanted).real, _braking_speed(gap, EDGE_BRAKING)
-        if approach > allowed + 1e-6:
-            slid = wanted + normal * (approach - allowed)
-            wanted = slid if turn < body.limits else wanted * (allowed / approach)
+    wanted = _within_limits(body, steering.place, wanted)
 
     briskness = body.gait[BRISKNESS]
     limit_now = body.turn_limit * mix(1.0, HURRIED_TURN, ease(norm(steering.velocity), 0.3, 1.3))

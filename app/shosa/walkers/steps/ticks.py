@@ -104,11 +104,12 @@ def run_ticks(
     """
     while tick < last:
         tick += 1
-        has_news = False
+        has_news, all_stand = False, True
         for slot in range(len(bodies)):
             body, steering, pair, route = bodies[slot], steerings[slot], feet[slot], routes[slot]
             if body.mode < state.STEPPING:
                 continue
+            all_stand = False
             for age in range(state.KEPT_POSES - 1, 0, -1):
                 for channel in range(state.CHANNELS):
                     body.poses[age, channel] = body.poses[age - 1, channel]
@@ -142,6 +143,8 @@ def run_ticks(
             has_news |= body.news != state.NO_NEWS
         if has_news:
             return tick
+        if all_stand:
+            break
 
     for slot in range(len(bodies)):
         if bodies[slot].mode != state.ABSENT:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from shosa.motion.gait import Gait
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.smooth import ease, ramp
 from shosa.walkers.steps import state
@@ -15,11 +16,12 @@ STRAIGHT_SPAN = math.cos(math.radians(6.0) / 2)
 SLOW_SWAY, WALKING_SWAY = 0.04, 0.022  # m toward the foot that bears the weight
 WEIGHT_LEAD = 0.13  # s before a foot lands that the weight starts toward it
 PELVIS_TWIST = math.radians(4.4)  # each way, at a full stride
+USUAL_STRIDE = Gait().stride
 PELVIS_ROLL = math.radians(3.0)  # the flying leg's side drops
 WALKING_LEAN = math.radians(2.0)  # for each m/s
 PUSHING_LEAN = math.radians(2.6)  # for each m/s²
 STANCE_SINK = 0.006  # m under standing height, at the top of a full stride
-MOST_EXTRA_DIP = 0.016  # m
+MOST_EXTRA_RISE = 0.024  # m
 DIP_DELAY = 0.012  # of a stride after heel strike
 CEILING_SOFTNESS = 0.009  # m
 MOST_EYES, MOST_HEAD, MOST_CHEST = math.radians(68.0), math.radians(52.0), math.radians(17.0)
@@ -42,7 +44,7 @@ def set_targets(body: Record, steering: Record, side: float) -> None:
     targets[state.SWAY] = bearing * size * mix(SLOW_SWAY, WALKING_SWAY, pace)
     loaded = mix(-side, 0.0, ease(body.elapsed / body.land_time, 0.2, 0.9))
     targets[state.ROLL] = PELVIS_ROLL * loaded * mix(0.5, 1.0, pace) * math.sqrt(gait[state.BOUNCE])
-    targets[state.TWIST] = PELVIS_TWIST * body.reach * gait[state.STRIDE] / 1.36
+    targets[state.TWIST] = PELVIS_TWIST * body.reach * gait[state.STRIDE] / USUAL_STRIDE
     push = seen_from(steering.ahead, steering.acceleration)
     targets[state.LEAN] = WALKING_LEAN * speed + PUSHING_LEAN * max(push.real, 0.5 * push.real)
     targets[state.BANK] = -PUSHING_LEAN * push.imag
@@ -54,11 +56,12 @@ def set_targets(body: Record, steering: Record, side: float) -> None:
     lag = 0.0 if body.closing else 2.0 / RESPONSE[state.CYCLE]
     targets[state.CYCLE] = body.strides + 0.5 * (body.elapsed + lag) / body.land_time
 
-    # A flat walk stays low between landings, and a bouncy one sinks further into them.
+    # A flat walk stays low between landings. A bouncy one rises higher, on to the ball of the
+    # foot, since sinking deeper would look like creeping.
     usual = max(body.drop - STANCE_SINK * size * pace, 0.0)
-    dip = min(usual * gait[state.BOUNCE], usual + MOST_EXTRA_DIP * size)
-    targets[state.DIP] = dip
-    targets[state.SINK] = max(body.drop - dip, STANCE_SINK * size * pace)
+    extra = min(usual * (gait[state.BOUNCE] - 1.0), MOST_EXTRA_RISE * size)
+    targets[state.DIP] = usual + extra
+    targets[state.SINK] = STANCE_SINK * size * pace - extra
 
 
 @jitable

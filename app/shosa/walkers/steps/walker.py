@@ -20,6 +20,7 @@ from shosa.walkers.steps.trunk import STANDING_SPAN
 
 LEAST_GAIT = Gait(stride=0.5, cadence=65.0, bounce=0.2, lift=0.3, width=0.07, briskness=0.5)
 MOST_GAIT = Gait(stride=1.56, cadence=138.0, bounce=2.0, lift=1.6, width=0.26, briskness=1.4)
+FARTHEST = 1e7  # m from the origin; much further and rounding would show in the steps
 WALL_THICKNESS = 1.0  # m
 REFERENCE_LEG = REFERENCE.leg_length
 
@@ -57,7 +58,7 @@ class StepsWalker:
         self._rows = 0  # that the carriages must have
 
     def add(self, slot: int, skeleton: Skeleton, at: Point, facing: float, gait: Gait) -> None:
-        if slot < 0 or not all(map(math.isfinite, (*at, facing))):
+        if slot < 0 or not (math.hypot(*at) <= FARTHEST and math.isfinite(facing)):
             raise BadValueError(f"cannot stand a body in slot {slot} at {at}, facing {facing}")
         manner = _possible(gait)
         self._crowd.clear(slot)
@@ -97,8 +98,10 @@ class StepsWalker:
 
     def go_to(self, slot: int, x: float, z: float, facing: float | None = None) -> Point:
         body = self._body(slot)
-        if not math.isfinite(x + z + (facing or 0.0)):
-            raise BadValueError(f"a goal must be finite, not ({x}, {z}) facing {facing}")
+        if not (math.hypot(x, z) <= FARTHEST and math.isfinite(facing or 0.0)):
+            raise BadValueError(
+                f"a goal must be finite and within {FARTHEST:g} m, not ({x}, {z}) facing {facing}"
+            )
         body["wish"], body["facing"] = complex(z, x), math.nan if facing is None else facing
         self._rouse(body)
         body["setbacks"], body["stalled"] = 0, 0.0

@@ -43,6 +43,7 @@ def read_verb(path: Path) -> Verb:
     verb = Verb(
         name=name,
         about=file.about,
+        shortcut=file.shortcut.upper(),
         kind=file.kind,
         parts=tuple(dict.fromkeys(file.parts)),
         repeats=file.hold == "repeat",

@@ -104,6 +104,7 @@ class VerbFile(Table):
     pose: Annotated[dict[str, KeyPose], Meta(max_length=MOST_POSES)]
     name: str | None = None
     about: Annotated[str, Meta(max_length=500)] = ""
+    shortcut: Annotated[str, Meta(max_length=1)] = ""
     kind: Kind = "gesture"
     parts: tuple[Literal["trunk", "head", "left-arm", "right-arm"], ...] = ()
     hold: Literal["still", "repeat"] = "still"

@@ -27,6 +27,7 @@ class Verb:
 
     name: str
     about: str
+    shortcut: str  # the key that it would like in the window
     kind: Kind
     parts: tuple[str, ...]  # of `channels.PARTS`
     repeats: bool  # held, it goes round from hold to stroke instead of standing still

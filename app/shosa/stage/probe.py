@@ -1,0 +1,83 @@
+"""A read-only look inside one agent, for plots and overlays."""
+
+from typing import NamedTuple
+
+from shosa.motion import channels
+from shosa.motion.gait import Gait
+from shosa.motion.jit import Array
+from shosa.stage.stage import Stage
+from shosa.verbs import adverbs, state
+from shosa.verbs.splice import TRANSITIONS
+from shosa.verbs.verb import Verb
+
+
+class Performance(NamedTuple):
+    verb: Verb
+    phase: float
+    holds: bool
+    adverbs: dict[str, float]  # as they act at this instant: filtered, and with its own whim
+
+
+class Probe:
+    def __init__(self, stage: Stage, name: str) -> None:
+        self._stage, self._cast = stage, stage.director.posed_cast()
+        self.member = self._cast.members[name]
+        self._row, self._troupe = self.member.row, self._cast.troupe
+
+    @property
+    def gait(self) -> Gait:
+        return self._cast.gait(self._row)
+
+    @property
+    def idle(self) -> float:
+        return float(self._troupe.performers[self._row].goals[adverbs.IDLE_DIAL])
+
+    @property
+    def transition(self) -> str:
+        return TRANSITIONS[int(self._troupe.performers[self._row].style)]
+
+    @property
+    def planted(self) -> list[bool]:
+        """For the left foot and the right."""
+        return [bool(foot) for foot in self._cast.carriages[self._row].planted]
+
+    @property
+    def route(self) -> Array:
+        return self.member.walker.route(self._row)
+
+    @property
+    def queue(self) -> list[str]:
+        waiting = self._troupe.plays["verb"][self._row, state.QUEUE_SLOT :]
+        count = self._troupe.performers[self._row].queued
+        return [self._troupe.library.verbs[index].name for index in waiting[:count]]
+
+    @property
+    def felt_adverbs(self) -> dict[str, float]:
+        """Where the filter has got to."""
+        performer = self._troupe.performers[self._row]
+        seconds = self._stage.time - performer.dials_set
+        return {
+            axis: adverbs.read_dial(performer.dials, dial, seconds, adverbs.decay(seconds))
+            for dial, axis in enumerate(self._troupe.library.axes)
+        }
+
+    @property
+    def performances(self) -> list[Performance]:
+        """The running gestures, the latest last."""
+        slots = self._troupe.plays[self._row, : state.GESTURE_SLOTS]
+        running = sorted(slots[slots["verb"] != state.NO_VERB], key=lambda play: play.began)
+        felt = self.felt_adverbs if running else {}
+        return [
+            Performance(
+                self._troupe.library.verbs[play.verb],
+                float(play.phase),
+                bool(play.holds),
+                felt | {a: felt[a] + w for a, w in zip(adverbs.ADVERBS, play.whim, strict=True)},
+            )
+            for play in running
+        ]
+
+    def splice(self, bone: int) -> tuple[float, float]:
+        """When the latest splice of a bone's body part began, and how long it lasts."""
+        splice, part = self._troupe.splices[self._row], channels.PART[3 * bone]
+        return float(splice.start[part]), float(splice.seconds[part])

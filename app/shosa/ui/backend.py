@@ -1,0 +1,103 @@
+"""Dear ImGui inside a Panda3D window: input goes in, and a draw callback paints the panels."""
+
+from imgui_bundle import imgui, implot
+from panda3d import core as p3d
+
+OVER_THE_SCENE = 100
+
+_MOUSE = {"mouse1": 0, "mouse3": 1, "mouse2": 2}
+_WHEEL = {"wheel_up": 1.0, "wheel_down": -1.0}
+_KEYS: dict[str, imgui.Key] = {
+    **{
+        name: getattr(imgui.Key, name)
+        for name in (
+            *"abcdefghijklmnopqrstuvwxyz",
+            *("tab", "enter", "escape", "backspace", "delete", "home", "end", "space", "f1"),
+        )
+    },
+    **{digit: getattr(imgui.Key, f"_{digit}") for digit in "0123456789"},
+    **{
+        f"arrow_{way}": getattr(imgui.Key, f"{way}_arrow")
+        for way in ("left", "right", "up", "down")
+    },
+    ".": imgui.Key.period,
+    "control": imgui.Key.mod_ctrl,
+    "shift": imgui.Key.mod_shift,
+    "alt": imgui.Key.mod_alt,
+    "meta": imgui.Key.mod_super,
+}
+
+
+class Backend:
+    def __init__(self, output: p3d.GraphicsOutput) -> None:
+        self._output = output
+        self._window = output if isinstance(output, p3d.GraphicsWindow) else None
+        self._context, self._plots = imgui.create_context(), implot.create_context()
+        self.io = imgui.get_io()
+        self.io.set_ini_filename("")
+        self._started = self._stopping = self._has_frame = False
+        self._region = output.make_display_region()
+        self._region.set_sort(OVER_THE_SCENE)
+        self._region.set_camera(p3d.NodePath("panels").attach_new_node(p3d.Camera("panels")))
+        self._region.set_draw_callback(p3d.PythonCallbackObject(self._paint))
+        if self._window:
+            self._window.set_window_event("")  # nothing reads Panda3D's event queue
+        output.get_engine().render_frame()  # only the callback has the OpenGL context
+
+    @property
+    def closed(self) -> bool:
+        """Whether the user has closed the window."""
+        return self._window is not None and self._window.is_closed()
+
+    def begin_frame(self, dt: float) -> None:
+        self.io.display_size = imgui.ImVec2(*(max(side, 1) for side in self._output.size))
+        self.io.delta_time = max(dt, 1e-4)
+        if self._window:
+            self._read_input(self._window)
+        imgui.new_frame()
+
+    def end_frame(self) -> None:
+        imgui.render()
+        self._has_frame = True
+
+    def close(self) -> None:
+        self._stopping = True
+        if not self.closed:
+            self._output.get_engine().render_frame()
+        self._region.clear_draw_callback()
+        self._output.remove_display_region(self._region)
+        if not self._started:  # else the context went with the window, and cannot be cleared up
+            implot.destroy_context(self._plots)
+            imgui.destroy_context(self._context)
+
+    def _read_input(self, window: p3d.GraphicsWindow) -> None:
+        pointer = window.get_pointer(0)
+        if pointer.in_window:  # before the buttons, or a click would land where the last one did
+            self.io.add_mouse_pos_event(pointer.x, pointer.y)
+        elif not imgui.is_any_mouse_down():
+            self.io.add_mouse_pos_event(-imgui.FLT_MAX, -imgui.FLT_MAX)
+        for event in window.get_input_device(0).get_button_events().events:
+            if event.type == p3d.ButtonEvent.T_keystroke:
+                if event.keycode >= ord(" "):
+                    self.io.add_input_character(event.keycode)
+            elif event.type in (p3d.ButtonEvent.T_down, p3d.ButtonEvent.T_up):
+                self._press(event.button.name, down=event.type == p3d.ButtonEvent.T_down)
+
+    def _press(self, name: str, *, down: bool) -> None:
+        if name in _MOUSE:
+            self.io.add_mouse_button_event(_MOUSE[name], down)
+        elif name in _WHEEL and down:
+            self.io.add_mouse_wheel_event(0.0, _WHEEL[name])
+        elif name in _KEYS:
+            self.io.add_key_event(_KEYS[name], down)
+
+    def _paint(self, _: p3d.CallbackData) -> None:
+        if self._stopping:
+            if self._started:
+                imgui.backends.opengl3_shutdown()
+            self._started = False
+        elif not self._started:
+            self._started = imgui.backends.opengl3_init("#version 150")
+            imgui.backends.opengl3_new_frame()
+        elif self._has_frame:
+            imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())

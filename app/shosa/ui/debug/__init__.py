@@ -1,0 +1,1 @@
+"""The debug overlay: one module for each of its tabs."""

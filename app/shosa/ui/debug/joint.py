@@ -1,0 +1,102 @@
+"""One joint's angle, velocity and acceleration, with the splices marked."""
+
+from collections import deque
+
+import numpy as np
+from imgui_bundle import imgui
+
+from shosa.motion.angles import from_rotation
+from shosa.motion.jit import Array
+from shosa.motion.skeleton import BONE, BONES
+from shosa.ui import theme, widgets
+from shosa.ui.debug import plots
+from shosa.ui.session import Session
+from shosa.ui.theme import em
+from shosa.verbs.splice import TRANSITIONS
+
+TICK = 1 / 240  # s between samples, whatever the frame rate
+HISTORY = 4.0  # s
+CURVES = (  # title, colour, and the least span that its plot shows
+    ("Angle, degrees", theme.PAPER, 20.0),
+    ("Velocity, degrees/s", theme.SKY, 100.0),
+    ("Acceleration, degrees/s²", theme.GREEN, 1000.0),
+)
+ABOUT = {
+    "splice": "Three cubic Béziers: angle, velocity and acceleration all stay continuous (C²).",
+    "cut": "No transition: the angle jumps.",
+    "crossfade": "A linear fade from the interrupted pose: the velocity jumps (C0).",
+    "spring": "A critically damped spring: the acceleration jumps (C¹).",
+}
+
+
+class JointTab:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._bone, self._axis = BONE["rightLowerArm"], 1
+        self._whose = ""
+        self._samples: deque[tuple[float, float, float, float]] = deque(
+            maxlen=round(HISTORY / TICK)
+        )
+        self.splices: deque[tuple[float, float]] = deque(maxlen=64)  # start and length
+
+    def watch(self) -> None:
+        session = self._session
+        time = session.stage.time
+        even = self._samples and abs(time - self._samples[-1][0] - TICK) < 1e-6
+        if session.selected != self._whose or not even:
+            self._whose = session.selected
+            self._forget()
+        x, y, z, w = session.agent.rotations[self._bone].tolist()
+        self._samples.append((time, *from_rotation(self._bone, (x, y, z, w))))
+        splice = session.probe.splice(self._bone)
+        if splice[1] > 0 and (not self.splices or splice != self.splices[-1]):
+            self.splices.append(splice)
+
+    def draw(self) -> None:
+        self._controls()
+        height = imgui.get_content_region_avail().y / len(CURVES) - em(1.9)
+        samples = np.array(self._samples).reshape(-1, 4)
+        times = samples[:, 0] - self._session.stage.time
+        values = np.degrees(np.unwrap(samples[:, 1 + self._axis]))
+        for title, colour, least in CURVES:
+            with plots.plot(title, height, (-HISTORY, 0), span := _span(values, least)) as shown:
+                if shown:
+                    self._mark_splices(span)
+                    plots.line("##curve", times, values, colour, 0.1)
+            times, values = (times[1:] + times[:-1]) / 2, np.diff(values) / TICK
+
+    def _forget(self) -> None:
+        self._samples.clear()
+        self.splices.clear()
+
+    def _controls(self) -> None:
+        imgui.set_next_item_width(imgui.get_content_region_avail().x - em(7))
+        changed, self._bone = imgui.combo("##joint", self._bone, list(BONES), 16)
+        if changed:
+            self._forget()
+        for axis, name in enumerate("xyz"):
+            imgui.same_line()
+            if widgets.button(name, em(1.9), lit=axis == self._axis, tip=f"The angle about {name}"):
+                self._axis = axis
+        chosen, width = self._session.probe.transition, widgets.share_of_row(len(TRANSITIONS))
+        for index, name in enumerate(TRANSITIONS):
+            if index:
+                imgui.same_line()
+            if widgets.button(name, width, lit=name == chosen):
+                self._session.agent.set_transition(name)
+        widgets.note(f"{ABOUT[chosen]} Interrupt a gesture to see it, at a red line.")
+
+    def _mark_splices(self, span: tuple[float, float]) -> None:
+        for start, seconds in self.splices:
+            ago = start - self._session.stage.time
+            if ago + seconds > -HISTORY:
+                plots.band(
+                    (ago, ago + seconds), [span[0]] * 2, [span[1]] * 2, theme.VERMILION, 0.18
+                )
+                plots.line("##splice", (ago, ago), span, theme.VERMILION, 0.08)
+
+
+def _span(values: Array, least: float) -> tuple[float, float]:
+    low, high = (values.min(), values.max()) if len(values) else (0.0, 0.0)
+    half = max(0.56 * (high - low), least / 2)
+    return (low + high) / 2 - half, (low + high) / 2 + half

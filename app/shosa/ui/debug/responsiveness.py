@@ -1,0 +1,144 @@
+"""The live RCC: the user's own clicks, beside background trials of the same walker."""
+
+import math
+
+import numpy as np
+from imgui_bundle import imgui, implot
+
+from shosa.measures import TAUS, BackgroundTrials, LiveMeter, Responsiveness
+from shosa.measures.rcc import FACINGS
+from shosa.stage.probe import Probe
+from shosa.ui import theme, widgets
+from shosa.ui.debug import plots
+from shosa.ui.session import Session
+from shosa.ui.theme import em
+
+HISTORY = 15.0  # s of D(t)
+STEADY_FOR = 0.3  # s that the sliders must rest before the trials start again
+TAU_SPAN = (0.35, 70.0)  # s
+COLUMNS = ("τ, s", "ρ", "95% interval", "progress/s", "slip, cm/s")
+
+
+class ResponsivenessTab:
+    def __init__(self, session: Session) -> None:
+        self._session, self._facing = session, FACINGS[0]
+        self._trials = BackgroundTrials()
+        self._tried: object = None  # what the trials are of
+        self._wanted: tuple[object, float] = None, 0.0  # and what they should be, since when
+        self._new_meters()
+
+    def watch(self) -> None:
+        stage = self._session.stage
+        for name, meter in self._meters.items():
+            goal = Probe(stage, name).member.goal
+            meter.set_goal(goal and goal[:2])
+            meter.observe(stage.time, stage.agents[name].positions)
+
+    def close(self) -> None:
+        self._trials.cancel()
+        self._trials.wait()
+
+    @property
+    def meter(self) -> LiveMeter:
+        return self._meters[self._session.selected]
+
+    @property
+    def curve(self) -> tuple[Responsiveness, ...]:
+        return self._trials.curve
+
+    def draw(self) -> None:
+        self._keep_trials_current()
+        self._controls()
+        room = imgui.get_content_region_avail().y - em(1.45) * (len(TAUS) + 2) - em(3.8)
+        self._curve(0.64 * room)
+        self._distance(0.36 * room)
+        self._table()
+
+    def _new_meters(self) -> None:
+        agents = self._session.stage.agents
+        self._meters = {name: LiveMeter(facing=self._facing, history=HISTORY) for name in agents}
+
+    def _keep_trials_current(self) -> None:
+        probe = self._session.probe
+        walker, skeleton, gait = (
+            probe.member.walker_name,
+            probe.member.character.skeleton,
+            probe.gait,
+        )
+        subject = walker, skeleton, gait, self._facing
+        if subject != self._wanted[0]:
+            self._wanted = subject, imgui.get_time()
+        steady = self._tried is None or imgui.get_time() - self._wanted[1] > STEADY_FOR
+        if subject != self._tried and steady:
+            self._tried = subject
+            self._trials.start(walker, skeleton=skeleton, gait=gait, facing=self._facing)
+
+    def _controls(self) -> None:
+        imgui.align_text_to_frame_padding()
+        imgui.text("Facing")
+        tips = "The pelvis's heading, averaged over a stride.", "The raw pelvis, twist and all."
+        for facing, tip in zip(FACINGS, tips, strict=True):
+            imgui.same_line()
+            if (
+                widgets.button(facing, lit=facing == self._facing, tip=tip)
+                and facing != self._facing
+            ):
+                self._facing = facing
+                self._new_meters()
+        imgui.same_line()
+        if widgets.button("Clear clicks"):
+            self.meter.reset()
+        if self._trials.running:
+            imgui.same_line()
+            imgui.text_colored(theme.FAINT, f"trials {self._trials.done:.0%}")
+        if self._trials.error:
+            widgets.note(f"The trials failed: {self._trials.error}")
+
+    def _curve(self, height: float) -> None:
+        curve, points = self.curve, self.meter.points
+        lowest = min((p.rho for p in (*curve, *points) if not math.isnan(p.rho)), default=1.0)
+        span = min(0.6, lowest - 0.05), 1.02
+        title = "ρ: the share of change that is toward the goal"
+        with plots.plot(title, height, TAU_SPAN, span, "τ: seconds between goals") as shown:
+            if not shown:
+                return
+            implot.setup_axis_scale(plots.X, implot.Scale_.log10)
+            implot.setup_axis_ticks(plots.X, list(TAUS), [f"{tau:g}" for tau in TAUS], False)
+            implot.setup_legend(implot.Location_.south_east)
+            if curve:
+                taus, rhos, lows, highs = zip(*(point[:4] for point in curve), strict=True)
+                plots.band(taus, lows, highs, theme.SKY, 0.35)
+                plots.line("trials", taus, rhos, theme.SKY)
+                plots.dots("trials", taus, rhos, theme.SKY, 0.15)
+            taus_clicked = np.clip([point.tau for point in points], *TAU_SPAN)
+            plots.dots("your clicks", taus_clicked, [point.rho for point in points], theme.GOLD)
+
+    def _distance(self, height: float) -> None:
+        times, distances = self.meter.history.T
+        most = np.nanmax(np.r_[distances, 100.0])
+        title = "D(t) = 17 × metres + degrees to your goal"
+        with plots.plot(title, height, (-HISTORY, 0), (0, 1.1 * most)) as shown:
+            if shown:
+                plots.line("##D", times - self._session.stage.time, distances, theme.GOLD)
+
+    def _table(self) -> None:
+        flags = imgui.TableFlags_.sizing_stretch_prop | imgui.TableFlags_.row_bg
+        if not imgui.begin_table("figures", len(COLUMNS), flags):
+            return
+        rows = [(COLUMNS, theme.FAINT), (_cells("clicks", self.meter.running), theme.GOLD)]
+        rows += [(_cells(f"{point.tau:g}", point), theme.PAPER) for point in self.curve]
+        for cells, colour in rows:
+            for cell in cells:
+                imgui.table_next_column()
+                imgui.text_colored(colour, cell)
+        imgui.end_table()
+
+
+def _cells(first: str, point: Responsiveness) -> tuple[str, ...]:
+    figures = (
+        f"{point.rho:.3f}",
+        f"{point.low:.3f} to {point.high:.3f}",
+        f"{point.progress:.0f}",
+        f"{100 * point.slip:.2f}",
+    )
+    return first, *("-" if "nan" in figure else figure for figure in figures)

@@ -1,0 +1,118 @@
+"""The panel that chooses an agent and how it feels."""
+
+import numpy as np
+from imgui_bundle import ImVec2, ImVec4, imgui
+
+from shosa.stage.commands import MOST_IDLE
+from shosa.ui import theme, widgets
+from shosa.ui.session import Session
+from shosa.ui.theme import em
+from shosa.verbs.adverbs import EMOTIONS, MOST_ADVERB
+
+WIDTH = 16.0  # em
+PAD_HEIGHT = 10.5  # em
+LABEL_WIDTH = 3.7  # em
+MOST_BUTTONS = 3  # with more agents than this, they are in a list
+ENDS = {
+    "mood": ("sad", "happy"),
+    "energy": ("calm", "hectic"),
+    "size": ("small", "expansive"),
+    "speed": ("slow", "fast"),
+}
+PAD_CORNERS = (  # clockwise from unhappy and hectic
+    ImVec4(0.42, 0.14, 0.14, 1),
+    ImVec4(0.52, 0.40, 0.12, 1),
+    ImVec4(0.16, 0.36, 0.25, 1),
+    ImVec4(0.12, 0.17, 0.33, 1),
+)
+
+
+def draw_feeling(session: Session) -> None:
+    _agents(session)
+    agent = session.agent
+    imgui.separator_text("Feeling")
+    _pad(session)
+    for axis, value in agent.adverbs.items():
+        low, high = ENDS.get(axis, ("less", "more"))
+        tip = f"From {low} (-1) to {high} (+1); further exaggerates. Right-click for 0."
+        moved = _slider(axis, value, (-MOST_ADVERB, MOST_ADVERB, 0.0), "%+.2f", tip)
+        if moved != value:
+            agent.set_adverbs(**{axis: moved})
+    _emotions(session)
+    imgui.separator_text("At rest")
+    idle = session.probe.idle
+    tip = "How much the agent breathes, sways, blinks and glances. Right-click for 1."
+    if (moved := _slider("idle", idle, (0.0, MOST_IDLE, 1.0), "%.2f", tip)) != idle:
+        agent.set_idle(moved)
+
+
+def _agents(session: Session) -> None:
+    names = list(session.stage.agents)
+    if len(names) > MOST_BUTTONS:
+        imgui.set_next_item_width(-1)
+        labels = [widgets.literal(name) for name in names]
+        session.selected = names[imgui.combo("##agent", names.index(session.selected), labels)[1]]
+        return
+    width = widgets.share_of_row(len(names))
+    for index, name in enumerate(names):
+        if index:
+            imgui.same_line()
+        label, lit = name[0].upper() + name[1:], name == session.selected
+        tip = "Or click the agent, or press Tab."
+        if widgets.button(label, width, lit=lit, tip=tip, name=f"agent {name}"):
+            session.selected = name
+
+
+def _slider(
+    name: str, value: float, span: tuple[float, float, float], style: str, tip: str
+) -> float:
+    """`span` is the least, the most and the usual value."""
+    low, high, usual = span
+    imgui.align_text_to_frame_padding()
+    imgui.text_unformatted(name)
+    imgui.same_line(max(em(LABEL_WIDTH + 0.7), imgui.calc_text_size(name).x + em(1.2)))
+    imgui.set_next_item_width(-1)
+    changed, moved = imgui.slider_float(f"##{name}", value, low, high, style)
+    widgets.name_last(name)
+    if imgui.is_item_clicked(imgui.MouseButton_.right):
+        return usual
+    if not imgui.is_item_active():
+        widgets.hint(tip)
+    return min(max(moved, low), high) if changed and np.isfinite(moved) else value
+
+
+def _pad(session: Session) -> None:
+    corner = np.array(tuple(imgui.get_cursor_screen_pos()))
+    size = np.array([max(imgui.get_content_region_avail().x, 1), em(PAD_HEIGHT)])
+    imgui.invisible_button("pad", ImVec2(*size))
+    widgets.name_last("pad")
+    centre, unit = corner + size / 2, size / 2 / 1.15 * (1, -1)
+
+    def place(mood: float, energy: float) -> ImVec2:
+        return ImVec2(*np.clip(centre + unit * (mood, energy), corner, corner + size))
+
+    if imgui.is_item_active():
+        mood, energy = np.clip((tuple(imgui.get_mouse_pos()) - centre) / unit, -1, 1).tolist()
+        session.agent.set_adverbs(mood=mood, energy=energy)
+
+    pen = imgui.get_window_draw_list()
+    pen.add_rect_filled_multi_color(place(-2, 2), place(2, -2), *map(theme.packed, PAD_CORNERS))
+    for ends in ((place(-0.62, 0), place(0.52, 0)), (place(0, -0.85), place(0, 0.85))):
+        pen.add_line(*ends, theme.packed(theme.PAPER, 0.25))
+    words = (*ENDS["mood"], *ENDS["energy"])
+    for word, way in zip(words, ((0, 0.5), (1, 0.5), (0.5, 1), (0.5, 0)), strict=True):
+        room = size - tuple(imgui.calc_text_size(word)) - em(0.6)
+        pen.add_text(ImVec2(*(corner + em(0.3) + room * way)), theme.packed(theme.PAPER, 0.8), word)
+    adverbs = session.agent.adverbs
+    knob = place(adverbs["mood"], adverbs["energy"])
+    pen.add_circle_filled(knob, em(0.48), theme.packed(theme.PAPER))
+    pen.add_circle_filled(knob, em(0.32), theme.packed(theme.VERMILION))
+
+
+def _emotions(session: Session) -> None:
+    adverbs, width = session.agent.adverbs, widgets.share_of_row(3)
+    for index, (name, point) in enumerate(EMOTIONS.items()):
+        if index % 3:
+            imgui.same_line()
+        if widgets.button(name, width, lit=point.items() <= adverbs.items()):
+            session.agent.set_adverbs(**point)

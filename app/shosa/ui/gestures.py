@@ -1,0 +1,83 @@
+"""The bar of gesture buttons."""
+
+import math
+
+from imgui_bundle import ImVec2, imgui
+
+from shosa.ui import theme, widgets
+from shosa.ui.session import Session
+from shosa.ui.theme import em
+from shosa.verbs.verb import END
+
+WIDEST = 66.0  # em
+BUTTON = 7.0  # em, at the least
+CONTROLS = 9.6  # em, for hold, queue, stop and halt
+MOST_QUEUE_SHOWN = 6
+
+
+def draw_gestures(session: Session) -> None:
+    probe = session.probe
+    running = {each.verb.name: each.phase / each.verb.marks[END] for each in probe.performances}
+    gap = imgui.get_style().item_spacing.x
+    room = imgui.get_content_region_avail().x - em(CONTROLS) - 2 * gap
+    fitting = max(int((room + gap) / (em(BUTTON) + gap)), 1)
+    columns = math.ceil(len(session.shortcuts) / math.ceil(len(session.shortcuts) / fitting))
+    width = max((room - gap * (columns - 1)) / columns, 1.0)
+
+    imgui.begin_group()
+    for index, (name, key) in enumerate(session.shortcuts.items()):
+        if index % columns:
+            imgui.same_line()
+        _gesture(session, name, key, width, running.get(name))
+    imgui.end_group()
+    imgui.same_line(0, 2 * gap)
+    imgui.begin_group()
+    _controls(session)
+    imgui.end_group()
+
+
+def status_line(session: Session) -> str:
+    """What the agent is waiting for, if anything."""
+    if session.aiming:
+        verb = session.aiming[0]
+        return f"Click a target for {verb}. Press {verb} again for no target, or Esc to cancel."
+    probe = session.probe
+    if queue := probe.queue:
+        more = ", ..." if len(queue) > MOST_QUEUE_SHOWN else ""
+        return f"Queued: {', '.join(queue[:MOST_QUEUE_SHOWN])}{more}"
+    if held := [each.verb.name for each in probe.performances if each.holds]:
+        return f"Holding {' and '.join(held)}. Try the sliders; Esc lets go."
+    return "Paused. Space resumes, and . takes one step." if session.paused else ""
+
+
+def _gesture(session: Session, name: str, key: str, width: float, done: float | None) -> None:
+    io, pen = imgui.get_io(), imgui.get_window_draw_list()
+    lit = done is not None or bool(session.aiming and session.aiming[0] == name)
+    tip = f"{name}: {session.verb(name).about}\nWith Shift it is held; with Ctrl it is queued."
+    if widgets.button("", width, lit=lit, tip=tip, name=f"play {name}"):
+        session.ask_for(name, hold=io.key_shift, queue=io.key_ctrl)
+    low, high, pad = imgui.get_item_rect_min(), imgui.get_item_rect_max(), em(0.4)
+    top = low.y + imgui.get_style().frame_padding.y
+    pen.push_clip_rect(low, high, True)
+    pen.add_text(ImVec2(low.x + pad, top), theme.packed(theme.GOLD, 0.9), key)
+    pen.add_text(ImVec2(low.x + em(1.45), top), theme.packed(theme.PAPER), name)
+    if done is not None:
+        end = ImVec2(low.x + (high.x - low.x) * done, high.y)
+        pen.add_rect_filled(ImVec2(low.x, high.y - em(0.16)), end, theme.packed(theme.PAPER))
+    pen.pop_clip_rect()
+
+
+def _controls(session: Session) -> None:
+    width = (em(CONTROLS) - imgui.get_style().item_spacing.x) / 2
+    tip = "While this is lit, a gesture stays on its stroke until it is stopped."
+    if widgets.button("Hold", width, lit=session.hold, tip=tip):
+        session.hold = not session.hold
+    imgui.same_line()
+    tip = "While this is lit, a gesture waits its turn instead of interrupting."
+    if widgets.button("Queue", width, lit=session.queue, tip=tip):
+        session.queue = not session.queue
+    if widgets.button("Stop", width, tip="End the gestures and drop the queue (Esc)."):
+        session.stop()
+    imgui.same_line()
+    if widgets.button("Halt", width, tip="Stop walking (X)."):
+        session.agent.halt()

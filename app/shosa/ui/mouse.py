@@ -1,0 +1,118 @@
+"""What the mouse does on the stage: select, send, lead, aim, and move the camera."""
+
+import math
+from dataclasses import dataclass
+
+from imgui_bundle import ImVec2, imgui
+
+from shosa.motion.skeleton import UPPER_CHEST
+from shosa.ui import theme
+from shosa.ui.options import Options
+from shosa.ui.session import Session
+from shosa.view import View
+
+LEFT, RIGHT, MIDDLE = 0, 1, 2
+DRAG = 0.9  # em that the pointer moves before a press is a drag
+LEAD_AFTER = 0.45  # s that the button is held still before the agent follows the pointer
+LEAST_MOVE = 0.03  # m between the goals of an agent that is being led
+FURTHEST_CLICK = 60.0  # m from the camera's target; near the horizon a pixel is miles
+ORBIT = 0.11  # radians for each em of dragging
+ZOOM = 0.88  # for each notch of the wheel
+
+Point = tuple[float, float]
+
+
+@dataclass
+class Press:
+    """The left button, held since it went down on the floor."""
+
+    pixel: Point
+    place: Point
+    seconds: float = 0.0
+    mode: str = "click"  # until it turns out to be "face" or "lead"
+
+
+class Mouse:
+    def __init__(self, session: Session, view: View, options: Options) -> None:
+        self._session, self._view, self._options = session, view, options
+        self._press: Press | None = None
+        self._camera_button: int | None = None
+
+    def update(self) -> None:
+        io = imgui.get_io()
+        pixel = io.mouse_pos.x, io.mouse_pos.y
+        on_stage = imgui.is_mouse_pos_valid() and not io.want_capture_mouse
+        self._move_camera(on_stage)
+        if on_stage and imgui.is_mouse_clicked(LEFT) and self._camera_button is None:
+            self._click(pixel)
+        elif self._press and not imgui.is_mouse_down(LEFT):
+            self._press = None
+        elif self._press and on_stage:
+            self._hold(self._press, pixel, io.delta_time)
+        if on_stage and self._session.aiming:
+            _crosshair(pixel)
+        elif on_stage and self._press and self._press.mode != "click":
+            imgui.set_tooltip("Leading" if self._press.mode == "lead" else "Final facing")
+
+    def _click(self, pixel: Point) -> None:
+        session, view = self._session, self._view
+        body, surface = view.pick_body(pixel), view.pick_surface(pixel)
+        other = None if body is None else list(session.stage.agents.values())[body]
+        if session.aiming:
+            if other is not None and other is not session.agent:
+                surface = other.positions[UPPER_CHEST]
+            target = view.camera.ray(pixel).at(FURTHEST_CLICK) if surface is None else surface
+            session.play_asked(target.tolist())
+        elif other is not None:
+            session.selected = other.name
+        elif surface is not None:
+            self._press = Press(pixel, self._near((float(surface[0]), float(surface[2]))))
+            self._options.hint = False
+            session.agent.go_to(*self._press.place)
+
+    def _hold(self, press: Press, pixel: Point, dt: float) -> None:
+        if press.mode == "click":
+            if math.dist(pixel, press.pixel) > theme.em(DRAG):
+                press.mode = "face"
+            elif press.seconds > LEAD_AFTER:
+                press.mode = "lead"
+            press.seconds += dt
+        under = self._view.pick_floor(pixel)
+        if press.mode == "click" or under is None:
+            return
+        if press.mode == "lead":
+            if math.dist(under := self._near(under), press.place) > LEAST_MOVE:
+                press.place = under
+                self._session.agent.go_to(*under)
+        elif pixel != press.pixel:
+            press.pixel = pixel
+            facing = math.atan2(under[0] - press.place[0], under[1] - press.place[1])
+            self._session.agent.go_to(*press.place, facing=facing)
+
+    def _near(self, place: Point) -> Point:
+        x, _, z = self._view.camera.target.tolist()
+        share = min(1.0, FURTHEST_CLICK / max(math.dist(place, (x, z)), 1e-9))
+        return x + (place[0] - x) * share, z + (place[1] - z) * share
+
+    def _move_camera(self, on_stage: bool) -> None:
+        io, camera = imgui.get_io(), self._view.camera
+        if on_stage and io.mouse_wheel:
+            camera.zoom(ZOOM**io.mouse_wheel)
+        if self._camera_button is None:
+            buttons = (RIGHT, MIDDLE, LEFT) if io.key_alt else (RIGHT, MIDDLE)
+            pressed = (each for each in buttons if on_stage and imgui.is_mouse_clicked(each))
+            self._camera_button = next(pressed, None)
+        elif not imgui.is_mouse_down(self._camera_button):
+            self._camera_button = None
+        elif self._camera_button == MIDDLE or io.key_shift:
+            self._options.follow = False
+            camera.pan(io.mouse_delta.x, io.mouse_delta.y)
+        else:
+            turn = ORBIT / theme.em(1)
+            camera.orbit(-turn * io.mouse_delta.x, turn * io.mouse_delta.y)
+
+
+def _crosshair(pixel: Point) -> None:
+    pen, centre = imgui.get_foreground_draw_list(), ImVec2(*pixel)
+    pen.add_circle(centre, theme.em(0.9), theme.packed(theme.VERMILION), 0, theme.em(0.16))
+    pen.add_circle_filled(centre, theme.em(0.16), theme.packed(theme.VERMILION))

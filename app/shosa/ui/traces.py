@@ -1,0 +1,96 @@
+"""What is drawn over the stage: ring, goals and trails, and the skeleton, footprints and hands."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+from imgui_bundle import ImVec2, ImVec4, imgui
+
+from shosa.motion.jit import Array
+from shosa.motion.skeleton import EYE, FOOT, HAND, HIPS, JAW, PARENTS, TOES
+from shosa.stage.probe import Probe
+from shosa.ui import theme
+from shosa.ui.options import Options
+from shosa.ui.session import Session
+from shosa.view import Footprint, Goal, Mark, OrbitCamera, Ring, Trail
+
+TRAIL_SECONDS = 5.0
+TRAIL_SPACING = 0.06  # m
+HAND_TRAIL_SECONDS = 1.2
+KEPT_FOOTPRINTS = 24
+AHEAD = (0.85, 0.27, 0.18, 0.55)  # the colour of the way still to go
+_LINKS = [bone for bone in range(1, len(PARENTS)) if bone not in (*EYE, JAW)]
+
+
+@dataclass
+class _Past:
+    """Where one agent has lately been."""
+
+    places: deque[tuple[float, float, float]] = field(default_factory=deque)  # time, x, z
+    hands: deque[tuple[float, Array]] = field(default_factory=deque)
+    footprints: deque[Footprint] = field(default_factory=lambda: deque(maxlen=KEPT_FOOTPRINTS))
+    planted: list[bool] = field(default_factory=lambda: [True, True])
+
+
+class Traces:
+    """One for each stage."""
+
+    def __init__(self, session: Session, options: Options) -> None:
+        self._session, self._options = session, options
+        self._pasts = {name: _Past() for name in session.stage.agents}
+
+    def watch(self) -> None:
+        """Call after each step."""
+        stage = self._session.stage
+        for name, past in self._pasts.items():
+            joints, planted = stage.agents[name].positions, Probe(stage, name).planted
+            x, _, z = joints[HIPS].tolist()
+            if not past.places or math.dist(past.places[-1][1:], (x, z)) > TRAIL_SPACING:
+                past.places.append((stage.time, x, z))
+            while len(past.places) > 1 and past.places[0][0] < stage.time - TRAIL_SECONDS:
+                past.places.popleft()
+            past.hands.append((stage.time, joints[list(HAND)]))
+            while past.hands[0][0] < stage.time - HAND_TRAIL_SECONDS:
+                past.hands.popleft()
+            for side in range(2):
+                if planted[side] and not past.planted[side]:
+                    ankle, toes = joints[FOOT[side], ::2], joints[TOES[side], ::2]
+                    facing = math.atan2(*(toes - ankle))
+                    past.footprints.append(Footprint((ankle + toes) / 2, facing, left=side == 0))
+            past.planted = planted
+
+    def marks(self) -> list[Mark]:
+        stage = self._session.stage
+        marks: list[Mark] = []
+        for name, past in self._pasts.items():
+            probe = Probe(stage, name)
+            if self._options.footprints:
+                marks += past.footprints
+            if len(past.places) > 2:
+                marks.append(Trail(np.array(past.places)[:, 1:], fade=True))
+            if goal := probe.member.goal:
+                marks += [Trail(probe.route, 0.018, AHEAD), Goal(goal[:2], goal[2])]
+        return [*marks, Ring(self._session.agent.positions[HIPS, ::2])]
+
+    def draw(self, camera: OrbitCamera) -> None:
+        pen = imgui.get_background_draw_list()
+        for name, past in self._pasts.items():
+            if self._options.skeleton:
+                joints = camera.project(self._session.stage.agents[name].positions)
+                for bone in _LINKS:
+                    _line(pen, joints[[bone, PARENTS[bone]]], theme.WELL, 0.26)
+                for bone in _LINKS:
+                    _line(pen, joints[[bone, PARENTS[bone]]], theme.PAPER, 0.11)
+            if self._options.hand_trails and len(past.hands) > 1:
+                paths = camera.project(np.array([hands for _, hands in past.hands]))
+                for side, colour in enumerate((theme.SKY, theme.GOLD)):
+                    _line(pen, paths[:, side], theme.WELL, 0.26)
+                    _line(pen, paths[:, side], colour, 0.15)
+
+
+def _line(pen: imgui.ImDrawList, pixels: Array, colour: ImVec4, ems: float) -> None:
+    if np.isfinite(pixels).all():
+        for x, y in pixels.tolist():
+            pen.path_line_to_merge_duplicate(ImVec2(x, y))
+        pen.path_stroke(theme.packed(colour), thickness=theme.em(ems))

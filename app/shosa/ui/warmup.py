@@ -1,0 +1,96 @@
+"""Fills the cache on a first start, in other processes, so that the window can show progress."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Generator
+from pathlib import Path
+from typing import NamedTuple
+
+from shosa.cache import code_digest
+from shosa.paths import cache_folder
+
+
+def _gestures() -> None:
+    from shosa.motion.jit import records
+    from shosa.verbs.library import WALK, built_in
+    from shosa.verbs.troupe import Troupe
+    from shosa.walkers.protocol import CARRIAGE
+
+    troupe = Troupe(built_in())
+    troupe.library.verbs[WALK].gait({})
+    troupe.advance(0.0)
+    troupe.sample(0.0)
+    troupe.underlay(0.0, records(0, CARRIAGE))
+
+
+def _walking() -> None:
+    from shosa.measures import responsiveness_curve
+
+    responsiveness_curve(taus=[1.0], frames=100)
+
+
+def _posing() -> None:
+    import numpy as np
+
+    from shosa.ik import posing
+    from shosa.ik.build import BUILD
+    from shosa.motion.jit import records
+    from shosa.walkers.protocol import CARRIAGE
+
+    builds, rows, pose = records(0, BUILD), np.zeros((0, 0)), [np.zeros((0, 0, 0))] * 3
+    posing.fit(builds, np.zeros(0), rows, records(0, CARRIAGE), *pose)
+    posing.place_arms(builds, rows, *pose)
+
+
+def _characters() -> None:
+    from shosa.figures.characters import CHARACTERS
+
+    for character in CHARACTERS.values():
+        character.load_skin()
+
+
+class Task(NamedTuple):
+    title: str
+    work: Callable[[], None]
+
+
+TASKS = (
+    Task("Baking the gestures", _gestures),
+    Task("Compiling the walker", _walking),
+    Task("Compiling the body", _posing),
+    Task("Modelling Hana and Ren", _characters),
+)
+
+
+def _marker() -> Path:
+    return cache_folder() / "warm" / code_digest(__name__)
+
+
+def is_needed() -> bool:
+    """False with a warm cache, and with one that cannot be written, where it would be no use."""
+    try:
+        _marker().parent.mkdir(parents=True, exist_ok=True)
+        return not _marker().exists() and os.access(_marker().parent, os.W_OK)
+    except OSError:
+        return False
+
+
+def _leave_ctrl_c_to_the_window() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def run(patience: float) -> Generator[list[bool], None, None]:
+    """Yield which tasks are done, about every `patience` seconds. Closing it ends the work.
+
+    A task that fails is not reported: the window's own process will meet the same error.
+    """
+    workers = min(os.cpu_count() or 1, len(TASKS))
+    with multiprocessing.get_context("spawn").Pool(workers, _leave_ctrl_c_to_the_window) as pool:
+        jobs = [pool.apply_async(task.work) for task in TASKS]
+        while waiting := [job for job in jobs if not job.ready()]:
+            yield [job.ready() for job in jobs]
+            waiting[0].wait(patience)
+    with contextlib.suppress(OSError):
+        _marker().touch()

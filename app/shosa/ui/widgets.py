@@ -1,0 +1,103 @@
+"""The few widgets that the panels share, and where each was last drawn."""
+
+import contextlib
+from collections.abc import Iterator
+
+from imgui_bundle import ImVec2, imgui
+
+from shosa.ui import theme
+
+Box = tuple[float, float, float, float]  # left, top, right and bottom, in pixels
+
+places: dict[str, Box] = {}
+"""Where each named widget is, so that a program can work the window as a person would."""
+
+_FIXED = (
+    imgui.WindowFlags_.no_title_bar
+    | imgui.WindowFlags_.no_resize
+    | imgui.WindowFlags_.no_move
+    | imgui.WindowFlags_.no_nav
+    | imgui.WindowFlags_.no_focus_on_appearing
+)
+
+
+def name_last(name: str) -> None:
+    low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    places[name] = low.x, low.y, high.x, high.y
+
+
+@contextlib.contextmanager
+def panel(
+    name: str,
+    at: tuple[float, float],
+    size: tuple[float, float],
+    pivot: tuple[float, float] = (0, 0),
+    *,
+    tallest: float = imgui.FLT_MAX,
+) -> Iterator[None]:
+    """A fixed panel. A side of 0 fits what is in it; past `tallest` it scrolls."""
+    imgui.set_next_window_pos(ImVec2(*at), imgui.Cond_.always, ImVec2(*pivot))
+    imgui.set_next_window_size(ImVec2(*size))
+    imgui.set_next_window_size_constraints(ImVec2(1, 1), ImVec2(imgui.FLT_MAX, max(tallest, 1)))
+    imgui.begin(name, None, _FIXED)
+    corner, extent = imgui.get_window_pos(), imgui.get_window_size()
+    places[name] = corner.x, corner.y, corner.x + extent.x, corner.y + extent.y
+    try:
+        yield
+    finally:
+        imgui.end()
+
+
+def button(
+    label: str, width: float = 0, *, lit: bool = False, tip: str = "", name: str = ""
+) -> bool:
+    """`label` is shown as it is, even if it holds ImGui's own marks. `name` defaults to it."""
+    name = name or label
+    if lit:
+        imgui.push_style_color(imgui.Col_.button, theme.VERMILION)
+        imgui.push_style_color(imgui.Col_.button_hovered, theme.VERMILION)
+    pressed = imgui.button(f"{literal(label)}###{literal(name)}", ImVec2(width, 0))
+    imgui.pop_style_color(2 * lit)
+    name_last(name)
+    hint(tip)
+    return pressed
+
+
+def checkbox(label: str, value: bool, tip: str = "") -> bool:
+    _, value = imgui.checkbox(label, value)
+    name_last(label)
+    hint(tip)
+    return value
+
+
+def share_of_row(count: int) -> float:
+    """The width of each of so many buttons that fill what is left of a row."""
+    gaps = imgui.get_style().item_spacing.x * (count - 1)
+    return max((imgui.get_content_region_avail().x - gaps) / count, 1.0)
+
+
+def literal(text: str) -> str:
+    return text.replace("##", "# #")
+
+
+def note(text: str) -> None:
+    imgui.push_style_color(imgui.Col_.text, theme.FAINT)
+    imgui.text_wrapped(text)
+    imgui.pop_style_color()
+
+
+def hint(text: str) -> None:
+    if text and imgui.begin_item_tooltip():
+        imgui.push_text_wrap_pos(theme.em(22))
+        imgui.text_unformatted(text)
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
+
+
+def caption(text: str, middle: float, bottom: float) -> None:
+    """A line over the stage that clicks pass through."""
+    pen, size, pad = imgui.get_background_draw_list(), imgui.calc_text_size(text), theme.em(0.45)
+    corner = ImVec2(round(middle - size.x / 2), round(bottom - size.y - pad))
+    low, high = ImVec2(corner.x - pad, corner.y - pad), ImVec2(corner.x + size.x + pad, bottom)
+    pen.add_rect_filled(low, high, theme.packed(theme.INK, 0.9), pad)
+    pen.add_text(corner, theme.packed(theme.GOLD), text)

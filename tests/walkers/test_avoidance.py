@@ -83,3 +83,10 @@ def test_bodies_put_in_furniture_or_on_each_other_walk_out():
     floor = Floor((1.5, 1, 0), (1.5, 1, 0), ground=ROOM)
     goals = [floor.walker.go_to(slot, *goal) for slot, goal in enumerate([(0.0, -2.0), (0.0, 3.0)])]
     assert floor.until_arrivals(2)[-1] == pytest.approx(np.array(goals), abs=0.03)
+
+
+def test_a_goal_is_taken_after_all_when_the_one_who_stood_on_it_leaves():
+    floor = Floor((0, -4, 0), (0, 0, 0))
+    assert floor.walker.go_to(0, 0.0, 0.0) == pytest.approx((0, -0.62), abs=0.03)
+    floor.walker.go_to(1, 3.0, 0.0)
+    assert floor.until_arrivals(2)[-1, 0] == pytest.approx([0, 0], abs=0.03)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from shosa.motion.ground import Bounds, Ground, Obstacle
-from shosa.walkers.routes import BODY_RADIUS, PERSONAL_SPACE, RouteFinder
+from shosa.walkers.routes import BODY_RADIUS, GIVING_WAY, PERSONAL_SPACE, RouteFinder
 from walkers.floor import ROOM, clearance
 
 
@@ -52,3 +52,11 @@ def test_an_unreachable_wish_becomes_the_nearest_reachable_place(ground, wish, n
 def test_a_wish_on_a_person_stops_on_the_near_side():
     way = RouteFinder(Ground()).find((0.0, 3.0), (0.0, 0.0), [(0.0, 0.0)])
     assert way[-1] == pytest.approx((0, PERSONAL_SPACE), abs=0.06)
+
+
+def test_stepping_aside_leaves_a_path_clear_where_there_is_room():
+    path = [(0.0, -3.0), (0.0, 3.0)]
+    assert RouteFinder(Ground()).step_aside((0.1, 1.0), path, []) == [
+        pytest.approx((GIVING_WAY, 1))
+    ]
+    assert RouteFinder(Ground(Bounds(-0.5, -3, 0.5, 3))).step_aside((0.1, 1.0), path, []) == []

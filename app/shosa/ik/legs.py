@@ -12,24 +12,20 @@ REACH = math.cos(math.radians(4.0) / 2)
 SOFTNESS = 0.0015  # m short of that reach at which the hips start to give way
 # A knee points this far from the pelvis's heading to its foot's: less inward, to clear the other.
 FOLLOWS_OUT, FOLLOWS_IN = 0.55, 0.15
-KNEE_CLEARING = 2.4  # rad that a knee turns out, for each metre that its ankle crosses inward
-FREE_CROSSING = 0.08  # m that an ankle may cross before that
+KNEE_CLEARING = 3.0  # rad that the knees turn out, for each metre that the ankles close or cross
+CLEAR_GAP = 0.07  # m across between the ankles, at which that begins
 SPLAY_BLEND = 0.25  # the sine of half the foot's turn, either way, over which one becomes the other
 
 
 @jitable
-def _knee_heading(pelvis: Quat, foot: Quat, span: vec.Vec3, outward: float) -> Quat:
-    """A turn about the vertical, for a leg with this `span` from hip to ankle.
-
-    `outward` is +1 for the left leg and -1 for the right.
-    """
+def _knee_heading(pelvis: Quat, foot: Quat, ankle_gap: float, outward: float) -> Quat:
+    """A turn about the vertical. `outward` is +1 for the left leg and -1 for the right."""
     sign = math.copysign(1.0, pelvis[1] * foot[1] + pelvis[3] * foot[3])
     splay = outward * sign * (foot[1] * pelvis[3] - foot[3] * pelvis[1])
     share = FOLLOWS_IN + (FOLLOWS_OUT - FOLLOWS_IN) * smooth.ease(splay, -SPLAY_BLEND, SPLAY_BLEND)
     y = pelvis[1] * (1.0 - share) + foot[1] * sign * share
     w = pelvis[3] * (1.0 - share) + foot[3] * sign * share
-    crossing = -outward * quat.rotate(quat.inverse(pelvis), span)[0]
-    out = 0.5 * outward * KNEE_CLEARING * smooth.ramp(crossing - FREE_CROSSING, FREE_CROSSING)
+    out = 0.5 * outward * KNEE_CLEARING * smooth.ramp(CLEAR_GAP - ankle_gap, CLEAR_GAP)
     y, w = y + out * w, w - out * y
     factor = 1.0 / math.sqrt(y * y + w * w + 1e-30)
     return 0.0, y * factor, 0.0, w * factor
@@ -70,13 +66,15 @@ def plant_feet(
     hips = hips[0], hips[1] - smooth.ramp(excess, SOFTNESS), hips[2]
     vec.store(positions, root, hips)
 
+    between_ankles = vec.sub(vec.load(carriage.ankles, 0), vec.load(carriage.ankles, 1))
+    ankle_gap = quat.rotate(quat.inverse(pelvis), between_ankles)[0]
     for side in range(2):
         bone = UPPER_LEG[side]
         thigh, shin = vec.load(offsets, bone + 1), vec.load(offsets, bone + 2)
         hip = vec.add(hips, quat.rotate(pelvis, vec.load(offsets, bone)))
         span, foot = vec.sub(vec.load(carriage.ankles, side), hip), quat.load(carriage.feet, side)
         knee = _knee(thigh, shin, vec.length(span))
-        upright = _knee_heading(pelvis, foot, span, 1.0 - 2.0 * side)
+        upright = _knee_heading(pelvis, foot, ankle_gap, 1.0 - 2.0 * side)
         hanging = quat.rotate(upright, vec.add(thigh, quat.rotate(knee, shin)))
         upper = quat.mul(quat.between(vec.unit(hanging), vec.unit(span)), upright)
         half = carriage.toes[side] / 2.0

@@ -45,7 +45,10 @@ class Walker(Protocol):
     def go_to(
         self, slot: int, x: float, z: float, facing: float | None = None
     ) -> tuple[float, float]:
-        """Make for the reachable place nearest to (x, z), and return that place."""
+        """Make for the reachable place nearest to (x, z), and return that place.
+
+        As people stop or leave, the goal may move. The end of `route` is always the present one.
+        """
 
     def halt(self, slot: int) -> None:
         """Stop as soon as a person could."""

@@ -25,10 +25,14 @@ SIGHT = 3.5  # m
 PASSING_GAP = 0.8  # m between the centres of two who walk past each other
 FORESIGHT = 2.5  # s
 KEEP_RIGHT = 0.05  # m: two who meet head on must choose the same rule
+LAST_MOMENT = 0.4  # s: a nearer meeting calls for no sharper sidestep
+ONE_SPOT = 0.1  # m
+VEER_GAIN = 1.5  # more than the bare need, since the heading lags
 MOST_VEER = math.radians(70.0)
 VEER_RESPONSE = 0.3  # of the change, at each look
 PATIENCE = 1.6  # s without getting nearer, before another route is sought
 SECOND_THOUGHTS = 0.7  # s before a goal that falls short of the wish is tried again
+TURNING_BACK = 2.0  # rad still to turn: such a body is not expected to get nearer yet
 HEADWAY = 0.03  # m that count as getting nearer
 LOOK = TICK * TICKS_PER_LOOK  # s
 
@@ -84,22 +88,22 @@ def look_about(
             seconds, miss = meeting.real / speed, meeting.imag + KEEP_RIGHT
             if 0.0 < seconds < min(FORESIGHT, steering.left / body.cruise):
                 lacking = max(PASSING_GAP - abs(miss), 0.0)
-                sidestep -= math.copysign(lacking, miss) / max(seconds, 0.4)
+                sidestep -= math.copysign(lacking, miss) / max(seconds, LAST_MOMENT)
             if seen_from(toward, velocity).real < 0.0:
                 gap *= 0.5  # the other is taking up its half
         elif body.waypoints > 0 and bodies[other].stood > body.routed:
             local = seen_from(course, apart)
             if norm(local - within(local.real, 0.0, norm(offset))) < PEOPLE_GAP:
                 body.news = OUTDATED
-        if distance > 0.1:  # two who were put on one spot may part in any direction
+        if distance > ONE_SPOT:  # two who were put on one spot may part in any direction
             _limit(body, place, -toward, gap)
-    veer = within(1.5 * sidestep / body.cruise, -MOST_VEER, MOST_VEER)
+    veer = within(VEER_GAIN * sidestep / body.cruise, -MOST_VEER, MOST_VEER)
     body.veer += (veer - body.veer) * VEER_RESPONSE
 
     if body.provisional and body.waypoints > 0 and (tick - body.routed) * TICK > SECOND_THOUGHTS:
         body.news = OUTDATED
     body.stalled += LOOK * min(body.gait[BRISKNESS], 1.0)
-    if steering.left < body.least_left - HEADWAY or abs(steering.to_turn) > 2.0:
+    if steering.left < body.least_left - HEADWAY or abs(steering.to_turn) > TURNING_BACK:
         body.least_left, body.stalled = steering.left, 0.0
     if body.stalled > PATIENCE and body.waypoints > 0 and steering.left > HEADWAY:
         body.news = STUCK

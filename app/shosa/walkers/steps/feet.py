@@ -34,8 +34,9 @@ ANKLE_DAMPING = 14.0  # 1/s: ends the push-off's spin once the foot is free
 DANGLE = math.radians(12.0)  # toes down, in the middle of a short flight
 PASSING_GAP = 0.135  # m across between the ankles as one passes the other
 TURNING_GAP = 0.165  # the same in a turn, where the knees point toward each other
+PASSING_CURVE, TURNING_CURVE = 0.7, 0.35  # 1/m: how those gaps narrow ahead and behind
 FLYING_SPAN = math.cos(math.radians(8.0) / 2)  # of a leg's length, at most
-FLYING_SOFTNESS = 0.03  # m
+PASSING_SOFTNESS, FLYING_SOFTNESS = 0.04, 0.03  # m
 CLEARANCE = 0.012  # m under the sole in mid-flight
 
 FootPose = tuple[complex, float, float]  # the ankle's place and height, and the pitch
@@ -132,9 +133,10 @@ def fly(
 
     apart = seen_from(steering.ahead, ankle - other)
     turning = ease(abs(steering.turn_rate), 0.0, body.turn_limit)
-    gap = mix(PASSING_GAP - 0.7 * apart.real**2, TURNING_GAP - 0.35 * apart.real**2, turning)
+    gap = mix(PASSING_GAP, TURNING_GAP, turning)
+    gap -= mix(PASSING_CURVE, TURNING_CURVE, turning) * apart.real**2
     lacking = gap * body.size - foot.side * apart.imag
-    ankle += steering.ahead * complex(0.0, foot.side * aloft * ramp(lacking, 0.04))
+    ankle += steering.ahead * complex(0.0, foot.side * aloft * ramp(lacking, PASSING_SOFTNESS))
 
     tipped = direction(pitch)
     ball = (complex(body.ball_ahead, body.ball_height - body.ankle_height) * tipped).imag

@@ -41,6 +41,7 @@ LEASH = 0.29  # m that a hip should stay within from the standing ball, unless t
 MOST_CROSSING = 0.07  # m that the standing ankle should stay within, past the body's middle
 RESTRAINT_GAIN, MOST_RESTRAINT = 2.5, 0.7  # 1/m at each aim; of the speed
 REAIM = 6.0  # m/s²: a footprint may move by this times the square of the time left
+COMMITTED, FREE_TO_AIM = 0.08, 0.2  # s before landing
 FOOT_LENGTH = 0.2  # m, to weigh a turn of the footprint against a move
 TIDY_MISS, TIDY_TURN = 0.035, math.radians(13.0)  # a foot this near its place may stay
 AT_GOAL, AT_FACING = 0.02, math.radians(2.0)
@@ -63,7 +64,7 @@ def _is_done(body: Record, steering: Record, feet: Array) -> bool:
     for index in range(2):
         foot = feet[index]
         neat = steering.place + steering.ahead * complex(0.0, foot.side * STANCE_OUT * body.hip_out)
-        ankle = foot.ball - direction(foot.print_yaw) * body.ball_ahead
+        ankle = rolled(body, foot, 0.0)[0]
         done &= norm(ankle - neat) < TIDY_MISS * body.size
         done &= abs(steering.heading + foot.side * TOE_OUT - foot.print_yaw) < TIDY_TURN
     return done
@@ -75,6 +76,40 @@ def _forecast(body: Record, future: Record, route: Array, seconds: float) -> Non
     count = int(seconds / FORECAST_STEP) + 1
     for _ in range(count):
         steer(body, future, route, seconds / count)
+
+
+@jitable
+def _across(body: Record, foot: Record, ahead: complex) -> complex:
+    """From the middle of the pelvis to a foot's hip, as that foot lands."""
+    return ahead * complex(body.poses[0, TWIST], foot.side) * body.hip_out
+
+
+@jitable
+def _plan_body(body: Record, foot: Record, support: Record, place: complex, ahead: complex) -> None:
+    """Fit the body to a landing, at which it will be at `place` and face `ahead`."""
+    side, size, across = foot.side, body.size, _across(body, foot, ahead)
+    hip, standing = place + across, rolled(body, support, 0.0)[0]
+    # The pelvis is to come down just far enough for the leg to land nearly straight.
+    ankle, height = rolled(body, foot, foot.strike)
+    span = LANDING_SPAN * body.leg
+    front = height + math.sqrt(max(span * span - norm(ankle - hip) ** 2, 0.25 * span * span))
+    trail = norm(standing - (place - across))
+    rear = math.sqrt(max(span * span - trail * trail, 0.25 * span * span))
+    rear += body.ankle_height + HEEL_RISE * size
+    body.drop = max(body.ankle_height + span - min(front, rear), 0.0)
+
+    leash = max(LEASH * size, (1.05 - LEAD) * body.cruise * body.period - body.ball_ahead)
+    strain = norm(place - across - support.ball) - leash
+    body.restraint = within(body.restraint + RESTRAINT_GAIN * strain, 0.0, MOST_RESTRAINT)
+    strain = side * seen_from(ahead, standing - place).imag - MOST_CROSSING * size
+    body.turn_restraint = within(body.turn_restraint + RESTRAINT_GAIN * strain, 0.0, MOST_RESTRAINT)
+
+    stepped = abs(seen_from(ahead, ankle - standing).real)
+    body.reach = min(stepped / (body.cruise * body.period), 1.1)
+    if not foot.airborne:
+        flight = norm(ankle - complex(foot.path[2], foot.path[0])) / size
+        foot.stretch = ease(flight, 0.0, 0.9)
+        foot.arc = size * body.gait[LIFT] * mix(SHORT_ARC, LONG_ARC, foot.stretch)
 
 
 @jitable
@@ -91,13 +126,12 @@ def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
 
     out = mix(STANCE_OUT * body.hip_out, 0.5 * body.gait[WIDTH] * size, pace)
     ankle = under + future.ahead * complex(0.0, side * out)
-    standing = support.ball - direction(support.print_yaw) * body.ball_ahead
+    standing = rolled(body, support, 0.0)[0]
     apart = seen_from(ahead, ankle - standing)
     gap = size * mix(SIDE_GAP, TANDEM_GAP, ease(abs(apart.real), 0.1 * size, 0.55 * size))
     crossing = max(gap - side * apart.imag, -side * seen_from(ahead, ankle - place).imag, 0.0)
     ankle += ahead * complex(0.0, side * crossing)  # never across the other foot, or the middle
-    across = ahead * complex(body.poses[0, TWIST], side) * body.hip_out
-    hip = place + across
+    hip = place + _across(body, foot, ahead)
     ankle = hip + (ankle - hip) * min(LONGEST_REACH * size / norm(ankle - hip), 1.0)
 
     wanted_yaw = future.heading + within(future.to_turn, -TIDY_TURN, TIDY_TURN)
@@ -111,31 +145,13 @@ def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
     share = 1.0
     if foot.airborne:  # the later a change of mind comes, the less of it this step can take
         change = max(norm(ball - foot.ball), FOOT_LENGTH * abs(yaw - foot.print_yaw))
-        share = min(REAIM * seconds * seconds / change, 1.0) * ease(seconds, 0.08, 0.2)
+        share = min(REAIM * seconds * seconds / change, 1.0) * ease(seconds, COMMITTED, FREE_TO_AIM)
     foot.ball += (ball - foot.ball) * share
     foot.print_yaw = mix(foot.print_yaw, yaw, share)
     foot.strike = mix(foot.strike, strike, share)
 
-    # The pelvis is to come down just far enough for the leg to land nearly straight.
-    ankle, height = rolled(body, foot, foot.strike)
-    span = LANDING_SPAN * body.leg
-    front = height + math.sqrt(max(span * span - norm(ankle - hip) ** 2, 0.25 * span * span))
-    trail = norm(standing - (place - across))
-    rear = math.sqrt(max(span * span - trail * trail, 0.25 * span * span))
-    rear += body.ankle_height + HEEL_RISE * size
-    body.drop = max(body.ankle_height + span - min(front, rear), 0.0)
-    leash = max(LEASH * size, (1.05 - LEAD) * body.cruise * body.period - body.ball_ahead)
-    strain = norm(place - across - support.ball) - leash
-    body.restraint = within(body.restraint + RESTRAINT_GAIN * strain, 0.0, MOST_RESTRAINT)
-    strain = side * seen_from(ahead, standing - place).imag - MOST_CROSSING * size
-    body.turn_restraint = within(body.turn_restraint + RESTRAINT_GAIN * strain, 0.0, MOST_RESTRAINT)
-    stepped = abs(seen_from(ahead, ankle - standing).real)
-    body.reach = min(stepped / (body.cruise * body.period), 1.1)
+    _plan_body(body, foot, support, place, ahead)
     body.closing = _is_done(body, future, feet)
-    if not foot.airborne:
-        flight = norm(ankle - complex(foot.path[2], foot.path[0])) / size
-        foot.stretch = ease(flight, 0.0, 0.9)
-        foot.arc = size * body.gait[LIFT] * mix(SHORT_ARC, LONG_ARC, foot.stretch)
 
 
 @jitable

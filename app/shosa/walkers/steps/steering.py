@@ -19,8 +19,6 @@ FACED, AVERTED = math.radians(15.0), math.radians(120.0)  # bearings for full sp
 BESIDE, AWAY = 0.14, 0.48  # m: a goal is stepped to sideways, or it is turned to
 SIDESTEP_SPEED = 0.45  # m/s
 LOOK_AHEAD = 0.5  # m along the route
-SLIDES = 3  # attempts to satisfy every limit by sliding
-LEEWAY = 0.03  # m
 PASSED = 0.06  # m short of level with a waypoint
 
 
@@ -59,22 +57,27 @@ def _pursue(body: Record, steering: Record, route: Array) -> complex:
 
 
 @jitable
+def _allowed_approach(body: Record, limit: int, place: complex) -> float:
+    gap = seen_from(body.normals[limit], place).real - body.edges[limit]
+    return _braking_speed(gap, EDGE_BRAKING)
+
+
+@jitable
 def _within_limits(body: Record, place: complex, velocity: complex) -> complex:
     """Slide along whatever is in the way. Where that still leads into something, slow down."""
-    for attempt in range(SLIDES + 1):
-        is_free = True
-        for limit in range(body.limits):
-            normal = body.normals[limit]
-            gap = seen_from(normal, place).real - body.edges[limit]
-            approach, allowed = -seen_from(normal, velocity).real, _braking_speed(gap, EDGE_BRAKING)
-            if attempt == SLIDES:  # with no leeway, a body that touches an edge could not leave it
-                allowed = _braking_speed(gap + LEEWAY, EDGE_BRAKING)
-            if approach > allowed + 1e-6:
-                slid = velocity + normal * (approach - allowed)
-                velocity = slid if attempt < SLIDES else velocity * (allowed / approach)
-                is_free = False
-        if is_free:
-            break
+    tightest, least = 0j, math.inf
+    for limit in range(body.limits):
+        normal, allowed = body.normals[limit], _allowed_approach(body, limit, place)
+        velocity += normal * max(-seen_from(normal, velocity).real - allowed, 0.0)
+        if allowed < least:
+            tightest, least = normal, allowed
+    # One slide can undo another. The tightest goes last, since slowing for it could mean stopping.
+    velocity += tightest * max(-seen_from(tightest, velocity).real - least, 0.0)
+    for limit in range(body.limits):
+        approach = -seen_from(body.normals[limit], velocity).real
+        allowed = _allowed_approach(body, limit, place)
+        if approach > allowed + 1e-6:
+            velocity *= allowed / approach
     return velocity
 
 

@@ -10,10 +10,11 @@ from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.skeleton import CHEST, HEAD, HIPS, NECK, UPPER_CHEST
 from shosa.motion.vec import Vec3
 
-SOFTNESS = 0.02  # m
+SOFTNESS = 0.04  # m before contact at which an arm starts to give; less would jolt a fast one
+PALM_SOFTNESS = 0.07  # m, as two hands close at twice the speed
 HEAD_CENTRE = (0.0, 0.085, 0.0)  # from the head joint, for the reference body
-PALMS_APART = 0.034  # m between the knuckles of hands that touch
-HANDS_NEAR = (0.08, 0.20)  # m, in height and depth: hands that meet, and hands that pass
+PALMS_APART = 0.016  # m between the knuckles, at the very least
+HANDS_NEAR = 0.11  # m apart in height and depth, beyond which hands pass instead of meeting
 MIDLINE_REACH = (0.08, 0.25)  # m from the midline: hands that must meet, and hands that need not
 
 
@@ -61,6 +62,6 @@ def from_other_hand(
     between = vec.sub(point, other)
     apart = vec.dot(between, outward)
     passing = vec.dot(between, between) - apart * apart
-    near = 1 - smooth.ease(passing, HANDS_NEAR[0] ** 2, HANDS_NEAR[1] ** 2)
-    overlap = smooth.ramp(PALMS_APART * build.stature - apart + 2 * inward, SOFTNESS)
+    near = math.exp(-passing / (HANDS_NEAR * HANDS_NEAR))
+    overlap = smooth.ramp(PALMS_APART * build.stature - apart + 2 * inward, PALM_SOFTNESS)
     return near * overlap / 2 - inward, outward

@@ -19,7 +19,7 @@ from shosa.motion.skeleton import (
     UPPER_ARM,
 )
 
-SOFTNESS = 0.07  # radians from a limit at which a joint starts to give
+GIVE = 0.24  # radians from a limit at which a joint starts to give, if its range allows
 
 
 def _limits() -> Array:
@@ -28,22 +28,23 @@ def _limits() -> Array:
     degrees[SPINE:NECK] = (-20, -30, -20), (30, 30, 20)
     degrees[NECK : NECK + 2] = (-35, -50, -28), (40, 50, 28)
     degrees[list(EYE)] = (-28, -35, -10), (28, 35, 10)
-    degrees[JAW] = (-5, -10, -10), (18, 10, 10)
+    degrees[JAW] = (-8, -10, -10), (20, 10, 10)
     degrees[SHOULDER[0]] = (-15, -32, -16), (15, 25, 45)
     degrees[UPPER_ARM[0]] = (-135, -150, -115), (120, 70, 100)
-    degrees[LOWER_ARM[0]] = (-75, -155, -15), (75, 0, 15)
+    degrees[LOWER_ARM[0]] = (-75, -155, -15), (75, 5, 15)
     degrees[HAND[0]] = (-75, -80, -85), (75, 80, 85)
-    degrees[HAND[0] + 4 : SHOULDER[0] + ARM_BONES] = (-20, -40, -112), (20, 40, 18)
+    degrees[HAND[0] + 4 : SHOULDER[0] + ARM_BONES] = (-20, -40, -112), (20, 40, 25)
     degrees[SHOULDER[1] :] = np.sort(degrees[SHOULDER[0] : SHOULDER[1]] * MIRROR_SIGNS, axis=1)
     return np.ascontiguousarray(np.radians(degrees).transpose(0, 2, 1).reshape(-1, 2))
 
 
 LIMITS = _limits()  # (165, 2) the least and the most of each joint angle
+SOFTNESS = np.minimum(np.ptp(LIMITS, axis=1) / 7, GIVE)
 
 
 @jitable
 def keep_within(angles: Array) -> None:
     for c in range(len(LIMITS)):
-        low, high = LIMITS[c, 0], LIMITS[c, 1]
-        if not low + SOFTNESS < angles[c] < high - SOFTNESS:
-            angles[c] = smooth.clamp(angles[c], low, high, SOFTNESS)
+        low, high, give = LIMITS[c, 0], LIMITS[c, 1], SOFTNESS[c]
+        if not low + give < angles[c] < high - give:
+            angles[c] = smooth.clamp(angles[c], low, high, give)

@@ -32,7 +32,14 @@ class Member:
     walker_name: str
     walker: Walker
     walk: int | None = None  # the action that it is walking for
-    goal: tuple[float, float, float | None] | None = None  # of that walk: x, z and facing
+    facing: float | None = None  # that it is to end with
+
+    @property
+    def goal(self) -> tuple[float, float, float | None] | None:
+        """The x, z and facing of the walk under way. It shifts if someone else takes the place."""
+        if self.walk is None or not len(route := self.walker.route(self.row)):
+            return None
+        return float(route[-1, 0]), float(route[-1, 1]), self.facing
 
 
 class Cast:

@@ -158,17 +158,17 @@ class Director:
         return (x / distance, y / distance, z / distance, 1 / distance), bearing
 
     def _go_to(self, member: Member, command: commands.GoTo) -> int:
-        x, z = member.walker.go_to(member.row, command.x, command.z, command.facing)
+        member.walker.go_to(member.row, command.x, command.z, command.facing)
         self._end_walk(member, "interrupted", self.time)
         self._actions += 1
-        member.walk, member.goal = self._actions, (x, z, command.facing)
+        member.walk, member.facing = self._actions, command.facing
         self._events.append(Event("started", self.time, member.name, WALK, self._actions))
         return self._actions
 
     def _end_walk(self, member: Member, kind: str, time: float) -> None:
         if member.walk is not None:
             self._events.append(Event(kind, time, member.name, WALK, member.walk))
-        member.walk = member.goal = None
+        member.walk = None
 
     def _order(self, member: Member, order: int) -> None:
         self._report(self.cast.troupe.order(member.row, order, self.time))

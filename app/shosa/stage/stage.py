@@ -14,7 +14,7 @@ from shosa.stage import commands, values
 from shosa.stage.agent import Agent
 from shosa.stage.director import Director
 from shosa.stage.events import Event
-from shosa.stage.scenes import load_scene
+from shosa.stage.scenes import Scene, load_scene
 
 MOST_STEP = 3600.0  # s
 
@@ -28,10 +28,10 @@ class Stage:
     def __init__(self, scene: str | os.PathLike[str] = "floor", seed: int = 0) -> None:
         if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or abs(seed) >= 2**64:
             raise BadValueError("seed must be a whole number of at most 64 bits")
-        self.scene = load_scene(_path("scene", scene))
-        self.director = Director(self.scene.ground, int(seed))  # internal, as is `scene`
+        self.scene: Scene = load_scene(_path("scene", scene))
+        self.director: Director = Director(self.scene.ground, int(seed))  # both are internal
         self._agents: dict[str, Agent] = {}
-        self._closed = False
+        self._closed: bool = False
 
     @property
     def time(self) -> float:

@@ -33,10 +33,11 @@ CONTROLS = {
         ("Right drag, or Alt drag", "Orbit"),
         ("Middle drag, or add Shift", "Pan"),
         ("Wheel", "Zoom"),
-        ("F,  C", "Follow the agent; reset"),
+        ("F;  C", "Follow the agent; reset"),
     ),
     "Looking closely": (
-        ("Space,  .,  S", "Pause; one step; slow motion"),
+        ("Space;  full stop", "Pause; one step"),
+        ("S", "Slow motion"),
         ("D", "Debug overlay"),
         ("V", "Hide the panels"),
     ),

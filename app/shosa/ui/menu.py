@@ -13,7 +13,7 @@ from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.view import QUALITIES, View
 
-TIME_CONTROLS = 19.5  # em
+TIME_CONTROLS = 17.0  # em
 ASKING = "Open a file"
 
 

@@ -1,6 +1,7 @@
 """What the window is showing: a stage, the agent that is selected, and how time runs."""
 
 import contextlib
+import math
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from shosa.verbs.verb import Verb
 SHORTCUTS = "1234567890QWERTYUIOP"  # the keys that gestures may have
 SLOW_MOTION = 0.25
 SINGLE_STEP = 1 / 60  # s
+LONGEST_STEP = 1 / 60  # s, so that meters and trails see the motion between slow frames
 LONGEST_FRAME = 1.0  # s; a longer one was a sleeping laptop or a dragged window, and is skipped
 
 
@@ -93,8 +95,8 @@ class Session:
         elif wall_seconds <= LONGEST_FRAME:
             self._owed += wall_seconds * (SLOW_MOTION if self.slow else 1.0)
         self._steps_asked = 0
-        while self._owed > 1e-9 and self._owed >= (tick or 0) - 1e-9:
-            dt = tick or self._owed
+        dt = tick or self._owed / max(math.ceil(self._owed / LONGEST_STEP), 1)
+        while self._owed > 1e-9 and self._owed >= dt - 1e-9:
             self.stage.step(dt)
             self._owed -= dt
             watch()

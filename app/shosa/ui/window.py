@@ -29,6 +29,7 @@ from shosa.view import View
 SIZE = (1280, 720)  # pixels, at a scale of 1
 MARGIN = 0.5  # em around the panels
 SHORTEST_FRAME = 1 / 144  # s, where the display does not pace the loop
+WATCH_EVERY = 1 / 125  # s of the stage's time between the samples of meters and trails
 RECENTRING = 8.0  # 1/s at which the picture slides clear of a panel that opens
 
 
@@ -54,7 +55,7 @@ class Window:
         self._stage: Stage = session.stage
         self._traces = Traces(session, options)
         self.overlay = overlay.Overlay(session, view, options)
-        self._framed = False
+        self._framed, self._watched = False, 0.0
 
     def frames(self) -> Iterator[None]:
         """Run in real time until the user leaves, yielding after each frame."""
@@ -80,15 +81,21 @@ class Window:
         left, right, bottom = self._panels(top)
 
         began = time.perf_counter()
-        session.advance(seconds, self.overlay.tick, self.overlay.watch_tick)
+        session.advance(seconds, self.overlay.tick, self._watch)
         self.overlay.watch_frame(seconds, time.perf_counter() - began)
-        self._traces.watch()
 
         self._move_camera((left + right) / 2, (top + bottom) / 2, seconds)
         self._messages((left + right) / 2, top, bottom)
         self._traces.draw(view.camera)
         self._backend.end_frame()
         view.draw(session.stage.bodies(), self._traces.marks())
+
+    def _watch(self) -> None:
+        self.overlay.watch_tick()
+        if abs(self._stage.time - self._watched) >= WATCH_EVERY:
+            self._watched = self._stage.time
+            self.overlay.responsiveness.watch()
+            self._traces.watch()
 
     def _apply_options(self) -> None:
         scale, quality = self._look

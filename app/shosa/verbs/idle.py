@@ -137,7 +137,7 @@ def underlay(
         amount = _under(performer, plays[agent], carriage, time, book, row)
         for side in range(2):  # a gesture takes an arm over; on all else it only adds
             free = 1 - gesture[channels.ENGAGED[side]]
-            for c in range(3 * UPPER_ARM[side], 3 * (SHOULDER[side] + ARM_BONES)):
+            for c in range(3 * SHOULDER[side], 3 * (SHOULDER[side] + ARM_BONES)):
                 row[c] *= free
         for c in range(channels.COUNT):
             row[c] += gesture[c]

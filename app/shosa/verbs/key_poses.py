@@ -82,7 +82,7 @@ def changed(terms: Terms, change: Terms) -> Terms:
 
 def mirrored(terms: Terms) -> Terms:
     other = {"left": "right", "right": "left"}
-    signs = {"turn": -1, "tilt": -1, "shift": (-1, 1, 1)}
+    signs: dict[str, Any] = {"turn": -1, "tilt": -1, "shift": (-1, 1, 1)}
     return {
         (other.get(group, group), key): np.multiply(value, signs[key]) if key in signs else value
         for (group, key), value in terms.items()
@@ -132,7 +132,7 @@ def _arm_angles(arm: dict[str, Any]) -> Array:
         shoulder=(lift, forward),
     )
     body = body_file().value
-    shape = body.hand[arm.get("hand", body.rest.hand)]
+    shape = body.hand[str(arm.get("hand", body.rest.hand))]
     return np.vstack([solve_arm(REFERENCE, goal), _finger_angles(shape)])
 
 

@@ -21,7 +21,7 @@ Direction = Literal["out", "in", "up", "down", "forward", "back"] | Point
 Phase = Literal["ready", "stroke", "hold", "relax"]
 
 
-class Arm(Table):
+class Arm(Table, frozen=True):
     wrist: Point | None = None
     palm: Direction | None = None
     fingers: Direction | None = None
@@ -32,17 +32,17 @@ class Arm(Table):
     aim: Share | None = None
 
 
-class Bend(Table):
+class Bend(Table, frozen=True):
     bend: Degrees | None = None
     turn: Degrees | None = None
     tilt: Degrees | None = None
 
 
-class Hips(Bend):
+class Hips(Bend, frozen=True):
     shift: Point | None = None
 
 
-class Face(Table):
+class Face(Table, frozen=True):
     smile: Share | None = None
     brows: Share | None = None
     sorrow: Share | None = None
@@ -51,7 +51,7 @@ class Face(Table):
     blink: Share | None = None
 
 
-class Change(Table):
+class Change(Table, frozen=True):
     left: Arm | None = None
     right: Arm | None = None
     both: Arm | None = None
@@ -62,19 +62,19 @@ class Change(Table):
     face: Face | None = None
 
 
-class KeyPose(Change):
+class KeyPose(Change, frozen=True):
     like: str | None = None
     mirror: str | None = None
 
 
-class Key(Table):
+class Key(Table, frozen=True):
     pose: str
     seconds: Annotated[float, Meta(ge=0.05, le=MOST_SECONDS)]
     phase: Phase | None = None
     hit: bool = False
 
 
-class Stretch(Table):
+class Stretch(Table, frozen=True):
     ready: Factor = 1.0
     stroke: Factor = 1.0
     hold: Factor = 1.0
@@ -82,7 +82,7 @@ class Stretch(Table):
     end: Factor = 1.0
 
 
-class GaitTable(Table):
+class GaitTable(Table, frozen=True):
     stride: Annotated[float, Meta(ge=0.2, le=2.5)] | None = None
     cadence: Annotated[float, Meta(ge=40, le=200)] | None = None
     bounce: Annotated[float, Meta(ge=0.05, le=5)] | None = None
@@ -91,7 +91,7 @@ class GaitTable(Table):
     briskness: Factor | None = None
 
 
-class Example(Table):
+class Example(Table, frozen=True):
     at: dict[str, Annotated[float, Meta(ge=-1.5, le=1.5)]]
     stretch: Factor | Stretch = 1.0
     amplitude: Annotated[float, Meta(ge=0, le=4)] = 1.0
@@ -99,7 +99,7 @@ class Example(Table):
     gait: GaitTable = GaitTable()
 
 
-class VerbFile(Table):
+class VerbFile(Table, frozen=True):
     keys: Annotated[tuple[Key, ...], Meta(min_length=1, max_length=MOST_KEYS)]
     pose: Annotated[dict[str, KeyPose], Meta(max_length=MOST_POSES)]
     name: str | None = None
@@ -113,12 +113,12 @@ class VerbFile(Table):
     example: Annotated[tuple[Example, ...], Meta(max_length=MOST_EXAMPLES - 1)] = ()
 
 
-class HandShape(Table):
+class HandShape(Table, frozen=True):
     curl: tuple[Degrees, Degrees, Degrees, Degrees]  # index to little, for each finger's joints
     spread: Degrees = 0.0  # between neighbouring fingers
     thumb: tuple[Degrees, Degrees, Degrees] = (0.0, 0.0, 0.0)  # under the palm, closed, curled
 
 
-class BodyFile(Table):
+class BodyFile(Table, frozen=True):
     rest: Arm
     hand: dict[str, HandShape]

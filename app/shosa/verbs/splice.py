@@ -29,7 +29,7 @@ UNIT_SECONDS = 0.5  # for an offset of size 1; least acceleration for the time g
 SHORTEST, LONGEST = 0.22, 0.95  # s
 BRAKING = 0.11  # s for each root of a rad/s
 LONGEST_BRAKING = 0.33  # s
-UNLOADING = 0.12  # s in which the old acceleration is lost
+UNLOADING = 0.16  # s in which the old acceleration is lost
 SPRING_RATE = 6.0  # times 1 / duration
 SPRING_TAIL = 5.0  # durations, after which the spring is below rounding
 

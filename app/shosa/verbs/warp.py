@@ -11,7 +11,7 @@ from shosa.motion.jit import Array
 from shosa.verbs.adverbs import ADVERBS, SPEED_AXIS
 from shosa.verbs.verb import Verb
 
-SPEED_GAIN = 0.3  # log rate for each unit of `speed`, in a verb with no examples along it
+SPEED_GAIN = 0.28  # log rate for each unit of `speed`, in a verb with no examples along it
 BLUR = 0.06  # s of phase over which the rate changes at a key-time
 FINE = 16  # integration steps in a span
 

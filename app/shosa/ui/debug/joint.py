@@ -3,7 +3,7 @@
 from collections import deque
 
 import numpy as np
-from imgui_bundle import imgui
+from imgui_bundle import imgui, implot
 
 from shosa.motion.angles import from_rotation
 from shosa.motion.jit import Array
@@ -58,12 +58,15 @@ class JointTab:
         samples = np.array(self._samples).reshape(-1, 4)
         times = samples[:, 0] - self._session.stage.time
         values = np.degrees(np.unwrap(samples[:, 1 + self._axis]))
+        aligned = implot.begin_aligned_plots("joint")
         for title, colour, least in CURVES:
             with plots.plot(title, height, (-HISTORY, 0), span := _span(values, least)) as shown:
                 if shown:
                     self._mark_splices(span)
                     plots.line("##curve", times, values, colour, 0.1)
             times, values = (times[1:] + times[:-1]) / 2, np.diff(values) / TICK
+        if aligned:
+            implot.end_aligned_plots()
 
     def _forget(self) -> None:
         self._samples.clear()

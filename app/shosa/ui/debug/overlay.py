@@ -37,7 +37,6 @@ class Overlay:
             self.joint.watch()
 
     def watch_frame(self, seconds: float, moving_seconds: float) -> None:
-        self.responsiveness.watch()
         self._frames.append((1000 * seconds, 1000 * moving_seconds))
 
     def close(self) -> None:

@@ -42,10 +42,12 @@ def line(label: str, xs: ArrayLike, ys: ArrayLike, colour: ImVec4, ems: float = 
 
 
 def dots(label: str, xs: ArrayLike, ys: ArrayLike, colour: ImVec4, ems: float = 0.22) -> None:
-    spec = implot.Spec(line_color=colour, marker=implot.Marker_.circle, marker_size=em(ems))
+    spec = implot.Spec(
+        line_color=colour, fill_color=colour, marker=implot.Marker_.circle, marker_size=em(ems)
+    )
     implot.plot_scatter(label, column(xs), column(ys), spec)
 
 
 def band(xs: ArrayLike, lows: ArrayLike, highs: ArrayLike, colour: ImVec4, opacity: float) -> None:
-    spec = implot.Spec(fill_color=colour, fill_alpha=opacity)
+    spec = implot.Spec(fill_color=ImVec4(colour.x, colour.y, colour.z, opacity))
     implot.plot_shaded("##band", column(xs), column(lows), column(highs), spec)

@@ -13,10 +13,21 @@ if TYPE_CHECKING:
     from shosa.motion.skeleton import BONES
     from shosa.stage.agent import Agent
     from shosa.stage.events import Event
+    from shosa.stage.recording import Recording, open_recording
     from shosa.stage.stage import Stage
     from shosa.verbs.adverbs import EMOTIONS
 
-__all__ = ["BONES", "EMOTIONS", "Agent", "Event", "ShosaError", "Stage", "measures"]
+__all__ = [
+    "BONES",
+    "EMOTIONS",
+    "Agent",
+    "Event",
+    "Recording",
+    "ShosaError",
+    "Stage",
+    "measures",
+    "open_recording",
+]
 
 # Loaded on first use, so that the command line answers before numba has been imported.
 _HOMES = {
@@ -24,7 +35,9 @@ _HOMES = {
     "EMOTIONS": "verbs.adverbs",
     "Agent": "stage.agent",
     "Event": "stage.events",
+    "Recording": "stage.recording",
     "Stage": "stage.stage",
+    "open_recording": "stage.recording",
 }
 
 

@@ -31,6 +31,7 @@ class Floor:
         self.walker, self.carriages = WALKERS["steps"](ground), records(len(bodies), CARRIAGE)
         for slot, (x, z, facing) in enumerate(bodies):
             self.walker.add(slot, skeleton, (x, z), facing, gait)
+        self.time = 0.0
         self.step(0.0)
 
     @property
@@ -38,7 +39,9 @@ class Floor:
         return self.carriages["hips"][:, ::2].copy()
 
     def step(self, dt):
-        return self.walker.advance(dt, self.carriages)
+        """Returns each arrival's slot, and its seconds into this step."""
+        before, self.time = self.time, self.time + dt
+        return [(slot, at - before) for slot, at in self.walker.advance(self.time, self.carriages)]
 
     def film(self, seconds, rate=60):
         """The first body's carriages."""

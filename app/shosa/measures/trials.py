@@ -94,7 +94,7 @@ class _Experiment:
         for first in range(0, end, CHUNK):
             done = min(first + CHUNK, end)
             for frame in range(first, done):
-                walker.advance(1 / RATE if frame else 0.0, carriages[frame - first])
+                walker.advance(frame / RATE, carriages[frame - first])
                 for group, (goals, in_force) in enumerate(plans):
                     if frame < len(in_force) and (
                         not frame or in_force[frame] > in_force[frame - 1]

@@ -1,5 +1,6 @@
 """The agents of a stage as rows of arrays, and the frame that moves them all."""
 
+import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,9 +11,9 @@ from shosa.motion import channels
 from shosa.motion.character import Character
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
-from shosa.motion.jit import records
-from shosa.motion.kinematics import Pose
-from shosa.motion.skeleton import BONE_COUNT
+from shosa.motion.jit import Array, kernel, records
+from shosa.motion.kinematics import Pose, forward
+from shosa.motion.skeleton import BONE_COUNT, HIPS
 from shosa.verbs.key_poses import rest_row
 from shosa.verbs.library import WALK, Library
 from shosa.verbs.troupe import Cue, Troupe, grown
@@ -20,6 +21,11 @@ from shosa.walkers import WALKERS
 from shosa.walkers.protocol import CARRIAGE, Walker
 
 FACE_RANGE = np.array([(-1, -1, -1, -1, 0, 0), (1, 1, 1, 1, 1, 1)], float)
+
+
+@kernel
+def place_bones(offsets: Array, rotations: Array, positions: Array, orientations: Array) -> None:
+    forward(offsets, rotations, HIPS + 1, BONE_COUNT, positions, orientations)
 
 
 @dataclass(eq=False)
@@ -57,10 +63,10 @@ class Cast:
         self._walkers: dict[str, Walker] = {}
         self._free_rows: list[int] = []
 
-    def frame(self, time: float, dt: float) -> tuple[list[Cue], list[tuple[int, float]]]:
+    def frame(self, time: float) -> tuple[list[Cue], list[tuple[int, float]]]:
         """Move everyone on to `time`. Returns the gestures' cues and the walkers' arrivals."""
         troupe, pose = self.troupe, (self.rotations, self.positions, self.orientations)
-        arrivals = [a for w in self._walkers.values() for a in w.advance(dt, self.carriages)]
+        arrivals = [a for w in self._walkers.values() for a in w.advance(time, self.carriages)]
         cues = troupe.advance(time)  # phases, holds, ends and queues
         troupe.sample(time)  # adverbs, weights, time warp, blend and splice
         troupe.underlay(time, self.carriages)  # stance, breath, sway, the walk's arms, noise
@@ -83,6 +89,7 @@ class Cast:
             self._make_room()
         if walker_name not in self._walkers:
             self._walkers[walker_name] = WALKERS[walker_name](self._ground)
+            self._walkers[walker_name].advance(time, self.carriages)
         row, walker = self._free_rows.pop(), self._walkers[walker_name]
         self.members[name] = self.by_row[row] = Member(name, row, character, walker_name, walker)
         self.builds[row] = build_of(character)[0]
@@ -108,6 +115,24 @@ class Cast:
     def pose(self, row: int) -> Pose:
         face = np.clip(self.troupe.rows[row, channels.FACE : channels.ATTENTION], *FACE_RANGE)
         return Pose(self.positions[row].copy(), self.orientations[row].copy(), face)
+
+    def show(self, row: int, hips: Array, rotations: Array, face: Array) -> None:
+        """Put a stored pose in place of the computed one, until the next frame."""
+        self.rotations[row], self.positions[row, HIPS] = rotations, hips
+        self.orientations[row, HIPS] = rotations[HIPS]
+        self.troupe.rows[row, channels.FACE : channels.ATTENTION] = face
+        pose = self.positions[row], self.orientations[row]
+        place_bones(self.builds["offsets"][row], self.rotations[row], *pose)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "Cast":
+        """A copy that shares what was baked."""
+        library = self.troupe.library
+        characters = (member.character for member in self.members.values())
+        for baked in (self._ground, library, *vars(library).values(), *characters):
+            memo[id(baked)] = baked
+        twin = copy.copy(self)
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
 
     def _make_room(self) -> None:
         before = len(self.builds)

@@ -30,18 +30,28 @@ class Director:
     def __init__(self, ground: Ground, seed: int) -> None:
         self.cast = Cast(ground, built_in())
         self.time = 0.0
-        self._seed = seed
+        self.seed = seed
         self._actions = 0
         self._events: list[Event] = []
 
-    def step(self, dt: float) -> list[Event]:
-        self._frame(dt)
+    def advance_to(self, time: float) -> None:
+        """The result is the same to the bit, whatever times were passed on the way."""
+        self.time = time
+        cues, arrivals = self.cast.frame(time)
+        self._report(cues)
+        for row, when in arrivals:
+            self._end_walk(self.cast.by_row[row], "arrived", min(when, time))
+
+    def warn(self, name: str, message: str) -> None:
+        self._events.append(Event("warning", self.time, "", name, 0, message))
+
+    def take_events(self) -> list[Event]:
         events, self._events = self._events, []
         return sorted(events, key=lambda event: event.time)
 
     def posed_cast(self) -> Cast:
         if not self.cast.posed:
-            self._frame(0.0)
+            self.advance_to(self.time)
         return self.cast
 
     def carry_out(self, command: commands.Command) -> int | str | None:
@@ -80,13 +90,6 @@ class Director:
                 self.cast.remove(member)
         return None
 
-    def _frame(self, dt: float) -> None:
-        before, self.time = self.time, self.time + dt
-        cues, arrivals = self.cast.frame(self.time, dt)
-        self._report(cues)
-        for row, seconds in arrivals:
-            self._end_walk(self.cast.by_row[row], "arrived", min(before + seconds, self.time))
-
     def _add(self, command: commands.AddAgent) -> None:
         name, character = command.name, command.character
         if name in self.cast.members:
@@ -100,7 +103,7 @@ class Director:
             CHARACTERS[values.choice("character", character, CHARACTERS)],
             values.choice("walker", command.walker, WALKERS),
             (command.at[0], command.at[1], command.facing),
-            zlib.crc32(f"{self._seed} {name}".encode()) >> 1,
+            zlib.crc32(f"{self.seed} {name}".encode()) >> 1,
             self.time,
         )
 
@@ -152,9 +155,8 @@ class Director:
         if turn and member.walk is None and abs(bearing) > WIDEST_AIM:
             facing = heading - math.copysign(EASY_AIM, bearing)
             member.walker.go_to(member.row, here_x, here_z, facing)
-        distance = max(
-            math.dist((x, y, z), cast.positions[member.row, UPPER_CHEST]), NEAREST_TARGET
-        )
+        chest = here_x, member.character.skeleton.rest[UPPER_CHEST, 1], here_z
+        distance = max(math.dist((x, y, z), chest), NEAREST_TARGET)
         return (x / distance, y / distance, z / distance, 1 / distance), bearing
 
     def _go_to(self, member: Member, command: commands.GoTo) -> int:

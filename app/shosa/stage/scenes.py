@@ -118,6 +118,7 @@ class Scene:
     backdrop: Backdrop
     camera: Shot
     cast: tuple[CastMark, ...]
+    file: Path | None = None  # a user's; the built-in scenes have none
 
 
 def scene_names() -> list[str]:
@@ -142,6 +143,7 @@ def load_scene(source: str | Path) -> Scene:
         _backdrop(file.backdrop, text),
         Shot(camera.target, math.radians(camera.yaw), math.radians(camera.pitch), camera.distance),
         _cast(file.cast, ground, text),
+        None if path.parent == FOLDER else path.resolve(),
     )
 
 

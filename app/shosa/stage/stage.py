@@ -3,6 +3,7 @@
 import numbers
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from types import MappingProxyType
 from typing import Self, cast
 
@@ -15,23 +16,53 @@ from shosa.stage.agent import Agent
 from shosa.stage.director import Director
 from shosa.stage.events import Event
 from shosa.stage.scenes import Scene, load_scene
-
-MOST_STEP = 3600.0  # s
+from shosa.stage.tape.journal import Journal, blank_tape
 
 
 class Stage:
     """A scene with agents in it: a function of its seed, its commands and its time steps.
 
-    `scene` is "floor", "room" or a scene file. A new stage has no agents.
+    `scene` is "floor", "room" or a scene file. A new stage has no agents. `record` is a file to
+    record to, which must not exist unless `overwrite` is given.
     """
 
-    def __init__(self, scene: str | os.PathLike[str] = "floor", seed: int = 0) -> None:
-        if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or abs(seed) >= 2**64:
-            raise BadValueError("seed must be a whole number of at most 64 bits")
-        self.scene: Scene = load_scene(_path("scene", scene))
-        self.director: Director = Director(self.scene.ground, int(seed))  # both are internal
-        self._agents: dict[str, Agent] = {}
+    def __init__(
+        self,
+        scene: str | os.PathLike[str] = "floor",
+        seed: int = 0,
+        record: str | os.PathLike[str] | None = None,
+        *,
+        overwrite: bool = False,
+    ) -> None:
+        if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or abs(seed) >= 2**63:
+            raise BadValueError("seed must be a whole number of at most 63 bits")
+        loaded = load_scene(values.path("scene", scene))
+        self._set_up(loaded, Director(loaded.ground, int(seed)), None)
+        if record is not None:
+            path = Path(values.path("record", record))
+            self.keep_journal().start(path, overwrite=values.flag("overwrite", overwrite))
+
+    @classmethod
+    def around(cls, scene: Scene, director: Director, journal: Journal | None = None) -> Self:
+        """Internal: a stage whose play is already under way."""
+        stage = cls.__new__(cls)
+        stage._set_up(scene, director, journal)
+        return stage
+
+    def _set_up(self, scene: Scene, director: Director, journal: Journal | None) -> None:
+        self.scene: Scene = scene  # internal, like the next two
+        self.director: Director = director
+        self.journal: Journal | None = journal
         self._closed: bool = False
+        self._agents: dict[str, Agent] = {
+            name: Agent(member, director, self.submit)
+            for name, member in director.cast.members.items()
+        }
+
+    def keep_journal(self) -> Journal:
+        """Internal: note everything, so that it can be saved later. Call it before any command."""
+        self.journal = Journal(self.director, blank_tape(self.scene, self.director.seed))
+        return self.journal
 
     @property
     def time(self) -> float:
@@ -65,25 +96,29 @@ class Stage:
 
     def load_verb(self, path: str | os.PathLike[str]) -> str:
         """Add the verb in a file, in place of any of the same name, and return its name."""
-        return cast(str, self.submit(commands.LoadVerb(_path("path", path))))
+        return cast(str, self.submit(commands.LoadVerb(values.path("path", path))))
 
     def step(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds, and return the events since the last step, in order of time."""
         self._check_open()
-        if type(dt) is not float or not 0 < dt <= MOST_STEP:
-            dt = values.number("dt", dt, 0, MOST_STEP)
-            if dt == 0:
-                raise BadValueError(f"dt must be above 0 and at most {MOST_STEP:g} seconds")
-        return self.director.step(dt)
+        (self.journal or self.director).advance_to(self.director.time + values.step(dt))
+        return self.director.take_events()
 
     def close(self) -> None:
-        """Take no more commands or steps. The last poses can still be read."""
-        self._closed = True
+        """Finish the recording, and take no more commands or steps. Poses can still be read.
+
+        Raises if the recording had stopped early, as on a full disk.
+        """
+        was_open, self._closed = not self._closed, True
+        if was_open and self.journal:
+            self.journal.stop()
+            if self.journal.failure:
+                raise self.journal.failure
 
     def submit(self, command: commands.Command) -> int | str | None:
         """Internal: the one way by which anything on a stage is changed."""
         self._check_open()
-        result = self.director.carry_out(command)
+        result = (self.journal or self.director).carry_out(command)
         if isinstance(command, commands.AddAgent):
             member = self.director.cast.members[command.name]
             self._agents[command.name] = Agent(member, self.director, self.submit)
@@ -105,9 +140,3 @@ class Stage:
     def _check_open(self) -> None:
         if self._closed:
             raise ShosaError("this stage is closed; make a new one")
-
-
-def _path(name: str, value: object) -> str:
-    if not isinstance(value, str | os.PathLike):
-        raise BadValueError(f"{name} must be text or a path, not {value!r:.60}")
-    return os.fsdecode(value)

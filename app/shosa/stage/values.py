@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import os
 from collections.abc import Iterable
 
 import numpy as np
@@ -11,6 +12,7 @@ from shosa.errors import BadValueError, unknown
 MOST_METRES = 100_000.0  # from the origin
 MOST_RADIANS = 1e6
 MOST_NAME = 64
+MOST_STEP = 3600.0  # s
 
 
 def number(name: str, value: object, low: float, high: float) -> float:
@@ -33,6 +35,20 @@ def metres(name: str, value: object) -> float:
 
 def radians(name: str, value: object) -> float:
     return number(name, value, -MOST_RADIANS, MOST_RADIANS)
+
+
+def step(dt: object) -> float:
+    if type(dt) is not float or not 0 < dt <= MOST_STEP:
+        dt = number("dt", dt, 0, MOST_STEP)
+        if dt == 0:
+            raise BadValueError(f"dt must be above 0 and at most {MOST_STEP:g} seconds")
+    return dt
+
+
+def path(name: str, value: object) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise BadValueError(f"{name} must be text or a path, not {value!r:.60}")
+    return os.fsdecode(value)
 
 
 def point(name: str, value: object, *sizes: int) -> tuple[float, ...]:

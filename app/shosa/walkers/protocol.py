@@ -28,7 +28,8 @@ class Walker(Protocol):
 
     An agent is known by its slot, which is its row among the caller's carriages. Slots may be
     sparse and may be reused. Numbers must be finite. A walker reads no clock and draws no random
-    numbers, and its poses do not depend on how time is cut into steps.
+    numbers, and its poses do not depend, by a single bit, on how time is cut into steps. It is
+    copied with `copy.deepcopy`, to seek in a recording.
     """
 
     def add(
@@ -56,9 +57,9 @@ class Walker(Protocol):
     def route(self, slot: int) -> Array:
         """(n, 2) the way still to go, from the body's place to its goal. Empty with no goal."""
 
-    def advance(self, dt: float, carriages: Array) -> list[tuple[int, float]]:
-        """Move on by `dt` >= 0 seconds, and write each body's row of `carriages`.
+    def advance(self, time: float, carriages: Array) -> list[tuple[int, float]]:
+        """Move on to `time`, which starts at 0, and write each body's row of `carriages`.
 
-        Returns (slot, seconds into this step) for each body that came to rest after a `go_to` or
+        Returns (slot, time) for each body that came to rest after a `go_to` or
         a `halt`, in order of time.
         """

@@ -103,6 +103,9 @@ class RouteFinder:
         )
         self._regions = functools.lru_cache(maxsize=8)(self._map)
 
+    def __deepcopy__(self, _: object) -> "RouteFinder":
+        return self  # its answers depend on nothing but the ground
+
     def _map(self, people: tuple[Point, ...], extent: tuple[float, ...]) -> list[_Region]:
         low_x, low_z, high_x, high_z = extent
         floor = shapely.box(low_x, low_z, high_x, high_z).buffer(-BODY_RADIUS)

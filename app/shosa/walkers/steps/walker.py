@@ -54,7 +54,7 @@ class StepsWalker:
         self._navigator = Navigator(ground, self._crowd)
         self._future, self._pose = records(1, state.STEERING), np.zeros(state.CHANNELS)
         self._tick = 0  # the latest that was run
-        self._spare = 0.0  # seconds by which it is ahead of the caller's time
+        self._time = 0.0
         self._rows = 0  # that the carriages must have
 
     def add(self, slot: int, skeleton: Skeleton, at: Point, facing: float, gait: Gait) -> None:
@@ -116,20 +116,17 @@ class StepsWalker:
         self._body(slot)
         return np.array(self._navigator.remaining(slot)).reshape(-1, 2)
 
-    def advance(self, dt: float, carriages: Array) -> list[tuple[int, float]]:
-        if not 0 <= dt < math.inf:
-            raise BadValueError(f"a time step must be finite and not negative, not {dt}")
+    def advance(self, time: float, carriages: Array) -> list[tuple[int, float]]:
+        if not self._time <= time < math.inf:
+            raise BadValueError(f"time must be finite and from {self._time} on, not {time}")
         if len(carriages) < self._rows:
             raise BadValueError(f"{self._rows} carriages are needed, not {len(carriages)}")
-        first, spare = self._tick, self._spare
-        count = math.ceil((dt - spare) / TICK - 1e-6)  # rounding must not decide which tick is due
-        self._spare += count * TICK - dt
-        last, share = first + count, 1.0 - self._spare / TICK
+        last = math.ceil(time / TICK - 1e-6)  # rounding must not decide which tick is due
+        share, self._time = 1.0 - (last - time / TICK), time
         arrivals = []
         while stopped := self._run_ticks(carriages, last, share):
             self._tick = stopped
-            seconds = min(max(spare + (stopped - first - 1) * TICK, 0.0), dt)
-            arrivals += [(slot, seconds) for slot in self._take_news()]
+            arrivals += [(slot, (stopped - 1) * TICK) for slot in self._take_news()]
         self._tick = last
         return arrivals
 

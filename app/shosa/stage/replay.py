@@ -1,0 +1,106 @@
+"""Runs a recording's commands again, checks them against its poses, and seeks by snapshots."""
+
+import bisect
+import contextlib
+import copy
+import math
+from typing import NamedTuple
+
+from shosa.errors import ShosaError
+from shosa.motion.character import Character
+from shosa.motion.ground import Ground
+from shosa.stage import commands
+from shosa.stage.director import Director
+from shosa.stage.events import Event
+from shosa.stage.tape import poses
+from shosa.stage.tape.lines import Chunk, Tape
+
+CHECK_EVERY = 3  # stored frames: a tenth of a second
+SNAPSHOT_SECONDS = 5.0
+SNAPSHOT_COMMANDS = 400
+MOST_SNAPSHOTS = 2000  # by time; a longer recording has them further apart
+
+
+class _Snapshot(NamedTuple):
+    time: float
+    done: int  # commands
+    director: Director
+
+
+class Replay:
+    """Making one plays the whole tape once. The snapshots live only in memory."""
+
+    def __init__(self, tape: Tape, ground: Ground) -> None:
+        self.events: list[Event] = []
+        self.characters: dict[str, Character] = {}
+        self.differs_at: float | None = None  # where the commands first miss the stored poses
+        self.director, self.done = Director(ground, tape.header.seed), 0
+        self._tape = tape
+        self._snapshots: list[_Snapshot] = []
+        self._survey()
+
+    def seek(self, time: float) -> list[Event]:
+        """Go to a time on the stage's clock. Returns the events on the way, if it was forward."""
+        snapshot = self._snapshots[
+            max(bisect.bisect_right(self._snapshots, time, key=_time) - 1, 0)
+        ]
+        now = self.director.time
+        if not snapshot.time - SNAPSHOT_SECONDS <= now <= time:
+            self.director, self.done = copy.deepcopy(snapshot.director), snapshot.done
+        self._run_to(time)
+        self.director.take_events()
+        first, last = (bisect.bisect_right(self.events, t, key=_time) for t in (now, time))
+        return self.events[first:last]
+
+    def _run_to(self, time: float) -> None:
+        self._obey(time)
+        if time > self.director.time:
+            self.director.advance_to(time)
+
+    def _obey(self, time: float) -> None:
+        """Carry out the commands up to `time`, each at its own."""
+        director, orders = self.director, self._tape.orders
+        while self.done < len(orders) and (order := orders[self.done]).time <= time:
+            if order.time > director.time:
+                director.advance_to(order.time)
+            # A missing verb is no reason to stop: the stored poses will show it.
+            with contextlib.suppress(ShosaError):
+                director.carry_out(order.command)
+                if isinstance(order.command, commands.AddAgent):
+                    member = director.cast.members[order.command.name]
+                    self.characters[member.name] = member.character
+            self.done += 1
+
+    def _survey(self) -> None:
+        chunks = self._tape.chunks
+        apart = max(SNAPSHOT_SECONDS, (chunks[-1].times[-1] - chunks[0].times[0]) / MOST_SNAPSHOTS)
+        for chunk in chunks:
+            self._run_to(chunk.times[0])
+            self.events += self.director.take_events()
+            latest = self._snapshots[-1] if self._snapshots else None
+            if (
+                latest is None
+                or self.director.time - latest.time >= apart
+                or self.done - latest.done >= SNAPSHOT_COMMANDS
+            ):
+                twin = copy.deepcopy(self.director)
+                self._snapshots.append(_Snapshot(twin.time, self.done, twin))
+            if self.differs_at is None:
+                self._check(chunk)
+        self._run_to(chunks[-1].times[-1])
+        self.events = sorted(self.events + self.director.take_events(), key=_time)
+
+    def _check(self, chunk: Chunk) -> None:
+        """Each frame was stored before that instant's commands, so it is compared before them."""
+        frames = poses.unpack(chunk)
+        for index in range(len(frames) - 1, 0, -CHECK_EVERY)[::-1]:
+            time = chunk.times[index]
+            self._obey(math.nextafter(time, 0))
+            self.director.advance_to(time)
+            if not poses.agree(frames[index], poses.capture(self.director.cast)):
+                self.differs_at = time
+                return
+
+
+def _time(moment: Event | _Snapshot) -> float:
+    return moment.time

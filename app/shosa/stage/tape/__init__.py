@@ -1,0 +1,1 @@
+"""The `.shosa` file, and the journal that a stage keeps in order to write one."""

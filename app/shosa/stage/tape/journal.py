@@ -1,0 +1,167 @@
+"""Notes all that happens on a stage, keeps the last minutes, and feeds a recording if one is on."""
+
+import math
+from importlib import metadata
+from pathlib import Path
+
+import numpy as np
+
+from shosa.errors import FileError
+from shosa.motion.jit import Array
+from shosa.stage import commands
+from shosa.stage.director import Director
+from shosa.stage.scenes import Scene, Shot
+from shosa.stage.tape import poses
+from shosa.stage.tape.lines import (
+    FORMAT,
+    MOST_SECONDS,
+    CameraKey,
+    Chunk,
+    Header,
+    Line,
+    Order,
+    Outside,
+    Tape,
+    Trim,
+)
+from shosa.stage.tape.writer import Appender, write_tape
+
+RATE = 30  # stored poses a second, whatever the stage's steps are
+KEPT_SECONDS = 300.0  # of poses, for saving after the fact
+SAME_INSTANT = 1e-6  # s
+
+
+def blank_tape(scene: Scene, seed: int) -> Tape:
+    source = Outside.of(scene.file) if scene.file else scene.name
+    return Tape(Header(FORMAT, metadata.version("shosa"), seed, source), [], [])
+
+
+class Journal:
+    """`tape` holds what brought the director to where it is."""
+
+    def __init__(self, director: Director, tape: Tape) -> None:
+        self.failure: FileError | None = None  # why the recording stopped, if it did so by itself
+        self.began = 0.0  # when the recording did
+        self._director, self._tape = director, tape
+        self._appender: Appender | None = None
+        self._times: list[float] = []
+        self._frames: list[Array] = []
+        self._agents: list[str] = []
+        self._steps: list[float] = []
+        self._camera: list[CameraKey] = []
+        self._looked = 0.0  # when the camera was last noted, moved or not
+
+    @property
+    def path(self) -> Path | None:
+        """Of the recording that is on."""
+        return self._appender.path if self._appender else None
+
+    def carry_out(self, command: commands.Command) -> int | str | None:
+        """Have the director do it, and note it if it was done."""
+        file = None
+        if isinstance(command, commands.AddAgent | commands.RemoveAgent) and self._times:
+            self._cut()  # a chunk has one set of agents
+        result = self._director.carry_out(command)
+        if isinstance(command, commands.LoadVerb):
+            file = Outside.of(Path(command.path).resolve())
+            command = commands.LoadVerb(file.path)
+        elif isinstance(command, commands.AddAgent | commands.RemoveAgent):
+            self._times, self._frames = [], []
+        self._tape.orders.append(Order(self._director.time, command, file))
+        self._append(self._tape.orders[-1])
+        return result
+
+    def advance_to(self, end: float) -> None:
+        """Move the director on, stopping at each frame that is stored."""
+        director = self._director
+        if end > MOST_SECONDS:
+            if self._appender:
+                self.stop()
+                self._fail(FileError(f"a recording ends after {MOST_SECONDS / 3600:g} hours"))
+            director.advance_to(end)
+            return
+        if not self._times:
+            self._sample()
+        while director.time < end:
+            due = (math.floor((director.time + 2 * SAME_INSTANT) * RATE) + 1) / RATE
+            director.advance_to(due if due < end - SAME_INSTANT else end)
+            if director.time == end:
+                self._steps.append(end)
+            if director.time > due - SAME_INSTANT:
+                self._sample()
+                if len(self._times) > RATE:
+                    self._cut()
+
+    def note_camera(self, shot: Shot) -> None:
+        """Call every frame. Only changes are kept."""
+        time, keys = self._director.time, self._camera
+        key: CameraKey = (time, *(round(float(n), 5) for n in (*shot.target, *shot[1:])))  # type: ignore[assignment]
+        if not keys or keys[-1][1:] != key[1:]:
+            if keys and keys[-1][0] == time:
+                keys.pop()
+            elif keys and keys[-1][0] < self._looked < time:  # it stood still until then
+                keys.append((self._looked, *keys[-1][1:]))
+            keys.append(key)
+        self._looked = time
+
+    def start(self, path: Path, *, overwrite: bool, since: float | None = None) -> None:
+        """Record from now on, or from an earlier time that is still kept."""
+        self.stop()
+        if self._times:
+            self._cut()
+        now = self._director.time
+        self.began, self.failure = now if since is None else since, None
+        past = Tape(
+            self._tape.header, self._tape.orders, self._tape.between(self.began, now).chunks
+        )
+        write_tape(path, past, Trim(self.began), overwrite=overwrite, closed=False)
+        self._appender = Appender(path)
+
+    def stop(self) -> None:
+        if self._appender:
+            self._cut(whatever=True)
+        appender, self._appender = self._appender, None
+        try:
+            if appender:
+                appender.close()
+        except FileError as error:
+            self._fail(error)
+
+    def save_recent(self, path: Path, *, overwrite: bool) -> None:
+        """Write the last minutes, whether or not they were being recorded."""
+        self._cut(whatever=True)
+        write_tape(path, self._tape, Trim(self._tape.chunks[0].times[0]), overwrite=overwrite)
+
+    def _sample(self) -> None:
+        cast = self._director.posed_cast()
+        self._agents = list(cast.members)
+        self._times.append(self._director.time)
+        self._frames.append(poses.capture(cast))
+
+    def _cut(self, *, whatever: bool = False) -> None:
+        """End the chunk at this instant, unless no time has passed in it."""
+        if not self._times or self._times[-1] < self._director.time <= MOST_SECONDS:
+            self._sample()
+        if len(self._times) < 2 and not whatever:
+            return
+        packed = poses.pack(np.array(self._frames))
+        chunk = Chunk(self._times, self._agents, self._steps, self._camera, packed)
+        self._times, self._frames = self._times[-1:], self._frames[-1:]
+        self._steps, self._camera = [], self._camera[-1:]
+        chunks = self._tape.chunks
+        chunks.append(chunk)
+        while chunks[0].times[-1] < chunk.times[-1] - KEPT_SECONDS:
+            del chunks[0]
+        self._append(chunk)
+
+    def _append(self, line: Line) -> None:
+        try:
+            if self._appender:
+                self._appender.append(line)
+        except FileError as error:
+            self._appender = None
+            self._fail(error)
+
+    def _fail(self, error: FileError) -> None:
+        self.failure = FileError(f"{error}. The recording stopped, and opens up to that point.")
+        self._director.warn("recording", str(self.failure))

@@ -1,0 +1,81 @@
+"""Writes a recording: whole, or line by line as things happen."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from shosa.cache import replacing
+from shosa.errors import FileError
+from shosa.stage.commands import LoadVerb
+from shosa.stage.tape.lines import End, Header, Line, Order, Outside, Tape, Trim
+
+
+def check_free(path: Path, *, overwrite: bool) -> None:
+    """Refuse a place where a recording cannot go, or would replace something unasked."""
+    with _explained(path):
+        if not path.parent.is_dir():
+            raise FileError(f"{path}: there is no folder {path.parent}")
+        if path.exists() and not path.is_file():
+            raise FileError(f"{path}: this is not a file")
+        if not overwrite and path.exists() and path.stat().st_size:
+            raise FileError(
+                f"{path}: this file exists already. Choose another name, or replace it with "
+                "--force on the command line or overwrite=True in Python."
+            )
+
+
+def write_tape(path: Path, tape: Tape, trim: Trim, *, overwrite: bool, closed: bool = True) -> None:
+    """The file appears whole or not at all."""
+    check_free(path, overwrite=overwrite)
+    folder = path.resolve().parent
+    with _explained(path), replacing(path) as file:
+        for line in (tape.header, trim, *tape.orders, *tape.chunks, *[End()] * closed):
+            file.write(_encode(line, folder))
+
+
+class Appender:
+    """Hands each line to the system at once, so a kill loses none that was finished."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._folder = path, path.resolve().parent
+        with _explained(path):
+            self._file = path.open("ab", buffering=0)
+
+    def append(self, line: Line) -> None:
+        """After a failure the file is closed, and still opens up to its last whole line."""
+        data = memoryview(_encode(line, self._folder))
+        with _explained(self.path):
+            try:
+                while data:
+                    data = data[self._file.write(data) :]
+            except OSError:
+                self._file.close()
+                raise
+
+    def close(self) -> None:
+        self.append(End())
+        with _explained(self.path), self._file:
+            os.fsync(self._file.fileno())
+
+
+def _encode(line: Line, folder: Path) -> bytes:
+    if isinstance(line, Header) and isinstance(line.scene, Outside):
+        line = replace(line, scene=line.scene.seen_from(folder))
+    elif isinstance(line, Order) and line.file:
+        file = line.file.seen_from(folder)
+        line = replace(line, command=LoadVerb(file.path), file=file)
+    return msgspec.json.encode(line) + b"\n"
+
+
+@contextlib.contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileError:
+        raise
+    except (OSError, ValueError) as error:
+        raise FileError(f"{path}: cannot be written: {getattr(error, 'strerror', error)}") from None

@@ -8,11 +8,13 @@ from typing import Annotated
 import typer
 
 from shosa.cli import output
+from shosa.cli.export import export
 from shosa.errors import BadValueError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 verb_app = typer.Typer(help="Work with verbs.", no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(verb_app, name="verb")
+app.command()(export)
 
 
 @app.callback(invoke_without_command=True)

@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from shosa.motion.character import Character
 from shosa.motion.kinematics import Pose
-from shosa.motion.mesh import Skin, SkinPart
+from shosa.motion.mesh import Features, Skin, SkinPart
 from shosa.motion.skeleton import BONE_COUNT, EYE, HEAD
 from shosa.view import gpu
 
@@ -76,6 +76,17 @@ class Crowd:
         self._counts = counts
 
 
+def set_features(face: p3d.NodePath, features: Features) -> None:
+    """Give face.frag what tells one character's face from another's."""
+    millimetres = 1000 * np.array([features.eye_height, features.lash, features.brow_weight])
+    face.set_shader_inputs(
+        iris_colour=features.iris,
+        brow_colour=features.brow,
+        lip_colour=features.lips,
+        style=(*millimetres.tolist(), features.blush),
+    )
+
+
 def _attach_part(model: p3d.NodePath, part: SkinPart) -> None:
     rig = {"bones": part.bones, "weights": part.weights, "slack": part.slack}
     columns = {**gpu.mesh_columns(part.mesh), **rig, "ink": part.ink[:, None]}
@@ -84,13 +95,7 @@ def _attach_part(model: p3d.NodePath, part: SkinPart) -> None:
 
     if features := material.features:
         face = gpu.attach(model, shape, gpu.shader("figure.vert", "face.frag"), SKIN_ORDER)
-        millimetres = 1000 * np.array([features.eye_height, features.lash, features.brow_weight])
-        face.set_shader_inputs(
-            iris_colour=features.iris,
-            brow_colour=features.brow,
-            lip_colour=features.lips,
-            style=(*millimetres.tolist(), features.blush),
-        )
+        set_features(face, features)
     else:
         picture = gpu.texture(material.texture)
         picture.set_minfilter(p3d.SamplerState.FT_linear_mipmap_linear)

@@ -1,0 +1,73 @@
+"""Gathers a glTF document's objects and arrays, and writes them as one binary file."""
+
+import io
+import json
+import struct
+from typing import IO, Any
+
+import numpy as np
+from PIL import Image
+
+Json = dict[str, Any]
+
+VERTICES, INDICES = 34962, 34963  # what a buffer view is for
+_COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
+_SHAPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
+_LINEAR, _TRILINEAR, _CLAMP, _REPEAT = 9729, 9987, 33071, 10497
+
+
+class Builder:
+    def __init__(self) -> None:
+        self.document: Json = {"asset": {"version": "2.0", "generator": "Shosa"}}
+        self._blocks: list[bytes] = []
+        self._length = 0
+
+    def add(self, kind: str, **fields: Any) -> int:
+        """Append an object to a list such as "nodes", and return its index."""
+        self.document.setdefault(kind, []).append(fields)
+        return len(self.document[kind]) - 1
+
+    def accessor(self, values: np.ndarray, target: int | None = None) -> int:
+        """`values` has a row for each element. Floats of any width are stored as 32 bits."""
+        if values.dtype.kind == "f":
+            values = values.astype(np.float32, copy=False)
+        rows = values.reshape(len(values), -1)
+        return self.add(
+            "accessors",
+            bufferView=self._view(values.tobytes(), target),
+            componentType=_COMPONENTS[values.dtype.name],
+            type=_SHAPES[values.shape[1:]],
+            count=len(values),
+            min=rows.min(axis=0).tolist(),
+            max=rows.max(axis=0).tolist(),
+        )
+
+    def texture(self, pixels: np.ndarray, *, repeats: bool) -> int:
+        """From (height, width, 3) sRGB bytes."""
+        png = io.BytesIO()
+        Image.fromarray(pixels).save(png, "PNG")
+        image = self.add("images", bufferView=self._view(png.getvalue()), mimeType="image/png")
+        wrap = _REPEAT if repeats else _CLAMP
+        sampler = self.add(
+            "samplers", magFilter=_LINEAR, minFilter=_TRILINEAR, wrapS=wrap, wrapT=wrap
+        )
+        return self.add("textures", source=image, sampler=sampler)
+
+    def write(self, file: IO[bytes]) -> None:
+        document = {**self.document, "buffers": [{"byteLength": self._length}]}
+        text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
+        text += b" " * (-len(text) % 4)
+        binary = struct.pack("<I4s", self._length, b"BIN\0")
+        chunks = [struct.pack("<I4s", len(text), b"JSON"), text, binary, *self._blocks]
+        header = struct.Struct("<4sII")
+        file.write(header.pack(b"glTF", 2, header.size + sum(map(len, chunks))))
+        file.writelines(chunks)
+
+    def _view(self, data: bytes, target: int | None = None) -> int:
+        purpose = {"target": target} if target else {}
+        view = self.add(
+            "bufferViews", buffer=0, byteOffset=self._length, byteLength=len(data), **purpose
+        )
+        self._blocks.append(data + bytes(-len(data) % 4))
+        self._length += len(self._blocks[-1])
+        return view

@@ -1,0 +1,123 @@
+"""Writes skinned bodies and their motion as a .glb file."""
+
+from collections.abc import Callable, Sequence
+from typing import IO, NamedTuple
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from shosa.formats.gltf.builder import Builder, Json
+from shosa.formats.gltf.correctives import fit_correctives
+from shosa.formats.gltf.skin_writer import SkinWriter, firm_and_loose
+from shosa.motion.jit import Array
+from shosa.motion.mesh import Skin
+from shosa.motion.skeleton import BONE_COUNT, BONES, HIPS, PARENTS, Skeleton
+
+
+class Actor(NamedTuple):
+    name: str
+    skeleton: Skeleton
+    skin: Skin  # a drawn face must have been baked to a texture already
+    hips: Array  # (frames, 3) in the world
+    rotations: Array  # (frames, 55, 4) local
+    present: Array  # (frames,) false while it is not to be seen
+
+
+def write_glb(
+    file: IO[bytes],
+    title: str,
+    actors: Sequence[Actor],
+    times: Array,
+    report: Callable[[float], None] = lambda share: None,
+) -> None:
+    """One scene and one animation, with a key at each of `times`.
+
+    A lone actor's joints have the VRM names. Many programs need names to be unique, so with
+    several actors they are "actor:bone".
+    """
+    builder = Builder()
+    skins, animation = SkinWriter(builder), _Animation(builder, times)
+    roots = []
+    for index, actor in enumerate(actors):
+
+        def report_own(share: float, before: int = index) -> None:
+            report((before + share) / len(actors))
+
+        joints = _add_joints(builder, actor, f"{actor.name}:" if len(actors) > 1 else "")
+        roots.append(builder.add("nodes", name=f"{actor.name} rig", children=[joints[HIPS]]))
+        animation.key(joints[HIPS], "translation", actor.hips)
+        for joint, keys in zip(joints, actor.rotations.swapaxes(0, 1), strict=True):
+            animation.key(joint, "rotation", in_one_hemisphere(keys))
+        if not actor.present.all():
+            animation.key(roots[-1], "scale", np.outer(actor.present, np.ones(3)), "STEP")
+        roots += _add_meshes(builder, skins, animation, actor, joints, report_own)
+    builder.add("animations", name=title, samplers=animation.samplers, channels=animation.channels)
+    builder.document["scene"] = builder.add("scenes", name=title, nodes=roots)
+    builder.write(file)
+
+
+def in_one_hemisphere(keys: Array) -> Array:
+    """Unit quaternions (frames, 4), each on the same side as the one before."""
+    signs = np.cumprod(np.where(np.vecdot(keys[1:], keys[:-1]) < 0, -1.0, 1.0))
+    return np.asarray(keys * (np.append(1.0, signs) / np.linalg.norm(keys, axis=1))[:, None])
+
+
+class _Animation:
+    def __init__(self, builder: Builder, times: Array) -> None:
+        self._builder, self._times = builder, builder.accessor(times)
+        self.samplers: list[Json] = []
+        self.channels: list[Json] = []
+
+    def key(self, node: int, path: str, values: Array, between: str = "LINEAR") -> None:
+        self.channels.append(
+            {"sampler": len(self.samplers), "target": {"node": node, "path": path}}
+        )
+        output = self._builder.accessor(values)
+        self.samplers.append({"input": self._times, "output": output, "interpolation": between})
+
+
+def _add_joints(builder: Builder, actor: Actor, prefix: str) -> list[int]:
+    """With no animation playing, they stand in the T-pose where the motion begins."""
+    offsets = actor.skeleton.offsets.copy()
+    offsets[HIPS, ::2] = actor.hips[0, ::2]
+    joints: list[int] = []
+    for name, parent, offset in zip(BONES, PARENTS, offsets, strict=True):
+        joints.append(builder.add("nodes", name=prefix + name, translation=offset.tolist()))
+        if parent >= 0:
+            builder.document["nodes"][joints[parent]].setdefault("children", []).append(joints[-1])
+    return joints
+
+
+def _add_meshes(
+    builder: Builder,
+    skins: SkinWriter,
+    animation: _Animation,
+    actor: Actor,
+    joints: list[int],
+    report: Callable[[float], None],
+) -> list[int]:
+    """Returns their nodes."""
+    matrices = builder.accessor(_inverse_binds(actor.skin))
+    skin = builder.add(
+        "skins", name=actor.name, joints=joints, skeleton=joints[HIPS], inverseBindMatrices=matrices
+    )
+    firm, loose = firm_and_loose(actor.skin.parts)
+    name = f"{actor.name} body"
+    nodes = [builder.add("nodes", name=name, mesh=skins.firm_mesh(name, firm), skin=skin)]
+    if loose:
+        name = f"{actor.name} sleeves"
+        shapes = fit_correctives(actor.skeleton, actor.skin, loose, actor.rotations, report)
+        mesh = skins.loose_mesh(name, loose, shapes)
+        nodes.append(builder.add("nodes", name=name, mesh=mesh, skin=skin))
+        if len(shapes.targets):
+            animation.key(nodes[-1], "weights", shapes.weights.ravel())
+    return nodes
+
+
+def _inverse_binds(skin: Skin) -> Array:
+    """(55, 4, 4), transposed, since glTF stores a matrix by columns."""
+    turns = Rotation.from_quat(skin.bind_orientations)
+    matrices = np.tile(np.eye(4), (BONE_COUNT, 1, 1))
+    matrices[:, :3, :3] = turns.as_matrix()
+    matrices[:, 3, :3] = -turns.inv().apply(skin.bind_positions)
+    return matrices

@@ -1,0 +1,246 @@
+"""The export dialog. The work is done in another process, so the window stays live."""
+
+import itertools
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from imgui_bundle import ImVec2, imgui
+
+from shosa.errors import BadValueError, ShosaError
+from shosa.stage.recording import open_recording
+from shosa.ui import theme, widgets
+from shosa.ui.theme import em
+from shosa.view.export import FORMATS, Job, Request
+
+TITLE = "Export"
+WIDTH, LABELS, NUMBER = 32.0, 6.0, 4.5  # em
+_WINDOW = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_resize | imgui.WindowFlags_.no_nav
+
+
+class ExportDialog:
+    def __init__(self) -> None:
+        self.is_open = False
+        self.problem = ""
+        self.written: Path | None = None  # by the latest export
+        self._notices: tuple[str, ...] = ()
+        self._job: Job | None = None
+        self._replacing: Request | None = None  # waits for the user's consent
+        self._source, self._duration = Path(), 0.0
+        self._agents: list[str] | None = None  # None if the recording could not be read
+        self._suffix, self._path = ".mp4", ""
+        self._sizes = {suffix: kind.size for suffix, kind in FORMATS.items() if kind.size}
+        self._rates = {suffix: float(kind.fps) for suffix, kind in FORMATS.items() if kind.fps}
+        self._agent: str | None = None
+        self._rcc, self._at = False, 0.0
+
+    @property
+    def running(self) -> bool:
+        return self._job is not None
+
+    def open(self, recording_path: Path) -> None:
+        """An export that is under way is left to finish, and stays on show."""
+        self.is_open = True
+        if self.running:
+            return
+        self._clear()
+        self._source, self._agent, self._agents = recording_path.absolute(), None, None
+        self._path = str(_free_name(recording_path, self._suffix))
+        try:
+            recording = open_recording(recording_path)
+        except ShosaError as error:
+            self.problem = str(error)
+        else:
+            self._agents = list(recording.characters)
+            self._at = self._duration = recording.duration
+
+    def close(self) -> None:
+        """Ends an export that is under way, leaving no file."""
+        if self._job:
+            self._job.close()
+        self.is_open, self._job = False, None
+
+    def draw(self) -> None:
+        if self._job and (outcome := self._job.poll()):
+            self.written = self._job.request.out if outcome.written else None
+            self._job, self._notices, self.problem = None, outcome.notices, outcome.problem
+            if not (outcome.written or outcome.problem):
+                self._notices = ("Cancelled. Nothing was written.",)
+        if not self.is_open:
+            return
+        width, height = imgui.get_io().display_size
+        imgui.set_next_window_pos(
+            ImVec2(width / 2, height / 6), imgui.Cond_.appearing, ImVec2(0.5, 0)
+        )
+        imgui.set_next_window_size(ImVec2(min(em(WIDTH), width), 0))
+        imgui.set_next_window_size_constraints(ImVec2(1, 1), ImVec2(width, height * 5 / 6))
+        imgui.begin(f"{TITLE} {widgets.literal(self._source.name)}###{TITLE}", None, _WINDOW)
+        if self._agents is not None:
+            imgui.begin_disabled(self.running or self._replacing is not None)
+            self._destination()
+            self._choices(self._agents)
+            imgui.end_disabled()
+            imgui.separator()
+        self._messages()
+        self._actions()
+        imgui.end()
+
+    def _destination(self) -> None:
+        _label("Format")
+        width = widgets.share_of_row(len(FORMATS))
+        for suffix, kind in FORMATS.items():
+            label, lit = suffix[1:].upper(), suffix == self._suffix
+            if widgets.button(label, width, lit=lit, tip=kind.about, name=f"export {suffix}"):
+                self._suffix, self._path = suffix, _ending_in(self._path, suffix)
+            imgui.same_line()
+        imgui.new_line()
+        _label("File")
+        imgui.set_next_item_width(-1)
+        edited, self._path = imgui.input_text("##path", self._path)
+        widgets.name_last("export path")
+        widgets.hint(self._path)
+        if edited and (suffix := Path(_typed(self._path)).suffix.lower()) in FORMATS:
+            self._suffix = suffix
+
+    def _choices(self, agents: list[str]) -> None:
+        suffix = self._suffix
+        if suffix in self._sizes:
+            _label("Size")
+            imgui.set_next_item_width(2 * em(NUMBER))
+            _, (width, height) = imgui.input_int2("pixels", list(self._sizes[suffix]))
+            widgets.name_last("export size")
+            self._sizes[suffix] = width, height
+        if suffix in self._rates:
+            _label("Frame rate")
+            imgui.set_next_item_width(em(NUMBER))
+            _, self._rates[suffix] = imgui.input_double("a second", self._rates[suffix], 0, 0, "%g")
+            widgets.name_last("export fps")
+        else:
+            _label("Time")
+            imgui.set_next_item_width(-1)
+            flags = imgui.SliderFlags_.always_clamp | imgui.SliderFlags_.no_round_to_format
+            _, self._at = imgui.slider_float("##at", self._at, 0, self._duration, "%.2f s", flags)
+            widgets.name_last("export time")
+        if suffix in self._sizes:
+            _label("Overlay")
+            tip = "D(t), the running ρ, and the recorded clicks on the curve of the trials."
+            self._rcc = widgets.checkbox("Responsiveness (RCC)", self._rcc, tip)
+        if agents and self._takes_agent():
+            self._choose_agent(agents)
+
+    def _takes_agent(self) -> bool:
+        return self._rcc or self._suffix not in self._sizes
+
+    def _choose_agent(self, agents: list[str]) -> None:
+        choices: dict[str | None, str] = {name: widgets.literal(name) for name in agents}
+        if self._suffix != ".bvh":
+            choices = {None: "All" if self._suffix == ".glb" else "The last to walk", **choices}
+        _label("Agent")
+        imgui.set_next_item_width(-1)
+        if not imgui.begin_combo("##agent", choices.get(self._agent) or choices[agents[0]]):
+            widgets.name_last("export agent")
+            return
+        for index, (name, label) in enumerate(choices.items()):
+            if imgui.selectable(f"{label}##{index}", name == self._agent)[0]:
+                self._agent = name
+            widgets.name_last(f"export agent {label}")
+        imgui.end_combo()
+
+    def _messages(self) -> None:
+        if self.written:
+            _paragraph(f"Wrote {self.written}", theme.GREEN)
+        for notice in self._notices:
+            widgets.note(notice)
+        if self.problem:
+            _paragraph(self.problem, theme.GOLD)
+        if self._replacing:
+            _paragraph(f"{self._replacing.out} exists. Replace it?", theme.GOLD)
+
+    def _actions(self) -> None:
+        half = widgets.share_of_row(2)
+        if self._job:
+            task, share = self._job.progress
+            caption = "Cancelling" if self._job.cancelling else f"{task}  {share:.0%}"
+            imgui.text(caption)
+            imgui.progress_bar(share, ImVec2(-em(6), 0), "")
+            imgui.same_line()
+            if widgets.button("Cancel", -1, name="export cancel"):
+                self._job.cancel()
+        elif request := self._replacing:
+            if widgets.button("Replace", half, lit=True, name="export replace"):
+                self._replacing, self._job = None, Job(request)
+            imgui.same_line()
+            if widgets.button("Keep it", -1, name="export keep"):
+                self._replacing = None
+        else:
+            if self._agents is not None:
+                if widgets.button("Export", half, lit=True, name="export start"):
+                    self._start()
+                imgui.same_line()
+            if widgets.button("Close", -1, name="export close"):
+                self.close()
+
+    def _start(self) -> None:
+        self._clear()
+        try:
+            request = self._request()
+            request.check()
+        except ShosaError as error:
+            self.problem = str(error)
+            return
+        if request.out.exists():
+            self._replacing = request
+        else:
+            self._job = Job(replace(request, force=False))
+
+    def _request(self) -> Request:
+        suffix, agent = self._suffix, self._agent if self._takes_agent() else None
+        if not _typed(self._path):
+            raise BadValueError("the file needs a name")
+        self._path = _ending_in(self._path, suffix)
+        if suffix == ".bvh" and self._agents:
+            agent = agent or self._agents[0]
+        return Request(
+            self._source,
+            self._source.parent / os.path.expanduser(self._path),  # noqa: PTH111  (Path's can raise)
+            agent=agent,
+            fps=self._rates.get(suffix),
+            at=None if suffix in self._rates else self._at,
+            size=self._sizes.get(suffix),
+            rcc=self._rcc and suffix in self._sizes,
+            force=True,
+        )
+
+    def _clear(self) -> None:
+        self.problem, self.written, self._notices, self._replacing = "", None, (), None
+
+
+def _label(text: str) -> None:
+    imgui.align_text_to_frame_padding()
+    imgui.text_colored(theme.FAINT, text)
+    imgui.same_line(em(LABELS))
+
+
+def _paragraph(text: str, colour: imgui.ImVec4) -> None:
+    imgui.push_style_color(imgui.Col_.text, colour)
+    imgui.text_wrapped(text)
+    imgui.pop_style_color()
+
+
+def _typed(path: str) -> str:
+    return path.strip().strip("\"'")
+
+
+def _ending_in(path: str, suffix: str) -> str:
+    typed = _typed(path)
+    ending = Path(typed).suffix
+    if ending.lower() == suffix:
+        return typed
+    return (typed.removesuffix(ending) if ending.lower() in FORMATS else typed) + suffix
+
+
+def _free_name(recording: Path, suffix: str) -> Path:
+    """Beside the recording, and named after it."""
+    stems = (f"{recording.stem}-{n}" if n > 1 else recording.stem for n in itertools.count(1))
+    paths = (recording.absolute().parent / (stem + suffix) for stem in stems)
+    return next(path for path in paths if not os.path.lexists(path))

@@ -1,0 +1,121 @@
+"""An export in a process of its own, so that a window stays live and keeps its OpenGL context."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import time
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from shosa.errors import ShosaError
+from shosa.view.export.outputs import export
+from shosa.view.export.request import Request
+
+REPORT_EVERY = 0.05  # s
+PATIENCE = 2.0  # s for a cancelled worker to clear up and end, before each firmer request
+NICENESS = 5  # so that the window comes first
+
+
+class Progress(NamedTuple):
+    task: str
+    share: float
+
+
+class Outcome(NamedTuple):
+    """With neither a file nor a problem, it was cancelled."""
+
+    written: bool = False
+    notices: tuple[str, ...] = ()
+    problem: str = ""
+
+
+class Job:
+    """Starts at once. Call `poll` until it gives an outcome."""
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.progress = request, Progress("Starting", 0.0)
+        self._outcome: Outcome | None = None
+        self._cancelled_at: float | None = None
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=_work, args=(request, theirs), daemon=True)
+        self._process.start()
+        theirs.close()
+
+    @property
+    def cancelling(self) -> bool:
+        return self._cancelled_at is not None
+
+    def poll(self) -> Outcome | None:
+        """Never blocks. Gives None until the worker has ended."""
+        code = self._process.exitcode
+        with contextlib.suppress(EOFError, OSError):
+            while self._pipe.poll():
+                message = self._pipe.recv()
+                if isinstance(message, Progress):
+                    self.progress = message
+                else:
+                    self._outcome = message
+        if code is None:
+            if self._cancelled_at is not None:
+                self._insist(time.monotonic() - self._cancelled_at)
+            return None
+        self._pipe.close()
+        problem = "" if self.cancelling else f"the export ended unexpectedly, with code {code}"
+        return self._outcome or Outcome(problem=problem)
+
+    def cancel(self) -> None:
+        if not self.cancelling:
+            self._cancelled_at = time.monotonic()
+            with contextlib.suppress(OSError):
+                self._pipe.send("cancel")
+
+    def close(self) -> None:
+        """Cancel, and wait for the worker to end."""
+        self.cancel()
+        while self.poll() is None:
+            self._process.join(REPORT_EVERY)
+
+    def _insist(self, waited: float) -> None:
+        """A worker that is compiling does not read its pipe, but has not begun a file either."""
+        if waited > 5 * PATIENCE:
+            self._process.kill()
+        elif waited > PATIENCE:
+            self._process.terminate()
+
+
+def stop_on_terminate() -> None:
+    """Make the first SIGTERM act as Ctrl-C does, so that a half-written file is cleared away."""
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    signal.signal(signal.SIGTERM, stop)
+
+
+def _work(request: Request, pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the window's to handle
+    stop_on_terminate()
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    latest, sent_at = "", 0.0
+
+    def report(task: str, share: float) -> None:
+        nonlocal latest, sent_at
+        if pipe.poll():  # a message, or the end of the window's process
+            raise KeyboardInterrupt
+        if task != latest or time.monotonic() - sent_at > REPORT_EVERY:
+            latest, sent_at = task, time.monotonic()
+            pipe.send(Progress(task, share))
+
+    try:
+        outcome = Outcome(written=True, notices=tuple(export(request, report)))
+    except ShosaError as error:
+        outcome = Outcome(problem=str(error))
+    except (KeyboardInterrupt, ConnectionError):
+        outcome = Outcome()
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    with contextlib.suppress(OSError):
+        pipe.send(outcome)

@@ -1,0 +1,50 @@
+"""Draws any instant of a recording."""
+
+from PIL import Image
+
+from shosa.motion.jit import Array
+from shosa.motion.skeleton import HIPS
+from shosa.stage.recording import Recording
+from shosa.view.export import rcc_panel
+from shosa.view.export.frames import Report
+from shosa.view.export.framing import Framing
+from shosa.view.export.rcc_meters import Meters
+from shosa.view.export.request import Request
+from shosa.view.marks import Goal, Mark, Ring
+from shosa.view.view import View
+
+
+class Pictures:
+    """`times` are all the instants that may be drawn, so that the camera can be planned."""
+
+    def __init__(
+        self, view: View, recording: Recording, request: Request, times: Array, report: Report
+    ) -> None:
+        self._view, self._recording, self._times, self._report = view, recording, times, report
+        self._framing: Framing | None = None
+        self._meters = None
+        view.show_scene(recording.scene)
+        if request.rcc:
+            self._meters = Meters(recording, request.agent, report)
+            view.camera.shift = -rcc_panel.covered_width(request.pixels) / 2, 0.0
+
+    def draw(self, time: float) -> Image.Image:
+        recording, view = self._recording, self._view
+        reading = self._meters.read(time) if self._meters else None
+        recording.seek(time)
+        if (shot := recording.camera) is None:
+            if self._framing is None:
+                self._framing = Framing(recording, view.camera, self._times, self._report)
+                recording.seek(time)
+            shot = self._framing.shot(time)
+        view.camera.look(shot.target, yaw=shot.yaw, pitch=shot.pitch, distance=shot.distance)
+
+        goals = (recording.goal(name) for name in recording.agents)
+        marks: list[Mark] = [Goal(goal[:2], goal[2]) for goal in goals if goal]
+        if reading and reading.agent in recording.agents and len(recording.agents) > 1:
+            marks.append(Ring(recording.agents[reading.agent].positions[HIPS, ::2]))
+        view.draw(recording.bodies(), marks)
+        picture = view.screenshot()
+        if reading:
+            rcc_panel.draw_panel(picture, reading)
+        return picture

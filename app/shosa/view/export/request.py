@@ -1,0 +1,127 @@
+"""What is asked of an export, and all that can be refused before the recording is read."""
+
+import importlib.util
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from shosa.errors import BadValueError, FileError, ShosaError
+from shosa.view.quality import choose_quality
+
+SIDES = (64, 4096)  # pixels, the least and the most
+LEAST_FPS = 1
+VIDEO_EXTRA = (
+    "writing .mp4 needs the video extra. "
+    'In Shosa\'s folder, with its environment active, run: pip install -e ".[video]"'
+)
+
+
+class Format(NamedTuple):
+    about: str
+    size: tuple[int, int] | None  # the default, in pixels; None where nothing is drawn
+    fps: float | None  # the default; None for a single instant
+    most_fps: float = 240
+
+
+FORMATS = {
+    ".mp4": Format("H.264 video", (1280, 720), 30, most_fps=120),
+    ".gif": Format("A looping picture, for a web page", (720, 405), 20, most_fps=50),
+    ".png": Format("One instant", (1280, 720), None),
+    ".bvh": Format("One agent's skeleton and motion", None, 30),
+    ".glb": Format("glTF: the characters and their motion", None, 30),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """Whatever is None takes its default."""
+
+    source: Path
+    out: Path  # its ending chooses the format
+    agent: str | None = None
+    fps: float | None = None
+    at: float | None = None  # s
+    size: tuple[int, int] | None = None
+    rcc: bool = False
+    quality: str | None = None
+    force: bool = False  # whether an existing file may be replaced
+
+    @property
+    def suffix(self) -> str:
+        return self.out.suffix.lower()
+
+    @property
+    def rate(self) -> float:
+        """Frames a second."""
+        return self.fps or FORMATS[self.suffix].fps or LEAST_FPS
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        width, height = self.size or FORMATS[self.suffix].size or (0, 0)
+        if self.suffix == ".mp4":  # yuv420p keeps one colour for each two by two pixels
+            return width + width % 2, height + height % 2
+        return width, height
+
+    @property
+    def preset(self) -> str:
+        """An export is in no hurry, so "auto" is the best, whatever the renderer."""
+        return choose_quality("auto" if self.quality is None else self.quality, renderer="")
+
+    def check(self) -> None:
+        if self.suffix not in FORMATS:
+            raise FileError(f"{self.out}: the name must end in one of {', '.join(FORMATS)}")
+        most_fps = FORMATS[self.suffix].most_fps
+        if self.fps is not None and not LEAST_FPS <= self.fps <= most_fps:
+            raise BadValueError(
+                f"the frame rate of a {self.suffix} must be from {LEAST_FPS} to {most_fps:g}, "
+                f"not {self.fps:g}"
+            )
+        if self.size is not None and not all(SIDES[0] <= side <= SIDES[1] for side in self.size):
+            raise BadValueError(
+                f"each side must be from {SIDES[0]} to {SIDES[1]} pixels, "
+                f"not {self.size[0]}x{self.size[1]}"
+            )
+        if self.at is not None and not self.at >= 0:
+            raise BadValueError(f"the time must be 0 seconds or more, not {self.at:g}")
+        if self.quality is not None:
+            choose_quality(self.quality, renderer="")
+        self.check_out()
+        if self.suffix == ".mp4" and importlib.util.find_spec("av") is None:
+            raise ShosaError(VIDEO_EXTRA)
+
+    def check_out(self) -> None:
+        out = self.out
+        try:
+            if not out.parent.is_dir():
+                raise FileError(f"{out}: there is no folder {out.parent}")
+            if not os.access(out.parent, os.W_OK):
+                raise FileError(f"{out}: the folder {out.parent} cannot be written to")
+            if not out.exists():
+                return
+            if not out.is_file():
+                raise FileError(f"{out}: this is not a file")
+            if self.source.exists() and out.samefile(self.source):
+                raise FileError(f"{out}: this is the recording itself")
+        except OSError as error:
+            raise FileError(f"{out}: {error.strerror}") from None
+        if not self.force:
+            raise FileError(f"{out}: this file exists; choose another name, or use --force")
+
+    def notices(self) -> list[str]:
+        """Where the output will differ from what was asked for."""
+        kind = FORMATS[self.suffix]
+        unused = {
+            "--fps": self.fps is not None and not kind.fps,
+            "--at": self.at is not None and kind.fps,
+            "--size": self.size and not kind.size,
+            "--rcc": self.rcc and not kind.size,
+            "--quality": self.quality and not kind.size,
+            "--agent": self.agent is not None and kind.size and not self.rcc,
+        }
+        notices = [
+            f"{name} has no effect on this {self.suffix}." for name in unused if unused[name]
+        ]
+        if self.size and kind.size and self.size != self.pixels:
+            notices.append("H.264 needs even sides, so the video is {}x{}.".format(*self.pixels))
+        return notices

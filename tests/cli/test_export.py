@@ -1,0 +1,105 @@
+"""Runs `shosa export` as a user does."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from PIL import Image
+
+from shosa.view.export import Request, export
+from view.export.demo import record_demo
+from view.export.programs import need_video
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="about signals and resource limits")
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    record_demo(path := tmp_path_factory.mktemp("demo") / "demo.shosa")
+    return path
+
+
+def start(*arguments, **options):
+    command = [sys.executable, "-m", "shosa", "export", *map(str, arguments)]
+    headless = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, env=headless, text=True, **pipes, **options)
+
+
+def finish(process):
+    out, err = process.communicate(timeout=300)
+    assert "Traceback" not in err
+    return process.returncode, out, err
+
+
+def test_a_file_is_replaced_only_with_force(demo, tmp_path):
+    (out := tmp_path / "所作 1.PNG").write_text("old")
+    code, _, err = finish(start(demo, out))
+    assert (code, out.read_text()) == (1, "old")
+    assert "--force" in err
+
+    options = "--at", 1.5, "--size", "201x101", "--fps", 5, "--force"
+    notice = "--fps has no effect on this .png.\n"
+    assert finish(start(demo, out.name, *options, cwd=tmp_path)) == (
+        0,
+        f"Wrote {out.name}\n",
+        notice,
+    )
+    assert Image.open(out).size == (201, 101)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [((), "absent.shosa"), (("--size", "big"), "--size must be")]
+)
+def test_bad_input_gives_one_line(tmp_path, options, cause):
+    code, _, err = finish(start("absent.shosa", "a.gif", *options, cwd=tmp_path))
+    assert (code, len(err.splitlines())) == (1, 1)
+    assert cause in err
+    assert not list(tmp_path.iterdir())
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_an_interrupted_video_leaves_nothing(demo, tmp_path, name):
+    need_video()
+
+    def listen():  # a shell's background jobs inherit a deaf ear
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    process = start(demo, tmp_path / "a.mp4", "--fps", 120, preexec_fn=listen)
+    while process.poll() is None and not list(tmp_path.glob(".*/*")):
+        time.sleep(0.02)
+    process.send_signal(getattr(signal, name))
+    assert finish(process) == (130, "", "shosa: cancelled; nothing was written\n")
+    assert not list(tmp_path.iterdir())
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["a.mp4", "a.bvh"])
+def test_running_out_of_room_is_reported_and_leaves_nothing(demo, tmp_path, name):
+    import resource
+
+    def cramp():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    if name == "a.mp4":
+        need_video()
+    export(Request(demo, tmp_path / name, fps=2, size=(160, 90)))  # fills the caches
+    (tmp_path / name).unlink()
+    process = start(demo, tmp_path / name, "--size", "160x90", "--fps", 2, preexec_fn=cramp)
+    code, _, err = finish(process)
+    assert code == 1
+    assert f"{name}: cannot be written: File too large" in err
+    assert not list(tmp_path.iterdir())
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "shosa", "export", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "--rcc" in done.stdout
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "numba", "panda3d", "av"}

@@ -1,4 +1,4 @@
-"""Where the program's own data and the user's cache are."""
+"""Where the program's own data and the user's files are."""
 
 import os
 from pathlib import Path
@@ -22,3 +22,13 @@ def cache_folder() -> Path:
     """The folder for compiled kernels and bakes. All that is in it can be made again."""
     chosen = os.environ.get("SHOSA_CACHE")
     return Path(chosen) if chosen else platformdirs.user_cache_path("shosa", appauthor=False)
+
+
+def settings_folder() -> Path:
+    chosen = os.environ.get("SHOSA_SETTINGS")
+    return Path(chosen) if chosen else platformdirs.user_config_path("shosa", appauthor=False)
+
+
+def recordings_folder() -> Path:
+    """Where the window keeps recordings, unless the user has chosen another place."""
+    return platformdirs.user_documents_path() / "Shosa"

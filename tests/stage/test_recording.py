@@ -19,7 +19,7 @@ def command_at_random(stage, rng):
     match rng.integers(8):
         case 0 | 1:
             hold, queue = (rng.random(2) < 0.2).tolist()
-            agent.play(str(rng.choice(stage.gestures)), hold=hold, queue=queue)
+            agent.play(rng.choice(stage.gestures), hold=hold, queue=queue)
         case 2 | 3:
             agent.go_to(*rng.uniform(-4, 4, 2), facing=rng.choice([None, 1.0]))
         case 4:

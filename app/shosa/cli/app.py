@@ -3,7 +3,7 @@
 import re
 import secrets
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,33 +17,64 @@ app.add_typer(verb_app, name="verb")
 app.command()(export)
 
 
+Quality = Annotated[str | None, typer.Option(help="auto, low, medium or high.")]
+Size = Annotated[str | None, typer.Option(help="The window's size, such as 1600x900.")]
+Scale = Annotated[float | None, typer.Option(help="The size of the panels, from 0.5 to 4.")]
+
+
 @app.callback(invoke_without_command=True)
 def window(
     context: typer.Context,
-    scene: Annotated[str, typer.Option(help="room, floor, or a scene file.")] = "room",
+    scene: Annotated[str | None, typer.Option(help="room, floor, or a scene file.")] = None,
     verb: Annotated[
         list[Path] | None, typer.Option(help="A verb file to load; repeatable.")
     ] = None,
+    record: Annotated[Path | None, typer.Option(help="Record to this .shosa file.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Let --record replace a file.")] = False,
     seed: Annotated[int | None, typer.Option(help="Fixes the idle motion's variation.")] = None,
-    quality: Annotated[str, typer.Option(help="auto, low, medium or high.")] = "auto",
-    size: Annotated[str | None, typer.Option(help="The window's size, such as 1600x900.")] = None,
-    scale: Annotated[
-        float | None, typer.Option(help="The size of the panels, 0.5 to 4; else the desktop's.")
-    ] = None,
+    quality: Quality = None,
+    size: Size = None,
+    scale: Scale = None,
 ) -> None:
     """Virtual agents that gesture with feeling, yield to interruption and walk where you click.
 
-    With no command, opens the window.
+    With no command, opens the window. What is left out is as it was last time.
     """
-    if context.invoked_subcommand:
+    if command := context.invoked_subcommand:
+        if any(option not in (None, False) for option in context.params.values() if option != ()):
+            raise BadValueError(f"put the options after {command!r}; see shosa {command} --help")
         return
+    _open(
+        size,
+        scale,
+        seed,
+        scene=scene,
+        verbs=verb or (),
+        record=record,
+        overwrite=force,
+        quality=quality,
+    )
+
+
+@app.command()
+def replay(
+    recording: Annotated[Path, typer.Argument(help="A .shosa file.")],
+    quality: Quality = None,
+    size: Size = None,
+    scale: Scale = None,
+) -> None:
+    """Open a recording in the window, with a timeline."""
+    _open(size, scale, None, replay=recording, quality=quality)
+
+
+def _open(size: str | None, scale: float | None, seed: int | None, **others: Any) -> None:
     if scale is not None and not 0.5 <= scale <= 4:
         raise BadValueError(f"--scale must be from 0.5 to 4, not {scale}")
-    pixels = _size(size) if size is not None else None
-    from shosa.ui.window import Launch, run
+    pixels = None if size is None else _size(size)
+    from shosa.ui.launch import Launch, run
 
     seed = secrets.randbits(31) if seed is None else seed
-    run(Launch(scene, seed, verb or (), pixels, scale, quality))
+    run(Launch(size=pixels, scale=scale, seed=seed, **others))
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -13,6 +13,7 @@ _KEYS: dict[str, imgui.Key] = {
         for name in (
             *"abcdefghijklmnopqrstuvwxyz",
             *("tab", "enter", "escape", "backspace", "delete", "home", "end", "space", "f1"),
+            *("f8", "f9"),
         )
     },
     **{digit: getattr(imgui.Key, f"_{digit}") for digit in "0123456789"},
@@ -21,6 +22,9 @@ _KEYS: dict[str, imgui.Key] = {
         for way in ("left", "right", "up", "down")
     },
     ".": imgui.Key.period,
+    ",": imgui.Key.comma,
+    "[": imgui.Key.left_bracket,
+    "]": imgui.Key.right_bracket,
     "control": imgui.Key.mod_ctrl,
     "shift": imgui.Key.mod_shift,
     "alt": imgui.Key.mod_alt,

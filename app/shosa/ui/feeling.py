@@ -29,21 +29,21 @@ PAD_CORNERS = (  # clockwise from unhappy and hectic
 
 def draw_feeling(session: Session) -> None:
     _agents(session)
-    agent = session.agent
     imgui.separator_text("Feeling")
     _pad(session)
-    for axis, value in agent.adverbs.items():
+    for axis, value in session.agent.adverbs.items():
         low, high = ENDS.get(axis, ("less", "more"))
         tip = f"From {low} (-1) to {high} (+1); further exaggerates. Right-click for 0."
         moved = _slider(axis, value, (-MOST_ADVERB, MOST_ADVERB, 0.0), "%+.2f", tip)
         if moved != value:
-            agent.set_adverbs(**{axis: moved})
+            session.direct().set_adverbs(**{axis: moved})
     _emotions(session)
     imgui.separator_text("At rest")
     idle = session.probe.idle
     tip = "How much the agent breathes, sways, blinks and glances. Right-click for 1."
     if (moved := _slider("idle", idle, (0.0, MOST_IDLE, 1.0), "%.2f", tip)) != idle:
-        agent.set_idle(moved)
+        session.direct().set_idle(moved)
+        session.options.idle = moved
 
 
 def _agents(session: Session) -> None:
@@ -93,7 +93,7 @@ def _pad(session: Session) -> None:
 
     if imgui.is_item_active():
         mood, energy = np.clip((tuple(imgui.get_mouse_pos()) - centre) / unit, -1, 1).tolist()
-        session.agent.set_adverbs(mood=mood, energy=energy)
+        session.direct().set_adverbs(mood=mood, energy=energy)
 
     pen = imgui.get_window_draw_list()
     pen.add_rect_filled_multi_color(place(-2, 2), place(2, -2), *map(theme.packed, PAD_CORNERS))
@@ -115,4 +115,4 @@ def _emotions(session: Session) -> None:
         if index % 3:
             imgui.same_line()
         if widgets.button(name, width, lit=point.items() <= adverbs.items()):
-            session.agent.set_adverbs(**point)
+            session.direct().set_adverbs(**point)

@@ -41,6 +41,8 @@ def status_line(session: Session) -> str:
     if session.aiming:
         verb = session.aiming[0]
         return f"Click a target for {verb}. Press {verb} again for no target, or Esc to cancel."
+    if session.player:
+        return ""
     probe = session.probe
     if queue := probe.queue:
         more = ", ..." if len(queue) > MOST_QUEUE_SHOWN else ""
@@ -80,4 +82,4 @@ def _controls(session: Session) -> None:
         session.stop()
     imgui.same_line()
     if widgets.button("Halt", width, tip="Stop walking (X)."):
-        session.agent.halt()
+        session.direct().halt()

@@ -1,13 +1,11 @@
 """The first-run hint, the help panel, and error messages."""
 
-import contextlib
-
 from imgui_bundle import imgui
 
-from shosa.paths import cache_folder
 from shosa.ui import theme, widgets
 from shosa.ui.options import Options
-from shosa.ui.session import Session
+from shosa.ui.recorder import Recorder
+from shosa.ui.session import Notice, Session
 from shosa.ui.theme import em
 
 FIRST_STEPS = (
@@ -35,6 +33,11 @@ CONTROLS = {
         ("Wheel", "Zoom"),
         ("F;  C", "Follow the agent; reset"),
     ),
+    "Recording": (
+        ("F9;  F8", "Record; save what just happened"),
+        ("Comma;  arrows;  L", "In a replay: step back; skip; loop"),
+        ("[  and  ]", "Trim its start and its end"),
+    ),
     "Looking closely": (
         ("Space;  full stop", "Pause; one step"),
         ("S", "Slow motion"),
@@ -42,17 +45,6 @@ CONTROLS = {
         ("V", "Hide the panels"),
     ),
 }
-
-
-def is_first_run() -> bool:
-    """True once for each user."""
-    marker = cache_folder() / "greeted"
-    with contextlib.suppress(OSError):
-        if marker.exists():
-            return False
-        marker.parent.mkdir(parents=True, exist_ok=True)
-        marker.touch()
-    return True
 
 
 def draw_hint(options: Options, middle: float, top: float) -> None:
@@ -67,7 +59,7 @@ def draw_hint(options: Options, middle: float, top: float) -> None:
         options.hint = not widgets.button("Got it")
 
 
-def draw_help(options: Options) -> None:
+def draw_help(session: Session) -> None:
     width, height = imgui.get_io().display_size
     with widgets.panel("help", (width / 2, height / 2), (em(28), 0), (0.5, 0.5), tallest=height):
         imgui.internal.bring_window_to_display_front(imgui.internal.get_current_window())
@@ -78,12 +70,22 @@ def draw_help(options: Options) -> None:
                 imgui.same_line(em(13))
                 imgui.text(effect)
         imgui.spacing()
-        options.help = not widgets.button("Close", -1)
+        session.help = not widgets.button("Close", -1)
 
 
-def draw_problem(session: Session, middle: float, top: float) -> None:
-    with widgets.panel("problem", (middle, top), (em(34), 0), (0.5, 0)):
-        imgui.text_colored(theme.GOLD, "That did not work, and nothing has changed")
-        imgui.text_wrapped(session.problem)
+def draw_notice(
+    session: Session, notice: Notice, recorder: Recorder, middle: float, top: float
+) -> None:
+    with widgets.panel("notice", (middle, top), (em(32), 0), (0.5, 0)), session.reporting():
+        imgui.text_colored(theme.GOLD, notice.title)
+        imgui.text_wrapped(notice.text)
+        if notice.recording:
+            if widgets.button("Replay"):
+                session.replay(notice.recording)
+            imgui.same_line()
+            if widgets.button("Export...", name="Export it"):
+                session.notice = None
+                recorder.exporter.open(notice.recording)
+            imgui.same_line()
         if widgets.button("Dismiss"):
-            session.problem = ""
+            session.notice = None

@@ -2,9 +2,12 @@
 
 from imgui_bundle import imgui
 
-from shosa.ui.options import Options
+from shosa.ui.player import Player
+from shosa.ui.recorder import Recorder
 from shosa.ui.session import Session
 from shosa.view import View
+
+SKIP = 1.0  # s, for an arrow key
 
 
 def _pressed(name: str, *, repeats: bool = False) -> bool:
@@ -12,30 +15,59 @@ def _pressed(name: str, *, repeats: bool = False) -> bool:
     return imgui.is_key_pressed(key, repeats)
 
 
-def read_keys(session: Session, view: View, options: Options) -> None:
-    io = imgui.get_io()
-    if io.want_text_input:
-        return
-    for verb, key in session.shortcuts.items():
-        if key and _pressed(key):
-            session.ask_for(verb, hold=io.key_shift, queue=io.key_ctrl)
+def read_keys(session: Session, view: View, recorder: Recorder) -> None:
+    options = session.options
     if _pressed("escape"):
-        if options.help or session.problem or session.aiming:
-            options.help, session.problem, session.aiming = False, "", None
-        else:
+        if session.help or session.notice or session.aiming:
+            session.help, session.notice, session.aiming = False, None, None
+        elif not session.player:
             session.stop()
-    if _pressed("x"):
-        session.agent.halt()
-    if _pressed("tab") and not io.key_alt:
-        session.select_next()
+    if session.selected:
+        _agent_keys(session)
+    if session.player:
+        _replay_keys(session, session.player)
+    if _pressed("f9"):
+        recorder.toggle()
+    if _pressed("f8") and not session.player:
+        recorder.save_recent()
+    if _pressed("space"):
+        session.toggle_pause()
     if _pressed("period", repeats=True):
         session.single_step()
     if _pressed("c"):
         options.follow = False
         view.reset_camera()
-    session.paused ^= _pressed("space")
     session.slow ^= _pressed("s")
+    session.help ^= _pressed("h") or _pressed("f1")
     options.follow ^= _pressed("f")
     options.debug ^= _pressed("d")
     options.panels ^= _pressed("v")
-    options.help ^= _pressed("h") or _pressed("f1")
+
+
+def _agent_keys(session: Session) -> None:
+    io = imgui.get_io()
+    for verb, key in session.shortcuts.items():
+        if key and _pressed(key):
+            session.ask_for(verb, hold=io.key_shift, queue=io.key_ctrl)
+    if _pressed("x"):
+        session.direct().halt()
+    if _pressed("tab") and not io.key_alt:
+        session.select_next()
+
+
+def _replay_keys(session: Session, player: Player) -> None:
+    time = player.recording.time
+    if _pressed("comma", repeats=True):
+        session.step_back()
+    for key, goal in (
+        ("left_arrow", time - SKIP),
+        ("right_arrow", time + SKIP),
+        ("home", player.first),
+    ):
+        if _pressed(key, repeats=True):
+            player.seek(goal)
+    if _pressed("left_bracket"):
+        player.trim(first=time)
+    if _pressed("right_bracket"):
+        player.trim(last=time)
+    session.options.loop ^= _pressed("l")

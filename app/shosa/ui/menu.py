@@ -1,20 +1,19 @@
-"""The menu bar, with the controls for time at its right."""
-
-import os
-from collections.abc import Callable
-from pathlib import Path
+"""The menu bar, with the controls for recording and time at its right."""
 
 from imgui_bundle import imgui
 
+from shosa.paths import ASSETS
 from shosa.stage.scenes import scene_names
 from shosa.ui import theme, widgets
-from shosa.ui.options import Options
+from shosa.ui.prompt import Prompt
+from shosa.ui.recorder import SUFFIX, Recorder
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.view import QUALITIES, View
 
-TIME_CONTROLS = 17.0  # em
-ASKING = "Open a file"
+CONTROLS = 24.5  # em
+RECORD = 7.0  # em
+DEMO = ASSETS / "recordings" / f"demo{SUFFIX}"
 
 
 def _menu(label: str) -> bool:
@@ -25,17 +24,16 @@ def _menu(label: str) -> bool:
 
 
 def _item(label: str, key: str = "", ticked: bool = False, *, enabled: bool = True) -> bool:
-    chosen, _ = imgui.menu_item(label, key, ticked, enabled)
+    chosen, _ = imgui.menu_item(widgets.literal(label), key, ticked, enabled)
     widgets.name_last(f"item {label}")
     return chosen
 
 
 class Menu:
-    def __init__(self, session: Session, view: View, options: Options) -> None:
-        self._session, self._view, self._options = session, view, options
-        self._scenes = scene_names()
-        self._question: tuple[str, Callable[[Path], None]] | None = None
-        self._path = ""
+    def __init__(self, session: Session, view: View, recorder: Recorder) -> None:
+        self._session, self._view, self._recorder = session, view, recorder
+        self._options, self._scenes = session.options, scene_names()
+        self.prompt = Prompt()
 
     def draw(self) -> float:
         """Returns the bar's height."""
@@ -45,36 +43,65 @@ class Menu:
             for label, fill in (
                 ("Scene", self._scene),
                 ("Verbs", self._verbs),
+                ("Recording", self._recording),
                 ("View", self._view_menu),
                 ("Help", self._help),
             ):
                 if _menu(label):
-                    fill()
+                    with self._session.reporting():
+                        fill()
                     imgui.end_menu()
-            self._time_controls()
+            with self._session.reporting():
+                self._controls()
             imgui.end_main_menu_bar()
-        self._ask_for_path()
+        self.prompt.draw()
         return height
 
     def _scene(self) -> None:
         session = self._session
         for name in self._scenes:
             if _item(name.capitalize(), ticked=name == session.stage.scene.name):
-                with session.reporting():
-                    session.open_scene(name)
+                session.open_scene(name)
+                self._options.scene = name
         if _item("Open a scene file..."):
-            self._question = "The path of a scene file", lambda path: session.open_scene(str(path))
+            self.prompt.ask("Open a scene file", lambda path: session.open_scene(str(path)))
         imgui.separator()
-        self._options.quit |= _item("Quit")
+        session.quit |= _item("Quit")
 
     def _verbs(self) -> None:
         session = self._session
         if _item("Load a verb file..."):
-            self._question = "The path of a verb file", session.load_verb
+            self.prompt.ask("Load a verb file", session.load_verb)
         if _item("Load those files again", enabled=bool(session.verb_files)):
             for path in session.verb_files:
-                with session.reporting():
-                    session.load_verb(path)
+                session.load_verb(path)
+
+    def _recording(self) -> None:
+        session, recorder = self._session, self._recorder
+        if _item("Record" if recorder.seconds is None else "Stop recording", "F9"):
+            recorder.toggle()
+        if _item("Record to a file...", enabled=recorder.seconds is None):
+            self.prompt.ask(
+                "Record to a file", lambda path: recorder.start(path, overwrite=True), writes=True
+            )
+        if _item("Save what just happened", "F8", enabled=session.player is None):
+            recorder.save_recent()
+        if _item("Export..."):
+            recorder.export()
+        imgui.separator_text("Replay")
+        if session.left_player and _item("Back to the replay", enabled=session.player is None):
+            session.show(session.left_player)
+        for path in recorder.latest():
+            if _item(path.name):
+                session.replay(path)
+        if _item("The demo"):
+            session.replay(DEMO)
+        if _item("Open a recording..."):
+            self.prompt.ask("Open a recording", session.replay)
+        imgui.separator()
+        if _item("Choose the folder..."):
+            title = "The folder for recordings"
+            self.prompt.ask(title, recorder.use_folder, text=str(recorder.folder))
 
     def _view_menu(self) -> None:
         options = self._options
@@ -92,49 +119,29 @@ class Menu:
         if _menu("Quality"):
             for name in ("auto", *QUALITIES):
                 if _item(name.capitalize(), ticked=name == options.quality):
-                    options.quality = name
+                    options.quality = name  # type: ignore[assignment]
             imgui.end_menu()
         if _menu("Size of the panels"):
-            for scale in theme.SCALES:
-                if _item(f"{scale:.0%}", ticked=scale == options.scale):
+            for scale in (None, *theme.SCALES):
+                if _item(f"{scale:.0%}" if scale else "The desktop's", "", scale == options.scale):
                     options.scale = scale
             imgui.end_menu()
 
     def _help(self) -> None:
-        self._options.help ^= _item("Controls", "H", self._options.help)
+        self._session.help ^= _item("Controls", "H", self._session.help)
         self._options.hint ^= _item("First steps", "", self._options.hint)
 
-    def _time_controls(self) -> None:
-        session, options = self._session, self._options
-        start = imgui.get_window_width() - em(TIME_CONTROLS)
+    def _controls(self) -> None:
+        session, options, seconds = self._session, self._options, self._recorder.seconds
+        start = imgui.get_window_width() - em(CONTROLS)
         imgui.set_cursor_pos_x(max(start, imgui.get_cursor_pos_x()))
-        session.paused ^= widgets.button("Pause", lit=session.paused, tip="Space")
-        if widgets.button("Step", tip="One sixtieth of a second (.)"):
+        label = "Record" if seconds is None else f"Stop  {widgets.clock(seconds, 0)}"
+        tip = "Start or stop a recording (F9). F8 saves the last five minutes."
+        if widgets.button(label, em(RECORD), lit=seconds is not None, tip=tip, name="Record"):
+            self._recorder.toggle()
+        if widgets.button("Pause", lit=session.paused, tip="Space"):
+            session.toggle_pause()
+        if widgets.button("Step", tip="One sixtieth of a second (full stop)"):
             session.single_step()
         session.slow ^= widgets.button("Slow", lit=session.slow, tip="Quarter speed (S)")
         options.debug ^= widgets.button("Debug overlay", lit=options.debug, tip="Plots (D)")
-
-    def _ask_for_path(self) -> None:
-        if not self._question:
-            return
-        prompt, then = self._question
-        if not imgui.is_popup_open(ASKING):
-            imgui.open_popup(ASKING)
-        if imgui.begin_popup_modal(ASKING, None, imgui.WindowFlags_.always_auto_resize)[0]:
-            imgui.text(prompt)
-            if imgui.is_window_appearing():
-                imgui.set_keyboard_focus_here()
-            imgui.set_next_item_width(em(30))
-            flags = imgui.InputTextFlags_.enter_returns_true
-            entered, self._path = imgui.input_text("##path", self._path, flags)
-            entered |= widgets.button("Open")
-            imgui.same_line()
-            cancelled = widgets.button("Cancel") or imgui.is_key_pressed(imgui.Key.escape)
-            if entered or cancelled:
-                self._question = None
-                imgui.close_current_popup()
-            if entered and (typed := self._path.strip().strip("\"'")):
-                self._session.problem = ""
-                with self._session.reporting():
-                    then(Path(os.path.expanduser(typed)))  # noqa: PTH111  (Path's can raise)
-            imgui.end_popup()

@@ -7,7 +7,6 @@ from imgui_bundle import ImVec2, imgui
 
 from shosa.motion.skeleton import UPPER_CHEST
 from shosa.ui import theme
-from shosa.ui.options import Options
 from shosa.ui.session import Session
 from shosa.view import View
 
@@ -33,8 +32,8 @@ class Press:
 
 
 class Mouse:
-    def __init__(self, session: Session, view: View, options: Options) -> None:
-        self._session, self._view, self._options = session, view, options
+    def __init__(self, session: Session, view: View) -> None:
+        self._session, self._view, self._options = session, view, session.options
         self._press: Press | None = None
         self._camera_button: int | None = None
 
@@ -45,7 +44,7 @@ class Mouse:
         self._move_camera(on_stage)
         if on_stage and imgui.is_mouse_clicked(LEFT) and self._camera_button is None:
             self._click(pixel)
-        elif self._press and not imgui.is_mouse_down(LEFT):
+        elif self._press and (self._session.player or not imgui.is_mouse_down(LEFT)):
             self._press = None
         elif self._press and on_stage:
             self._hold(self._press, pixel, io.delta_time)
@@ -65,10 +64,10 @@ class Mouse:
             session.play_asked(target.tolist())
         elif other is not None:
             session.selected = other.name
-        elif surface is not None:
+        elif surface is not None and session.selected:
             self._press = Press(pixel, self._near((float(surface[0]), float(surface[2]))))
             self._options.hint = False
-            session.agent.go_to(*self._press.place)
+            session.direct().go_to(*self._press.place)
 
     def _hold(self, press: Press, pixel: Point, dt: float) -> None:
         if press.mode == "click":
@@ -83,11 +82,11 @@ class Mouse:
         if press.mode == "lead":
             if math.dist(under := self._near(under), press.place) > LEAST_MOVE:
                 press.place = under
-                self._session.agent.go_to(*under)
+                self._session.direct().go_to(*under)
         elif pixel != press.pixel:
             press.pixel = pixel
             facing = math.atan2(under[0] - press.place[0], under[1] - press.place[1])
-            self._session.agent.go_to(*press.place, facing=facing)
+            self._session.direct().go_to(*press.place, facing=facing)
 
     def _near(self, place: Point) -> Point:
         x, _, z = self._view.camera.target.tolist()
@@ -98,6 +97,10 @@ class Mouse:
         io, camera = imgui.get_io(), self._view.camera
         if on_stage and io.mouse_wheel:
             camera.zoom(ZOOM**io.mouse_wheel)
+        if (player := self._session.player) and (
+            self._camera_button is not None or (on_stage and io.mouse_wheel)
+        ):
+            player.recorded_camera = False
         if self._camera_button is None:
             buttons = (RIGHT, MIDDLE, LEFT) if io.key_alt else (RIGHT, MIDDLE)
             pressed = (each for each in buttons if on_stage and imgui.is_mouse_clicked(each))

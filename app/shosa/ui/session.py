@@ -1,49 +1,120 @@
-"""What the window is showing: a stage, the agent that is selected, and how time runs."""
+"""What the window is showing: a live stage or a replay, the selected agent, and how time runs."""
 
 import contextlib
 import math
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from shosa.errors import ShosaError
 from shosa.stage.agent import Agent
 from shosa.stage.probe import Probe
+from shosa.stage.recording import Recording
 from shosa.stage.stage import Stage
+from shosa.ui.options import Options
+from shosa.ui.player import Player
+from shosa.ui.shortcuts import assign_shortcuts
 from shosa.verbs.verb import Verb
 
-SHORTCUTS = "1234567890QWERTYUIOP"  # the keys that gestures may have
 SLOW_MOTION = 0.25
 SINGLE_STEP = 1 / 60  # s
 LONGEST_STEP = 1 / 60  # s, so that meters and trails see the motion between slow frames
 LONGEST_FRAME = 1.0  # s; a longer one was a sleeping laptop or a dragged window, and is skipped
+PROBLEM = "That did not work"
+
+
+class Notice(NamedTuple):
+    """A message that stays until it is dismissed."""
+
+    title: str
+    text: str
+    recording: Path | None = None  # that it offers to replay or export
 
 
 class Session:
-    def __init__(self, scene: str, seed: int, verb_files: Sequence[Path] = ()) -> None:
-        self.paused = self.slow = self.hold = self.queue = False
+    def __init__(
+        self, scene: str, seed: int, options: Options, verb_files: Sequence[Path] = ()
+    ) -> None:
+        self.options, self.verb_files = options, list(verb_files)
+        self.paused = self.slow = self.hold = self.queue = self.help = self.quit = False
         self.aiming: tuple[str, bool, bool] | None = None  # a verb that waits for its target
-        self.problem = ""  # the latest error, until it is dismissed
-        self.verb_files = list(verb_files)
-        self._seed, self._steps_asked, self._owed = seed, 0, 0.0
-        self.open_scene(scene)
+        self.notice: Notice | None = None
+        self.player: Player | None = None
+        self.left_player: Player | None = None  # the replay that was taken over
+        self.showing = 0  # counts the scenes and recordings that have been opened
+        self._selected, self._seed, self._steps_asked, self._owed = "", seed, 0, 0.0
+        self.live = self._new_stage(scene)
+
+    @property
+    def stage(self) -> Stage:
+        return self.player.recording.stage if self.player else self.live
+
+    @property
+    def selected(self) -> str:
+        """Empty only at a point in a replay where nobody is on the stage."""
+        agents = self.stage.agents
+        return self._selected if self._selected in agents else next(iter(agents), "")
+
+    @selected.setter
+    def selected(self, name: str) -> None:
+        self._selected = name
+
+    @property
+    def agent(self) -> Agent:
+        """To read from. Commands go to `direct()`."""
+        return self.stage.agents[self.selected]
+
+    @property
+    def probe(self) -> Probe:
+        return Probe(self.stage, self.selected)
+
+    @property
+    def shortcuts(self) -> dict[str, str]:
+        return assign_shortcuts(self.stage.director.cast.troupe.library)
+
+    def verb(self, name: str) -> Verb:
+        return self.stage.director.cast.troupe.library.gesture(name)
+
+    def direct(self) -> Agent:
+        """The selected agent, to be given a command. In a replay, that takes over."""
+        self.take_over()
+        return self.agent
 
     def open_scene(self, scene: str) -> None:
         """Begin again in another scene. If it is faulty, the present one stays."""
-        stage = Stage(scene, self._seed)
-        for path in self.verb_files:
-            stage.load_verb(path)
-        for mark in stage.scene.cast:
-            stage.add_agent(mark.name, character=mark.character, at=mark.at, facing=mark.facing)
-        if not stage.agents:
-            stage.add_agent("hana")
-        self.stage, self.selected, self.aiming = stage, next(iter(stage.agents)), None
-        self.shortcuts = self._assign_shortcuts()
+        stage = self._new_stage(scene)
+        self.show(None)
+        self.live, self.left_player = stage, None
+
+    def replay(self, path: Path) -> None:
+        recording = Recording(path)
+        self.show(Player(recording))
+        self.notice = Notice(path.name, recording.notice) if recording.notice else None
+
+    def show(self, player: Player | None) -> None:
+        """Go to a replay, or back to the live stage. Either way a recording that is on ends."""
+        self.stop_recording()
+        self.player, self.aiming, self.paused = player, None, False
+        self.showing += 1
+        if player:
+            player.jumped = True
+
+    def take_over(self) -> None:
+        if self.player:
+            self.live = self.player.recording.branch()
+            self.left_player, self.player, self.paused = self.player, None, False
+
+    def stop_recording(self) -> None:
+        if (journal := self.live.journal) and (path := journal.path):
+            journal.stop()
+            failure = journal.failure
+            self.notice = Notice(PROBLEM, str(failure)) if failure else saved(path)
 
     def load_verb(self, path: Path) -> None:
+        self.take_over()
         self.stage.load_verb(path)
         if path not in self.verb_files:
             self.verb_files.append(path)
-        self.shortcuts = self._assign_shortcuts()
 
     @contextlib.contextmanager
     def reporting(self) -> Iterator[None]:
@@ -51,18 +122,7 @@ class Session:
         try:
             yield
         except ShosaError as error:
-            self.problem = str(error)
-
-    @property
-    def agent(self) -> Agent:
-        return self.stage.agents[self.selected]
-
-    @property
-    def probe(self) -> Probe:
-        return Probe(self.stage, self.selected)
-
-    def verb(self, name: str) -> Verb:
-        return self.stage.director.cast.troupe.library.gesture(name)
+            self.notice = Notice(PROBLEM, str(error))
 
     def select_next(self) -> None:
         names = list(self.stage.agents)
@@ -78,39 +138,64 @@ class Session:
         if self.aiming:
             (verb, hold, queue), self.aiming = self.aiming, None
             with self.reporting():
-                self.agent.play(verb, hold=hold, queue=queue, target=target)
+                self.direct().play(verb, hold=hold, queue=queue, target=target)
 
     def stop(self) -> None:
         self.aiming = None
-        self.agent.stop()
+        self.direct().stop()
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+        if self.player and self.player.at_end and not self.paused:
+            self.player.seek(self.player.first)
 
     def single_step(self) -> None:
         self.paused = True
         self._steps_asked += 1
 
+    def step_back(self) -> None:
+        if self.player:
+            self.paused = True
+            self.player.seek(self.player.recording.time - SINGLE_STEP)
+
     def advance(self, wall_seconds: float, tick: float | None, watch: Callable[[], None]) -> None:
-        """Keep the stage up with the clock, in even `tick`s if a plot needs them."""
+        """Keep up with the clock, in even `tick`s if a plot needs them."""
         if self.paused:
             self._owed += self._steps_asked * SINGLE_STEP
         elif wall_seconds <= LONGEST_FRAME:
             self._owed += wall_seconds * (SLOW_MOTION if self.slow else 1.0)
         self._steps_asked = 0
-        dt = tick or self._owed / max(math.ceil(self._owed / LONGEST_STEP), 1)
+        if (player := self.player) and player.at_end and not self.paused:
+            self._owed, self.paused = 0.0, not self.options.loop
+            if self.options.loop:
+                player.seek(player.first)
+        dt = tick or self._owed / max(math.ceil(self._owed / LONGEST_STEP - 1e-6), 1)
         while self._owed > 1e-9 and self._owed >= dt - 1e-9:
-            self.stage.step(dt)
+            self._step(dt)
             self._owed -= dt
             watch()
 
-    def _assign_shortcuts(self) -> dict[str, str]:
-        """Each gesture's key, in the keyboard's order: its own wish if free, else the next."""
-        keys: dict[str, str] = {}
-        for wishes_only in (True, False):
-            for name in self.stage.gestures:
-                free = [key for key in SHORTCUTS if key not in keys.values()]
-                if name in keys:
-                    continue
-                if self.verb(name).shortcut in free:
-                    keys[name] = self.verb(name).shortcut
-                elif not wishes_only:
-                    keys[name] = free[0] if free else ""
-        return dict(sorted(keys.items(), key=lambda pair: (not pair[1], SHORTCUTS.find(pair[1]))))
+    def _step(self, dt: float) -> None:
+        if self.player:
+            self.player.step(dt)
+            return
+        for event in self.live.step(dt):
+            if event.kind == "warning":
+                self.notice = Notice(PROBLEM, event.message)
+
+    def _new_stage(self, scene: str) -> Stage:
+        stage = Stage(scene, self._seed)
+        stage.keep_journal()
+        for path in self.verb_files:
+            stage.load_verb(path)
+        for mark in stage.scene.cast:
+            stage.add_agent(mark.name, character=mark.character, at=mark.at, facing=mark.facing)
+        if not stage.agents:
+            stage.add_agent("hana")
+        for agent in stage.agents.values() if self.options.idle != 1 else ():
+            agent.set_idle(self.options.idle)
+        return stage
+
+
+def saved(path: Path) -> Notice:
+    return Notice("The recording is saved", str(path), path)

@@ -1,7 +1,7 @@
 """What is drawn over the stage: ring, goals and trails, and the skeleton, footprints and hands."""
 
 import math
-from collections import deque
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,7 +11,6 @@ from shosa.motion.jit import Array
 from shosa.motion.skeleton import EYE, FOOT, HAND, HIPS, JAW, PARENTS, TOES
 from shosa.stage.probe import Probe
 from shosa.ui import theme
-from shosa.ui.options import Options
 from shosa.ui.session import Session
 from shosa.view import Footprint, Goal, Mark, OrbitCamera, Ring, Trail
 
@@ -34,11 +33,13 @@ class _Past:
 
 
 class Traces:
-    """One for each stage."""
+    def __init__(self, session: Session) -> None:
+        self._session, self._options = session, session.options
+        self._kept: defaultdict[str, _Past] = defaultdict(_Past)
 
-    def __init__(self, session: Session, options: Options) -> None:
-        self._session, self._options = session, options
-        self._pasts = {name: _Past() for name in session.stage.agents}
+    @property
+    def _pasts(self) -> dict[str, _Past]:
+        return {name: self._kept[name] for name in self._session.stage.agents}
 
     def watch(self) -> None:
         """Call after each step."""
@@ -71,7 +72,9 @@ class Traces:
                 marks.append(Trail(np.array(past.places)[:, 1:], fade=True))
             if goal := probe.member.goal:
                 marks += [Trail(probe.route, 0.018, AHEAD), Goal(goal[:2], goal[2])]
-        return [*marks, Ring(self._session.agent.positions[HIPS, ::2])]
+        if self._session.selected:
+            marks.append(Ring(self._session.agent.positions[HIPS, ::2]))
+        return marks
 
     def draw(self, camera: OrbitCamera) -> None:
         pen = imgui.get_background_draw_list()

@@ -1,6 +1,7 @@
 """The few widgets that the panels share, and where each was last drawn."""
 
 import contextlib
+import math
 from collections.abc import Iterator
 
 from imgui_bundle import ImVec2, imgui
@@ -101,3 +102,16 @@ def caption(text: str, middle: float, bottom: float) -> None:
     low, high = ImVec2(corner.x - pad, corner.y - pad), ImVec2(corner.x + size.x + pad, bottom)
     pen.add_rect_filled(low, high, theme.packed(theme.INK, 0.9), pad)
     pen.add_text(corner, theme.packed(theme.GOLD), text)
+
+
+def clock(seconds: float, decimals: int) -> str:
+    """Such as 1:07.25."""
+    minutes, rest = divmod(math.floor(seconds * 10**decimals + 1e-6) / 10**decimals, 60)
+    return f"{minutes:.0f}:{rest:0{decimals + 2 + bool(decimals)}.{decimals}f}"
+
+
+def wrap(width: float) -> None:
+    """Put the next widget beside the last, if there is so much room."""
+    imgui.same_line()
+    if imgui.get_content_region_avail().x < width:
+        imgui.new_line()

@@ -1,66 +1,50 @@
-"""The application: one window, and the loop that runs it."""
+"""One window, and the loop that runs it."""
 
-import contextlib
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator
 
 from imgui_bundle import imgui
-from panda3d import core as p3d
 
 from shosa.motion.skeleton import HIPS
-from shosa.stage.scenes import load_scene
-from shosa.stage.stage import Stage
+from shosa.stage.scenes import Shot
 from shosa.ui import feeling, gestures, help, theme, widgets
 from shosa.ui.backend import Backend
 from shosa.ui.debug import overlay
 from shosa.ui.keys import read_keys
 from shosa.ui.menu import Menu
 from shosa.ui.mouse import Mouse
-from shosa.ui.options import Options
-from shosa.ui.session import Session
-from shosa.ui.starting import warm_up
+from shosa.ui.recorder import Recorder
+from shosa.ui.session import LONGEST_STEP, Session
 from shosa.ui.theme import em
-from shosa.ui.traces import Traces
-from shosa.verbs.files import read_verb
+from shosa.ui.timeline import Timeline
+from shosa.ui.traces import HAND_TRAIL_SECONDS, Traces
 from shosa.view import View
 
-SIZE = (1280, 720)  # pixels, at a scale of 1
 MARGIN = 0.5  # em around the panels
 SHORTEST_FRAME = 1 / 144  # s, where the display does not pace the loop
 WATCH_EVERY = 1 / 125  # s of the stage's time between the samples of meters and trails
 RECENTRING = 8.0  # 1/s at which the picture slides clear of a panel that opens
-
-
-@dataclass(frozen=True)
-class Launch:
-    """How the window is to open."""
-
-    scene: str = "room"
-    seed: int = 0
-    verbs: Sequence[Path] = ()
-    size: tuple[int, int] | None = None
-    scale: float | None = None  # by default the desktop's
-    quality: str = "auto"
-    offscreen: bool = False
+LEAD_IN = 4.0  # s before the place that a replay jumps to, with which the plots are filled
 
 
 class Window:
-    def __init__(self, view: View, backend: Backend, session: Session, options: Options) -> None:
-        self.view, self.session, self.options = view, session, options
-        self._backend = backend
-        self._mouse, self._menu = Mouse(session, view, options), Menu(session, view, options)
-        self._look = options.scale, options.quality
-        self._stage: Stage = session.stage
-        self._traces = Traces(session, options)
-        self.overlay = overlay.Overlay(session, view, options)
-        self._framed, self._watched = False, 0.0
+    def __init__(
+        self, view: View, backend: Backend, session: Session, desktop_scale: float
+    ) -> None:
+        self.view, self.session, self.options = view, session, session.options
+        self.recorder = Recorder(session)
+        self.overlay = overlay.Overlay(session, view)
+        self._backend, self._desktop_scale = backend, desktop_scale
+        self._mouse, self._menu = Mouse(session, view), Menu(session, view, self.recorder)
+        self._traces = Traces(session)
+        self._timeline: Timeline | None = None
+        self._scale, self._quality = self.options.scale, self.options.quality
+        self._showing, self._watched, self._frames = -1, 0.0, 0
 
     def frames(self) -> Iterator[None]:
         """Run in real time until the user leaves, yielding after each frame."""
         before = time.perf_counter()
-        while not (self.options.quit or self._backend.closed):
+        while not (self.session.quit or self._backend.closed):
             time.sleep(max(before + SHORTEST_FRAME - time.perf_counter(), 0))
             now = time.perf_counter()
             self.frame(now - before)
@@ -69,141 +53,138 @@ class Window:
 
     def frame(self, seconds: float) -> None:
         """Take input, move the stage on by so much of the clock's time, and draw."""
-        session, view, options = self.session, self.view, self.options
+        session, view = self.session, self.view
         self._apply_options()
         self._backend.begin_frame(seconds)
+        typing = imgui.get_io().want_text_input or self._menu.prompt.is_open
         top = self._menu.draw() + em(MARGIN)
-        if session.stage is not self._stage:
-            self._change_stage()
+        self._keep_up_with_session()
         with session.reporting():
-            read_keys(session, view, options)
+            if not typing:
+                read_keys(session, view, self.recorder)
             self._mouse.update()
         left, right, bottom = self._panels(top)
+        self._messages((left + right) / 2, top, bottom)
+        self._keep_up_with_session()
 
         began = time.perf_counter()
         session.advance(seconds, self.overlay.tick, self._watch)
+        self._refill_after_a_jump()
         self.overlay.watch_frame(seconds, time.perf_counter() - began)
 
-        self._move_camera((left + right) / 2, (top + bottom) / 2, seconds)
-        self._messages((left + right) / 2, top, bottom)
+        self._move_camera(seconds)
+        self._centre_on((left + right) / 2, (top + bottom) / 2, seconds)
         self._traces.draw(view.camera)
         self._backend.end_frame()
         view.draw(session.stage.bodies(), self._traces.marks())
+        self._frames += 1
+
+    def close(self) -> None:
+        self.session.stop_recording()
+        self.recorder.exporter.close()
+        self.overlay.close()
+
+    def _apply_options(self) -> None:
+        """Only changes are applied, so that a flag on the command line holds until then."""
+        options = self.options
+        if self._scale != options.scale:
+            self._scale = options.scale
+            theme.apply(options.scale or self._desktop_scale)
+        if self._quality != options.quality:
+            self._quality = self.view.quality = options.quality
+
+    def _keep_up_with_session(self) -> None:
+        session = self.session
+        if self._showing != session.showing:
+            self._showing = session.showing
+            self.view.show_scene(session.stage.scene)
+            self._forget()
+        if session.player is None:
+            self._timeline = None
+        elif self._timeline is None or self._timeline.player is not session.player:
+            self._timeline = Timeline(session, session.player, self.recorder)
+
+    def _forget(self) -> None:
+        self._traces = Traces(self.session)
+        self.overlay.forget()
 
     def _watch(self) -> None:
         self.overlay.watch_tick()
-        if abs(self._stage.time - self._watched) >= WATCH_EVERY:
-            self._watched = self._stage.time
+        if abs(self.session.stage.time - self._watched) >= WATCH_EVERY:
+            self._watched = self.session.stage.time
             self.overlay.responsiveness.watch()
             self._traces.watch()
 
-    def _apply_options(self) -> None:
-        scale, quality = self._look
-        self._look = self.options.scale, self.options.quality
-        if scale != self.options.scale:
-            theme.apply(self.options.scale)
-        if quality != self.options.quality:
-            self.view.quality = self.options.quality
-
-    def _change_stage(self) -> None:
-        self._stage = self.session.stage
-        self.view.show_scene(self._stage.scene)
-        self.overlay.close()
-        self._traces = Traces(self.session, self.options)
-        self.overlay = overlay.Overlay(self.session, self.view, self.options)
+    def _refill_after_a_jump(self) -> None:
+        if self._timeline and (player := self._timeline.player).jumped:
+            self._forget()
+            if not self._timeline.dragging:
+                seconds = LEAD_IN if self.options.debug else HAND_TRAIL_SECONDS
+                player.lead_in(seconds, self.overlay.tick or LONGEST_STEP, self._watch)
 
     def _panels(self, top: float) -> tuple[float, float, float]:
         """Returns the left, right and bottom edges of what they leave clear."""
-        width, height = imgui.get_io().display_size
+        session, (width, height) = self.session, imgui.get_io().display_size
         margin = em(MARGIN)
         left, right, bottom = margin, width - margin, height - margin
-        if self.options.debug:
+        if self.options.debug and session.selected:
             size = em(overlay.WIDTH), max(bottom - top, 1)
             with widgets.panel("debug", (right, top), size, (1, 0)):
                 self.overlay.draw()
             right -= size[0] + margin
-        if self.options.panels:
-            size = min(max(right - left, em(20)), em(gestures.WIDEST)), 0
-            at = (left + right) / 2, bottom
-            with widgets.panel("gestures", at, size, (0.5, 1), tallest=height / 3):
-                gestures.draw_gestures(self.session)
-            bottom = widgets.places["gestures"][1] - margin
+        if not self.options.panels:
+            return left, right, bottom
+        timeline = self._timeline if session.player else None
+        room = max(right - left, em(20))
+        name, size = (
+            ("timeline", (room, 0))
+            if timeline
+            else ("gestures", (min(room, em(gestures.WIDEST)), 0))
+        )
+        with widgets.panel(
+            name, ((left + right) / 2, bottom), size, (0.5, 1), tallest=height / 2.5
+        ):
+            if timeline:
+                timeline.draw()
+            elif session.selected:
+                gestures.draw_gestures(session)
+        bottom = widgets.places[name][1] - margin
+        if session.selected:
             with widgets.panel(
                 "feeling", (left, top), (em(feeling.WIDTH), 0), tallest=bottom - top
             ):
-                feeling.draw_feeling(self.session)
-            left += em(feeling.WIDTH) + margin
-        return left, right, bottom
+                feeling.draw_feeling(session)
+        return left + em(feeling.WIDTH) + margin, right, bottom
 
     def _messages(self, middle: float, top: float, bottom: float) -> None:
-        if self.session.problem:
-            help.draw_problem(self.session, middle, top)
-        elif self.options.hint:
-            help.draw_hint(self.options, middle, top)
-        if status := gestures.status_line(self.session):
+        session = self.session
+        if session.selected and (status := gestures.status_line(session)):
             widgets.caption(status, middle, bottom)
-        if self.options.help:
-            help.draw_help(self.options)
+        if session.notice:
+            help.draw_notice(session, session.notice, self.recorder, middle, top)
+        elif self.options.hint and not session.player:
+            help.draw_hint(self.options, middle, top)
+        self.recorder.exporter.draw()
+        if session.help:
+            help.draw_help(session)
 
-    def _move_camera(self, x: float, y: float, seconds: float) -> None:
-        """Follow the agent, and keep the camera's target in the middle of the clear part."""
+    def _move_camera(self, seconds: float) -> None:
+        session, camera = self.session, self.view.camera
+        if session.player and session.player.recorded_camera:
+            if shot := session.player.recording.camera:
+                camera.look(shot.target, yaw=shot.yaw, pitch=shot.pitch, distance=shot.distance)
+        elif self.options.follow and session.selected:
+            camera.follow(session.agent.positions[HIPS], seconds)
+        if journal := session.stage.journal:
+            x, y, z = camera.target.tolist()
+            journal.note_camera(Shot((x, y, z), camera.yaw, camera.pitch, camera.distance))
+
+    def _centre_on(self, x: float, y: float, seconds: float) -> None:
+        """Keep the camera's target in the middle of the part that the panels leave clear."""
         camera, (width, height) = self.view.camera, imgui.get_io().display_size
-        if self.options.follow:
-            camera.follow(self.session.agent.positions[HIPS], seconds)
-        share = min(RECENTRING * seconds, 1.0) if self._framed else 1.0
-        (right, down), self._framed = camera.shift, imgui.get_frame_count() > 3
+        share = min(RECENTRING * seconds, 1.0) if self._frames > 2 else 1.0
+        right, down = camera.shift
         camera.shift = (
             right + (x - width / 2 - right) * share,
             down + (y - height / 2 - down) * share,
         )
-
-
-@contextlib.contextmanager
-def open_window(launch: Launch) -> Iterator[Window | None]:
-    """Gives None if the user closes it before it is ready."""
-    scene = load_scene(launch.scene)  # a faulty file is refused before any window opens
-    for path in launch.verbs:
-        read_verb(path)
-    with View(launch.size or SIZE, offscreen=launch.offscreen, quality=launch.quality) as view:
-        scale = launch.scale or _desktop_scale(view)
-        if launch.size is None and scale != 1:
-            _enlarge(view, scale)
-        with contextlib.closing(Backend(view.window)) as backend:
-            theme.load_font()
-            theme.apply(scale)
-            if not launch.offscreen:
-                warm_up(view, backend)
-            if backend.closed:
-                yield None
-                return
-            view.show_scene(scene)
-            session = Session(launch.scene, launch.seed, launch.verbs)
-            options = Options(scale, launch.quality, hint=help.is_first_run())
-            window = Window(view, backend, session, options)
-            try:
-                yield window
-            finally:
-                window.overlay.close()
-
-
-def run(launch: Launch) -> None:
-    with open_window(launch) as window:
-        for _ in window.frames() if window else ():
-            pass
-
-
-def _desktop_scale(view: View) -> float:
-    zoom = view.window.get_pipe().get_display_zoom()
-    return min(theme.SCALES[1:], key=lambda scale: abs(scale - zoom))
-
-
-def _enlarge(view: View, scale: float) -> None:
-    if isinstance(view.window, p3d.GraphicsWindow):
-        pipe = view.window.get_pipe()
-        screen = (
-            pipe.get_display_width() or SIZE[0] * scale,
-            pipe.get_display_height() or SIZE[1] * scale,
-        )
-        factor = min(scale, 0.92 * screen[0] / SIZE[0], 0.92 * screen[1] / SIZE[1])
-        size = round(SIZE[0] * factor), round(SIZE[1] * factor)
-        view.window.request_properties(p3d.WindowProperties(size=size))

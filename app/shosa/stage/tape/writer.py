@@ -33,7 +33,8 @@ def write_tape(path: Path, tape: Tape, trim: Trim, *, overwrite: bool, closed: b
     check_free(path, overwrite=overwrite)
     folder = path.resolve().parent
     with _explained(path), replacing(path) as file:
-        for line in (tape.header, trim, *tape.orders, *tape.chunks, *[End()] * closed):
+        lines: list[Line] = [tape.header, trim, *tape.orders, *tape.chunks, *[End()] * closed]
+        for line in lines:
             file.write(_encode(line, folder))
 
 
@@ -47,12 +48,12 @@ class Appender:
 
     def append(self, line: Line) -> None:
         """After a failure the file is closed, and still opens up to its last whole line."""
-        data = memoryview(_encode(line, self._folder))
         with _explained(self.path):
             try:
+                data = memoryview(_encode(line, self._folder))
                 while data:
                     data = data[self._file.write(data) :]
-            except OSError:
+            except (OSError, ValueError):
                 self._file.close()
                 raise
 
@@ -68,7 +69,7 @@ def _encode(line: Line, folder: Path) -> bytes:
     elif isinstance(line, Order) and line.file:
         file = line.file.seen_from(folder)
         line = replace(line, command=LoadVerb(file.path), file=file)
-    return msgspec.json.encode(line) + b"\n"
+    return msgspec.json.encode(line, enc_hook=str) + b"\n"  # for a name that is a numpy string
 
 
 @contextlib.contextmanager

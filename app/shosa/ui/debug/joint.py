@@ -42,10 +42,12 @@ class JointTab:
     def watch(self) -> None:
         session = self._session
         time = session.stage.time
+        if not session.selected or (self._samples and time == self._samples[-1][0]):
+            return
         even = self._samples and abs(time - self._samples[-1][0] - TICK) < 1e-6
         if session.selected != self._whose or not even:
             self._whose = session.selected
-            self._forget()
+            self.forget()
         x, y, z, w = session.agent.rotations[self._bone].tolist()
         self._samples.append((time, *from_rotation(self._bone, (x, y, z, w))))
         splice = session.probe.splice(self._bone)
@@ -68,7 +70,7 @@ class JointTab:
         if aligned:
             implot.end_aligned_plots()
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         self._samples.clear()
         self.splices.clear()
 
@@ -76,7 +78,7 @@ class JointTab:
         imgui.set_next_item_width(imgui.get_content_region_avail().x - em(7))
         changed, self._bone = imgui.combo("##joint", self._bone, list(BONES), 16)
         if changed:
-            self._forget()
+            self.forget()
         for axis, name in enumerate("xyz"):
             imgui.same_line()
             if widgets.button(name, em(1.9), lit=axis == self._axis, tip=f"The angle about {name}"):
@@ -86,7 +88,7 @@ class JointTab:
             if index:
                 imgui.same_line()
             if widgets.button(name, width, lit=name == chosen):
-                self._session.agent.set_transition(name)
+                self._session.direct().set_transition(name)
         widgets.note(f"{ABOUT[chosen]} Interrupt a gesture to see it, at a red line.")
 
     def _mark_splices(self, span: tuple[float, float]) -> None:

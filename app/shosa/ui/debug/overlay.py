@@ -9,7 +9,6 @@ from shosa.ui import theme, widgets
 from shosa.ui.debug import joint, plots
 from shosa.ui.debug.blend import BlendTab
 from shosa.ui.debug.responsiveness import ResponsivenessTab
-from shosa.ui.options import Options
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.view import View
@@ -19,10 +18,9 @@ KEPT_FRAMES = 180
 
 
 class Overlay:
-    """One for each stage."""
-
-    def __init__(self, session: Session, view: View, options: Options) -> None:
-        self._view, self._options = view, options
+    def __init__(self, session: Session, view: View) -> None:
+        self._view, self._options = view, session.options
+        self._restored = False  # whether the remembered tab has been chosen yet
         self.responsiveness = ResponsivenessTab(session)
         self.joint, self._blend = joint.JointTab(session), BlendTab(session)
         self._frames: deque[tuple[float, float]] = deque(maxlen=KEPT_FRAMES)
@@ -39,6 +37,11 @@ class Overlay:
     def watch_frame(self, seconds: float, moving_seconds: float) -> None:
         self._frames.append((1000 * seconds, 1000 * moving_seconds))
 
+    def forget(self) -> None:
+        """Drop what was plotted, when time jumps or the stage changes."""
+        self.responsiveness.forget()
+        self.joint.forget()
+
     def close(self) -> None:
         self.responsiveness.close()
 
@@ -51,12 +54,18 @@ class Overlay:
             ("Adverbs", self._blend.draw),
             ("Display", self._display),
         ):
-            chosen, _ = imgui.begin_tab_item(label)
+            restore = not self._restored and label == self._options.debug_tab
+            chosen, _ = imgui.begin_tab_item(
+                label, None, restore * imgui.TabItemFlags_.set_selected
+            )
             widgets.name_last(f"tab {label}")
             if chosen:
+                if self._restored:
+                    self._options.debug_tab = label
                 draw()
                 imgui.end_tab_item()
         imgui.end_tab_bar()
+        self._restored = True
 
     def _display(self) -> None:
         options = self._options

@@ -25,14 +25,17 @@ class ResponsivenessTab:
         self._trials = BackgroundTrials()
         self._tried: object = None  # what the trials are of
         self._wanted: tuple[object, float] = None, 0.0  # and what they should be, since when
-        self._new_meters()
+        self._meters: dict[str, LiveMeter] = {}
 
     def watch(self) -> None:
         stage = self._session.stage
-        for name, meter in self._meters.items():
-            goal = Probe(stage, name).member.goal
+        for name in stage.agents:
+            meter, goal = self._meter_of(name), Probe(stage, name).member.goal
             meter.set_goal(goal and goal[:2])
             meter.observe(stage.time, stage.agents[name].positions)
+
+    def forget(self) -> None:
+        self._meters.clear()
 
     def close(self) -> None:
         self._trials.cancel()
@@ -40,7 +43,7 @@ class ResponsivenessTab:
 
     @property
     def meter(self) -> LiveMeter:
-        return self._meters[self._session.selected]
+        return self._meter_of(self._session.selected)
 
     @property
     def curve(self) -> tuple[Responsiveness, ...]:
@@ -54,9 +57,10 @@ class ResponsivenessTab:
         self._distance(0.36 * room)
         self._table()
 
-    def _new_meters(self) -> None:
-        agents = self._session.stage.agents
-        self._meters = {name: LiveMeter(facing=self._facing, history=HISTORY) for name in agents}
+    def _meter_of(self, name: str) -> LiveMeter:
+        if name not in self._meters:
+            self._meters[name] = LiveMeter(facing=self._facing, history=HISTORY)
+        return self._meters[name]
 
     def _keep_trials_current(self) -> None:
         probe = self._session.probe
@@ -84,7 +88,7 @@ class ResponsivenessTab:
                 and facing != self._facing
             ):
                 self._facing = facing
-                self._new_meters()
+                self.forget()
         imgui.same_line()
         if widgets.button("Clear clicks"):
             self.meter.reset()

@@ -1,0 +1,114 @@
+"""Opens the window as the command line and the remembered settings ask, and tidies up after it."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from panda3d import core as p3d
+
+from shosa.stage.scenes import load_scene, scene_names
+from shosa.stage.tape.reader import read_tape
+from shosa.stage.tape.writer import check_free
+from shosa.ui import theme
+from shosa.ui.backend import Backend
+from shosa.ui.options import Options, OptionsFile
+from shosa.ui.session import Notice, Session
+from shosa.ui.starting import warm_up
+from shosa.ui.window import Window
+from shosa.verbs.files import read_verb
+from shosa.view import View
+
+SIZE = (1280, 720)  # pixels, at a scale of 1
+SMALLEST = (480, 320)  # that a remembered size opens at
+SCREEN_SHARE = 0.92  # the most of the screen that a new window takes unasked
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What is left as None is as it was last time."""
+
+    scene: str | None = None
+    seed: int = 0
+    verbs: Sequence[Path] = ()
+    size: tuple[int, int] | None = None
+    scale: float | None = None
+    quality: str | None = None
+    record: Path | None = None
+    overwrite: bool = False
+    replay: Path | None = None
+    offscreen: bool = False
+
+
+def run(launch: Launch) -> None:
+    with open_window(launch) as window:
+        for _ in window.frames() if window else ():
+            pass
+
+
+@contextlib.contextmanager
+def open_window(launch: Launch) -> Iterator[Window | None]:
+    """Gives None if the user closes it before it is ready."""
+    _check_files(launch)
+    remembered = OptionsFile()
+    options = remembered.options
+    quality = options.quality if launch.quality is None else launch.quality
+    with View(launch.size or SIZE, offscreen=launch.offscreen, quality=quality) as view:
+        zoom = view.window.get_pipe().get_display_zoom()
+        desktop_scale = min(theme.SCALES[1:], key=lambda scale: abs(scale - zoom))
+        scale = launch.scale or options.scale or desktop_scale
+        if launch.size is None:
+            _resize(view, options.size, scale)
+        with contextlib.closing(Backend(view.window)) as backend:
+            theme.load_font()
+            theme.apply(scale)
+            if not launch.offscreen:
+                warm_up(view, backend)
+            if backend.closed:
+                yield None
+                return
+            window = Window(view, backend, _session(launch, options), desktop_scale)
+            if remembered.notice:
+                window.session.notice = Notice("Settings", remembered.notice)
+            if launch.record:
+                window.recorder.start(launch.record, overwrite=launch.overwrite)
+            try:
+                yield window
+            finally:
+                window.close()
+                options.size = view.camera.size
+                remembered.save()
+
+
+def _check_files(launch: Launch) -> None:
+    """A faulty file is refused before any window opens."""
+    if launch.scene is not None:
+        load_scene(launch.scene)
+    for path in launch.verbs:
+        read_verb(path)
+    if launch.record:
+        check_free(launch.record, overwrite=launch.overwrite)
+    if launch.replay:
+        read_tape(launch.replay)
+
+
+def _session(launch: Launch, options: Options) -> Session:
+    usual = options.scene if options.scene in scene_names() else Options().scene
+    session = Session(launch.scene or usual, launch.seed, options, launch.verbs)
+    if launch.replay:
+        session.replay(launch.replay)
+    return session
+
+
+def _resize(view: View, remembered: tuple[int, int] | None, scale: float) -> None:
+    if not isinstance(view.window, p3d.GraphicsWindow):
+        return
+    pipe = view.window.get_pipe()
+    screen = pipe.get_display_width() or SIZE[0], pipe.get_display_height() or SIZE[1]
+    if remembered:
+        width, height = map(min, map(max, remembered, SMALLEST), screen)
+    else:
+        fitting = SCREEN_SHARE * min(screen[0] / SIZE[0], screen[1] / SIZE[1])
+        width, height = (round(side * min(scale, max(fitting, 1.0))) for side in SIZE)
+    if (width, height) != SIZE:
+        view.window.request_properties(p3d.WindowProperties(size=(width, height)))

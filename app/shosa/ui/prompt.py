@@ -1,0 +1,73 @@
+"""Asks for a path, and before a file is replaced."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from shosa.errors import ShosaError
+from shosa.ui import theme, widgets
+from shosa.ui.theme import em
+
+POPUP = "###prompt"
+WIDTH = 32.0  # em
+
+
+class Prompt:
+    def __init__(self) -> None:
+        self._question: tuple[str, Callable[[Path], None]] | None = None
+        self._text, self._complaint = "", ""
+        self._writes = self._replacing = False
+
+    @property
+    def is_open(self) -> bool:
+        return self._question is not None
+
+    def ask(
+        self, title: str, then: Callable[[Path], None], *, text: str = "", writes: bool = False
+    ) -> None:
+        """If `then` refuses the path, the question stays, with the reason."""
+        self._question, self._writes = (title, then), writes
+        self._text, self._complaint, self._replacing = text, "", False
+
+    def draw(self) -> None:
+        if not self._question:
+            return
+        title, then = self._question
+        if not imgui.is_popup_open(POPUP):
+            imgui.open_popup(POPUP)
+        imgui.set_next_window_size(imgui.ImVec2(em(WIDTH), 0))
+        if not imgui.begin_popup_modal(title + POPUP, None, imgui.WindowFlags_.no_resize)[0]:
+            return
+        if imgui.is_window_appearing():
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(-1)
+        before, flags = self._text, imgui.InputTextFlags_.enter_returns_true
+        entered, self._text = imgui.input_text_with_hint("##path", "Its path", before, flags)
+        self._replacing &= self._text == before
+        if self._complaint:
+            imgui.push_style_color(imgui.Col_.text, theme.GOLD)
+            imgui.text_wrapped(self._complaint)
+            imgui.pop_style_color()
+        if widgets.button("Replace it" if self._replacing else "OK", em(6), name="prompt ok"):
+            self._answer(then, consented=self._replacing)
+        elif entered:
+            self._answer(then, consented=False)
+        imgui.same_line()
+        if widgets.button("Cancel", em(6)) or imgui.is_key_pressed(imgui.Key.escape):
+            self._question = None
+        if not self._question:
+            imgui.close_current_popup()
+        imgui.end_popup()
+
+    def _answer(self, then: Callable[[Path], None], *, consented: bool) -> None:
+        typed = os.path.expanduser(self._text.strip().strip("\"'"))  # noqa: PTH111  (Path's raises)
+        if self._writes and not consented and os.path.isfile(typed):  # noqa: PTH113
+            self._replacing, self._complaint = True, "This file exists already."
+            return
+        try:
+            then(Path(typed))
+            self._question = None
+        except ShosaError as error:
+            self._complaint = str(error)

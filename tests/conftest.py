@@ -1,0 +1,28 @@
+"""Keeps the tests away from the user's own cache, settings and recordings."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+# Set before shosa is imported. It lasts between runs, so that kernels are compiled only once.
+os.environ.setdefault("SHOSA_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "shosa"))
+
+
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("settings")
+    monkeypatch.setenv("SHOSA_SETTINGS", str(folder))
+    return folder / "settings.json"
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """Skips a test whose programs are missing; in CI, fails it."""
+
+    def check(*programs):
+        if missing := [program for program in programs if not shutil.which(program)]:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"it needs {', '.join(missing)}")
+
+    return check

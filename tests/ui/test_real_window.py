@@ -1,0 +1,97 @@
+"""A real window on an X server of the test's own, worked with real mouse and key events."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import shosa
+
+
+@pytest.fixture
+def display(needs):
+    needs("Xvfb", "xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield {**os.environ, "DISPLAY": f":{int(server.stdout.readline())}"}
+        finally:
+            server.terminate()
+
+
+class Desktop:
+    def __init__(self, environment):
+        self.environment = environment
+        command = [sys.executable, Path(__file__).with_name("watched_window.py")]
+        pipe = subprocess.PIPE
+        self.app = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=environment)
+
+    def __enter__(self):
+        self.look()
+        self.window = self.xdotool("search", "--name", "^Shosa$").split()[0]
+        self.xdotool("windowfocus", "--sync", self.window)
+        return self
+
+    def __exit__(self, failure, *_):
+        if failure:
+            self.app.kill()
+        self.app.communicate(timeout=60)
+        assert failure or self.app.returncode == 0
+
+    def xdotool(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.check_output(command, env=self.environment, text=True, timeout=60)
+
+    def look(self, *points):
+        print(json.dumps(points), file=self.app.stdin, flush=True)
+        return json.loads(self.app.stdout.readline())
+
+    def do(self, *words):
+        self.xdotool(*words)
+        return self.look()
+
+    def move(self, x, y):
+        return self.do("mousemove", "--window", self.window, round(x), round(y))
+
+    def move_to(self, widget, across=0.5):
+        left, top, right, bottom = self.look()["places"][widget]
+        return self.move(left + across * (right - left), (top + bottom) / 2)
+
+
+def test_a_demo_made_with_the_mouse_replays_identically(display, own_settings, tmp_path):
+    own_settings.write_text(json.dumps({"size": [1000, 640], "recordings": str(tmp_path)}))
+    seen = []
+    with Desktop(display) as desktop:
+        assert desktop.look()["size"] == [1000, 640]
+        desktop.move_to("Record")
+        desktop.do("click", 1)
+
+        desktop.move(*desktop.look((-0.3, 0, 0.8))["pixels"][0])
+        seen.append(desktop.do("click", 1))
+        assert seen[-1]["goal"][:2] == pytest.approx((-0.3, 0.8), abs=0.05)
+
+        desktop.move_to("mood")
+        desktop.do("mousedown", 1)
+        desktop.move_to("mood", 0.85)
+        seen.append(desktop.do("mouseup", 1))
+        assert seen[-1]["adverbs"]["mood"] > 0.9
+
+        assert desktop.do("key", "shift+1")["playing"] == ["wave"]
+        desktop.move_to("play bow")
+        seen.append(desktop.do("click", 1))
+        assert seen[-1]["playing"] == ["bow"]
+
+        saved = desktop.do("key", "F9")["saved"]
+        desktop.do("windowsize", "--sync", desktop.window, 900, 600)
+
+    assert json.loads(own_settings.read_text())["size"] == [900, 600]
+    recording = shosa.open_recording(saved)
+    assert recording.exact and recording.start > 0
+    for state in seen:
+        while recording.stage.time < state["time"]:
+            recording.step()
+        assert np.array_equal(recording.agents["hana"].positions, state["positions"])

@@ -6,7 +6,6 @@ import hashlib
 import os
 import re
 import tempfile
-import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
@@ -70,7 +69,7 @@ def baked(name: str, inputs: bytes, module: str, bake: Callable[[], Arrays]) -> 
     try:
         with np.load(path, allow_pickle=False) as stored:
             arrays = dict(stored)
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+    except Exception:  # a damaged archive fails in a dozen ways, and all mean the same
         arrays = bake()
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,8 @@
 """Reads a text file however it was saved."""
 
 import codecs
+import contextlib
+import re
 from pathlib import Path
 
 from shosa.errors import FileError
@@ -11,6 +13,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_KANA = re.compile("[\u3041-\u30ff]{2}")
+_NON_LATIN_RUN = re.compile(rb"[\x80-\xff]{3}")
 _OLD_ENCODINGS = ["cp1252", "cp932", "gb18030", "cp949", "big5", "cp1251", "euc_jp"]
 
 
@@ -40,7 +44,18 @@ def _decode(data: bytes) -> str | None:
     try:
         return data.decode(encoding)
     except UnicodeDecodeError:
-        import charset_normalizer  # slow to import, and seldom needed
+        return _decode_old(data)
 
-        guess = charset_normalizer.from_bytes(data, cp_isolation=_OLD_ENCODINGS).best()
-        return str(guess) if guess else None
+
+def _decode_old(data: bytes) -> str | None:
+    """A few words among ASCII are too little for statistics, so the two plain cases come first."""
+    with contextlib.suppress(UnicodeDecodeError):
+        if _KANA.search(text := data.decode("cp932")):
+            return text
+    with contextlib.suppress(UnicodeDecodeError):
+        if b"\0" not in data.rstrip(b"\0") and not _NON_LATIN_RUN.search(data):
+            return data.decode("cp1252")
+    import charset_normalizer  # slow to import, and seldom needed
+
+    guess = charset_normalizer.from_bytes(data, cp_isolation=_OLD_ENCODINGS).best()
+    return str(guess) if guess else None

@@ -1,9 +1,10 @@
 """Reads a hand-written TOML file into typed values, with errors that give the line."""
 
+import bisect
+import functools
 import math
 import re
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -13,15 +14,16 @@ from msgspec import inspect
 
 from shosa.errors import FileError, unknown
 from shosa.formats.text import read_text
+from shosa.formats.toml_lines import Keys as Keys
+from shosa.formats.toml_lines import line_of
 
 FORMAT = 1
 MOST_BYTES = 1_000_000
 MOST_NESTING = 16
 
 Schema = TypeVar("Schema")
-Keys = tuple[str | int, ...]  # the way from the top of a file to one value
 
-_HEADER = re.compile(r"\s*(\[\[?)\s*([\w\-. \"']+?)\s*\]\]?\s*(#.*)?$")
+_AT = " - at `$"  # in msgspec's messages, between the cause and the place
 
 
 class Table(msgspec.Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
@@ -39,20 +41,7 @@ class Source:
         if not keys:
             return FileError(f"{self.path}: {cause}")
         place = "".join(f"[{k + 1}]" if isinstance(k, int) else f".{k}" for k in keys)[1:]
-        return FileError(f"{self.path}, line {self._line_of(keys)}, {place}: {cause}")
-
-    def _line_of(self, keys: Keys) -> int:
-        """The line of the deepest table on the way to `keys`, then of each key named below it."""
-        lines = self.text.split("\n")
-        headers = list(_headers(lines))
-        fitting = [(len(table), line) for line, table in headers if table == keys[: len(table)]]
-        depth, line = max(fitting, default=(0, 0))
-        end = next((at for at, _ in headers if at > line), len(lines))
-        for key in keys[depth:]:
-            if isinstance(key, str):
-                named = re.compile(rf"^[^#]*(?<![\w-]){re.escape(key)}[\"']?\s*[=.]")
-                line = next((at for at in range(line, end) if named.match(lines[at])), line)
-        return line + 1
+        return FileError(f"{self.path}, line {line_of(self.text, keys)}, {place}: {cause}")
 
 
 @dataclass(frozen=True)
@@ -75,10 +64,8 @@ def read_toml(path: Path, schema: type[Schema]) -> Document[Schema]:
     try:
         return Document(msgspec.convert(raw, schema), source)
     except msgspec.ValidationError as error:
-        cause, _, place = str(error).partition(" - at `$")
-        steps = re.findall(r"\.(\w+)|\[(\d+)\]", place)
-        keys = tuple(name or int(index) for name, index in steps)
-        raise source.error(keys, _plain(cause)) from None
+        keys = _faulty_keys(raw, schema, str(error))
+        raise source.error(keys, _plain(str(error).partition(_AT)[0])) from None
 
 
 def _check_format(source: Source, version: object) -> None:
@@ -121,20 +108,31 @@ def _check(source: Source, value: object, kind: Any, keys: Keys) -> None:
             _check(source, item, fields.get(key, any_kind), (*keys, key))
 
 
-def _headers(lines: list[str]) -> Iterator[tuple[int, Keys]]:
-    """Each table header's line and keys, with the index of each `[[repeated]]` table."""
-    counts: dict[Keys, int] = {}
-    for at, line in enumerate(lines):
-        if len(line) < 1000 and (header := _HEADER.match(line)):
-            names = [name.strip(" \"'") for name in header[2].split(".")]
-            keys: Keys = ()
-            for depth, name in enumerate(names, 1):
-                keys += (name,)
-                if header[1] == "[[" and depth == len(names):
-                    counts[keys] = counts.get(keys, -1) + 1
-                if keys in counts:
-                    keys += (counts[keys],)
-            yield at, keys
+def _faulty_keys(raw: dict[str, Any], schema: type, message: str) -> Keys:
+    """Where msgspec's `message` points. It writes `[...]` for a name that the user chose."""
+
+    def fails_with(table: dict[str, Any], entries: list[tuple[str, Any]], count: int) -> bool:
+        table.clear()
+        table.update(entries[:count])
+        try:
+            msgspec.convert(raw, schema)
+        except msgspec.ValidationError as error:
+            return str(error) == message
+        return False
+
+    keys: Keys = ()
+    value: Any = raw
+    for name, index in re.findall(r"\.([\w-]+)|\[(\d+|\.\.\.)\]", message.partition(_AT)[2]):
+        if index == "...":  # the first name with which the same fault appears
+            entries = list(value.items())
+            fails = functools.partial(fails_with, value, entries)
+            count = bisect.bisect_left(range(len(entries)), True, 1, key=fails)
+            fails(count)  # and those after it stay out of the way
+            keys += (entries[count - 1][0],)
+        else:
+            keys += (name or int(index),)
+        value = value[keys[-1]]
+    return keys
 
 
 def _plain(cause: str) -> str:

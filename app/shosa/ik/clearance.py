@@ -7,13 +7,16 @@ import math
 
 from shosa.motion import quat, smooth, vec
 from shosa.motion.jit import Array, Record, jitable
-from shosa.motion.skeleton import CHEST, HEAD, HIPS, NECK, UPPER_CHEST
+from shosa.motion.skeleton import CHEST, HAND, HEAD, HIPS, LOWER_LEG, NECK, UPPER_CHEST
 from shosa.motion.vec import Vec3
 
-SOFTNESS = 0.04  # m before contact at which an arm starts to give; less would jolt a fast one
-PALM_SOFTNESS = 0.07  # m, as two hands close at twice the speed
+SOFTNESS = 0.048  # m before contact at which an arm starts to give; less would jolt a fast one
+PALM_SOFTNESS = 0.08  # m, as two hands close at twice the speed
+FOLD = 0.15  # m above and below the hips, within which the column turns from trunk to thighs
+SKIRT_ROUNDNESS = 0.3  # of its section: 1 is an ellipse, and 0 is nearly a rectangle
 HEAD_CENTRE = (0.0, 0.085, 0.0)  # from the head joint, for the reference body
-PALMS_APART = 0.016  # m between the knuckles, at the very least
+PALMS_APART = 0.03  # m between the wrists, at the very least
+PALMS_NEAR = 0.13  # m between the wrists, within which facing palms are laid flat
 HANDS_NEAR = 0.11  # m apart in height and depth, beyond which hands pass instead of meeting
 MIDLINE_REACH = (0.08, 0.25)  # m from the midline: hands that must meet, and hands that need not
 
@@ -22,17 +25,22 @@ MIDLINE_REACH = (0.08, 0.25)  # m from the midline: hands that must meet, and ha
 def from_trunk(
     build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
 ) -> tuple[float, Vec3]:
-    """The trunk is an elliptical column on the line from hips to neck, going on down the legs."""
+    """The body is an oval column from the neck to the hips, and from there toward the knees."""
     hips = vec.load(positions, HIPS)
     column, offset = vec.sub(vec.load(positions, NECK), hips), vec.sub(point, hips)
-    height, up = vec.dot(offset, column) / vec.dot(column, column), vec.unit(column)
+    knees = vec.add(vec.load(positions, LOWER_LEG[0]), vec.load(positions, LOWER_LEG[1]))
+    spine, thighs = vec.unit(column), vec.unit(vec.sub(hips, vec.scale(knees, 0.5)))
+    above = smooth.ease(vec.dot(offset, vec.add(spine, thighs)) / 2, -FOLD, FOLD)
+    up = vec.unit(vec.add(thighs, vec.scale(vec.sub(spine, thighs), above)))
+    height = vec.dot(offset, up) / vec.length(column)
     ahead = vec.unit(vec.cross(quat.rotate(quat.load(orientations, CHEST), (1.0, 0.0, 0.0)), up))
     left = vec.cross(up, ahead)
     chest = smooth.ease(height, -0.1, 0.4)
     width = build.girth[2] + (build.girth[0] - build.girth[2]) * chest + margin
     depth = build.girth[3] + (build.girth[1] - build.girth[3]) * chest + margin
     x, z = vec.dot(offset, left) / width, vec.dot(offset, ahead) / depth
-    radius = math.sqrt(x * x + z * z + 0.01)
+    corners = 2 * (1 - SKIRT_ROUNDNESS) * (1 - chest) * x * x * z * z
+    radius = math.sqrt(math.sqrt((x * x + z * z + 0.01) ** 2 - corners))
     outward = vec.add(vec.scale(left, x / width), vec.scale(ahead, z / depth))
     slope = math.sqrt(vec.dot(outward, outward) + 0.5)
     inside = smooth.ramp((1 - radius) * radius / slope, SOFTNESS)
@@ -46,9 +54,8 @@ def from_head(
     centre = quat.rotate(quat.load(orientations, HEAD), vec.scale(HEAD_CENTRE, build.stature))
     offset = vec.sub(point, vec.add(vec.load(positions, HEAD), centre))
     distance = math.sqrt(vec.dot(offset, offset) + 1e-3)
-    return smooth.ramp(build.girth[4] + margin - distance, SOFTNESS), vec.scale(
-        offset, 1 / distance
-    )
+    inside = smooth.ramp(build.girth[4] + margin - distance, SOFTNESS)
+    return inside, vec.scale(offset, 1 / distance)
 
 
 @jitable
@@ -65,3 +72,15 @@ def from_other_hand(
     near = math.exp(-passing / (HANDS_NEAR * HANDS_NEAR))
     overlap = smooth.ramp(PALMS_APART * build.stature - apart + 2 * inward, PALM_SOFTNESS)
     return near * overlap / 2 - inward, outward
+
+
+@jitable
+def flattening_turn(side: int, positions: Array, orientations: Array) -> quat.Quat:
+    """The turn at the wrist that lays a palm flat on the other, so that fingers do not cross."""
+    sign = 1.0 - 2 * side
+    outward = quat.rotate(quat.load(orientations, UPPER_CHEST), (sign, 0.0, 0.0))
+    back = quat.rotate(quat.load(orientations, HAND[side]), (0.0, 1.0, 0.0))
+    between = vec.sub(vec.load(positions, HAND[0]), vec.load(positions, HAND[1]))
+    near = math.exp(-vec.dot(between, between) / (PALMS_NEAR * PALMS_NEAR))
+    facing = smooth.ease(vec.dot(back, outward), 0.3, 0.9)
+    return quat.exp(vec.scale(vec.cross(back, outward), near * facing))

@@ -19,7 +19,7 @@ from shosa.motion.skeleton import (
     UPPER_ARM,
 )
 
-GIVE = 0.24  # radians from a limit at which a joint starts to give, if its range allows
+GIVE = 0.28  # radians from a limit at which a joint starts to give, if its range allows
 
 
 def _limits() -> Array:
@@ -30,7 +30,7 @@ def _limits() -> Array:
     degrees[list(EYE)] = (-28, -35, -10), (28, 35, 10)
     degrees[JAW] = (-8, -10, -10), (20, 10, 10)
     degrees[SHOULDER[0]] = (-15, -32, -16), (15, 25, 45)
-    degrees[UPPER_ARM[0]] = (-135, -150, -115), (120, 70, 100)
+    degrees[UPPER_ARM[0]] = (-135, -150, -115), (120, 70, 62)
     degrees[LOWER_ARM[0]] = (-75, -155, -15), (75, 5, 15)
     degrees[HAND[0]] = (-75, -80, -85), (75, 80, 85)
     degrees[HAND[0] + 4 : SHOULDER[0] + ARM_BONES] = (-20, -40, -112), (20, 40, 25)
@@ -39,7 +39,7 @@ def _limits() -> Array:
 
 
 LIMITS = _limits()  # (165, 2) the least and the most of each joint angle
-SOFTNESS = np.minimum(np.ptp(LIMITS, axis=1) / 7, GIVE)
+SOFTNESS = np.minimum(np.ptp(LIMITS, axis=1) / 6, GIVE)
 
 
 @jitable

@@ -28,10 +28,10 @@ DAMPING = 0.012  # m²; a push along the arm, which no turn can give, is let go
 AIMING, HANDS, TRUNK, HEAD = 0.0, 1.0, 2.0, 3.0
 CORRECTIONS = (
     (AIMING, 0.0, 0.0),
-    (HANDS, 1.0, 0.0),
+    (HANDS, 0.0, 0.0),
     (HEAD, 0.0, 0.028),
     (HEAD, 1.0, 0.015),
-    (TRUNK, 1.3, 0.006),
+    (TRUNK, 1.7, 0.010),
     (TRUNK, 0.0, 0.022),
     (TRUNK, -1.4, 0.015),
     (TRUNK, 0.0, 0.022),
@@ -97,6 +97,13 @@ def _nudge(
 
 
 @jitable
+def _turn(bone: int, turn: quat.Quat, local: Array, turned: Array) -> None:
+    """Turn a bone of the arm in the world. Its parent is the bone before it."""
+    above = quat.inverse(quat.load(turned, bone - 1))
+    quat.store(local, bone, quat.mul(above, quat.mul(turn, quat.load(turned, bone))))
+
+
+@jitable
 def _along_hand(side: int, share: float, offsets: Array, placed: Array, turned: Array) -> Vec3:
     """A point so far from wrist to knuckle; a negative share goes up the forearm instead."""
     wrist, knuckle = vec.load(placed, HAND[side]), vec.load(offsets, HAND[side] + MIDDLE_KNUCKLE)
@@ -139,9 +146,9 @@ def place_arms(
                     if push[0] == 0:
                         continue
                     turn = _nudge(side, point, push[0], push[1], local, placed, turned)
-                above = quat.inverse(quat.load(turned, SHOULDER[side]))
-                quat.store(local, upper, quat.mul(above, quat.mul(turn, quat.load(turned, upper))))
+                _turn(upper, turn, local, turned)
                 kinematics.forward(offsets, local, upper, HAND[side] + 1, placed, turned)
         for side in range(2):
-            end = SHOULDER[side] + ARM_BONES
-            kinematics.forward(offsets, local, HAND[side] + 1, end, placed, turned)
+            hand, end = HAND[side], SHOULDER[side] + ARM_BONES
+            _turn(hand, clearance.flattening_turn(side, placed, turned), local, turned)
+            kinematics.forward(offsets, local, hand, end, placed, turned)

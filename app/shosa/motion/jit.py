@@ -8,11 +8,14 @@ small vectors as tuples. That keeps compiling quick and frees the frame of refer
 Neither checks bounds either, so input is validated before it gets here.
 """
 
+import contextlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numba.core.typing.templates import infer_global
 
 from shosa.cache import code_digest
@@ -27,6 +30,22 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _JITABLES: list[object] = []  # numba holds them only weakly
 
 
+class _ForgivingCache(FunctionCache):
+    """A file that was cut short, or a full disk, costs a compilation and no more."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # whatever unpickling makes of the damage
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(Exception):
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: Function) -> Function:
     """Compile on first call, releasing the GIL while it runs.
 
@@ -34,14 +53,19 @@ def kernel(function: Function) -> Function:
     """
     module = function.__module__
     folder = cache_folder() / "kernels" / f"{module}-{code_digest(module)}"
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+        cache = _ForgivingCache(function)
+        # Where it cannot write, numba falls back on a folder that would go stale.
+        if Path(cache.cache_path).is_relative_to(folder):
+            compiled._cache = cache
     except (OSError, RuntimeError):  # nowhere to write
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
+        pass
     finally:
         numba.config.CACHE_DIR = usual
+    return cast(Function, compiled)
 
 
 def jitable(function: Function) -> Function:

@@ -12,11 +12,14 @@ def ease(value: float, start: float, end: float) -> float:
 
 @jitable
 def ramp(value: float, width: float) -> float:
-    """`max(value, 0)`, rounded within `width` of the corner and exact outside it."""
+    """`max(value, 0)`, rounded within `width` of the corner and exact outside it.
+
+    It is C3. With jerk that set in at full strength, a fast limb would feel the edge as a tap.
+    """
     if value >= width:
         return value
     u = max(value / width + 1, 0.0) / 2
-    return width * u * u * u * (2 - u)
+    return width * u * u * u * u * (5 + u * (2 * u - 6))
 
 
 @jitable

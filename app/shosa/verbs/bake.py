@@ -15,7 +15,7 @@ from shosa.verbs.key_poses import Terms
 from shosa.verbs.schema import Example, Stretch, VerbFile
 from shosa.verbs.verb import END, HOLD, READY
 
-GESTURE_SPANS = 30  # for each second; loops are slower and make do with fewer
+GESTURE_SPANS = 48  # for each second; loops are slower and make do with fewer
 LOOP_SPANS = 20
 QUICKEST_TAKEOVER = 0.4  # s in which a gesture takes an arm from the walk's swing
 
@@ -49,7 +49,7 @@ def _key_rows(file: VerbFile, example: Example, times: Array, marks: Array) -> A
         base = key_poses.mirrored(named[pose.mirror]) if pose.mirror else base
         named[name] = key_poses.changed(base, key_poses.terms_of(pose))
         if name in example.pose:
-            named[name] = key_poses.changed(named[name], key_poses.terms_of(example.pose[name]))
+            named[name] = key_poses.varied(named[name], key_poses.terms_of(example.pose[name]))
     solved = {name: key_poses.row_of(named[name]) for name in {key.pose for key in file.keys}}
     rows = np.array([solved[key.pose] for key in file.keys])
     if file.kind != "gesture":

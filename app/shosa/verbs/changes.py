@@ -11,11 +11,12 @@ from shosa.motion.jit import Array, Record, jitable
 from shosa.verbs import adverbs, sampling, splice
 from shosa.verbs.splice import BULK
 from shosa.verbs.state import NEW, OLD, SHARES, SHOWN, SPARE, Repertoire
-from shosa.verbs.verb import READY
 
 INSTANT = 2e-5  # s; rounding and truncation then each cost under 0.1 rad/s² of acceleration
-ENTRIES = 9  # phases tried, from the start to the ready pose
+ENTRIES = 9  # phases tried, from the start to the verb's latest entry
 LOOK_AHEAD = 0.08  # s that a moving limb goes on before a splice can turn it
+GATHERING = 0.3  # s in which a gesture that is joined part-way gets up to speed
+LEAST_PATIENCE = 0.6  # of a large splice, that even a gesture joined at its start waits for
 TEMPO_GAIN = 0.12  # log of a splice's tempo, for each unit of energy and of speed
 ENERGY_AXIS = adverbs.ADVERBS.index("energy")
 
@@ -80,7 +81,7 @@ def choose_entry(performer: Record, play: Record, book: Repertoire) -> None:
         for c in range(COUNT):
             own = scratch[SHOWN, c] - scratch[NEW, c]
             scratch[SPARE, c] = own + LOOK_AHEAD * (scratch[SHOWN + 1, c] - scratch[NEW + 1, c])
-        phase = verb.marks[READY] * entry / (ENTRIES - 1)
+        phase = verb.entry * entry / (ENTRIES - 1)
         sampling.add_verb(play.verb, phase, -1.0, 0.0, book, scratch[SPARE])
         for part in range(PART_COUNT):
             gaps[entry * PART_COUNT + part] = 0.0
@@ -97,8 +98,9 @@ def choose_entry(performer: Record, play: Record, book: Repertoire) -> None:
     for part in range(PART_COUNT):
         widest = max(widest, math.sqrt(gaps[latest * PART_COUNT + part]))
     skipped = latest / (ENTRIES - 1)
-    play.phase = verb.marks[READY] * skipped
+    play.phase = verb.entry * skipped
     # The stroke waits for the limbs, by as much as they are far off and its preparation is skipped.
-    play.wait = splice.seconds_for(widest) / tempo(performer) * skipped * min(widest, 1.0)
-    if play.wait < splice.UNLOADING:
-        play.wait = 0.0
+    wait = splice.seconds_for(widest) * max(skipped, LEAST_PATIENCE) * min(widest, 1.0)
+    if latest > 0:  # joined at full speed, it would leave the limbs behind to whip after it
+        wait = max(wait, GATHERING)
+    play.wait = wait / tempo(performer) if wait > splice.UNLOADING else 0.0

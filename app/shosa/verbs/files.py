@@ -15,7 +15,7 @@ from shosa.motion.jit import Array
 from shosa.verbs import weights
 from shosa.verbs.key_poses import body_file
 from shosa.verbs.schema import MOST_SECONDS, Change, Example, GaitTable, Stretch, VerbFile
-from shosa.verbs.verb import PHASES, Verb
+from shosa.verbs.verb import PHASES, READY, STROKE, Verb
 
 MOST_NAME = 64
 NEAREST_EXAMPLES = 0.02  # in adverb space
@@ -51,6 +51,7 @@ def read_verb(path: Path) -> Verb:
         points=points,
         space=space,
         marks=marks,
+        entry=float(marks[READY] + file.entry * (marks[STROKE] - marks[READY])),
         poses=baked["poses"],
         log_rates=baked["log_rates"],
         gaits=np.array([_gait(file.gait, example.gait) for example in examples]),

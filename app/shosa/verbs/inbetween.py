@@ -6,6 +6,7 @@ mass on a spring, the looser the further out on the limb, and the hand drags beh
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
+from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
 from shosa.motion import channels
@@ -26,6 +27,8 @@ SETTLING = 2.0  # s of stillness after a gesture, in which its springs come to r
 FADE = 0.3  # s at a gesture's end in which what is left of the follow-through is taken out
 DRAG = 0.2  # radians that the hand trails for each m/s of the wrist's speed
 MOST_DRAG = 0.45  # radians
+BLUR, HAND_BLUR = 0.016, 0.03  # s; what is quicker would only ring between a spline's knots
+HAND_BONES = 16  # with its fingers
 FINGER_DRAG = 0.3  # of the hand's, for each finger joint
 
 
@@ -79,7 +82,10 @@ def _trailing(samples: Array, step: float) -> Array:
     frequency, damping, delay = _springs()
     s = 2j * np.pi * np.fft.rfftfreq(len(samples), step)[:, None]
     response = frequency**2 / (s * s + 2 * damping * frequency * s + frequency**2)
-    response *= np.exp(s * (2 * damping / frequency - delay))
+    blur = np.full(channels.COUNT, BLUR)
+    for hand in HAND:
+        blur[3 * hand : 3 * (hand + HAND_BONES)] = HAND_BLUR
+    response *= np.exp(s * (2 * damping / frequency - delay) + (s * blur) ** 2 / 2)
     return np.fft.irfft(np.fft.rfft(samples, axis=0) * response, len(samples), axis=0)
 
 
@@ -89,8 +95,10 @@ def _drag_hand(samples: Array, side: int, step: float, loop: bool) -> None:
     for bone in (SHOULDER[side], UPPER_ARM[side], LOWER_ARM[side]):
         turned *= Rotation.from_quat([to_rotation(bone, *a) for a in angles[:, bone].tolist()])
         wrist += turned.apply(REFERENCE.offsets[bone + 1])
-    around = np.vstack([wrist[-2], wrist, wrist[1]] if loop else [wrist[1], wrist, wrist[-2]])
-    velocity = turned.inv().apply(around[2:] - around[:-2]) / (2 * step)
+    velocity = gaussian_filter1d(
+        wrist[:-1], max(HAND_BLUR / step, 1), axis=0, order=1, mode="wrap" if loop else "nearest"
+    )
+    velocity = turned.inv().apply(np.vstack([velocity, velocity[0 if loop else -1]])) / step
     outward = np.array([-1.0 if side else 1.0, 0.0, 0.0])
     drag = MOST_DRAG * np.tanh(np.cross(velocity, outward) * DRAG / MOST_DRAG) * (0, 0.6, 1)
     hand = 3 * HAND[side]

@@ -80,6 +80,13 @@ def changed(terms: Terms, change: Terms) -> Terms:
     }
 
 
+def varied(terms: Terms, change: Terms) -> Terms:
+    """Like `changed`, but a wrist that the pose has not placed moves from where it rests."""
+    unplaced = [side for side in SIDES if (side, "wrist") in change.keys() - terms.keys()]
+    resting = {key: value for key, value in rest_terms().items() if key[0] in unplaced}
+    return changed(changed(resting, terms), change)
+
+
 def mirrored(terms: Terms) -> Terms:
     other = {"left": "right", "right": "left"}
     signs: dict[str, Any] = {"turn": -1, "tilt": -1, "shift": (-1, 1, 1)}

@@ -24,6 +24,7 @@ VERB = record_type(
     first=np.int64,  # its first row in `controls`: each example has spans + 3, then their mean
     spans=np.int64,
     marks=(np.float64, len(PHASES)),
+    entry=np.float64,
     loops=np.bool_,
     repeats=np.bool_,
     parts=np.int64,  # a bit for each of `channels.PARTS` that it owns
@@ -55,7 +56,7 @@ class Library:
             row.first, row.spans, row.marks = first, verb.poses.shape[1] - 3, verb.marks
             row.loops, row.repeats = verb.kind != "gesture", verb.repeats
             row.parts = sum(1 << channels.PARTS.index(part) for part in verb.parts)
-            row.speed_gain = speed_gain(verb)
+            row.entry, row.speed_gain = verb.entry, speed_gain(verb)
             row.axes[: len(verb.axes)] = [self.axes.index(axis) for axis in verb.axes]
             if len(moved := np.flatnonzero(block[:, :LOG_RATE].any(axis=0))):
                 row.low, row.high = moved[0], moved[-1] + 1

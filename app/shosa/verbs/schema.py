@@ -108,6 +108,7 @@ class VerbFile(Table, frozen=True):
     kind: Kind = "gesture"
     parts: tuple[Literal["trunk", "head", "left-arm", "right-arm"], ...] = ()
     hold: Literal["still", "repeat"] = "still"
+    entry: Annotated[float, Meta(ge=0, le=1)] = 0.0
     mirror: bool = False
     gait: GaitTable = GaitTable()
     example: Annotated[tuple[Example, ...], Meta(max_length=MOST_EXAMPLES - 1)] = ()

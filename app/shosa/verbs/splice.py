@@ -9,15 +9,17 @@ import math
 import numpy as np
 
 from shosa.motion import channels
-from shosa.motion.channels import COUNT, PART, PART_COUNT
+from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT
 from shosa.motion.jit import Array, Record, jitable, record_type
 from shosa.motion.skeleton import HAND, HIPS, LOWER_ARM, NECK, SHOULDER, SPINE, UPPER_ARM
+from shosa.motion.smooth import ease
 
 TRANSITIONS = ("splice", "cut", "crossfade", "spring")  # all but the first are for comparison
 BEZIER, CUT, CROSSFADE, SPRING = range(len(TRANSITIONS))
 
 SPLICE = record_type(
     offset=(np.float64, (3, COUNT)),  # with its velocity and acceleration
+    detour=(np.float64, COUNT),  # added half-way, and faded in and out
     start=(np.float64, PART_COUNT),  # stage time
     seconds=(np.float64, PART_COUNT),
     braking=(np.float64, PART_COUNT),  # s in which the velocity that leads astray is lost
@@ -26,10 +28,14 @@ SPLICE = record_type(
 )
 
 UNIT_SECONDS = 0.5  # for an offset of size 1; least acceleration for the time goes as size**0.4
-SHORTEST, LONGEST = 0.22, 0.95  # s
+MEAN_SPEED = 2.6  # the most size that is closed in a second, so that long sweeps do not whip
+SHORTEST, LONGEST = 0.22, 1.1  # s
 BRAKING = 0.11  # s for each root of a rad/s
-LONGEST_BRAKING = 0.33  # s
-UNLOADING = 0.16  # s in which the old acceleration is lost
+LONGEST_BRAKING = 0.3  # s
+UNLOADING = 0.15  # s in which the old acceleration is lost
+GRAIN = 0.05  # s; durations are multiples, since two knots a hair apart would make a spike of jerk
+SWEEP = (0.6, 1.6)  # radians of an upper arm's rise or fall: with no detour, and with all of it
+FOLDED, FORWARD = 1.35, 0.55  # radians from rest on a detour: the elbow, and the upper arm ahead
 SPRING_RATE = 6.0  # times 1 / duration
 SPRING_TAIL = 5.0  # durations, after which the spring is below rounding
 
@@ -68,36 +74,54 @@ def to_rest(offset: float, velocity: float, acceleration: float, seconds: float,
 
 @jitable
 def seconds_for(size: float) -> float:
-    return min(max(UNIT_SECONDS * math.pow(size, 0.4), SHORTEST), LONGEST)
+    return min(max(UNIT_SECONDS * math.pow(size, 0.4), size / MEAN_SPEED, SHORTEST), LONGEST)
+
+
+@jitable
+def _in_grains(seconds: float) -> float:
+    return GRAIN * math.floor(seconds / GRAIN + 0.5)
+
+
+@jitable
+def _plan_detour(detour: Array, side: int, old: Array, new: Array) -> None:
+    """An arm that has far to rise or fall folds and passes in front, instead of flapping."""
+    ahead, elbow = 3 * UPPER_ARM[side] + 1, 3 * LOWER_ARM[side] + 1
+    share = ease(abs(old[0, ahead + 1] - new[0, ahead + 1]), SWEEP[0], SWEEP[1])
+    sign = 2.0 * side - 1
+    for c, wanted in ((ahead, FORWARD), (elbow, FOLDED)):
+        detour[c] = sign * share * max(wanted - sign * (old[0, c] + new[0, c]) / 2, 0.0)
 
 
 @jitable
 def apply(splice: Record, clock: float, ahead: float, row: Array, shares: Array) -> None:
-    """Add the offset at `clock + ahead` to the verbs' `row`. `shares` (16,) is scratch."""
+    """Add the offset at `clock + ahead` to the verbs' `row`. `shares` (20,) is scratch."""
     running = False
     for part in range(PART_COUNT):
         t, seconds = (clock - splice.start[part]) + ahead, splice.seconds[part]
         style = splice.style[part]
-        kept, x, v, a = 1.0, 0.0, 0.0, 0.0
+        kept, x, v, a, bulge = 1.0, 0.0, 0.0, 0.0, 0.0
         if seconds > 0 and t < seconds * (SPRING_TAIL if style == SPRING else 1.0):
             running = True
             if style == BEZIER:
                 x = to_rest(1.0, -splice.closing[part], 0.0, seconds, t)
                 v = to_rest(0.0, 1.0, 0.0, splice.braking[part], t)
                 a = to_rest(0.0, 0.0, 1.0, UNLOADING, t)
+                bulge = 4 * t * (seconds - t) / (seconds * seconds)
             elif style == CROSSFADE:
                 kept, x = t / seconds, 1 - t / seconds
             elif style == SPRING:
                 rate = SPRING_RATE / seconds
                 x, v = (1 + rate * t) * math.exp(-rate * t), t * math.exp(-rate * t)
-        shares[4 * part], shares[4 * part + 1] = kept, x
-        shares[4 * part + 2], shares[4 * part + 3] = v, a
+        at = 5 * part
+        shares[at], shares[at + 1], shares[at + 2], shares[at + 3] = kept, x, v, a
+        shares[at + 4] = bulge * bulge * bulge
     if running:
-        offset = splice.offset
+        offset, detour = splice.offset, splice.detour
         for c in range(COUNT):
-            at = 4 * PART[c]
+            at = 5 * PART[c]
             row[c] = shares[at] * row[c] + shares[at + 1] * offset[0, c]
             row[c] += shares[at + 2] * offset[1, c] + shares[at + 3] * offset[2, c]
+            row[c] += shares[at + 4] * detour[c]
 
 
 @jitable
@@ -127,7 +151,10 @@ def begin(
             offset[1, c] += closing * offset[0, c]
             if style == CROSSFADE:  # from the pose that was interrupted
                 offset[0, c] = old[0, c]
-    splice.braking[part] = min(max(BRAKING * math.sqrt(astray), UNLOADING), LONGEST_BRAKING)
+    if part >= LEFT_ARM_PART:
+        _plan_detour(splice.detour, part - LEFT_ARM_PART, old, new)
+    braking = min(max(BRAKING * math.sqrt(astray), UNLOADING), LONGEST_BRAKING)
     seconds *= 1 - closing * seconds / 12  # with a running start it is there sooner
-    splice.seconds[part] = max(seconds, splice.braking[part])
+    splice.braking[part] = _in_grains(braking)
+    splice.seconds[part] = _in_grains(max(seconds, braking))
     splice.start[part], splice.closing[part], splice.style[part] = clock, closing, style

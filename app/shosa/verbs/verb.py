@@ -35,6 +35,7 @@ class Verb:
     points: Array  # (examples, axes)
     space: Array  # one `weights.SPACE` row
     marks: Array  # (6,) the phase of each of PHASES
+    entry: float  # the latest phase at which an interruption may join it
     poses: Array  # (examples, spans + 3, channels) control points, float32
     log_rates: Array  # (examples, spans + 3) control points of log(d phase / d time)
     gaits: Array  # (examples, fields of Gait)

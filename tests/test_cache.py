@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+
+from shosa import cache
+from shosa.motion.jit import kernel
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOSA_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def fetch(inputs=b"a", module="shosa.motion.quat"):
+    """Whether it had to be baked."""
+    baked = []
+
+    def bake():
+        baked.append(True)
+        return {"x": np.arange(5.0)}
+
+    array = cache.baked("test", inputs, module, bake)["x"]
+    assert array.tolist() == [0, 1, 2, 3, 4]
+    assert not array.flags.writeable
+    return bool(baked)
+
+
+def test_a_bake_is_reused_until_its_inputs_or_its_code_change(folder):
+    assert [fetch(), fetch(), fetch(b"b"), fetch(module="shosa.motion.vec")] == [1, 0, 1, 1]
+
+
+def test_a_bake_damaged_anywhere_is_made_again_or_still_reads_right(folder):
+    fetch()
+    (path,) = (folder / "bakes").iterdir()
+    whole = path.read_bytes()
+    for at in range(0, len(whole), 3):
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :])
+        fetch()
+    for length in (0, 10, len(whole) - 30):
+        path.write_bytes(whole[:length])
+        assert [fetch(), fetch()] == [True, False]
+
+
+def doubled(x):
+    return 2 * x
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(folder):
+    folder.write_text("a file in the way")
+    assert [fetch(), fetch()] == [True, True]
+    assert kernel(doubled)(21) == 42
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_kernel_that_was_cut_short_is_compiled_and_kept_again(folder, pattern):
+    kernel(doubled)(1)
+    (path,) = folder.rglob(pattern)
+    path.write_bytes(path.read_bytes()[:40])
+    mended, reused = kernel(doubled), kernel(doubled)
+    assert (mended(21), reused(21)) == (42, 42)
+    assert (len(mended.stats.cache_hits), len(reused.stats.cache_hits)) == (0, 1)
+
+
+def test_a_digest_covers_what_a_module_imports_and_nothing_else(monkeypatch):
+    def digest_after_editing(edited):
+        with monkeypatch.context() as patch:
+            read = cache._source
+            patch.setattr(cache, "_source", lambda m: read(m) + "#" if m == edited else read(m))
+            return cache.code_digest.__wrapped__("shosa.ik.posing")
+
+    assert digest_after_editing("shosa.motion.vec") != cache.code_digest("shosa.ik.posing")
+    assert digest_after_editing("shosa.verbs.bake") == cache.code_digest("shosa.ik.posing")
+
+
+def test_a_write_that_fails_leaves_the_old_file_and_no_litter(tmp_path):
+    path = tmp_path / "kept"
+    path.write_text("old")
+    with pytest.raises(ZeroDivisionError), cache.replacing(path) as file:
+        file.write(b"half of the new")
+        raise ZeroDivisionError
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]

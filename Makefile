@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: setup run test lint system-packages
+.PHONY: setup run test lint demo system-packages
 
 setup: $(READY)
 
@@ -24,6 +24,10 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+demo: $(READY)
+	$(BIN)/python docs/make_demo.py
+	$(BIN)/shosa export assets/recordings/demo.shosa docs/demo.gif --force
 
 system-packages:
 	@sh packaging/debian-packages.sh libgl1 libegl1 libgl1-mesa-dri xvfb xauth xdotool

@@ -145,6 +145,17 @@ def test_agents_come_and_go(tmp_path):
     assert recording.exact
 
 
+def test_a_name_can_be_used_again(tmp_path):
+    with pair(tmp_path / "again.shosa") as stage:
+        stage.step(1.0)
+        stage.remove_agent("ren")
+        stage.add_agent("ren", at=(2, 2))
+        stage.step(1.0)
+    recording = shosa.open_recording(tmp_path / "again.shosa")
+    recording.seek(2.0)
+    assert same(pose(recording), pose(stage))
+
+
 def test_a_recording_with_no_steps_shows_its_one_instant(tmp_path):
     pair(tmp_path / "still.shosa").close()
     recording = shosa.open_recording(tmp_path / "still.shosa")
@@ -322,3 +333,19 @@ def test_a_recording_saved_again_on_windows_is_the_same(take, tmp_path, encoding
 def test_seeking_outside_the_recording_is_refused(take, time):
     with pytest.raises(shosa.ShosaError, match="time must be a number from 0 to"):
         shosa.open_recording(take[0]).seek(time)
+
+
+def test_format_1_opens_whole():
+    """The figures are those that the live stage gave when the file was made."""
+    recording, hand = shosa.open_recording(FROZEN), shosa.BONES.index("rightHand")
+    assert recording.duration == pytest.approx(1.5) and recording.scene.name == "scene_format_1"
+    assert "missing" not in recording.notice and "has changed" not in recording.notice
+    recording.seek(0.8)
+    hands = np.array([agent.positions[hand] for agent in recording.agents.values()])
+    expected = np.array([(-0.8606, 0.8349, 0.5185), (0.6126, 1.5136, 0.2038)])
+    assert hands == pytest.approx(expected, abs=1e-3) and recording.camera.yaw == pytest.approx(0.4)
+    recording.seek(1.5)
+    assert list(recording.agents) == ["hana"]
+    assert recording.agents["hana"].positions[hand] == pytest.approx(
+        (-1.055, 0.84, 0.6435), abs=1e-3
+    )

@@ -162,7 +162,7 @@ class Recording:
         now = self._replay.director.time
         whole = [chunk for chunk in self._tape.chunks if chunk.times[-1] <= now] * self.exact
         resume = whole[-1].times[-1] if whole else self._tape.chunks[0].times[0]
-        self._replay.seek(resume if self.exact else now)
+        self._go(resume if self.exact else now)
         director, done = copy.deepcopy(self._replay.director), self._replay.done
         self._go(now)
 
@@ -187,12 +187,9 @@ class Recording:
         """It holds no file open."""
 
     def _go(self, time: float) -> list[Event]:
-        events = self._replay.seek(time)
+        done, events = self._replay.done, self._replay.seek(time)
         director = self._replay.director
-        if (
-            director is not self.stage.director
-            or director.cast.members.keys() != self.stage.agents.keys()
-        ):
+        if director is not self.stage.director or done != self._replay.done:  # the cast may be new
             self.stage = Stage.around(self.scene, director)
         if not self.exact:
             chunks = self._tape.chunks

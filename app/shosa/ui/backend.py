@@ -1,9 +1,14 @@
 """Dear ImGui inside a Panda3D window: input goes in, and a draw callback paints the panels."""
 
+import time
+
 from imgui_bundle import imgui, implot
 from panda3d import core as p3d
 
+from shosa.errors import GraphicsError
+
 OVER_THE_SCENE = 100
+PATIENCE = 60.0  # s for a new window to appear
 
 _MOUSE = {"mouse1": 0, "mouse3": 1, "mouse2": 2}
 _WHEEL = {"wheel_up": 1.0, "wheel_down": -1.0}
@@ -46,7 +51,16 @@ class Backend:
         self._region.set_draw_callback(p3d.PythonCallbackObject(self._paint))
         if self._window:
             self._window.set_window_event("")  # nothing reads Panda3D's event queue
-        output.get_engine().render_frame()  # only the callback has the OpenGL context
+        self._start()
+
+    def _start(self) -> None:
+        """Only the callback has the OpenGL context, and a window being resized is not drawn."""
+        deadline = time.monotonic() + PATIENCE
+        while not (self._started or self.closed):
+            if time.monotonic() > deadline:
+                raise GraphicsError("the window cannot be drawn in; update the graphics driver")
+            self._output.get_engine().render_frame()
+            time.sleep(0.002)
 
     @property
     def closed(self) -> bool:

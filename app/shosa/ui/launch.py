@@ -1,6 +1,7 @@
 """Opens the window as the command line and the remembered settings ask, and tidies up after it."""
 
 import contextlib
+import signal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,7 @@ from shosa.view import View
 
 SIZE = (1280, 720)  # pixels, at a scale of 1
 SMALLEST = (480, 320)  # that a remembered size opens at
+CENTRED = (-2, -2)  # as Panda3D spells it
 SCREEN_SHARE = 0.92  # the most of the screen that a new window takes unasked
 
 
@@ -42,8 +44,12 @@ class Launch:
 
 def run(launch: Launch) -> None:
     with open_window(launch) as window:
-        for _ in window.frames() if window else ():
-            pass
+        if window:
+            # Leaving between frames finishes the recording, and keeps the settings.
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, lambda *_: setattr(window.session, "quit", True))
+            for _ in window.frames():
+                pass
 
 
 @contextlib.contextmanager
@@ -111,4 +117,4 @@ def _resize(view: View, remembered: tuple[int, int] | None, scale: float) -> Non
         fitting = SCREEN_SHARE * min(screen[0] / SIZE[0], screen[1] / SIZE[1])
         width, height = (round(side * min(scale, max(fitting, 1.0))) for side in SIZE)
     if (width, height) != SIZE:
-        view.window.request_properties(p3d.WindowProperties(size=(width, height)))
+        view.window.request_properties(p3d.WindowProperties(size=(width, height), origin=CENTRED))

@@ -9,7 +9,9 @@ import time
 import pytest
 from PIL import Image
 
-from shosa.view.export import Request, export
+import shosa
+from shosa.view.export.outputs import export
+from shosa.view.export.request import Request
 from view.export.demo import record_demo
 from view.export.programs import need_video
 
@@ -30,7 +32,10 @@ def start(*arguments, **options):
 
 
 def finish(process):
-    out, err = process.communicate(timeout=300)
+    try:
+        out, err = process.communicate(timeout=300)
+    finally:
+        process.kill()
     assert "Traceback" not in err
     return process.returncode, out, err
 
@@ -49,6 +54,15 @@ def test_a_file_is_replaced_only_with_force(demo, tmp_path):
         notice,
     )
     assert Image.open(out).size == (201, 101)
+
+
+def test_a_camera_that_turns_in_the_room_does_not_hang_a_software_renderer(tmp_path):
+    with shosa.Stage("room", record=tmp_path / "a.shosa") as stage:
+        for frame in range(4):
+            stage.journal.note_camera(stage.scene.camera._replace(yaw=0.005 * frame))
+            stage.step(0.05)
+    assert finish(start("a.shosa", "a.gif", cwd=tmp_path))[0] == 0
+    assert Image.open(tmp_path / "a.gif").n_frames == 5
 
 
 @pytest.mark.parametrize(
@@ -96,10 +110,13 @@ def test_running_out_of_room_is_reported_and_leaves_nothing(demo, tmp_path, name
     assert not list(tmp_path.iterdir())
 
 
-def test_help_loads_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "shosa", "export", "--help"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+@pytest.mark.parametrize(
+    ("arguments", "answer"), [(["--help"], "--rcc"), (["a", "a.gif", "--fps", "0"], "frame rate")]
+)
+def test_help_and_refusals_load_nothing_heavy(arguments, answer):
+    command = [sys.executable, "-X", "importtime", "-m", "shosa", "export", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
     loaded = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
-    assert "--rcc" in done.stdout
+    assert answer in done.stdout + done.stderr
     assert "typer" in loaded
     assert not loaded & {"numpy", "numba", "panda3d", "av"}

@@ -11,7 +11,8 @@ from shosa.errors import BadValueError, ShosaError
 from shosa.stage.recording import open_recording
 from shosa.ui import theme, widgets
 from shosa.ui.theme import em
-from shosa.view.export import FORMATS, Job, Request
+from shosa.view.export.job import Job
+from shosa.view.export.request import FORMATS, Request
 
 TITLE = "Export"
 WIDTH, LABELS, NUMBER = 32.0, 6.0, 4.5  # em

@@ -18,9 +18,22 @@ Overlays  `window` and `engine` are Panda3D's; there is no ShowBase. A display r
           `window` with a sort above 0 draws over the scene, and lasts through changes of quality.
 """
 
-from shosa.view.camera import OrbitCamera, Ray
-from shosa.view.marks import Footprint, Goal, Mark, Ring, Trail
-from shosa.view.quality import QUALITIES
-from shosa.view.view import View
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from shosa.view.camera import OrbitCamera, Ray
+    from shosa.view.marks import Footprint, Goal, Mark, Ring, Trail
+    from shosa.view.quality import QUALITIES
+    from shosa.view.view import View
+else:
+
+    def __getattr__(name: str) -> object:
+        """Loaded on first use, so that a bad export is refused before Panda3D is imported."""
+        if name not in __all__:
+            raise AttributeError(f"module 'shosa.view' has no attribute {name!r}")
+        home = {"OrbitCamera": "camera", "Ray": "camera", "QUALITIES": "quality", "View": "view"}
+        return getattr(importlib.import_module(f"shosa.view.{home.get(name, 'marks')}"), name)
+
 
 __all__ = ["QUALITIES", "Footprint", "Goal", "Mark", "OrbitCamera", "Ray", "Ring", "Trail", "View"]

@@ -96,10 +96,10 @@ def clamp(picture: p3d.Texture) -> None:
     picture.set_wrap_v(p3d.SamplerState.WM_clamp)
 
 
-def set_filtering(picture: p3d.Texture, *, fine: bool) -> None:
+def set_filtering(picture: p3d.Texture, *, fine: bool, anisotropic: bool) -> None:
     kinds = p3d.SamplerState
     picture.set_minfilter(kinds.FT_linear_mipmap_linear if fine else kinds.FT_linear_mipmap_nearest)
-    picture.set_anisotropic_degree(ANISOTROPY if fine else 1)
+    picture.set_anisotropic_degree(ANISOTROPY if anisotropic else 1)
 
 
 class Rows:

@@ -8,7 +8,7 @@ from shosa.errors import BadValueError, unknown
 class Quality(NamedTuple):
     samples: int  # per pixel, to smooth edges; 0 draws straight into the window
     shadow_pixels: int  # along each side of the agents' shadow map
-    fine_textures: bool  # trilinear and anisotropic filtering
+    fine_textures: bool  # trilinear filtering, and on a graphics card anisotropic
 
 
 QUALITIES = {
@@ -19,10 +19,14 @@ QUALITIES = {
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
 
 
+def is_software(renderer: str) -> bool:
+    return any(word in renderer.lower() for word in _SOFTWARE)
+
+
 def choose_quality(name: str, renderer: str) -> str:
     """The preset called `name`; "auto" goes by the name that the OpenGL driver gives itself."""
     if name == "auto":
-        return "low" if any(word in renderer.lower() for word in _SOFTWARE) else "high"
+        return "low" if is_software(renderer) else "high"
     if name not in QUALITIES:
         raise BadValueError(unknown("quality", name, ["auto", *QUALITIES]))
     return name

@@ -59,9 +59,9 @@ class Scenery:
             part.set_shader_inputs(picture=self._pictures[material], glow=material.glow)
         return node
 
-    def set_filtering(self, *, fine: bool) -> None:
+    def set_filtering(self, *, fine: bool, anisotropic: bool) -> None:
         for picture in self._pictures.values():
-            gpu.set_filtering(picture, fine=fine)
+            gpu.set_filtering(picture, fine=fine, anisotropic=anisotropic)
 
     def cut_away(self, eye: np.ndarray) -> None:
         for (prop, _), node in zip(self._models, self._nodes, strict=True):

@@ -17,7 +17,7 @@ from shosa.view.camera import OrbitCamera
 from shosa.view.capsules import capsules
 from shosa.view.crowd import Body, Crowd
 from shosa.view.marks import Mark, Marks
-from shosa.view.quality import QUALITIES, choose_quality
+from shosa.view.quality import QUALITIES, choose_quality, is_software
 from shosa.view.scenery import Scenery
 from shosa.view.screen import Screen
 from shosa.view.shadows import Shadows
@@ -74,14 +74,19 @@ class View:
         preset = QUALITIES[self._quality]
         self._screen.set_samples(preset.samples)
         self._shadows.set_pixels(preset.shadow_pixels)
-        self._scenery.set_filtering(fine=preset.fine_textures)
+        self._filter_textures()
+
+    def _filter_textures(self) -> None:
+        """At some camera angles, llvmpipe never finishes an anisotropically filtered frame."""
+        fine = QUALITIES[self._quality].fine_textures
+        self._scenery.set_filtering(fine=fine, anisotropic=fine and not is_software(self.renderer))
 
     def show_scene(self, scene: Scene) -> None:
         """Replace the scenery, and move the camera to the scene's first shot."""
         if scene is not self.scene:
             self._scenery.remove()
             self.scene, self._scenery = scene, Scenery(self._world, scene)
-            self._scenery.set_filtering(fine=QUALITIES[self._quality].fine_textures)
+            self._filter_textures()
         light = scene.light
         self._world.set_shader_inputs(
             sun=light.toward, light_colour=light.colour, shadow_strength=light.shadow

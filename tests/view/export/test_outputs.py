@@ -12,7 +12,9 @@ from PIL import Image
 import shosa
 from shosa.errors import ShosaError
 from shosa.figures.characters import HANA
-from shosa.view.export import Request, export, takes
+from shosa.view.export import takes
+from shosa.view.export.outputs import export
+from shosa.view.export.request import Request
 from view.export.demo import FPS, REN_FRAMES, SECONDS, record_demo
 from view.export.programs import assimp, decode, need_video, probe, validate
 
@@ -123,6 +125,17 @@ def test_the_goal_is_marked_only_while_a_walk_is_under_way(tmp_path):
         export(Request(tmp_path / "a.shosa", out := tmp_path / f"{at}.png", at=at, size=(480, 270)))
         reds.append((np.abs(pixels(out) - (215, 82, 61)).max(axis=2) < 15).sum())
     assert reds[0] == reds[2] == 0 < reds[1]
+
+
+def test_a_recorded_camera_is_used_even_if_it_shows_nobody(tmp_path):
+    with shosa.Stage(record=tmp_path / "a.shosa") as stage:
+        stage.add_agent("hana")
+        for x in (0, 0, 50, 50):
+            stage.journal.note_camera(stage.scene.camera._replace(target=(x, 0.8, 0)))
+            stage.step(0.5)
+    export(Request(tmp_path / "a.shosa", tmp_path / "a.gif", fps=1, size=SMALL))
+    frames = decode(tmp_path / "a.gif")
+    assert (frames[..., 0] > frames[..., 1] + 50).any(axis=(1, 2)).tolist() == [True, False, False]
 
 
 def test_edges_are_smoothed_by_default(make):

@@ -27,7 +27,7 @@ TYPED_TIME = 0.005  # s by which a time may pass the end, as one rounded to two 
 def export(request: Request, report: Report = lambda task, share: None) -> list[str]:
     """Returns what the user should be told about the result."""
     request.check()
-    report("Opening the recording", 0.0)
+    report("Opening the recording (a first run also compiles)", 0.0)
     recording = open_recording(request.source)
     if request.agent is not None and request.agent not in recording.characters:
         raise BadValueError(

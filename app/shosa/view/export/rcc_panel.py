@@ -23,6 +23,7 @@ LARGE, MEDIUM, SMALL = 32, 21, 18  # sizes of type
 PLOT_LEFT, PLOT_RIGHT = 56, WIDTH - PADDING
 FINE_SCALE = 2.0  # pixels to a unit at least, drawn and then reduced, to smooth the lines
 TAU_SPAN = (0.35, 70.0)  # s
+CLICK_RADII = (10, 60), (5.5, 2.5)  # how many clicks there are, and how large each then is
 D_STEP = 100  # the top of the D axis is a multiple of this
 
 Ink = tuple[int, int, int]
@@ -125,12 +126,13 @@ def _curve(pen: _Pen, reading: Reading) -> None:
     taus, rhos, lows, highs = np.array([point[:4] for point in reading.trials]).T
     xs = np.log(taus)
     pen.fill(np.vstack([axes.place(xs, lows), axes.place(xs, highs)[::-1]]), HAZE)
-    pen.line(axes.place(xs, rhos), SKY, 2.5)
-    pen.dots(axes.place(xs, rhos), SKY, 3)
+    clicks = np.array([point[:2] for point in reading.clicks]).reshape(-1, 2)
+    radius = float(np.interp(len(clicks), *CLICK_RADII))
+    pen.dots(axes.place(np.log(clicks[:, 0]), clicks[:, 1]), GOLD, radius)
+    pen.line(axes.place(xs, rhos), SKY, 2)
+    pen.dots(axes.place(xs, rhos), SKY, 2.5)
     for y, label, ink in ((304, "trials, neutral gait", SKY), (327, "recorded clicks", GOLD)):
         pen.text(PLOT_RIGHT - 8, y, label, SMALL, ink, "rs")
-    taus, rhos = np.array([point[:2] for point in reading.clicks]).reshape(-1, 2).T
-    pen.dots(axes.place(np.log(taus), rhos), GOLD, 5)
 
 
 def _distance(pen: _Pen, reading: Reading) -> None:

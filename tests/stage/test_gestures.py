@@ -44,6 +44,16 @@ def test_a_shrug_cuts_a_wave_off():
     ]
 
 
+def test_a_target_on_the_other_side_lowers_the_arm_that_was_pointing():
+    stage, agent = alone()
+    first = agent.play("point", hold=True, target=(2, 2, 2))
+    stage.step(2)
+    agent.play("present", hold=True, target=(-2, 2, 2))
+    assert story(stage.step(3))[0] == ("interrupted", "point", first)
+    left, right = agent.positions[WRISTS, 1]
+    assert left < 0.9 < 1.1 < right
+
+
 def test_queued_gestures_follow_in_order_once_each_stroke_is_made():
     stage, agent, wave = waving()
     bow, clap = agent.play("bow", queue=True), agent.play("clap", queue=True)

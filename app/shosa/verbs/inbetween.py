@@ -58,7 +58,8 @@ def inbetween(times: Array, rows: Array, hits: Array, spans: int, *, loop: bool)
     samples = _trailing(_joined(times, rows, hits, np.minimum(at, end), loop), end / spans)
     samples = np.vstack([samples, samples[:1]])[: spans + 1]
     for side in range(2):
-        _drag_hand(samples, side, end / spans, loop)
+        if np.ptp(rows[:, 3 * SHOULDER[side] : 3 * HAND[side]], axis=0).any():
+            _drag_hand(samples, side, end / spans, loop)
     if not loop:
         left = np.clip((end - at[: spans + 1]) / min(FADE, end / 4), 0, 1)
         samples *= (left * left * (3 - 2 * left))[:, None]

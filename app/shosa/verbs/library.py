@@ -18,6 +18,7 @@ from shosa.verbs.weights import MOST_VERB_AXES
 LOOP_KINDS = ("stance", "breath", "sway", "walk")
 STANCE, BREATH, SWAY, WALK = range(len(LOOP_KINDS))  # a library's first four verbs
 
+AIMING = 1 << channels.PART_COUNT  # owned like a part, so a new target lowers the other arm
 LOG_RATE = channels.COUNT  # a column after the channels, until the two are stored apart
 
 VERB = record_type(
@@ -27,7 +28,7 @@ VERB = record_type(
     entry=np.float64,
     loops=np.bool_,
     repeats=np.bool_,
-    parts=np.int64,  # a bit for each of `channels.PARTS` that it owns
+    parts=np.int64,  # a bit for each of `channels.PARTS` that it owns, and AIMING
     speed_gain=np.float64,
     axes=(np.int64, MOST_VERB_AXES),  # the dial behind each of its axes
     low=np.int64,  # it moves no channel outside low to high
@@ -56,6 +57,7 @@ class Library:
             row.first, row.spans, row.marks = first, verb.poses.shape[1] - 3, verb.marks
             row.loops, row.repeats = verb.kind != "gesture", verb.repeats
             row.parts = sum(1 << channels.PARTS.index(part) for part in verb.parts)
+            row.parts |= AIMING if verb.aims else 0
             row.entry, row.speed_gain = verb.entry, speed_gain(verb)
             row.axes[: len(verb.axes)] = [self.axes.index(axis) for axis in verb.axes]
             if len(moved := np.flatnonzero(block[:, :LOG_RATE].any(axis=0))):

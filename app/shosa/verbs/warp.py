@@ -13,7 +13,8 @@ from shosa.verbs.verb import Verb
 
 SPEED_GAIN = 0.28  # log rate for each unit of `speed`, in a verb with no examples along it
 BLUR = 0.06  # s of phase over which the rate changes at a key-time
-FINE = 16  # integration steps in a span
+FINE = 8  # integration steps in a span
+_SHARES = np.array([splines.basis((k + 0.5) / FINE, 1)[1] for k in range(FINE)])
 
 
 def fit_log_rate(marks: Array, times: Array, spans: int) -> Array:
@@ -25,7 +26,7 @@ def fit_log_rate(marks: Array, times: Array, spans: int) -> Array:
     blur = min(BLUR, np.diff(marks).min() / 3)
     passed = ndtr((phases[:, None] - np.r_[-np.inf, marks[1:-1], np.inf]) / blur)
     shapes = splines.fit(passed[:, :-1] - passed[:, 1:], loop=False)  # one for each stretch
-    sampled = _sampling(spans) @ shapes
+    sampled = _sampled(shapes)
 
     def lateness(levels: Array) -> Array:
         reached = np.interp(marks, *_integrate(sampled @ levels, marks[-1]))
@@ -41,16 +42,13 @@ def speed_gain(verb: Verb) -> float:
 def warp_curve(verb: Verb, adverbs: dict[str, float]) -> tuple[Array, Array]:
     """Phases, and the time at which each is reached while the adverbs stay as they are."""
     points = verb.weights(adverbs) @ verb.log_rates + speed_gain(verb) * adverbs.get("speed", 0.0)
-    return _integrate(_sampling(len(points) - 3) @ points, verb.marks[-1])
+    return _integrate(_sampled(points), verb.marks[-1])
 
 
-def _sampling(spans: int) -> Array:
-    """The matrix that takes control points to the middle of each integration step."""
-    shares = np.array([splines.basis((k + 0.5) / FINE, 1)[1] for k in range(FINE)])
-    matrix = np.zeros((spans * FINE, spans + 3))
-    for span in range(spans):
-        matrix[span * FINE : (span + 1) * FINE, span : span + 4] = shares
-    return matrix
+def _sampled(points: Array) -> Array:
+    """A spline (spans + 3, ...) at the middle of each integration step."""
+    spans = np.lib.stride_tricks.sliding_window_view(points, 4, axis=0)
+    return np.asarray(np.einsum("s...k,fk->sf...", spans, _SHARES).reshape(-1, *points.shape[1:]))
 
 
 def _integrate(log_rates: Array, end: float) -> tuple[Array, Array]:

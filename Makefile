@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+VALIDATOR := .venv/node_modules/gltf-validator
 
 .PHONY: setup run test lint demo system-packages
 
@@ -16,7 +17,7 @@ run: $(READY)
 	@sh packaging/debian-packages.sh libgl1 libegl1 libgl1-mesa-dri
 	$(BIN)/python main.py $(ARGS)
 
-test: $(READY) system-packages
+test: $(READY) system-packages $(VALIDATOR)
 	$(BIN)/python -m pytest $(ARGS)
 
 lint: $(READY)
@@ -30,4 +31,9 @@ demo: $(READY)
 	$(BIN)/shosa export assets/recordings/demo.shosa docs/demo.gif --force
 
 system-packages:
-	@sh packaging/debian-packages.sh libgl1 libegl1 libgl1-mesa-dri xvfb xauth xdotool
+	@sh packaging/debian-packages.sh libgl1 libegl1 libgl1-mesa-dri xvfb xauth xdotool \
+		assimp-utils ffmpeg $$(command -v npm >/dev/null || echo npm)
+
+# Khronos's validator, which the tests of the glTF export use. Without npm they are skipped.
+$(VALIDATOR): | $(READY) system-packages
+	-npm install --silent --no-save --prefix .venv gltf-validator@2.0.0-dev.3.10

@@ -1,6 +1,5 @@
 """The commands and their arguments."""
 
-import re
 import secrets
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from shosa.cli import output
-from shosa.cli.export import export
+from shosa.cli.export import export, parse_size
 from shosa.errors import BadValueError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -70,17 +69,11 @@ def replay(
 def _open(size: str | None, scale: float | None, seed: int | None, **others: Any) -> None:
     if scale is not None and not 0.5 <= scale <= 4:
         raise BadValueError(f"--scale must be from 0.5 to 4, not {scale}")
-    pixels = None if size is None else _size(size)
+    pixels = None if size is None else parse_size(size)
     from shosa.ui.launch import Launch, run
 
     seed = secrets.randbits(31) if seed is None else seed
     run(Launch(size=pixels, scale=scale, seed=seed, **others))
-
-
-def _size(text: str) -> tuple[int, int]:
-    if not (sides := re.fullmatch(r"\s*(\d{1,5})\s*[xX×,]\s*(\d{1,5})\s*", text)):
-        raise BadValueError(f"--size must be a width and height such as 1600x900, not {text!r}")
-    return int(sides[1]), int(sides[2])
 
 
 @verb_app.command()

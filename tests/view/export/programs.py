@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -39,9 +40,9 @@ def need_video():
 
 def validate(path):
     """The report of Khronos's validator."""
-    modules = run("npm", "npm", "root", "--global", text=True).strip()
+    modules = f"{sys.prefix}/node_modules"
     if not os.path.isdir(f"{modules}/gltf-validator"):  # noqa: PTH112
-        missing("Khronos's validator: npm install --global gltf-validator")
+        missing("Khronos's validator: `make test` installs it with npm")
     environment = {**os.environ, "NODE_PATH": modules}
     return json.loads(run("node", "nodejs", "-e", VALIDATE, path, env=environment))
 

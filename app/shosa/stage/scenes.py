@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -118,7 +118,7 @@ class Scene:
     backdrop: Backdrop
     camera: Shot
     cast: tuple[CastMark, ...]
-    file: Path | None = None  # a user's; the built-in scenes have none
+    file: Path | None = field(default=None, compare=False)  # a built-in scene has none
 
 
 def scene_names() -> list[str]:

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from shosa.errors import BadValueError, unknown
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
-from shosa.motion.skeleton import HEAD, HIPS
+from shosa.motion.skeleton import HAND, HEAD, HIPS
 from shosa.stage.stage import Stage
 from shosa.verbs.adverbs import ADVERBS
 from shosa.verbs.verb import END, HOLD, READY, RELAX, STROKE, Verb
@@ -27,6 +27,7 @@ SETTLING = 1.0  # s for the adverbs to take hold
 GETTING_GOING = 4.0  # s for a walk to become steady
 WALK_STEP = 1 / 120  # s
 FRAMES = 6
+CAPTION_ROOM = 0.09  # of a frame's height
 FIELD_OF_VIEW = math.radians(18)
 
 
@@ -128,13 +129,15 @@ def _perform(stage: Stage, verb: Verb, adverbs: dict[str, float]) -> Iterator[st
 def _framing(verb: Verb, poses: list[Pose]) -> tuple[float, float]:
     """The lowest and highest to show: as little as takes in all that the verb moves."""
     joints = np.array([pose.positions for pose in poses])
-    high = max(joints[..., 1].max() + 0.12, joints[:, HEAD, 1].max() + 0.3)
+    high = max(joints[..., 1].max() + 0.06, joints[:, HEAD, 1].max() + 0.25)
     if verb.kind != "gesture":
-        return -0.08, high
-    if verb.parts == ("head",):
-        return high - 0.62, high
-    breadth = np.ptp(joints[..., 0]) + 0.1
-    return min(0.62, high - breadth * CELL[1] / CELL[0]), high
+        low = -0.08
+    elif verb.parts == ("head",):
+        low = high - 0.58
+    else:
+        breadth = max(np.ptp(joints[..., 0]) + 0.1, np.ptp(joints[..., 2]) + 0.3)
+        low = min(joints[:, HAND, 1].min() - 0.2, high - breadth * CELL[1] / CELL[0] * 0.9)
+    return low, high + CAPTION_ROOM * (high - low)
 
 
 def _middle(verb: Verb, strip: list[Pose], pose: Pose) -> Array:

@@ -18,20 +18,25 @@ _NON_LATIN_RUN = re.compile(rb"[\x80-\xff]{3}")
 _OLD_ENCODINGS = ["cp1252", "cp932", "gb18030", "cp949", "big5", "cp1251", "euc_jp"]
 
 
-def read_text(path: Path, most_bytes: int) -> str:
-    """The file's text, with plain line ends and no byte-order or end-of-file mark."""
+def read_bytes(path: Path, most_bytes: int) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise FileError(f"{path}: this is not a file")
         with path.open("rb") as file:
-            data = file.read(most_bytes + 1)
+            is_too_large = path.stat().st_size > most_bytes
+            data = b"" if is_too_large else file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
         if isinstance(error, FileError):
             raise
         raise FileError(f"{path}: {getattr(error, 'strerror', error)}") from None
-    if len(data) > most_bytes:
+    if is_too_large or len(data) > most_bytes:
         raise FileError(f"{path}: larger than the limit of {most_bytes:,} bytes")
-    text = _decode(data)
+    return data
+
+
+def read_text(path: Path, most_bytes: int) -> str:
+    """The file's text, with plain line ends and no byte-order or end-of-file mark."""
+    text = _decode(read_bytes(path, most_bytes))
     if text is None:
         raise FileError(f"{path}: this is not text in a known encoding; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")

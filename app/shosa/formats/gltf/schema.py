@@ -1,0 +1,117 @@
+"""The parts of a glTF document that Shosa reads. Whatever else it holds is passed over."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+Index = Annotated[int, msgspec.Meta(ge=0, le=2**32)]
+Triple = tuple[float, float, float]
+
+
+class Part(msgspec.Struct, rename="camel", frozen=True):
+    pass
+
+
+class Asset(Part, frozen=True):
+    version: str = "2.0"
+
+
+class Buffer(Part, frozen=True):
+    uri: str | None = None
+
+
+class BufferView(Part, frozen=True):
+    buffer: Index
+    byte_length: Index
+    byte_offset: Index = 0
+    byte_stride: Index = 0
+
+
+class SparsePart(Part, frozen=True):
+    buffer_view: Index
+    byte_offset: Index = 0
+    component_type: Literal[5121, 5123, 5125] = 5125  # of indices only
+
+
+class Sparse(Part, frozen=True):
+    count: Index
+    indices: SparsePart
+    values: SparsePart
+
+
+class Accessor(Part, frozen=True):
+    component_type: Literal[5120, 5121, 5122, 5123, 5125, 5126]
+    count: Index
+    type: str
+    buffer_view: Index | None = None
+    byte_offset: Index = 0
+    normalized: bool = False
+    sparse: Sparse | None = None
+
+
+class Node(Part, frozen=True):
+    name: str = ""
+    children: tuple[Index, ...] = ()
+    translation: Triple = (0.0, 0.0, 0.0)
+    rotation: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 1.0)
+    scale: Triple = (1.0, 1.0, 1.0)
+    matrix: Annotated[list[float], msgspec.Meta(min_length=16, max_length=16)] | None = None
+    mesh: Index | None = None
+
+
+class Skin(Part, frozen=True):
+    joints: tuple[Index, ...] = ()
+    inverse_bind_matrices: Index | None = None
+
+
+class Sampler(Part, frozen=True):
+    input: Index
+    output: Index
+    interpolation: Literal["STEP", "LINEAR", "CUBICSPLINE"] = "LINEAR"
+
+
+class Target(Part, frozen=True):
+    path: str
+    node: Index | None = None
+
+
+class Channel(Part, frozen=True):
+    sampler: Index
+    target: Target
+
+
+class Animation(Part, frozen=True):
+    channels: tuple[Channel, ...] = ()
+    samplers: tuple[Sampler, ...] = ()
+    name: str = ""
+
+
+class HumanBone(Part, frozen=True):
+    node: int = -1
+    bone: str = ""  # in VRM 0.x, where the bones are a list
+
+
+class Humanoid(Part, frozen=True):
+    human_bones: dict[str, HumanBone] | list[HumanBone] = []
+
+
+class Vrm(Part, frozen=True):
+    humanoid: Humanoid = Humanoid()
+
+
+class Extensions(Part, frozen=True):
+    vrm0: Vrm | None = msgspec.field(default=None, name="VRM")
+    vrm1: Vrm | None = msgspec.field(default=None, name="VRMC_vrm")
+    vrm_animation: Vrm | None = msgspec.field(default=None, name="VRMC_vrm_animation")
+
+
+class Root(Part, frozen=True):
+    asset: Asset
+    extensions_required: tuple[str, ...] = ()
+    extensions: Extensions = Extensions()
+    buffers: tuple[Buffer, ...] = ()
+    buffer_views: tuple[BufferView, ...] = ()
+    accessors: tuple[Accessor, ...] = ()
+    nodes: tuple[Node, ...] = ()
+    skins: tuple[Skin, ...] = ()
+    animations: tuple[Animation, ...] = ()

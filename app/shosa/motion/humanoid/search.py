@@ -1,0 +1,166 @@
+"""Puts names and shape together: limbs first, then the trunk between them."""
+
+from collections.abc import Iterable
+
+from shosa.motion.capture import Rig
+from shosa.motion.humanoid import shape
+from shosa.motion.humanoid.fingers import find_fingers
+from shosa.motion.humanoid.names import meaning
+from shosa.motion.humanoid.shape import Limb
+from shosa.motion.skeleton import SIDES
+
+LEG, ARM = ("UpperLeg", "LowerLeg", "Foot"), ("UpperArm", "LowerArm", "Hand")
+SPINE = ("spine", "chest", "upperChest")
+SHORT_FOREARM = 0.85  # times the upper arm
+
+
+class Search:
+    """`bones` begins with what is known, and is only added to."""
+
+    def __init__(self, rig: Rig, known: dict[str, int]) -> None:
+        self.rig, self.bones = rig, dict(known)
+        self._meanings = [meaning(name) for name in rig.names]
+        self._accessories = {j for j, each in enumerate(self._meanings) if each.is_accessory}
+
+    def run(self) -> None:
+        for side in SIDES:
+            self._leg_by_name(side)
+            self._arm_by_name(side)
+        if not all(self.limb(side, kind) for side in SIDES for kind in (LEG, ARM)):
+            self._limbs_by_shape()
+        self._trunk()
+        for side in SIDES:
+            self._extremities(side)
+
+    def limb(self, side: str, kind: tuple[str, ...]) -> Limb | None:
+        names = [side + bone for bone in kind]
+        return Limb(*map(self.bones.__getitem__, names)) if set(names) <= set(self.bones) else None
+
+    def _add(self, bone: str, joint: int | None) -> int | None:
+        if joint is not None and joint not in self.bones.values():
+            self.bones.setdefault(bone, joint)
+        return self.bones.get(bone)
+
+    def _named(
+        self, side: str, *parts: str, among: Iterable[int] | None = None, below: int | None = None
+    ) -> int | None:
+        """The earlier part is preferred, then one `below` that joint, then the plainest name."""
+        under = set() if below is None else set(self.rig.descendants(below))
+        taken = set(self.bones.values())
+        options = [
+            (parts.index(each.part), joint not in under, each.doubt, joint)
+            for joint in (range(len(self._meanings)) if among is None else among)
+            if (each := self._meanings[joint]).part in parts
+            if each.side == side and joint not in taken
+        ]
+        return min(options)[-1] if options else None
+
+    def _leg_by_name(self, side: str) -> None:
+        """A "leg" is the thigh if something else is the shin, or if nothing else is the thigh."""
+        has_shin = side + "LowerLeg" in self.bones or self._named(side, "lowerLeg") is not None
+        thighs = ("upperLeg", "leg", "hip") if has_shin else ("upperLeg", "hip", "leg")
+        upper = self._add(side + "UpperLeg", self._named(side, *thighs))
+        lower = self._named(side, "lowerLeg", "leg", below=upper)
+        lower = self._add(side + "LowerLeg", lower)
+        self._add(side + "Foot", self._named(side, "ankle", "foot", below=lower))
+        self._complete(side, LEG)
+
+    def _arm_by_name(self, side: str) -> None:
+        upper = self._add(side + "UpperArm", self._named(side, "upperArm", "arm"))
+        lower = self._add(side + "LowerArm", self._named(side, "lowerArm", below=upper))
+        if lower is not None:
+            above = self.rig.lineage(lower)[-2::-1]
+            shoulder = next((j for j in above if self._meanings[j].part == "shoulder"), None)
+            upper = self._add(side + "UpperArm", shoulder)
+        wrist = self._named(side, "wrist", "hand", "palm", below=lower)
+        hand = self._named(side, "hand", below=lower)
+        if upper is not None and lower is not None and wrist is not None and hand is not None:
+            arm = self.rig.distance(upper, lower)  # Acclaim's "wrist" is the end of the forearm
+            if self.rig.distance(wrist, hand) > 0.45 * self.rig.distance(lower, wrist):
+                wrist = hand if self.rig.distance(lower, wrist) < SHORT_FOREARM * arm else wrist
+        self._add(side + "Hand", wrist)
+        self._complete(side, ARM)
+
+    def _complete(self, side: str, kind: tuple[str, ...]) -> None:
+        """A limb of which only the top is known."""
+        upper = self.bones.get(side + kind[0])
+        if upper is not None and not self.limb(side, kind):
+            is_sure = side + kind[1] in self.bones
+            if limb := shape.limb_in(self.rig, self.rig.chain(upper), from_top=is_sure):
+                self.bones[side + kind[0]] = limb.upper
+                self._add_limb(side, kind, limb)
+
+    def _add_limb(self, side: str, kind: tuple[str, ...], limb: Limb) -> None:
+        for bone, joint in zip(kind, limb, strict=True):
+            self._add(side + bone, joint)
+
+    def _limbs_by_shape(self) -> None:
+        if not (pairs := shape.legs_and_arms(self.rig, self._accessories)):
+            return
+        for kind, pair in zip((LEG, ARM), shape.left_first(self.rig, *pairs), strict=True):
+            rights = {joint for bone, joint in self.bones.items() if bone.startswith("right")}
+            lefts = {joint for bone, joint in self.bones.items() if bone.startswith("left")}
+            is_swapped = rights & set(pair[0]) or lefts & set(pair[1])
+            if is_swapped or self._meanings[pair[0].upper].side == "right":
+                pair = pair[::-1]
+            for side, limb in zip(SIDES, pair, strict=True):
+                self._add_limb(side, kind, limb)
+
+    def _trunk(self) -> None:
+        rig, bones = self.rig, self.bones
+        legs, arms = ([bones[s + k[0]] for s in SIDES if s + k[0] in bones] for k in (LEG, ARM))
+        fork = rig.fork(*legs, *arms) if len(legs) == 2 else None
+        hips = self._named("", "hips", "hip", among=[] if fork is None else rig.lineage(fork)[-2:])
+        if hips is not None and fork is not None and self._meanings[fork].part in ("hips", "hip"):
+            hips = fork
+        if hips is None and (fork is None or self._is_far(fork, legs)):
+            hips = self._named("", "hips", "hip", "spine")
+        hips = self._add("hips", fork if hips is None else hips)
+        head = self._add("head", self._named("", "head", below=hips))
+        if hips is None:
+            return
+        if head is None and len(arms) == 2:
+            head = self._add("head", shape.head_above(rig, hips, arms, self._accessories))
+        if head is None and (top := rig.chain(hips)[-1]) and self._meanings[top].part == "spine":
+            head = self._add("head", top)  # Rigify numbers the spine right up to the head
+        if head is None:
+            return
+        line = rig.lineage(head)[:-1]
+        line = [j for j in line if j not in rig.lineage(hips) and j not in self._accessories]
+        neck, chest = self._named("", "neck", among=line), rig.fork(head, *arms)
+        if neck is None and chest in line[:-1]:
+            neck = line[line.index(chest) + 1]
+        elif neck is None and chest not in line and len(line) > 4:
+            neck = line[-2]
+        neck = self._add("neck", neck)
+        spine = line[: line.index(neck)] if neck in line else line
+        spine = [joint for joint in spine if self._meanings[joint].part not in ("hips", "hip")]
+        if len(spine) > len(SPINE):
+            spine = [spine[0], spine[len(spine) // 2], spine[-1]]
+        if not set(SPINE) & set(bones):
+            for bone, joint in zip(SPINE, spine, strict=False):
+                self._add(bone, joint)
+        self._add("jaw", self._named("", "jaw", among=rig.descendants(head)))
+
+    def _is_far(self, fork: int, legs: list[int]) -> bool:
+        """As a root on the floor is, from which the limbs hang loose."""
+        return self.rig.distance(fork, legs[0]) > 0.6 * self.rig.reaches[legs[0]]
+
+    def _extremities(self, side: str) -> None:
+        rig = self.rig
+        if "head" in self.bones:
+            among = rig.descendants(self.bones["head"])
+            self._add(side + "Eye", self._named(side, "eye", among=among))
+        if leg := self.limb(side, LEG):
+            toes = self._named(side, "toes", among=rig.descendants(leg.end))
+            after = [j for j in rig.chain(leg.end)[1:2] if j not in self._accessories]
+            if toes is None and after and rig.names[after[0]]:
+                toes = after[0]
+            self._add(side + "Toes", toes)
+        if arm := self.limb(side, ARM):
+            trunk = rig.lineage(self.bones["head"]) if "head" in self.bones else []
+            line = [joint for joint in rig.lineage(arm.upper)[:-1] if joint not in trunk]
+            shoulder = self._named(side, "clavicle", "shoulder", among=line)
+            self._add(side + "Shoulder", line[-1] if shoulder is None and line else shoulder)
+            for bone, joint in find_fingers(rig, self._meanings, side, arm).items():
+                self._add(bone, joint)

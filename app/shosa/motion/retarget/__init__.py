@@ -1,0 +1,1 @@
+"""Puts any humanoid's motion onto the one skeleton."""

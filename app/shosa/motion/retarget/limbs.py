@@ -1,0 +1,66 @@
+"""Arms and legs: aimed exactly where the source's point, with hinges for elbows and knees."""
+
+import numpy as np
+
+from shosa.motion.jit import Array
+from shosa.motion.retarget.body import Body
+from shosa.motion.skeleton import UPPER_ARM, UPPER_LEG, Skeleton
+from shosa.motion.turns import (
+    X,
+    Y,
+    about,
+    aligning,
+    angle,
+    between,
+    inverse,
+    mul,
+    rotate,
+    twist,
+    unit,
+)
+
+BENT = np.radians(25)  # from here on a bend shows where the hinge is
+SURELY_BENT = np.radians((25, 55))  # over which a bend ceases to be taken for overstretching
+STRAIGHT = 0.17  # the sine of a bend below which the source's own twist counts for more
+FOREARM_SHARE = 0.5  # of the twist between elbow and hand
+MOST_SHARED = np.radians(150)  # beyond it the share fades, so that a half turn has no jump
+
+
+def hinge_axis(upper: int) -> Array:
+    """About which the joint below this bone bends, in the T-pose."""
+    return np.asarray(X if upper in UPPER_LEG else -Y if upper == UPPER_ARM[0] else Y)
+
+
+def find_hinge(body: Body, limb: tuple[int, int, int]) -> Array | None:
+    """That axis in the upper joint's own axes, if the limb is ever bent."""
+    upper, lower = (unit(body.at(limb[k + 1]) - body.at(limb[k])) for k in (0, 1))
+    is_bent = angle(upper, lower) > BENT
+    if not is_bent.any():
+        return None
+    return unit(body.local(limb[0], np.cross(upper, lower))[is_bent].sum(axis=0))
+
+
+def aim_limb(
+    body: Body, skeleton: Skeleton, limb: tuple[int, int, int], hinge: Array, end: Array
+) -> tuple[Array, Array]:
+    """The orientations (frames, 4) of its two bones.
+
+    `hinge` is in the upper joint's own axes, and `end` is the orientation of the hand or foot.
+    """
+    upper, lower = (unit(body.at(limb[k + 1]) - body.at(limb[k])) for k in (0, 1))
+    usual = rotate(body.turn(limb[0]), hinge)
+    sideways = unit(np.cross(upper, usual))
+    usual, bend = np.cross(sideways, upper), np.cross(upper, lower)
+    with_usual, against = np.vecdot(bend, usual), np.vecdot(bend, sideways)
+    sure = np.interp(angle(upper, lower), SURELY_BENT, (0, 1))
+    with_usual += (1 - sure**2 * (3 - 2 * sure)) * (np.hypot(with_usual, STRAIGHT) - with_usual)
+    axis = usual * with_usual[:, None] + sideways * against[:, None]
+
+    first = aligning(skeleton.offsets[limb[1]], upper, hinge_axis(limb[0]), axis)
+    second = mul(between(rotate(first, skeleton.offsets[limb[2]]), lower), first)
+    if limb[0] in UPPER_ARM:
+        along = unit(skeleton.offsets[limb[2]])
+        roll = twist(mul(inverse(second), end), along)
+        shared = np.interp(np.abs(roll), (0, MOST_SHARED, np.pi), (0, MOST_SHARED, 0))
+        second = mul(second, about(along, FOREARM_SHARE * np.copysign(shared, roll)))
+    return first, second

@@ -1,19 +1,23 @@
 #version 150
 #pragma include "frame.glsl"
 #pragma include "skinning.glsl"
+#pragma include "morphing.glsl"
 
 in vec2 uv;
-in vec3 colour;
+in vec4 colour;
 
 out vec2 v_uv;
 out vec3 v_colour;
+out float v_opacity;
 out vec3 v_light;  // how far the surface faces the key light and the eye, and its place in the sheen
 out float v_front;
 flat out vec4 v_expression;  // smile, brows, sorrow, lids
 flat out vec4 v_motion;      // mouth, blink, gaze to the left, gaze up
 
 void main() {
-    vec3 position, normal;
+    vec3 position = p3d_Vertex.xyz, normal = p3d_Normal;
+    v_uv = uv;
+    morph(position, normal, v_uv);
     skin(position, normal);
     gl_Position = view_projection * vec4(position, 1.0);
 
@@ -22,8 +26,8 @@ void main() {
     vec3 key = normalize(sun + 0.8 * to_eye);
     float band = dot(normal, normalize(vec3(0.0, 1.0, 0.0) - 0.8 * to_eye.y * to_eye));
     v_light = vec3(dot(normal, key), dot(normal, to_eye), band);
-    v_uv = uv;
-    v_colour = colour;
+    v_colour = colour.rgb;
+    v_opacity = colour.a;
     v_front = p3d_Normal.z;
     v_expression = texelFetch(palette, body_texel() + FACE_TEXEL);
     v_motion = texelFetch(palette, body_texel() + FACE_TEXEL + 1);

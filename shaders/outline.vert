@@ -12,7 +12,7 @@ out vec4 v_colour;
 const float WIDTH = 0.0034;  // m, unless that would be too few or too many pixels
 
 void main() {
-    vec3 position, normal;
+    vec3 position = p3d_Vertex.xyz, normal = p3d_Normal;
     skin(position, normal);
     float pixel = viewport.z * distance(eye, position);
     float thinnest = min(1.6 * ink, 1.1) * pixel;

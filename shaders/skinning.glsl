@@ -1,6 +1,8 @@
-// Each body is 55 dual quaternions of two texels each, then two texels for its face.
+// Each body is 55 dual quaternions of two texels each, then two texels for its face,
+// then the weights of its face's shapes.
 uniform samplerBuffer palette;
 uniform int first_body;
+uniform int body_texels;
 
 in vec4 p3d_Vertex;
 in vec3 p3d_Normal;
@@ -9,10 +11,10 @@ in vec4 weights;
 in vec3 slack;
 
 const int FACE_TEXEL = 55 * 2;
-const int BODY_TEXELS = FACE_TEXEL + 2;
+const int SHAPE_TEXEL = FACE_TEXEL + 2;
 
 int body_texel() {
-    return (first_body + gl_InstanceID) * BODY_TEXELS;
+    return (first_body + gl_InstanceID) * body_texels;
 }
 
 vec3 turned(vec4 q, vec3 v) {
@@ -20,7 +22,7 @@ vec3 turned(vec4 q, vec3 v) {
 }
 
 // Blending dual quaternions keeps a twisted shoulder or wrist round, where matrices would pinch it.
-void skin(out vec3 position, out vec3 normal) {
+void skin(inout vec3 position, inout vec3 normal) {
     vec4 real = vec4(0.0), dual = vec4(0.0);
     for (int i = 0; i < 4; i++) {
         int texel = body_texel() + int(bones[i]) * 2;
@@ -32,8 +34,8 @@ void skin(out vec3 position, out vec3 normal) {
     dual /= length(real);
     real = normalize(real);
     vec3 shift = 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
-    position = turned(real, p3d_Vertex.xyz) + shift;
-    normal = turned(real, p3d_Normal);
+    position = turned(real, position) + shift;
+    normal = turned(real, normal);
 
     // Loose cloth sags on whichever side of the limb is underneath.
     float give = length(slack);

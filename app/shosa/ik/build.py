@@ -4,14 +4,23 @@ import numpy as np
 
 from shosa.motion.character import Character
 from shosa.motion.jit import Array, record_type, records
-from shosa.motion.skeleton import BONE_COUNT, REFERENCE, UPPER_ARM
+from shosa.motion.skeleton import BONE_COUNT, HEAD, NECK, REFERENCE, UPPER_ARM
+
+HEAD_CENTRE = (0.0, 0.085, 0.0)  # from the head joint, for the reference body
+USUAL_BROADNESS = 0.02  # m
+MOST_HEAD = 0.85  # of the way from the middle of the head to a shoulder
 
 BUILD = record_type(
     present=np.bool_,
     offsets=(np.float64, (BONE_COUNT, 3)),
     stature=np.float64,  # its legs, over the reference body's
     broadness=np.float64,  # m by which each shoulder is wider than its arms' length would suggest
-    girth=(np.float64, 5),  # the fields of `Girth`
+    spread=np.float64,  # m of that which are beyond any person's build
+    girth=(np.float64, 5),  # the first fields of `Girth`
+    head_centre=(np.float64, 3),  # from the head joint
+    hand_margin=np.float64,
+    trunk_top=np.int64,  # the neck; the head, if it has none
+    reach=np.float64,  # its arms over the reference body's, but at most 1
 )
 
 
@@ -21,5 +30,19 @@ def build_of(character: Character) -> Array:
     arms = skeleton.arm_length / REFERENCE.arm_length
     broadness = skeleton.rest[UPPER_ARM[0], 0] - arms * REFERENCE.rest[UPPER_ARM[0], 0]
     stature = skeleton.leg_length / REFERENCE.leg_length
-    row[0] = True, skeleton.offsets, stature, broadness, character.girth
+    row["present"], row["offsets"], row["stature"] = True, skeleton.offsets, stature
+    row["broadness"], row["reach"] = broadness, min(arms, 1.0)
+    row["spread"] = max(broadness - USUAL_BROADNESS, 0.0)
+    row["girth"], row["hand_margin"] = character.girth[:5], character.girth.hand_margin
+    row["head_centre"] = centre = head_centre(character)
+    row["trunk_top"] = NECK if skeleton.offsets[NECK].any() else HEAD
+    # A hand cannot be kept out of a ball that holds its own shoulder.
+    to_shoulder = np.linalg.norm(skeleton.rest[HEAD] + centre - skeleton.rest[UPPER_ARM[0]])
+    row["girth"][0, 4] = min(character.girth.head_radius, MOST_HEAD * to_shoulder)
     return row
+
+
+def head_centre(character: Character) -> Array:
+    """The middle of the head, from its joint."""
+    stature = character.skeleton.leg_length / REFERENCE.leg_length
+    return np.asarray(character.girth.head_centre or np.multiply(HEAD_CENTRE, stature))

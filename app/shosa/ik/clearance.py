@@ -7,14 +7,13 @@ import math
 
 from shosa.motion import quat, smooth, vec
 from shosa.motion.jit import Array, Record, jitable
-from shosa.motion.skeleton import CHEST, HAND, HEAD, HIPS, LOWER_LEG, NECK, UPPER_CHEST
+from shosa.motion.skeleton import CHEST, HAND, HEAD, HIPS, LOWER_LEG, UPPER_CHEST
 from shosa.motion.vec import Vec3
 
 SOFTNESS = 0.048  # m before contact at which an arm starts to give; less would jolt a fast one
 PALM_SOFTNESS = 0.08  # m, as two hands close at twice the speed
 FOLD = 0.15  # m above and below the hips, within which the column turns from trunk to thighs
 SKIRT_ROUNDNESS = 0.3  # of its section: 1 is an ellipse, and 0 is nearly a rectangle
-HEAD_CENTRE = (0.0, 0.085, 0.0)  # from the head joint, for the reference body
 PALMS_APART = 0.03  # m between the wrists, at the very least
 PALMS_NEAR = 0.13  # m between the wrists, within which facing palms are laid flat
 HANDS_NEAR = 0.11  # m apart in height and depth, beyond which hands pass instead of meeting
@@ -26,11 +25,11 @@ def from_trunk(
     build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
 ) -> tuple[float, Vec3]:
     """The body is an oval column from the neck to the hips, and from there toward the knees."""
-    hips = vec.load(positions, HIPS)
-    column, offset = vec.sub(vec.load(positions, NECK), hips), vec.sub(point, hips)
+    hips, margin = vec.load(positions, HIPS), margin * build.reach + build.hand_margin
+    column, offset = vec.sub(vec.load(positions, build.trunk_top), hips), vec.sub(point, hips)
     knees = vec.add(vec.load(positions, LOWER_LEG[0]), vec.load(positions, LOWER_LEG[1]))
     spine, thighs = vec.unit(column), vec.unit(vec.sub(hips, vec.scale(knees, 0.5)))
-    above = smooth.ease(vec.dot(offset, vec.add(spine, thighs)) / 2, -FOLD, FOLD)
+    above = smooth.ease(vec.dot(offset, vec.add(spine, thighs)) / 2 / build.reach, -FOLD, FOLD)
     up = vec.unit(vec.add(thighs, vec.scale(vec.sub(spine, thighs), above)))
     height = vec.dot(offset, up) / vec.length(column)
     ahead = vec.unit(vec.cross(quat.rotate(quat.load(orientations, CHEST), (1.0, 0.0, 0.0)), up))
@@ -43,7 +42,7 @@ def from_trunk(
     radius = math.sqrt(math.sqrt((x * x + z * z + 0.01) ** 2 - corners))
     outward = vec.add(vec.scale(left, x / width), vec.scale(ahead, z / depth))
     slope = math.sqrt(vec.dot(outward, outward) + 0.5)
-    inside = smooth.ramp((1 - radius) * radius / slope, SOFTNESS)
+    inside = smooth.ramp((1 - radius) * radius / slope, SOFTNESS * build.reach)
     return inside * (1 - smooth.ease(height, 0.8, 1.15)), vec.scale(outward, 1 / slope)
 
 
@@ -51,10 +50,12 @@ def from_trunk(
 def from_head(
     build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
 ) -> tuple[float, Vec3]:
-    centre = quat.rotate(quat.load(orientations, HEAD), vec.scale(HEAD_CENTRE, build.stature))
+    middle = build.head_centre[0], build.head_centre[1], build.head_centre[2]
+    centre = quat.rotate(quat.load(orientations, HEAD), middle)
     offset = vec.sub(point, vec.add(vec.load(positions, HEAD), centre))
     distance = math.sqrt(vec.dot(offset, offset) + 1e-3)
-    inside = smooth.ramp(build.girth[4] + margin - distance, SOFTNESS)
+    room = build.girth[4] + margin * build.reach + build.hand_margin
+    inside = smooth.ramp(room - distance, SOFTNESS * build.reach)
     return inside, vec.scale(offset, 1 / distance)
 
 
@@ -65,12 +66,14 @@ def from_other_hand(
     """Hands that meet on the reference body meet on a broader one too, and never cross."""
     outward = quat.rotate(quat.load(orientations, UPPER_CHEST), (1.0 - 2 * side, 0.0, 0.0))
     out = vec.dot(vec.sub(point, vec.load(positions, UPPER_CHEST)), outward)
+    out = (out - build.spread) / build.reach
     inward = build.broadness * (1 - smooth.ease(out, MIDLINE_REACH[0], MIDLINE_REACH[1]))
     between = vec.sub(point, other)
     apart = vec.dot(between, outward)
     passing = vec.dot(between, between) - apart * apart
     near = math.exp(-passing / (HANDS_NEAR * HANDS_NEAR))
-    overlap = smooth.ramp(PALMS_APART * build.stature - apart + 2 * inward, PALM_SOFTNESS)
+    least = PALMS_APART * build.stature + 2 * build.hand_margin
+    overlap = smooth.ramp(least - apart + 2 * inward, PALM_SOFTNESS * build.reach)
     return near * overlap / 2 - inward, outward
 
 

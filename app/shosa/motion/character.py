@@ -7,6 +7,8 @@ from typing import NamedTuple
 from shosa.motion.mesh import Skin
 from shosa.motion.skeleton import Skeleton
 
+LIMBS = ("UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot")
+
 
 class Girth(NamedTuple):
     """The room that the clothed body takes, which hands must stay out of. Metres."""
@@ -16,6 +18,9 @@ class Girth(NamedTuple):
     hip_width: float  # at the height of the hanging hands
     hip_depth: float
     head_radius: float  # of a ball midway between the ears
+    head_centre: tuple[float, float, float] | None = None  # from the head joint; None as Hana's
+    hand_margin: float = 0.0  # more room than Hana's hands need, for thick or fingerless ones
+    limbs: tuple[float, ...] | None = None  # the radii of `LIMBS`; None as Hana's, by the hips
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,13 @@
 """What is drawn: triangle meshes, their materials, and skins that bind them to the skeleton."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 Colour = tuple[float, float, float]  # sRGB, each from 0 to 1
+Wrap = Literal["repeat", "clamp", "mirror"]
 
 
 def rgb(code: str) -> Colour:
@@ -19,7 +21,7 @@ class Mesh:
     positions: np.ndarray  # (n, 3) metres
     normals: np.ndarray  # (n, 3) unit vectors
     uvs: np.ndarray  # (n, 2); (0, 0) is a texture's top left corner, and textures repeat
-    colours: np.ndarray  # (n, 3) sRGB, multiplied by the texture
+    colours: np.ndarray  # (n, 3) sRGB, or (n, 4) with opacity; multiplied by the texture
     triangles: np.ndarray  # (m, 3) vertex indices, anticlockwise from outside
 
 
@@ -41,10 +43,17 @@ class Features(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    texture: np.ndarray | None = None  # (height, width, 3) sRGB bytes, top row first
+    texture: np.ndarray | None = None  # (height, width, 3 or 4) sRGB bytes, top row first
     sheen: float = 0.0  # strength of a highlight such as hair has, from 0 to 1
     glow: float = 0.0  # how far it ignores light and shadow, as lit paper does, from 0 to 1
     features: Features | None = None
+    relief: float = 0.0  # smooth shading over the two tones, to show a plain form; from 0 to 1
+    name: str = ""
+    alpha: Literal["opaque", "mask", "blend"] = "opaque"  # what opacity does
+    cutoff: float = 0.5  # the opacity below which a mask is a hole
+    two_sided: bool = False
+    wrap: tuple[Wrap, Wrap] = ("repeat", "repeat")  # across and down
+    blocky: bool = False  # its texels are drawn as squares
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +66,16 @@ class SkinPart:
     weights: np.ndarray  # (n, 4); each row sums to 1
     ink: np.ndarray  # (n,) times the usual width of the outline
     slack: np.ndarray  # (n, 3) loose cloth sags by this vector's length when it points down
+    # By expression: (n, 8) what it adds to each vertex's position, normal and uv.
+    morphs: Mapping[str, np.ndarray] = field(default_factory=dict)
+
+
+class Expression(NamedTuple):
+    """How a skin wears one of the shapes in `expressions.SHAPES`."""
+
+    binary: bool = False  # it is either off or fully on
+    shuts_eyes: float = 0.0  # the share of a blink that it takes the place of
+    holds_mouth: float = 0.0  # the same of the mouth's opening
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +83,7 @@ class Skin:
     parts: tuple[SkinPart, ...]
     bind_positions: np.ndarray  # (55, 3) the joints in the pose that the meshes are in
     bind_orientations: np.ndarray  # (55, 4) each bone's rotation there, from the T-pose
+    expressions: Mapping[str, Expression] = field(default_factory=dict)
 
 
 class Surface(NamedTuple):

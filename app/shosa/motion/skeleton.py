@@ -91,6 +91,7 @@ class Skeleton:
     """One body's proportions."""
 
     rest: Array  # (55, 3) joint positions in the T-pose, in metres, standing on y = 0
+    sole: tuple[float, float] | None = None  # m behind and ahead of the ankle, where measured
 
     @cached_property
     def offsets(self) -> Array:

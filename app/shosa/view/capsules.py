@@ -4,12 +4,14 @@ import functools
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
+from shosa.ik.build import head_centre
 from shosa.motion.character import Character
-from shosa.motion.skeleton import BONE, SIDES
+from shosa.motion.skeleton import BONE, HEAD, SIDES
 from shosa.view.crowd import Body
 
-_LIMBS = (  # from, to, and the radius in shares of the hips' half width
+_LIMBS = (  # from, to, and the radius in shares of the hips' half width; as `character.LIMBS`
     ("UpperArm", "LowerArm", 0.32),
     ("LowerArm", "Hand", 0.36),
     ("Hand", "MiddleDistal", 0.18),
@@ -25,22 +27,27 @@ _ROWS = (
 )
 _ENDS = np.array([(BONE[start], BONE[end]) for start, end, _ in _ROWS])
 _HEAD = 2
-_EYES = [BONE["leftEye"], BONE["rightEye"]]
+CHIN = 0.5  # of the way from the head's joint to its middle, where its capsule starts
 TRUNK = 0
 FEET = [index for index, (start, _, _) in enumerate(_ROWS) if start.endswith("Foot")]
 
 
-@functools.lru_cache(maxsize=64)
-def _radii(character: Character) -> np.ndarray:
+@functools.lru_cache(maxsize=16)
+def _sizes(character: Character) -> tuple[np.ndarray, np.ndarray]:
+    """The radii, and the middle of the head from its joint."""
     radii = np.array([radius for _, _, radius in _ROWS]) * character.girth.hip_width
+    if character.girth.limbs:
+        radii[_HEAD + 1 :] = character.girth.limbs * len(SIDES)
     radii[_HEAD] = character.girth.head_radius
-    return radii
+    return radii, head_centre(character)
 
 
 def capsules(bodies: Sequence[Body]) -> tuple[np.ndarray, np.ndarray]:
     """Their ends (bodies, capsules, 2, 3) and radii (bodies, capsules)."""
     joints = np.stack([pose.positions for _, pose in bodies])
     ends = joints[:, _ENDS]
-    eyes = joints[:, _EYES].mean(axis=1)
-    ends[:, _HEAD, 1] += (eyes - ends[:, _HEAD, 0]) * (0.3, 1.4, 0.3)
-    return ends, np.stack([_radii(character) for character, _ in bodies])
+    radii, middles = (np.stack(each) for each in zip(*(_sizes(c) for c, _ in bodies), strict=True))
+    heads = Rotation.from_quat([pose.orientations[HEAD] for _, pose in bodies])
+    ends[:, _HEAD, 1] += heads.apply(middles)
+    ends[:, _HEAD, 0] += heads.apply(middles * CHIN)
+    return ends, radii

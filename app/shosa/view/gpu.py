@@ -79,12 +79,13 @@ def square() -> p3d.Geom:
 
 
 def texture(pixels: np.ndarray | None, *, repeats: bool = True) -> p3d.Texture:
-    """A texture from (height, width, 3) bytes; None gives a white one."""
+    """A texture from (height, width, 3 or 4) bytes; None gives a white one."""
     pixels = _BLANK if pixels is None else pixels
-    height, width, _ = pixels.shape
+    height, width, depth = pixels.shape
     result = p3d.Texture("picture")
     result.setup_2d_texture(width, height, p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgba8)
-    blue_first = np.dstack([pixels[..., ::-1], np.full((height, width), 255, np.uint8)])
+    opacity = pixels[..., 3] if depth == 4 else np.full((height, width), 255, np.uint8)
+    blue_first = np.dstack([pixels[..., 2::-1], opacity])
     result.set_ram_image(blue_first.tobytes())
     if not repeats:
         clamp(result)

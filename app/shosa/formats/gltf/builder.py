@@ -1,5 +1,6 @@
 """Gathers a glTF document's objects and arrays, and writes them as one binary file."""
 
+import hashlib
 import io
 import json
 import struct
@@ -8,12 +9,15 @@ from typing import IO, Any
 import numpy as np
 from PIL import Image
 
+from shosa.motion.mesh import Wrap
+
 Json = dict[str, Any]
 
 VERTICES, INDICES = 34962, 34963  # what a buffer view is for
 _COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 _SHAPES = {(): "SCALAR", (2,): "VEC2", (3,): "VEC3", (4,): "VEC4", (4, 4): "MAT4"}
-_LINEAR, _TRILINEAR, _CLAMP, _REPEAT = 9729, 9987, 33071, 10497
+NEAREST, _LINEAR, _TRILINEAR = 9728, 9729, 9987
+WRAPS: dict[Wrap, int] = {"repeat": 10497, "clamp": 33071, "mirror": 33648}
 
 
 class Builder:
@@ -21,6 +25,7 @@ class Builder:
         self.document: Json = {"asset": {"version": "2.0", "generator": "Shosa"}}
         self._blocks: list[bytes] = []
         self._length = 0
+        self._images: dict[object, int] = {}
 
     def add(self, kind: str, **fields: Any) -> int:
         """Append an object to a list such as "nodes", and return its index."""
@@ -42,16 +47,17 @@ class Builder:
             max=rows.max(axis=0).tolist(),
         )
 
-    def texture(self, pixels: np.ndarray, *, repeats: bool) -> int:
-        """From (height, width, 3) sRGB bytes."""
-        png = io.BytesIO()
-        Image.fromarray(pixels).save(png, "PNG")
-        image = self.add("images", bufferView=self._view(png.getvalue()), mimeType="image/png")
-        wrap = _REPEAT if repeats else _CLAMP
-        sampler = self.add(
-            "samplers", magFilter=_LINEAR, minFilter=_TRILINEAR, wrapS=wrap, wrapT=wrap
-        )
-        return self.add("textures", source=image, sampler=sampler)
+    def texture(self, pixels: np.ndarray, wrap: tuple[Wrap, Wrap], *, blocky: bool) -> int:
+        """From (height, width, 3 or 4) sRGB bytes. The same pixels are stored once."""
+        key = pixels.shape, hashlib.sha256(pixels.tobytes()).digest()
+        if key not in self._images:
+            png = io.BytesIO()
+            Image.fromarray(pixels).save(png, "PNG")
+            view = self._view(png.getvalue())
+            self._images[key] = self.add("images", bufferView=view, mimeType="image/png")
+        filters = {"magFilter": NEAREST if blocky else _LINEAR, "minFilter": _TRILINEAR}
+        sampler = self.add("samplers", **filters, wrapS=WRAPS[wrap[0]], wrapT=WRAPS[wrap[1]])
+        return self.add("textures", source=self._images[key], sampler=sampler)
 
     def write(self, file: IO[bytes]) -> None:
         document = {**self.document, "buffers": [{"byteLength": self._length}]}

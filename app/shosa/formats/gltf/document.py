@@ -33,16 +33,18 @@ _HARMLESS = re.compile(  # extensions that leave nodes and accessors as they are
 class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.side_files: list[Path] = []  # those read so far
         self._buffers: dict[int, memoryview] = {}
         self._binary: memoryview | None = None
         data = read_bytes(path, limits.MOST_BYTES)
         text = self._unpack(data) if data[:4] == b"glTF" else read_text(path, limits.MOST_BYTES)
         try:
-            self.root = msgspec.convert(json.loads(text), schema.Root, strict=False)
+            self._json = json.loads(text)
         except json.JSONDecodeError as error:
             raise FileError(f"{path}, line {error.lineno}: not valid glTF: {error.msg}") from None
         except (ValueError, RecursionError) as error:
             raise self.error(f"not valid glTF 2.0: {error}") from None
+        self.root = self.read(schema.Root)
         if not self.root.asset.version.startswith("2"):
             raise self.error(f"this is glTF {self.root.asset.version:.20}; Shosa reads glTF 2")
         if lacking := [name for name in self.root.extensions_required if not _HARMLESS.match(name)]:
@@ -50,6 +52,13 @@ class Document:
                 f"it needs the extension {', '.join(lacking):.200}, which Shosa lacks; "
                 "export it again without that, or without compression"
             )
+
+    def read(self, parts: type[Item]) -> Item:
+        """The document as this schema has it."""
+        try:
+            return msgspec.convert(self._json, parts, strict=False)
+        except (ValueError, RecursionError) as error:
+            raise self.error(f"not valid glTF 2.0: {error}") from None
 
     def error(self, cause: str) -> FileError:
         return FileError(f"{self.path}: {cause}")
@@ -112,6 +121,8 @@ class Document:
         is_plain = not re.search(r"^[a-zA-Z][\w+.-]*:|^/|\0", name)
         if not (is_plain and (folder / name).resolve().is_relative_to(folder)):
             raise self.error(f"{uri!r:.100} is outside this file's folder, so it was not opened")
+        if self.path.parent / name not in self.side_files:
+            self.side_files.append(self.path.parent / name)
         try:
             return read_bytes(self.path.parent / name, limits.MOST_BYTES)
         except FileError as error:

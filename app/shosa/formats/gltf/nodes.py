@@ -42,6 +42,10 @@ class Nodes:
                 raise self._document.error("a node is flattened, or its size is out of all range")
         return world
 
+    def local(self, node: int) -> Array:
+        """(1, 4, 4) any node's transform at rest, from its parent."""
+        return self._local(node, self._document.root.nodes[node], {}, 1).reshape(1, 4, 4)
+
     def _local(self, index: int, node: Node, tracks: Tracks, frames: int) -> Array:
         shift, turn, scale = (
             np.asarray(tracks.get((index, path), getattr(node, path)))

@@ -1,15 +1,17 @@
 """Writes a skin's meshes and materials."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from shosa.formats.gltf.builder import INDICES, VERTICES, Builder, Json
-from shosa.formats.gltf.correctives import Correctives, needs_correcting
+from shosa.formats.gltf.correctives import Correctives
 from shosa.motion.jit import Array
 from shosa.motion.mesh import Material, Mesh, SkinPart
 
 MATTE, GLOSSY = 0.9, 0.55  # roughness with no sheen, and with the most
+UNLIT = "KHR_materials_unlit"
 
 
 def cut(part: SkinPart, chosen: Array) -> SkinPart:
@@ -25,19 +27,28 @@ def cut(part: SkinPart, chosen: Array) -> SkinPart:
         weights=part.weights[used],
         ink=part.ink[used],
         slack=part.slack[used],
+        morphs={name: morph[used] for name, morph in part.morphs.items()},
     )
 
 
-def firm_and_loose(parts: tuple[SkinPart, ...]) -> tuple[list[SkinPart], list[SkinPart]]:
-    """Split off the sleeves, so that only its vertices need morph targets."""
-    firm, loose = [], []
+def split(
+    parts: Iterable[SkinPart], moves: Callable[[SkinPart], Array]
+) -> tuple[list[SkinPart], list[SkinPart]]:
+    """The still triangles, and those with a vertex that `moves`: only they need morph targets."""
+    still, moving = [], []
     for part in parts:
-        is_loose = needs_correcting(part)[part.mesh.triangles].any(axis=1)
-        if not is_loose.all():
-            firm.append(cut(part, ~is_loose))
-        if is_loose.any():
-            loose.append(cut(part, is_loose))
-    return firm, loose
+        is_moving = moves(part)[part.mesh.triangles].any(axis=1)
+        if not is_moving.all():
+            still.append(cut(part, ~is_moving))
+        if is_moving.any():
+            moving.append(cut(part, is_moving))
+    return still, moving
+
+
+def is_morphed(part: SkinPart) -> Array:
+    """(vertices,) true for all that an expression moves."""
+    still = np.zeros(len(part.bones), bool)
+    return np.any([still, *(morph.any(axis=1) for morph in part.morphs.values())], axis=0)
 
 
 class SkinWriter:
@@ -63,12 +74,31 @@ class SkinWriter:
                 ]
         return self._builder.add("meshes", name=name, primitives=primitives)
 
+    def face_mesh(self, name: str, parts: list[SkinPart], shapes: list[str]) -> int:
+        primitives = []
+        for part in parts:
+            primitives.append(self._primitive(part, part.mesh.positions))
+            columns = {"POSITION": slice(0, 3), "NORMAL": slice(3, 6)}
+            slides = any(morph[:, 6:].any() for morph in part.morphs.values())
+            if slides and part.material.texture is not None:
+                columns["TEXCOORD_0"] = slice(6, 8)
+            still = np.zeros((len(part.bones), 8))
+            primitives[-1]["targets"] = [
+                {
+                    column: self._builder.accessor(part.morphs.get(shape, still)[:, own], VERTICES)
+                    for column, own in columns.items()
+                }
+                for shape in shapes
+            ]
+        extras = {"targetNames": shapes}
+        return self._builder.add("meshes", name=name, primitives=primitives, extras=extras)
+
     def _primitive(self, part: SkinPart, positions: Array) -> Json:
         mesh, weights = part.mesh, part.weights.astype(np.float32)
         columns = {
             "POSITION": positions,
             "NORMAL": mesh.normals,
-            "COLOR_0": _linear(mesh.colours),
+            "COLOR_0": np.hstack([_linear(mesh.colours[:, :3]), mesh.colours[:, 3:]]),
             "JOINTS_0": np.where(weights > 0, part.bones, 0).astype(np.uint8),
             "WEIGHTS_0": weights,
         }
@@ -88,12 +118,26 @@ class SkinWriter:
             name = "glossy" if material.sheen else "plain"
             if material.texture is not None:
                 name = "face" if material.features else "fabric"
-                texture = self._builder.texture(material.texture, repeats=not material.features)
+                texture = self._builder.texture(
+                    material.texture, material.wrap, blocky=material.blocky
+                )
                 surface["baseColorTexture"] = {"index": texture}
             self._materials[material] = self._builder.add(
-                "materials", name=f"{name} {len(self._materials)}", pbrMetallicRoughness=surface
+                "materials",
+                name=material.name or f"{name} {len(self._materials)}",
+                pbrMetallicRoughness=surface,
+                **self._manner(material),
             )
         return self._materials[material]
+
+    def _manner(self, material: Material) -> Json:
+        fields: Json = {"alphaMode": material.alpha.upper(), "doubleSided": material.two_sided}
+        if material.alpha == "mask":
+            fields["alphaCutoff"] = material.cutoff
+        if material.glow == 1:
+            fields["extensions"] = {UNLIT: {}}
+            self._builder.document["extensionsUsed"] = [UNLIT]
+        return fields
 
 
 def _linear(srgb: Array) -> Array:

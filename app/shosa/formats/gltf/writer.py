@@ -7,11 +7,13 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from shosa.formats.gltf.builder import Builder, Json
-from shosa.formats.gltf.correctives import fit_correctives
-from shosa.formats.gltf.skin_writer import SkinWriter, firm_and_loose
+from shosa.formats.gltf.correctives import fit_correctives, needs_correcting
+from shosa.formats.gltf.skin_writer import SkinWriter, is_morphed, split
+from shosa.motion.expressions import SHAPE, shape_weights
 from shosa.motion.jit import Array
-from shosa.motion.mesh import Skin
-from shosa.motion.skeleton import BONE_COUNT, BONES, HIPS, PARENTS, Skeleton
+from shosa.motion.kinematics import FACE
+from shosa.motion.mesh import Skin, SkinPart
+from shosa.motion.skeleton import BONE_COUNT, BONES, EYE, HIPS, PARENTS, Skeleton
 
 
 class Actor(NamedTuple):
@@ -21,6 +23,7 @@ class Actor(NamedTuple):
     hips: Array  # (frames, 3) in the world
     rotations: Array  # (frames, 55, 4) local
     present: Array  # (frames,) false while it is not to be seen
+    faces: Array | None = None  # (frames, 6) for a face that has morph targets
 
 
 def write_glb(
@@ -101,9 +104,19 @@ def _add_meshes(
     skin = builder.add(
         "skins", name=actor.name, joints=joints, skeleton=joints[HIPS], inverseBindMatrices=matrices
     )
-    firm, loose = firm_and_loose(actor.skin.parts)
-    name = f"{actor.name} body"
-    nodes = [builder.add("nodes", name=name, mesh=skins.firm_mesh(name, firm), skin=skin)]
+    firm, face = split(actor.skin.parts, is_morphed)
+    loose: list[SkinPart] = []
+    if any(part.slack.any() for part in firm):  # other skins were made for blended matrices
+        firm, loose = split(firm, needs_correcting)
+    nodes = []
+    if firm:
+        name = f"{actor.name} body"
+        nodes.append(builder.add("nodes", name=name, mesh=skins.firm_mesh(name, firm), skin=skin))
+    if face:
+        name = f"{actor.name} face"
+        mesh = skins.face_mesh(name, face, list(actor.skin.expressions))
+        nodes.append(builder.add("nodes", name=name, mesh=mesh, skin=skin))
+        animation.key(nodes[-1], "weights", _face_weights(actor).ravel())
     if loose:
         name = f"{actor.name} sleeves"
         shapes = fit_correctives(actor.skeleton, actor.skin, loose, actor.rotations, report)
@@ -112,6 +125,14 @@ def _add_meshes(
         if len(shapes.targets):
             animation.key(nodes[-1], "weights", shapes.weights.ravel())
     return nodes
+
+
+def _face_weights(actor: Actor) -> Array:
+    """(frames, the skin's expressions)"""
+    faces = np.zeros((len(actor.hips), len(FACE))) if actor.faces is None else actor.faces
+    sights = [Rotation.from_quat(actor.rotations[:, eye]).apply((0, 0, 1)) for eye in EYE]
+    weights = shape_weights(actor.skin.expressions, faces, np.mean(sights, axis=0)[:, :2])
+    return weights[:, [SHAPE[name] for name in actor.skin.expressions]]
 
 
 def _inverse_binds(skin: Skin) -> Array:

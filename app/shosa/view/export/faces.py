@@ -9,8 +9,8 @@ from shosa.formats.gltf.skin_writer import cut
 from shosa.motion.jit import Array
 from shosa.motion.mesh import Features, Material, Skin, SkinPart
 from shosa.view import gpu, output
-from shosa.view.crowd import set_features
 from shosa.view.screen import Screen
+from shosa.view.skins import set_features
 
 PIXELS = 512  # along each side
 FRONT = 0.1  # how far a normal must point forward for features to show, as in face.frag
@@ -45,7 +45,7 @@ def _textured(part: SkinPart, features: Features, face: Array) -> SkinPart:
     return replace(
         part,
         mesh=replace(mesh, uvs=uvs, colours=np.ones_like(mesh.colours)),
-        material=replace(part.material, texture=_drawn(root)),
+        material=replace(part.material, texture=_drawn(root), wrap=("clamp", "clamp")),
     )
 
 

@@ -107,9 +107,8 @@ def _write_motion(recording: Recording, request: Request, report: Report) -> lis
         report("Painting the faces", len(actors) / len(found))
         character = recording.characters[name]
         skin = with_baked_face(character.load_skin(), np.median(take.faces[take.present], axis=0))
-        actors.append(
-            Actor(name, character.skeleton, skin, take.hips, take.rotations, take.present)
-        )
+        motion = take.hips, take.rotations, take.present, take.faces
+        actors.append(Actor(name, character.skeleton, skin, *motion))
     with _writing(request) as file:
         write_glb(file, request.source.stem, actors, times, report_writing)
     return notices

@@ -18,8 +18,6 @@ from shosa.walkers.steps.state import (
 )
 
 # Lengths are for the reference body.
-HEEL_BEHIND = 0.05  # m from the ankle
-TOE_LENGTH = 0.055  # m from the ball
 HEEL_ROLL = 0.13  # s from heel strike to flat foot
 TRAILING_SPAN = math.cos(math.radians(12.0) / 2)  # of a leg's length, kept by raising the heel
 HEEL_SOFTNESS = 0.018  # m
@@ -46,7 +44,7 @@ FootPose = tuple[complex, float, float]  # the ankle's place and height, and the
 def rolled(body: Record, foot: Record, pitch: float) -> tuple[complex, float]:
     """The ankle's place and height, with the foot tipped on its heel or its ball."""
     flat = complex(-body.ball_ahead, body.ankle_height)  # from the side: ahead + i up
-    heel = complex(-body.ball_ahead - HEEL_BEHIND * body.size, 0.0)
+    heel = complex(-body.ball_ahead - body.heel_behind, 0.0)
     pivot = heel if pitch > 0.0 else complex(0.0, body.ball_height)
     ankle = pivot + (flat - pivot) * direction(pitch)
     return foot.ball + direction(foot.print_yaw) * ankle.real, ankle.imag
@@ -85,7 +83,7 @@ def stand(
     behind = ease(
         trail.real + 0.7 * abs(trail.imag) + vault, HEEL_FREE * body.size, HEEL_UP * body.size
     )
-    heel = behind * ramp(lacking, HEEL_SOFTNESS) / lever
+    heel = behind * ramp(lacking, HEEL_SOFTNESS * body.fineness) / lever
     heel += PUSH_OFF * foot.leaving**2 * ease(trail.real, -0.2 * body.size, 0.4 * body.size)
     heel += SWIVEL_PITCH * foot.swivel * foot.swivel
     heel -= ramp(heel - MOST_PITCH, 0.2)
@@ -134,17 +132,18 @@ def fly(
     apart = seen_from(steering.ahead, ankle - other)
     turning = ease(abs(steering.turn_rate), 0.0, body.turn_limit)
     gap = mix(PASSING_GAP, TURNING_GAP, turning)
+    fine = body.fineness
     gap -= mix(PASSING_CURVE, TURNING_CURVE, turning) * apart.real**2
-    lacking = gap * body.size - foot.side * apart.imag
-    ankle += steering.ahead * complex(0.0, foot.side * aloft * ramp(lacking, PASSING_SOFTNESS))
+    lacking = ramp(gap * body.breadth - foot.side * apart.imag, PASSING_SOFTNESS * fine)
+    ankle += steering.ahead * complex(0.0, foot.side * aloft * lacking)
 
     tipped = direction(pitch)
     ball = (complex(body.ball_ahead, body.ball_height - body.ankle_height) * tipped).imag
-    sunk = body.ball_height + CLEARANCE * aloft - height - ball
-    height += ramp(sunk, 0.001 + CLEARANCE * aloft)
+    sunk = body.ball_height + CLEARANCE * fine * aloft - height - ball
+    height += ramp(sunk, (0.001 + CLEARANCE * aloft) * fine)
     span = FLYING_SPAN * body.leg
-    lowest = hip_height - math.sqrt(max(span * span - norm(ankle - hip) ** 2, 0.1))
-    height += ease(u, 0.0, 0.5) * ease(u, 1.0, 0.8) * ramp(lowest - height, FLYING_SOFTNESS)
+    lowest = hip_height - math.sqrt(max(span * span - norm(ankle - hip) ** 2, 0.1 * fine * fine))
+    height += ease(u, 0.0, 0.5) * ease(u, 1.0, 0.8) * ramp(lowest - height, FLYING_SOFTNESS * fine)
     return ankle, height, pitch
 
 
@@ -153,4 +152,4 @@ def toe_bend(body: Record, height: float, pitch: float) -> float:
     """Toes lie on the floor while the ball does, and straighten as it leaves."""
     ball = (complex(body.ball_ahead, body.ball_height - body.ankle_height) * direction(pitch)).imag
     raised = height + ball - body.ball_height
-    return max(-pitch, 0.0) * ease(raised, 1.3 * TOE_LENGTH * body.size, 0.0)
+    return max(-pitch, 0.0) * ease(raised, 1.3 * body.toe_length, 0.0)

@@ -122,13 +122,15 @@ def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
     _forecast(body, future, route, LEAD * body.period)
     under, pace = future.place, min(norm(future.velocity) / body.cruise, 1.0)
     if body.waypoints > 0:
-        under += (body.goal - under) * ease(future.left, 1.5 * FINAL_SPOT, FINAL_SPOT)
+        under += (body.goal - under) * ease(
+            future.left / body.fineness, 1.5 * FINAL_SPOT, FINAL_SPOT
+        )
 
-    out = mix(STANCE_OUT * body.hip_out, 0.5 * body.gait[WIDTH] * size, pace)
+    out = mix(STANCE_OUT * body.hip_out, 0.5 * body.gait[WIDTH] * body.breadth, pace)
     ankle = under + future.ahead * complex(0.0, side * out)
     standing = rolled(body, support, 0.0)[0]
     apart = seen_from(ahead, ankle - standing)
-    gap = size * mix(SIDE_GAP, TANDEM_GAP, ease(abs(apart.real), 0.1 * size, 0.55 * size))
+    gap = body.breadth * mix(SIDE_GAP, TANDEM_GAP, ease(abs(apart.real), 0.1 * size, 0.55 * size))
     crossing = max(gap - side * apart.imag, -side * seen_from(ahead, ankle - place).imag, 0.0)
     ankle += ahead * complex(0.0, side * crossing)  # never across the other foot, or the middle
     hip = place + _across(body, foot, ahead)

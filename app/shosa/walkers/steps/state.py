@@ -37,6 +37,8 @@ BODY = record_type(
     news=_WHOLE,
     # Its build.
     size=_REAL,  # times the reference body's legs
+    breadth=_REAL,  # the same, or more for hips that are wide for those legs
+    fineness=_REAL,  # `size`, but at most 1: a small body's soft margins shrink with it
     leg=_REAL,  # from hip joint to ankle
     hip_out=_REAL,  # from the middle to a hip joint
     hips_above=_REAL,  # from the middle of the hip joints up to the hips bone
@@ -44,6 +46,8 @@ BODY = record_type(
     ankle_height=_REAL,
     ball_height=_REAL,
     ball_ahead=_REAL,  # of the ankle
+    heel_behind=_REAL,
+    toe_length=_REAL,  # from the ball
     # Its manner.
     gait=(_REAL, 6),
     wanted_gait=(_REAL, 6),

@@ -92,9 +92,10 @@ def twist(pose: Array) -> float:
 @jitable
 def lowered(body: Record, height: float, away: complex, ankle_height: float) -> float:
     """A pelvis height brought softly within reach of an ankle that is `away` from its hip."""
-    span = STRAIGHT_SPAN * body.leg
-    ceiling = ankle_height + math.sqrt(max(span * span - norm(away) ** 2, 0.1))
-    return height - ramp(height - ceiling, 1e-4 + CEILING_SOFTNESS * body.poses[0, state.MOVING])
+    span, fine = STRAIGHT_SPAN * body.leg, body.fineness
+    ceiling = ankle_height + math.sqrt(max(span * span - norm(away) ** 2, 0.1 * fine * fine))
+    softness = 1e-4 + CEILING_SOFTNESS * body.poses[0, state.MOVING]
+    return height - ramp(height - ceiling, softness * fine)
 
 
 @jitable

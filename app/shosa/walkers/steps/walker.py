@@ -9,11 +9,12 @@ from shosa.errors import BadValueError
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, records
-from shosa.motion.skeleton import FOOT, HIPS, REFERENCE, TOES, UPPER_LEG, Skeleton
+from shosa.motion.skeleton import Skeleton
 from shosa.walkers.routes import Point
 from shosa.walkers.steps import state
 from shosa.walkers.steps.footsteps import SETTLING_TIME, STANCE_OUT, TOE_OUT
 from shosa.walkers.steps.navigator import Navigator
+from shosa.walkers.steps.proportions import measure
 from shosa.walkers.steps.state import TICK, as_point
 from shosa.walkers.steps.ticks import run_ticks
 from shosa.walkers.steps.trunk import STANDING_SPAN
@@ -22,7 +23,6 @@ LEAST_GAIT = Gait(stride=0.5, cadence=65.0, bounce=0.2, lift=0.3, width=0.07, br
 MOST_GAIT = Gait(stride=1.56, cadence=138.0, bounce=2.0, lift=1.6, width=0.26, briskness=1.4)
 FARTHEST = 1e7  # m from the origin; much further and rounding would show in the steps
 WALL_THICKNESS = 1.0  # m
-REFERENCE_LEG = REFERENCE.leg_length
 
 
 def _possible(gait: Gait) -> list[float]:
@@ -64,13 +64,10 @@ class StepsWalker:
         self._crowd.clear(slot)
         self._rows = max(self._rows, slot + 1)
 
-        body, steering, rest = self._crowd.bodies[slot], self._crowd.steerings[slot], skeleton.rest
-        hip, ankle, ball = rest[UPPER_LEG[0]], rest[FOOT[0]], rest[TOES[0]]
+        body, steering = self._crowd.bodies[slot], self._crowd.steerings[slot]
         body.mode, body.stood, body.stepper = state.STANDING, self._tick + 1, 1
         body.elapsed = SETTLING_TIME
-        body.leg, body.size = skeleton.leg_length, skeleton.leg_length / REFERENCE_LEG
-        body.hip_out, (body.hips_above, body.hips_ahead) = hip[0], (rest[HIPS] - hip)[1:]
-        body.ankle_height, body.ball_height, body.ball_ahead = ankle[1], ball[1], (ball - ankle)[2]
+        measure(body, skeleton)
         body.gait = body.wanted_gait = manner
         steering.place, steering.heading = complex(at[1], at[0]), facing
         steering.ahead = cmath.rect(1, facing)

@@ -1,0 +1,132 @@
+"""Finds which of a file's morph targets make each of the face's shapes."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from shosa.formats.gltf.model_schema import Expression, Mesh, Model, MorphBind
+from shosa.motion.expressions import SHAPES
+
+VRM0_NAMES = {"a": "aa", "joy": "happy", "sorrow": "sad", "fun": "relaxed"}
+VRM0_NAMES |= {"blinkl": "blinkleft", "blinkr": "blinkright"}
+MOODS = ("happy", "sad", "angry", "surprised")
+FEATURES = ("smile", "frown", "browsUp", "browsDown", "browsInnerUp", "eyesWide")
+
+# For each shape, the sets of names to try in turn, with their weights. "*" is each side.
+TARGETS: dict[str, tuple[dict[str, float], ...]] = {
+    "blink": (
+        *({name: 1.0} for name in ("eyeblink*", "blink", "eyesclosed", "fcleyeclose")),
+        *({name: 1.0} for name in ("blink*", "vrcblink*", "eyeblink")),
+    ),
+    "aa": (
+        {"jawopen": 0.6},
+        *({name: 1.0} for name in ("visemeaa", "mouthopen", "vrcvaa", "fclmtha", "aa", "a")),
+    ),
+    "smile": ({"mouthsmile*": 0.7, "cheeksquint*": 0.4}, {"mouthsmile": 0.7}, {"smile": 1.0}),
+    "frown": ({"mouthfrown*": 1.0}, {"mouthfrown": 1.0}, {"frown": 1.0}),
+    "browsUp": ({"browouterup*": 0.8, "browinnerup": 0.5},),
+    "browsDown": ({"browdown*": 1.0},),
+    "browsInnerUp": ({"browinnerup": 1.0}, {"browinnerup*": 1.0}),
+    "eyesWide": ({"eyewide*": 0.8},),
+    "happy": ({"happy": 1.0}, {"joy": 1.0}, {"fclallfun": 1.0}),
+    "sad": ({"sad": 1.0}, {"sorrow": 1.0}, {"fclallsorrow": 1.0}),
+    "angry": ({"angry": 1.0}, {"fclallangry": 1.0}),
+    "surprised": ({"surprised": 1.0}, {"fclallsurprised": 1.0}),
+    "lookLeft": ({"eyelookoutleft": 1.0, "eyelookinright": 1.0},),
+    "lookRight": ({"eyelookinleft": 1.0, "eyelookoutright": 1.0},),
+    "lookUp": ({"eyelookup*": 1.0},),
+    "lookDown": ({"eyelookdown*": 1.0},),
+}
+
+
+def find_shapes(model: Model, *, has_eye_bones: bool) -> dict[str, Expression]:
+    """By name in `SHAPES`. What a VRM declares comes before what its targets' names suggest."""
+    declared = _declared(model)
+    shapes = {name: declared[name.lower()] for name in SHAPES if name.lower() in declared}
+    if "blink" not in shapes and {"blinkleft", "blinkright"} <= declared.keys():
+        shapes["blink"] = _mixed(declared["blinkleft"], declared["blinkright"], 1.0)
+    if relaxed := declared.get("relaxed"):
+        # "happy" is mostly a laugh with the eyes shut, which is too much for a good mood.
+        happy = shapes.setdefault("happy", relaxed)
+        if not (happy.is_binary or happy.texture_transform_binds):
+            shapes["happy"] = _mixed(happy, relaxed, 0.5)
+    named = _named(model)
+    by_parts = "frown" in named and "smile" in named and not any(name in shapes for name in MOODS)
+    if by_parts:
+        unwanted = set(MOODS)
+    elif any(name in shapes for name in MOODS):
+        unwanted = set(FEATURES)
+    else:
+        unwanted = {"happy"} if "smile" in named else set()
+    shapes = {name: each for name, each in named.items() if name not in unwanted} | shapes
+    return {n: each for n, each in shapes.items() if not (has_eye_bones and n.startswith("look"))}
+
+
+def _mixed(first: Expression, second: Expression, share: float) -> Expression:
+    binds = (*first.morph_target_binds, *second.morph_target_binds)
+    scaled = tuple(replace(bind, weight=bind.weight * share) for bind in binds)
+    return replace(first, morph_target_binds=scaled)
+
+
+def _declared(model: Model) -> dict[str, Expression]:
+    """By their VRM 1.0 names, in lower case."""
+    found = {}
+    if vrm1 := model.extensions.vrm1:
+        found = {name.lower(): each for name, each in vrm1.expressions.preset.items()}
+    elif vrm0 := model.extensions.vrm0:
+        users: dict[int | None, list[int]] = {}
+        for index, node in enumerate(model.nodes):
+            users.setdefault(node.mesh, []).append(index)
+        for group in vrm0.blend_shape_master.blend_shape_groups:
+            name = _plain(group.name if group.preset_name in ("", "unknown") else group.preset_name)
+            binds = tuple(
+                MorphBind(bind.index, bind.weight / 100, node)
+                for bind in group.binds
+                for node in users.get(bind.mesh, ())
+            )
+            found[VRM0_NAMES.get(name, name)] = Expression(binds, is_binary=group.is_binary)
+    return {n: e for n, e in found.items() if e.morph_target_binds or e.texture_transform_binds}
+
+
+def _named(model: Model) -> dict[str, Expression]:
+    targets: dict[str, list[tuple[int, int]]] = {}
+    for node, source in enumerate(model.nodes):
+        if source.mesh is not None and source.mesh < len(model.meshes):
+            for index, name in enumerate(_target_names(model.meshes[source.mesh])):
+                for spelling in _spellings(str(name)):
+                    targets.setdefault(spelling, []).append((node, index))
+    shapes = {}
+    for shape, choices in TARGETS.items():
+        for weights in choices:
+            if next(iter(weights)) in targets:
+                binds = (
+                    MorphBind(index, weight, node)
+                    for name, weight in weights.items()
+                    for node, index in targets.get(name, ())
+                )
+                shapes[shape] = Expression(tuple(binds))
+                break
+    return shapes
+
+
+def _target_names(mesh: Mesh) -> list[Any]:
+    for extras in (mesh.extras, *(primitive.extras for primitive in mesh.primitives)):
+        if isinstance(extras, dict) and isinstance(names := extras.get("targetNames"), list):
+            return names
+    return []
+
+
+def _spellings(name: str) -> Iterator[str]:
+    """Such as "eyeblinkleft" and "eyeblink*" for "blendShape1.eyeBlink_L"."""
+    name = re.sub(r"[._ -]l$", "left", name.lower())
+    name = re.sub(r"[._ -]r$", "right", name)
+    name = _plain(re.sub(r"^(?!vrc\.).*[.:]|^.*(?=fcl_)", "", name))
+    yield name
+    if (either := re.sub("(left|right)$", "*", name)) != name:
+        yield either
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())

@@ -1,0 +1,173 @@
+"""Reads a glTF or VRM document as a skinned model, with every node's transform baked in."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+from scipy.linalg import polar
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse import csr_array
+
+from shosa.formats import limits
+from shosa.formats.body.fitting import Figure, Piece
+from shosa.formats.gltf import mesh_reader
+from shosa.formats.gltf.document import Document
+from shosa.formats.gltf.face_reader import find_shapes
+from shosa.formats.gltf.material_reader import Looks
+from shosa.formats.gltf.model_schema import Expression, Model
+from shosa.formats.gltf.nodes import HIDDEN, Nodes
+from shosa.motion import mesh
+from shosa.motion.jit import Array
+
+SAME_SIZE = 0.02  # by which a bone may differ between two poses of one body
+LIMBS = ("leftUpperLeg", "rightUpperLeg", "leftUpperArm", "rightUpperArm")
+
+
+def read_figure(document: Document, model: Model, nodes: Nodes, bones: Mapping[str, int]) -> Figure:
+    """`bones` gives each humanoid bone's place among `nodes`."""
+    joint_of = {node: joint for joint, node in enumerate(nodes.indices)}
+    carriers = dict(_carriers(document, model, nodes, joint_of, bones))
+    mesh_reader.check_size(document, model, list(carriers))
+    looks, shapes = Looks(document, model), find_shapes(model, has_eye_bones="leftEye" in bones)
+    pieces = {
+        node: list(mesh_reader.read_pieces(document, model, looks, node, shapes))
+        for node in carriers
+    }
+    if not any(pieces.values()):
+        raise document.error("it has a skeleton but no mesh on it, so it is not a character")
+
+    used = {index for node in carriers if (index := model.nodes[node].skin) is not None}
+    skins = {index: _skin(document, model, index, joint_of) for index in sorted(used)}
+    is_vrm = bool(model.extensions.vrm0 or model.extensions.vrm1)
+    trials = []  # some exporters give true matrices only to the joints that carry weight
+    for index, (joints, inverse_binds) in skins.items():
+        own = [p for node in carriers if model.nodes[node].skin == index for p in pieces[node]]
+        weighted = sum((p.weights.sum(axis=0)[:-1] for p in own), np.zeros(len(joints))) > 0
+        trials += [(joints, inverse_binds), (joints[weighted], inverse_binds[weighted])]
+    limbs = {bones[limb] for limb in LIMBS}
+    poses = (_bind_pose(nodes, *each) for each in trials if not is_vrm and limbs <= set(each[0]))
+    world = next((pose for pose in poses if pose is not None), nodes.rest[:, 0])
+
+    placed: list[Piece] = []
+    for node, carrier in carriers.items():
+        if (skin := model.nodes[node].skin) is not None:
+            joints, local = (np.concatenate([rows, rows[:1]]) for rows in skins[skin])
+        else:
+            joints = np.array([carrier])
+            local = np.eye(4)[None] if node in joint_of else nodes.local(node)
+        slots = np.arange(len(joints))
+        to_joints = csr_array((np.ones(len(joints)), (slots, joints)), (len(joints), len(world)))
+        for piece in pieces[node]:
+            piece = piece.moved(world[joints] @ local)
+            if not (np.abs(piece.mesh.positions) <= limits.LARGEST).all():
+                raise document.error(f"the mesh of node {node} is out of all range")
+            placed.append(piece._replace(weights=piece.weights @ to_joints))
+    rig = replace(nodes.rig, rest=world[:, :3, 3])
+    return Figure(rig, bones, placed, _expressions(shapes, placed), is_vrm)
+
+
+def _carriers(
+    document: Document,
+    model: Model,
+    nodes: Nodes,
+    joint_of: Mapping[int, int],
+    bones: Mapping[str, int],
+) -> Iterator[tuple[int, int]]:
+    """Each mesh node that belongs to this body, and the joint that it hangs from.
+
+    That leaves out other scenes, other bodies, hidden nodes, and scenery such as a plinth.
+    """
+    rig, human = nodes.rig, {nodes.indices[joint] for joint in bones.values()}
+    above_hips = set(rig.lineage(bones["hips"])[:-1])
+    body = {bones["hips"], *rig.descendants(bones["hips"])}
+    for skin in model.skins:
+        if human & set(skin.joints):
+            body |= {joint_of[node] for node in skin.joints if node in joint_of}
+    body -= above_hips
+    parents = {child: index for index, node in enumerate(model.nodes) for child in node.children}
+    roots = model.scenes[model.scene].nodes if model.scene < len(model.scenes) else ()
+    for index, node in enumerate(model.nodes):
+        if node.mesh is None:
+            continue
+        line = [index]
+        while line[-1] in parents:
+            line.append(parents[line[-1]])
+        if roots and set(roots).isdisjoint(line):
+            continue
+        is_shown = all(max(map(abs, model.nodes[each].scale)) > HIDDEN for each in line)
+        if node.skin is not None:
+            joints = document.pick(model.skins, node.skin, "skin").joints
+            if any(joint_of.get(joint) in body for joint in joints):
+                yield index, -1
+        elif is_shown and any(joint_of.get(each) in body for each in line):
+            yield index, joint_of[index if index in joint_of else line[1]]
+
+
+def _skin(
+    document: Document, model: Model, index: int, joint_of: Mapping[int, int]
+) -> tuple[Array, Array]:
+    """Its joints, and their inverse bind matrices."""
+    skin = model.skins[index]
+    limits.check_joints(document.path, len(skin.joints), 0)
+    for node in skin.joints:
+        document.pick(model.nodes, node, "node")
+    joints = np.array([joint_of[node] for node in skin.joints])
+    if skin.inverse_bind_matrices is None:
+        return joints, np.tile(np.eye(4), (len(joints), 1, 1))
+    matrices = document.accessor(skin.inverse_bind_matrices, "MAT4")[: len(joints)].astype(float)
+    if len(matrices) < len(joints):
+        raise document.error(f"skin {index} has {len(matrices)} matrices for {len(joints)} joints")
+    matrices[:, 3::4] = 0, 0, 0, 1
+    return joints, matrices.reshape(-1, 4, 4).mT
+
+
+def _bind_pose(nodes: Nodes, joints: Array, inverse_binds: Array) -> Array | None:
+    """(joints, 4, 4) in the pose that the mesh was modelled in, where the nodes only pose it.
+
+    Many files are saved in mid-animation. None if the nodes reshape the body as well.
+    """
+    posed, parents = nodes.rest[:, 0], nodes.rig.parents
+    moves = posed[joints] @ inverse_binds
+    stretches = np.linalg.svd(moves[:, :3, :3], compute_uv=False)
+    if not (stretches.min() > 1e-12 and np.allclose(stretches, stretches[0], SAME_SIZE, 0)):
+        return None
+    # The mesh's own axes are kept: the pose may tilt even the first joint.
+    turn, stretch = polar(moves[joints.argmin(), :3, :3])
+    axes, square = linear_sum_assignment(-np.abs(turn)), np.zeros((3, 3))
+    square[axes] = np.copysign(1.0, turn[axes])
+    frame = moves[joints.argmin()].copy()
+    frame[:3, :3] = square @ stretch
+    bound = dict(zip(joints.tolist(), frame @ np.linalg.inv(inverse_binds), strict=True))
+    world = posed.copy()
+    for joint, parent in enumerate(parents):
+        if joint in bound:
+            world[joint] = bound[joint]
+        elif parent >= 0:
+            world[joint] = world[parent] @ np.linalg.solve(posed[parent], posed[joint])
+    lower = np.array([joint for joint in bound if parents[joint] in bound], int)
+    upper = np.take(parents, lower)
+    before, after = (
+        np.linalg.norm(pose[lower, :3, 3] - pose[upper, :3, 3], axis=1) for pose in (posed, world)
+    )
+    return world if np.abs(after - before).sum() <= SAME_SIZE * before.sum() else None
+
+
+def _expressions(
+    shapes: Mapping[str, Expression], pieces: list[Piece]
+) -> dict[str, mesh.Expression]:
+    def overlap(name: str, other: str) -> float:
+        """The share of the `other` shape that this one makes by itself."""
+        having = [piece.morphs for piece in pieces if other in piece.morphs]
+        whole = sum(np.square(morphs[other][:, :3], dtype=float).sum() for morphs in having)
+        shared = sum((m[other][:, :3] * m[name][:, :3]).sum() for m in having if name in m)
+        return float(np.clip(shared / whole, 0, 1)) if whole and name != other else 0.0
+
+    return {
+        name: mesh.Expression(
+            shape.is_binary,
+            overlap(name, "blink") if shape.override_blink == "none" else float(name != "blink"),
+            0.0 if shape.override_mouth == "none" else float(name != "aa"),
+        )
+        for name, shape in shapes.items()
+        if any(name in piece.morphs for piece in pieces)
+    }

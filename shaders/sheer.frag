@@ -1,0 +1,17 @@
+#version 150
+#pragma include "surface.glsl"
+
+// A surface with holes or see-through parts. Discarding is slow, so solid ones have figure.frag.
+uniform vec2 opacities;  // those from the first, up to the second, are drawn
+
+in float v_opacity;
+out vec4 result;
+
+void main() {
+    vec4 texel = texture(picture, v_uv);
+    float opacity = texel.a * v_opacity;
+    if (opacity < opacities.x || opacity >= opacities.y) {
+        discard;
+    }
+    result = vec4(shaded(texel.rgb), opacity);
+}

@@ -1,0 +1,19 @@
+#pragma include "toon.glsl"
+
+uniform sampler2D picture;
+uniform float sheen;
+uniform float glow;
+uniform float relief;
+
+in vec2 v_uv;
+in vec3 v_colour;
+in vec3 v_light;
+
+// The colour that a body's surface shows, for this texel.
+vec3 shaded(vec3 texel) {
+    vec3 base = v_colour * texel, light = gl_FrontFacing ? v_light : -v_light;
+    float band = smoothstep(0.085, 0.04, abs(light.z - 0.52)) * smoothstep(0.35, 0.8, light.y);
+    base += sheen * band * (0.45 * base + 0.07);
+    float shade = relief * (0.26 * (1.0 - max(light.x, 0.0)) + 0.2 * (1.0 - abs(light.y)));
+    return mix(toon(base, light) * (1.0 - shade), base, glow);
+}

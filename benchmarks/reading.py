@@ -1,11 +1,10 @@
 """Measures the import of motion.
 
 python benchmarks/reading.py FOLDER [--each]   how faithfully every motion under it is retargeted
-python benchmarks/reading.py --large           the time and memory that a 100 MB BVH takes
+python benchmarks/reading.py --large           the time and memory that a 100 MB BVH takes (Linux)
 """
 
 import argparse
-import resource
 import subprocess
 import sys
 import tempfile
@@ -80,7 +79,7 @@ def survey(folder: Path, each: bool) -> None:
                 if each:
                     _row(f"{path.stem[:20]} {take}", figures)
         except ShosaError as error:
-            print("refused:", str(error).removeprefix(f"{folder}/")[:150])
+            print("refused:", path.name, str(error).rpartition(f"{path}: ")[2][:90])
     for name, rows in groups.items():
         _row(f"{name}: median of {len(rows)}", np.nanmedian(rows, axis=0))
         _row("    worst", np.nanmax(rows, axis=0))
@@ -117,10 +116,10 @@ def time_one(path: Path) -> None:
     start = time.perf_counter()
     frames = len(clips.load_clip(path).hips)
     seconds = time.perf_counter() - start
-    usage = resource.getrusage(resource.RUSAGE_SELF)
+    peak = int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0])  # KiB
     print(
         f"{path.stat().st_size / 1e6:.0f} MB, {frames:,} frames: {seconds:.1f} s, "
-        f"{usage.ru_maxrss / 1e3:.0f} MB of memory at most"
+        f"{peak * 1024 / 1e6:.0f} MB of memory at most"
     )
 
 

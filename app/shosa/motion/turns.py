@@ -65,6 +65,11 @@ def aligning(axis: Array, to: Array, second: Array, toward: Array) -> Array:
     return mul(about(to, roll), swing)
 
 
+def aimed(turns: Array, axis: Array, to: Array) -> Array:
+    """Swung by as little as takes their own `axis` along `to`."""
+    return mul(between(rotate(turns, axis), to), turns)
+
+
 def angle(vectors: Array, others: Array) -> Array:
     return np.asarray(np.arccos(np.vecdot(unit(vectors), unit(others)).clip(-1, 1)))
 

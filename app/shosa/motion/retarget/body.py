@@ -19,7 +19,9 @@ from shosa.motion.skeleton import (
     UPPER_ARM,
     UPPER_LEG,
 )
-from shosa.motion.turns import inverse, rotate
+from shosa.motion.turns import inverse, mean, mul, rotate
+
+Fits = dict[int, Array]  # by bone: a rotation from the T-pose's axes to those of its joint
 
 LEGS = tuple(zip(UPPER_LEG, LOWER_LEG, FOOT, strict=True))
 ARMS = tuple(zip(UPPER_ARM, LOWER_ARM, HAND, strict=True))
@@ -72,6 +74,16 @@ class Body:
             if len(beyond) > 1 and rig.distance(wrist, beyond[0]) <= near:
                 turners[hand] = wrist if beyond[0] in self.joints.values() else beyond[0]
         return turners
+
+    def above(self, bone: int) -> int:
+        """The nearest of its ancestors that the source has."""
+        parent = int(PARENTS[bone])
+        return parent if parent in self.joints else self.above(parent)
+
+    def usual(self, fits: Fits, bone: int, frames: Array | slice = slice(None)) -> Array:
+        """The fit with which a bone is not turned against its parent, on average."""
+        parent = self.above(bone)
+        return mean(mul(inverse(self.turn(bone)), self.turn(parent), fits[parent])[frames])
 
     def tip(self, bone: int) -> int | None:
         """The joint that a bone points at: that of its one child, or else the next in the rig."""

@@ -9,15 +9,14 @@ import numpy as np
 
 from shosa.motion.capture import Still
 from shosa.motion.jit import Array
-from shosa.motion.retarget.body import ARMS, LEGS, Body
+from shosa.motion.retarget.body import ARMS, LEGS, Body, Fits
 from shosa.motion.retarget.limbs import find_hinge, hinge_axis
 from shosa.motion.retarget.neutral import facing, squared
+from shosa.motion.retarget.trunk import trunk_from_motion
 from shosa.motion.skeleton import (
     BONE,
-    EYE,
     FOOT,
     HAND,
-    HEAD,
     HIPS,
     JAW,
     PARENTS,
@@ -26,18 +25,16 @@ from shosa.motion.skeleton import (
     SIDES,
     SPINE,
     TOES,
-    UPPER_ARM,
     UPPER_LEG,
     Skeleton,
 )
 from shosa.motion.turns import (
     X,
-    Y,
     Z,
     about,
+    aimed,
     aligning,
     angle,
-    between,
     inverse,
     mean,
     mul,
@@ -46,17 +43,15 @@ from shosa.motion.turns import (
     unit,
 )
 
-Fits = dict[int, Array]  # by bone
-
-IN_LINE = np.radians(30)  # within which a trunk bone is taken to lie along an axis of its joint
+IN_LINE = np.radians(30)  # within which a hand's tip shows where it points
 SPLAYED = np.radians(15)  # a leg at rest so far out has taken its foot along
 WRUNG = np.radians(110)  # no wrist stays twisted so far
 QUARTER_TURN = np.pi / 2
 
 
-def calibrate(body: Body, still: Still | None, skeleton: Skeleton) -> Fits:
+def calibrate(body: Body, still: Still | None, up: Array, skeleton: Skeleton) -> Fits:
     """From a neutral pose, or with none from the motion."""
-    fits = _trunk_from_motion(body) if still is None else _trunk_at_rest(body, still)
+    fits = trunk_from_motion(body, up) if still is None else _trunk_at_rest(body, still)
     for side in range(2):
         for limb in (LEGS[side], ARMS[side]):
             _fit_limb(body, still, skeleton, fits, limb)
@@ -65,78 +60,19 @@ def calibrate(body: Body, still: Still | None, skeleton: Skeleton) -> Fits:
     return fits
 
 
-def above(body: Body, bone: int) -> int:
-    """The nearest of its ancestors that the source has."""
-    parent = int(PARENTS[bone])
-    return parent if parent in body.joints else above(body, parent)
-
-
 def _carried(body: Body, still: Still | None, fits: Fits, bone: int) -> Array:
     """The fit with which the bone is not turned against its parent, at rest."""
-    parent = above(body, bone)
+    parent = body.above(bone)
     if still is None and not body.capture.stills:
         return fits[parent]
     turns = (still or body.capture.stills[0]).turns
     return mul(inverse(turns[body.turners[bone]]), turns[body.turners[parent]], fits[parent])
 
 
-def _usual(body: Body, fits: Fits, bone: int) -> Array:
-    """The fit with which the bone is not turned against its parent, on average."""
-    parent = above(body, bone)
-    return mean(mul(inverse(body.turn(bone)), body.turn(parent), fits[parent]))
-
-
-def _aimed(fit: Array, axis: Array, along: Array) -> Array:
-    return mul(between(rotate(fit, axis), along), fit)
-
-
 def _trunk_at_rest(body: Body, still: Still) -> Fits:
     whole = facing(body, still)
     bones = (HIPS, *range(SPINE, JAW + 1), *SHOULDER, *FOOT)
     return {b: mul(inverse(still.turns[body.turners[b]]), whole) for b in bones if b in body.joints}
-
-
-def _trunk_from_motion(body: Body) -> Fits:
-    """Riggers put one axis of a joint along the bone and one across the body.
-
-    Taking those axes, and not the motion's average, keeps a stoop a stoop.
-    """
-    left, right = (body.toward(HIPS, body.joints[bone]) for bone in UPPER_LEG)
-    rise = np.sum([body.toward(HIPS, body.joints[bone]) for bone in UPPER_ARM], axis=0)
-    if SPINE in body.joints:
-        spine = body.toward(HIPS, body.joints[SPINE]) - (left + right) / 2
-        rise = spine if np.linalg.norm(spine) > 0.05 * body.leg_length else rise
-    fits = {HIPS: aligning(X, squared(left - right, IN_LINE), Y, squared(rise, IN_LINE))}
-    for bone in (b for b in range(SPINE, JAW + 1) if b in body.joints):
-        usual, tip = _usual(body, fits, bone), body.tip(bone)
-        if bone in (*EYE, JAW):
-            fits[bone] = usual
-            continue
-        up = rotate(usual, Y)
-        if tip is not None and not (bone == HEAD and angle(body.toward(bone, tip), up) > 1):
-            up = body.toward(bone, tip) if _is_central(body, tip) else up
-        up = squared(up, IN_LINE if tip is not None else np.pi / 4)
-        across = rotate(_aimed(usual, Y, up), X)
-        fits[bone] = aligning(Y, up, X, squared(across, np.pi / 4))
-    for shoulder in (bone for bone in SHOULDER if bone in body.joints):
-        fits[shoulder] = _shoulder_from_motion(body, fits, shoulder)
-    return fits
-
-
-def _is_central(body: Body, joint: int) -> bool:
-    rig = body.capture.rig
-    in_head = body.joints[HEAD] in rig.lineage(joint)
-    sideways = [body.joints.get(bone) for bone in (*EYE, JAW)]
-    return joint in rig.lineage(body.joints[HEAD]) or (in_head and joint not in sideways)
-
-
-def _shoulder_from_motion(body: Body, fits: Fits, shoulder: int) -> Array:
-    """Collar bones lie every way, so neutral is how it lies while the arm hangs."""
-    chest, arm = above(body, shoulder), shoulder + 1
-    relative = mul(inverse(body.turn(shoulder)), body.turn(chest), fits[chest])
-    down = rotate(mul(body.turn(chest), fits[chest]), -Y)
-    raised = angle(body.at(arm + 1) - body.at(arm), down)
-    return mean(relative[raised <= max(raised.min() + 0.1, np.radians(35))])
 
 
 def _fit_limb(
@@ -146,20 +82,20 @@ def _fit_limb(
     axis, along = unit(skeleton.offsets[lower]), body.toward(upper, body.joints[lower])
     hinge = hinge_axis(upper)
     if still is None:
-        fit = _aimed(_usual(body, fits, upper), axis, along)
+        fit = aimed(body.usual(fits, upper), axis, along)
         found = find_hinge(body, limb)
         across = squared(rotate(fit, hinge) if found is None else found, np.pi / 4)
         fits[upper] = aligning(axis, along, hinge, across)
     else:
-        fits[upper] = _aimed(_carried(body, still, fits, upper), axis, along)
+        fits[upper] = aimed(_carried(body, still, fits, upper), axis, along)
     along = body.toward(lower, body.joints[end])
-    fits[lower] = _aimed(_carried(body, still, fits, lower), skeleton.offsets[end], along)
+    fits[lower] = aimed(_carried(body, still, fits, lower), skeleton.offsets[end], along)
 
 
 def _fit_foot(body: Body, still: Still | None, fits: Fits, side: int) -> None:
     """A first guess, which `footing` then levels on the floor."""
     foot, toes, tip = FOOT[side], TOES[side], body.tip(FOOT[side])
-    shin = _usual(body, fits, foot)
+    shin = body.usual(fits, foot)
     if still is not None:
         leg = still.positions[body.joints[foot]] - still.positions[body.joints[UPPER_LEG[side]]]
         x, y, _ = rotate(inverse(facing(body, still)), leg)
@@ -169,7 +105,7 @@ def _fit_foot(body: Body, still: Still | None, fits: Fits, side: int) -> None:
         fits[foot] = shin
     else:
         along = body.toward(foot, tip)
-        across = squared(rotate(_aimed(shin, REFERENCE.offsets[toes], along), X), np.pi / 4)
+        across = squared(rotate(aimed(shin, REFERENCE.offsets[toes], along), X), np.pi / 4)
         fits[foot] = aligning(REFERENCE.offsets[toes], along, X, across)
 
 
@@ -177,11 +113,11 @@ def fit_toes(body: Body, still: Still | None, fits: Fits, side: int, flat: Array
     """`flat` says in which frames the foot is flat on the floor."""
     if (toes := TOES[side]) not in body.joints:
         return
-    if still is not None:
-        fits[toes] = _carried(body, still, fits, toes)
-    else:
-        relative = mul(inverse(body.turn(toes)), body.turn(FOOT[side]), fits[FOOT[side]])
+    relative = mul(inverse(body.turn(toes)), body.turn(FOOT[side]), fits[FOOT[side]])
+    if flat.any() or still is None:
         fits[toes] = mean(relative[flat] if flat.any() else relative)
+    else:
+        fits[toes] = _carried(body, still, fits, toes)
 
 
 def _fit_hand(body: Body, still: Still | None, skeleton: Skeleton, fits: Fits, side: int) -> None:
@@ -197,8 +133,8 @@ def _fit_hand(body: Body, still: Still | None, skeleton: Skeleton, fits: Fits, s
         tip = body.tip(hand)
         along = None if tip is None else body.toward(hand, tip)
         if along is not None and (still is None or angle(along, rotate(fit, outward)) < IN_LINE):
-            fit = _aimed(fit, outward, along)
-        wrung = float(twist(mul(inverse(_usual(body, fits, hand)), fit), X))
+            fit = aimed(fit, outward, along)
+        wrung = float(twist(mul(inverse(body.usual(fits, hand)), fit), X))
         if still is None and abs(wrung) > WRUNG:
             fit = mul(fit, about(X, -QUARTER_TURN * round(wrung / QUARTER_TURN)))
     fits[hand] = fit
@@ -212,4 +148,4 @@ def _finger(body: Body, still: Still | None, skeleton: Skeleton, fits: Fits, bon
     if tip is None:
         return fit
     is_last = bone + 1 == len(PARENTS) or PARENTS[bone + 1] != bone
-    return _aimed(fit, skeleton.offsets[bone if is_last else bone + 1], body.toward(bone, tip))
+    return aimed(fit, skeleton.offsets[bone if is_last else bone + 1], body.toward(bone, tip))

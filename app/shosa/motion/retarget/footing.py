@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d, label
+from scipy.ndimage import gaussian_filter1d, grey_opening, label
 
 from shosa.motion.jit import Array
 from shosa.motion.retarget.body import Body
 from shosa.motion.skeleton import FOOT, HAND, HEAD, HIPS, LOWER_LEG, TOES, Skeleton
-from shosa.motion.turns import Y, angle, between, mul, rotate, unit
+from shosa.motion.turns import Y, aimed, angle, inverse, rotate, unit
 
 # Lengths are in legs, so that they hold for any body.
 LOW = 0.02  # above its lowest, within which an ankle is down
@@ -20,6 +20,8 @@ ALOFT = 0.15  # above the file's own floor, from where a clip is taken never to 
 MOST_SHIFT = 0.08  # by which a foot is moved to keep it still
 UPRIGHT_SHIN = np.radians(20)
 WELL_FITTED = np.radians(2)  # a foot this near to level is left alone
+MOST_DRIFT = 0.24  # of the floor; anything higher is taken for a step
+LONGEST_FLIGHT = 1.5  # s
 DRIFT = 0.3  # s over which an uneven floor is smoothed
 
 
@@ -49,14 +51,14 @@ def levelled(body: Body, up: Array, side: int, fit: Array, flat: Array, most: fl
         return fit
     found = unit(np.median(body.local(FOOT[side], up)[flat], axis=0))
     is_plausible = WELL_FITTED < angle(rotate(fit, Y), found) < most
-    return mul(between(rotate(fit, Y), found), fit) if is_plausible else fit
+    return aimed(fit, Y, found) if is_plausible else fit
 
 
 def source_soles(
     body: Body, righting: Array, fits: dict[int, Array], skeleton: Skeleton, scale: float
 ) -> Soles:
     """In metres, with Y up. A source with no toes is given the skeleton's."""
-    leg, frame_time, up = skeleton.leg_length, body.capture.frame_time, _up(righting)
+    leg, frame_time, up = skeleton.leg_length, body.capture.frame_time, rotate(inverse(righting), Y)
     heights, balls, speeds = [], [], []
     for foot, toes in zip(FOOT, TOES, strict=True):
         ankle, reach = body.at(foot) * scale, rotate(fits[foot], skeleton.offsets[toes])
@@ -68,7 +70,7 @@ def source_soles(
         speeds.append(np.minimum(_speed(ankle, frame_time), _speed(ball, frame_time)))
     soles = np.array(heights) - skeleton.rest[FOOT[0], 1]
     others = np.min([body.at(b) @ up for b in (HIPS, HEAD, *LOWER_LEG, *HAND)], axis=0) * scale
-    soles -= _floor(np.minimum(soles.min(axis=(0, 1)), others - THICKNESS * leg), leg)
+    soles -= _floor(np.minimum(soles.min(axis=(0, 1)), others - THICKNESS * leg), leg, frame_time)
     if body.capture.stills:  # this file has a floor of its own
         rest = min(body.capture.stills[0].positions[body.joints[foot]] @ up for foot in FOOT)
         clear = min((body.at(foot) @ up).min() for foot in FOOT) - rest
@@ -81,12 +83,13 @@ def source_soles(
     return Soles(soles, np.array(balls), planted)
 
 
-def _up(righting: Array) -> Array:
-    return rotate(righting * (-1, -1, -1, 1), Y)
-
-
-def _floor(lowest: Array, leg: float) -> float:
-    return float(np.median(lowest[lowest <= np.percentile(lowest, 5) + LOW * leg]))
+def _floor(lowest: Array, leg: float, frame_time: float) -> Array:
+    """Under each frame. It follows a capture's drift, but not a climb onto something."""
+    level = np.median(lowest[lowest <= np.percentile(lowest, 5) + LOW * leg])
+    under = grey_opening(lowest, size=min(round(LONGEST_FLIGHT / frame_time), len(lowest)) + 1)
+    if NEAR_FLOOR / 2 < np.percentile(under - level, 90) / leg < MOST_DRIFT:
+        return _smoothed(under, DRIFT / frame_time)
+    return np.full(len(lowest), level)
 
 
 def _speed(points: Array, frame_time: float) -> Array:
@@ -110,7 +113,7 @@ def lift(source: Soles, heights: Array, leg: float) -> Array:
     return np.asarray(np.maximum(lowest(source.heights), 0) - lowest(heights))
 
 
-def steadying(source: Soles, side: int, ball: Array, leg: float, frame_time: float) -> Array:
+def steadying(source: Soles, side: int, ball: Array) -> Array:
     """(frames, 3) the level shift with which a planted foot moves only as the source's does."""
     stances, _ = label(source.planted[side])
     if not (frames := np.flatnonzero(stances)).size:
@@ -120,5 +123,9 @@ def steadying(source: Soles, side: int, ball: Array, leg: float, frame_time: flo
         apart = (ball - source.balls[side])[frames, axis]
         usual = np.bincount(stances, apart) / np.bincount(stances)
         shift[:, axis] = np.interp(np.arange(len(ball)), frames, usual[stances] - apart)
-    eased = np.where(source.planted[side][:, None], shift, _smoothed(shift, 0.01 / frame_time))
-    return np.asarray(MOST_SHIFT * leg * np.tanh(eased / (MOST_SHIFT * leg)))
+    return shift
+
+
+def within_swing(shifts: Array, leg: float) -> Array:
+    """As much of them as a leg may take up."""
+    return np.asarray(MOST_SHIFT * leg * np.tanh(shifts / (MOST_SHIFT * leg)))

@@ -13,6 +13,8 @@ from shosa.motion.turns import IDENTITY, X, Y, aligning, angle, inverse, rotate,
 
 SQUARE = np.radians(15)  # within which a body is taken to be in line with the axes
 LEAP = np.radians(25)  # of a limb between two frames, which no performance has
+INHUMAN = np.radians(1_500)  # a second, of a limb that starts from standing
+MOST_SMEARED = 12  # frames
 ASYMMETRY = 0.3  # times a limb's length, between its joints and their mirror images
 
 
@@ -26,7 +28,7 @@ def find_neutral(body: Body, wanted: Rest | None) -> Neutral:
     rests = body.capture.stills or (Still(rig.rest, np.tile(IDENTITY, (len(rig.rest), 1))),)
     standing = [still for still in rests if _stands(body, still)]
     if wanted is None:
-        opens_in_t = _is_t_pose(body, opening) and (not standing or first_frame(body) == 1)
+        opens_in_t = _is_t_pose(body, opening) and (not standing or first_frame(body) > 0)
         wanted = "first-frame" if opens_in_t else "file" if standing else "motion"
     if wanted == "motion":
         return Neutral(wanted, None)
@@ -34,17 +36,18 @@ def find_neutral(body: Body, wanted: Rest | None) -> Neutral:
 
 
 def first_frame(body: Body) -> int:
-    """1 if a T-pose or the rest pose has been put in front of the performance."""
-    if body.capture.frames < 3:
-        return 0
-    start = body.part(slice(0, 3))
-    limbs = np.array([start.at(b[k + 1]) - start.at(b[k]) for b in LEGS + ARMS for k in (0, 1)])
-    leap, step = angle(limbs[:, :-1], limbs[:, 1:]).max(axis=0)
-    travel = np.linalg.norm(np.diff(start.at(HEAD), axis=0), axis=1) / body.leg_length
-    is_sudden = (leap > LEAP and leap > 4 * step) or travel[0] > max(0.5, 8 * travel[1])
-    opening = body.capture.still(0)
+    """Past a T-pose or rest pose that was put in front, and any frames that a filter smeared."""
+    opening, start = body.capture.still(0), body.part(slice(0, MOST_SMEARED + 2))
     is_rest = np.abs(opening.turns[:, 3]).min() > 0.9999
-    return int(is_sudden and (is_rest or _is_t_pose(body, opening)))
+    if body.capture.frames < 3 or not (is_rest or _is_t_pose(body, opening)):
+        return 0
+    limbs = np.array([start.at(b[k + 1]) - start.at(b[k]) for b in LEGS + ARMS for k in (0, 1)])
+    steps = angle(limbs[:, :-1], limbs[:, 1:]).max(axis=0)
+    travel = np.linalg.norm(np.diff(start.at(HEAD), axis=0), axis=1) / body.leg_length
+    speeds = steps / body.capture.frame_time
+    if speeds[0] > INHUMAN:
+        return 1 + int(np.argmax(speeds[1:] < max(INHUMAN / 3, 1.5 * speeds[-1])))
+    return int(steps[0] > max(LEAP, 4 * steps[1]) or travel[0] > max(0.5, 8 * travel[1]))
 
 
 def facing(body: Body, still: Still) -> Array:

@@ -10,8 +10,9 @@ from shosa.motion.clip import Clip
 from shosa.motion.humanoid import NotHumanoidError, find_humanoid
 from shosa.motion.jit import Array
 from shosa.motion.retarget import footing, space, transfer
-from shosa.motion.retarget.body import ARMS, LEGS, Body
-from shosa.motion.retarget.calibration import Fits, calibrate, fit_toes
+from shosa.motion.retarget.body import ARMS, LEGS, Body, Fits
+from shosa.motion.retarget.calibration import calibrate, fit_toes
+from shosa.motion.retarget.doubts import doubts
 from shosa.motion.retarget.limbs import find_hinge, hinge_axis
 from shosa.motion.retarget.neutral import Neutral, find_neutral, first_frame
 from shosa.motion.retarget.settings import Rest, Settings
@@ -53,9 +54,7 @@ def retarget(capture: Capture, skeleton: Skeleton, settings: Settings) -> Retarg
     hips = np.empty_like(pelvis)
     for frames in (slice(0, first), slice(first, None))[not first :]:  # each has its own floor
         soles = footing.source_soles(body.part(frames), righting, fits, skeleton, scale)
-        hips[frames] = transfer.stand(
-            rotations[frames], pelvis[frames] * scale, soles, skeleton, capture.frame_time
-        )
+        hips[frames] = transfer.stand(rotations[frames], pelvis[frames] * scale, soles, skeleton)
     if settings.scale:
         hips[:, ::2] += pelvis[:, ::2] * (settings.scale - scale)
     transfer.keep_hemisphere(rotations)
@@ -63,6 +62,7 @@ def retarget(capture: Capture, skeleton: Skeleton, settings: Settings) -> Retarg
     joints = {BONES[bone]: joint for bone, joint in body.joints.items()}
     motion = capture.name, skeleton, hips, rotations, capture.frame_time
     clip = Clip(*motion, first, frozenset(joints), capture.warnings)
+    clip = replace(clip, warnings=clip.warnings + doubts(clip, is_keyed=bool(capture.stills)))
     return Retargeted(clip, capture.rig, joints, up, sample.leg_length, neutral.kind)
 
 
@@ -99,7 +99,7 @@ def _check_limbs(body: Body) -> None:
 
 
 def _fits(body: Body, neutral: Neutral, up: Array, skeleton: Skeleton) -> Fits:
-    fits = calibrate(body, neutral.still, skeleton)
+    fits = calibrate(body, neutral.still, up, skeleton)
     most = MOST_LEVELLING * (2 if neutral.still is None else 1)
     for side, foot in enumerate(FOOT):
         flat = footing.flat_frames(body, up, side)

@@ -4,10 +4,9 @@ import numpy as np
 
 from shosa.motion.jit import Array
 from shosa.motion.retarget import footing
-from shosa.motion.retarget.body import ARMS, LEGS, Body
-from shosa.motion.retarget.calibration import Fits, above
+from shosa.motion.retarget.body import ARMS, LEGS, Body, Fits
 from shosa.motion.retarget.limbs import aim_limb
-from shosa.motion.skeleton import BONE_COUNT, FOOT, HIPS, TOES, UPPER_LEG, Skeleton
+from shosa.motion.skeleton import BONE_COUNT, HIPS, TOES, UPPER_LEG, Skeleton
 from shosa.motion.turns import IDENTITY, between, inverse, mul, rotate
 
 CHUNK = 4_000  # frames posed at once, which the processor's cache then holds
@@ -27,14 +26,12 @@ def local_rotations(
             upper, lower, end = limb
             world[upper], world[lower] = aim_limb(part, skeleton, limb, hinges[upper], world[end])
         for bone, turn in world.items():
-            outer = righting if bone == HIPS else inverse(world[above(body, bone)])
+            outer = righting if bone == HIPS else inverse(world[body.above(bone)])
             rotations[frames, bone] = mul(outer, turn)
     return rotations
 
 
-def stand(
-    rotations: Array, pelvis: Array, soles: footing.Soles, skeleton: Skeleton, frame_time: float
-) -> Array:
+def stand(rotations: Array, pelvis: Array, soles: footing.Soles, skeleton: Skeleton) -> Array:
     """The hips' path. Swings each leg a little from its hip, in place, to keep its foot still.
 
     `pelvis` (frames, 3) is midway between the source's hip joints. Knees are not bent to fit,
@@ -42,23 +39,27 @@ def stand(
     """
     trunk, leg = rotations[:, HIPS].astype(float), skeleton.leg_length
     hips = pelvis - rotate(trunk, skeleton.offsets[list(UPPER_LEG)].mean(axis=0))
-    heights = np.empty_like(soles.heights)
-    for side, (thigh, shin, foot) in enumerate(LEGS):
-        top = hips + rotate(trunk, skeleton.offsets[thigh])
-        upper = mul(trunk, rotations[:, thigh])
-        lower = mul(upper, rotations[:, shin])
-        sole = mul(lower, rotations[:, foot])
-        reach = rotate(upper, skeleton.offsets[shin]) + rotate(lower, skeleton.offsets[foot])
-        to_ball = rotate(sole, skeleton.offsets[TOES[side]])
-        shift = footing.steadying(soles, side, top + reach + to_ball, leg, frame_time)
-        swing = between(reach, reach + shift)
-        rotations[:, thigh] = mul(inverse(trunk), swing, upper)
-        rotations[:, foot] = mul(inverse(mul(swing, lower)), sole)
-        ankle = (top + rotate(swing, reach))[:, 1]
-        heights[side, 0] = ankle - skeleton.rest[FOOT[side], 1]
-        heights[side, 1] = ankle + to_ball[:, 1] - skeleton.rest[TOES[side], 1]
-    hips[:, 1] += footing.lift(soles, heights, leg)
-    return np.asarray(hips)
+    thighs, shins, feet = (list(bones) for bones in zip(*LEGS, strict=True))
+    trunk, offsets = trunk[:, None], skeleton.offsets
+    upper = mul(trunk, rotations[:, thighs])
+    lower = mul(upper, rotations[:, shins])
+    sole = mul(lower, rotations[:, feet])
+    tops = hips[:, None] + rotate(trunk, offsets[thighs])
+    reach = rotate(upper, offsets[shins]) + rotate(lower, offsets[feet])
+    to_ball = rotate(sole, offsets[list(TOES)])
+
+    balls = tops + reach + to_ball
+    shifts = np.stack([footing.steadying(soles, side, balls[:, side]) for side in (0, 1)], axis=1)
+    beyond = (shifts - footing.within_swing(shifts, leg)).mean(axis=1)  # the hips take this up
+    swing = between(reach, reach + footing.within_swing(shifts - beyond[:, None], leg))
+    rotations[:, thighs] = mul(inverse(trunk), swing, upper)
+    rotations[:, feet] = mul(inverse(mul(swing, lower)), sole)
+
+    ankles = (tops + rotate(swing, reach))[..., 1]
+    heels = ankles - skeleton.rest[feet, 1]
+    toes = ankles + to_ball[..., 1] - skeleton.rest[list(TOES), 1]
+    hips[:, 1] += footing.lift(soles, np.stack([heels.T, toes.T], axis=1), leg)
+    return np.asarray(hips + beyond)
 
 
 def keep_hemisphere(rotations: Array) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from shosa.errors import BadValueError, FileError
 from shosa.formats.body.fitting import Fit, fit_figure
+from shosa.formats.clips import ADVICE
 from shosa.formats.gltf.document import Document
 from shosa.formats.gltf.figure_reader import read_figure
 from shosa.formats.gltf.model_schema import Model
@@ -19,10 +20,6 @@ from shosa.motion.skeleton import BONES, FINGERS, UPPER_ARM
 
 CHARACTER_SUFFIXES = (".glb", ".gltf", ".vrm")
 KEPT = 8  # characters that stay in memory
-FBX_ADVICE = (
-    "Shosa does not read FBX. Convert it to .glb: in Blender, File > Import > FBX and then "
-    "File > Export > glTF 2.0; or run FBX2glTF --binary on it"
-)
 VRM_CREDITS = {
     "Title": ("name", "title"),
     "Author": ("authors", "author"),
@@ -58,7 +55,7 @@ def describe_character(path: Path, *, mapping: Path | None = None) -> list[tuple
 
 def _load(path: Path, mapping: Path | None) -> _Loaded:
     if path.suffix.lower() == ".fbx":
-        raise FileError(f"{path}: {FBX_ADVICE}")
+        raise FileError(f"{path}: {ADVICE['.fbx']}")
     if path.suffix.lower() not in CHARACTER_SUFFIXES:
         raise FileError(f"{path}: a character must be one of {', '.join(CHARACTER_SUFFIXES)}")
     mapping = mapping or find_mapping(path)
@@ -89,11 +86,16 @@ def _read(path: Path, mapping: Path | None) -> _Loaded:
         up = np.eye(3)["xyz".index(given.up[-1])] * (-1 if given.up[0] == "-" else 1)
     try:
         bones = find_humanoid(nodes.rig, given.bones)
-        fit = fit_figure(path.stem, read_figure(document, model, nodes, bones), up, given.scale)
+        figure = read_figure(document, model, nodes, bones)
+        fit = fit_figure(path.stem, figure, up, given.scale)
     except BadValueError as error:
         raise document.error(str(error)) from None
     files = [file.absolute() for file in (path, *document.side_files, mapping) if file]
-    facts = [*_origin(model), *_looks(fit), *([("Mapping", str(mapping))] if mapping else [])]
+    facts = [*_origin(model), *_looks(fit)]
+    if figure.left_out:
+        facts.append(("Left out", f"{', '.join(figure.left_out):.400}"))
+    if mapping:
+        facts.append(("Mapping", str(mapping)))
     facts += _bones({bone: nodes.rig.names[joint] for bone, joint in bones.items()})
     return _Loaded(fit.character, files, [_stamp(file) for file in files], facts)
 

@@ -54,7 +54,7 @@ def from_head(
     centre = quat.rotate(quat.load(orientations, HEAD), middle)
     offset = vec.sub(point, vec.add(vec.load(positions, HEAD), centre))
     distance = math.sqrt(vec.dot(offset, offset) + 1e-3)
-    room = build.girth[4] + margin * build.reach + build.hand_margin
+    room = build.girth[4] + margin * build.reach + 2 * build.hand_margin  # raised, it is end on
     inside = smooth.ramp(room - distance, SOFTNESS * build.reach)
     return inside, vec.scale(offset, 1 / distance)
 

@@ -27,6 +27,7 @@ _ROWS = (
 )
 _ENDS = np.array([(BONE[start], BONE[end]) for start, end, _ in _ROWS])
 _HEAD = 2
+_BY_CHEST = (0.9, 0.4)  # the radii before the head's, for a body that was measured
 CHIN = 0.5  # of the way from the head's joint to its middle, where its capsule starts
 TRUNK = 0
 FEET = [index for index, (start, _, _) in enumerate(_ROWS) if start.endswith("Foot")]
@@ -37,9 +38,17 @@ def _sizes(character: Character) -> tuple[np.ndarray, np.ndarray]:
     """The radii, and the middle of the head from its joint."""
     radii = np.array([radius for _, _, radius in _ROWS]) * character.girth.hip_width
     if character.girth.limbs:
+        radii[:_HEAD] = np.multiply(character.girth.chest_width, _BY_CHEST)
         radii[_HEAD + 1 :] = character.girth.limbs * len(SIDES)
     radii[_HEAD] = character.girth.head_radius
     return radii, head_centre(character)
+
+
+def extent(bodies: Sequence[Body]) -> np.ndarray:
+    """(bodies, 2, 3) the lowest and the highest corner of a box round each."""
+    ends, radii = capsules(bodies)
+    flesh = radii[..., None, None]
+    return np.stack([(ends - flesh).min(axis=(1, 2)), (ends + flesh).max(axis=(1, 2))], axis=1)
 
 
 def capsules(bodies: Sequence[Body]) -> tuple[np.ndarray, np.ndarray]:

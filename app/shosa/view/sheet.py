@@ -11,11 +11,13 @@ from PIL import Image, ImageDraw, ImageFont
 from shosa.errors import BadValueError, unknown
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
-from shosa.motion.skeleton import HAND, HEAD, HIPS
+from shosa.motion.skeleton import HAND, HIPS
 from shosa.stage.stage import Stage
 from shosa.verbs.adverbs import ADVERBS
 from shosa.verbs.verb import END, HOLD, READY, RELAX, STROKE, Verb
 from shosa.verbs.warp import warp_curve
+from shosa.view.capsules import extent
+from shosa.view.crowd import Body
 from shosa.view.view import View
 
 CELL = (168, 236)  # pixels
@@ -77,7 +79,7 @@ def draw_sheet(source: str, *, character: str = "hana", angle: str = "front") ->
     for _, adverbs, _ in strips:
         stage, _ = sitting.set_up(adverbs)
         takes.append([(caption, stage.bodies()[0]) for caption in _perform(stage, verb, adverbs)])
-    low, high = _framing(verb, [pose for take in takes for _, (_, pose) in take])
+    low, high = _framing(verb, [body for take in takes for _, body in take])
     with View(drawn, offscreen=True, quality="low") as view:
         view.camera.field_of_view = FIELD_OF_VIEW
         distance = (high - low) / 2 / math.tan(FIELD_OF_VIEW / 2)
@@ -126,16 +128,18 @@ def _perform(stage: Stage, verb: Verb, adverbs: dict[str, float]) -> Iterator[st
         yield f"{seconds:.2f} s  {name}"
 
 
-def _framing(verb: Verb, poses: list[Pose]) -> tuple[float, float]:
+def _framing(verb: Verb, bodies: list[Body]) -> tuple[float, float]:
     """The lowest and highest to show: as little as takes in all that the verb moves."""
-    joints = np.array([pose.positions for pose in poses])
-    high = max(joints[..., 1].max() + 0.06, joints[:, HEAD, 1].max() + 0.25)
+    joints, boxes = np.array([pose.positions for _, pose in bodies]), extent(bodies)
+    head = bodies[0][0].girth.head_radius
+    high = max(joints[..., 1].max() + 0.06, boxes[:, 1, 1].max() + 0.55 * head)
     if verb.kind != "gesture":
         low = -0.08
     elif verb.parts == ("head",):
-        low = high - 0.58
+        low = high - 5.5 * head
     else:
         breadth = max(np.ptp(joints[..., 0]) + 0.1, np.ptp(joints[..., 2]) + 0.3)
+        breadth = max(breadth, np.ptp(boxes, axis=1)[:, ::2].max())
         low = min(joints[:, HAND, 1].min() - 0.2, high - breadth * CELL[1] / CELL[0] * 0.9)
     return low, high + CAPTION_ROOM * (high - low)
 

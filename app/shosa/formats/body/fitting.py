@@ -14,9 +14,10 @@ from shosa.motion.capture import Rig
 from shosa.motion.character import Character
 from shosa.motion.jit import Array
 from shosa.motion.mesh import Expression, Material, Mesh, Skin, SkinPart
-from shosa.motion.skeleton import BONE, BONES, JAW, UPPER_LEG, Skeleton
+from shosa.motion.skeleton import BONE, BONES, HEAD, JAW, UPPER_LEG, Skeleton
 
 SHORTEST_BONE = 0.01  # of the body's extent, for a bone of an arm or a leg
+SHORTEST_LEG = 0.05  # of its height
 HEIGHTS = (0.1, 20.0)  # m, outside which a body cannot be walked
 
 
@@ -59,6 +60,7 @@ class Figure:
     pieces: Sequence[Piece]
     expressions: Mapping[str, Expression]
     is_vrm: bool
+    left_out: Sequence[str]  # the names of meshes that are no part of the body
 
 
 class Fit(NamedTuple):
@@ -106,7 +108,7 @@ def fit_figure(name: str, figure: Figure, up: Array | None, unit: float | None) 
     placed = tuple(_placed(part, np.eye(3), unit, lift) for part in parts)
     skin = Skin(placed, positions * unit + lift, turns, figure.expressions)
     flesh = Flesh(skin, rest := rest * unit + lift)
-    _check_legs(rest)
+    _check_legs(rest, height * unit)
     character = Character(name, Skeleton(rest, flesh.sole()), flesh.girth(), lambda: skin)
     return Fit(character, axes, unit, height * unit)
 
@@ -122,9 +124,11 @@ def _check_limbs(positions: Array) -> None:
             raise BadValueError(f"its {BONES[bone]} has no length")
 
 
-def _check_legs(rest: Array) -> None:
-    if rest[list(UPPER_LEG), 1].mean() > rest[BONE["head"], 1]:
+def _check_legs(rest: Array, height: float) -> None:
+    if rest[list(UPPER_LEG), 1].mean() > rest[HEAD, 1]:
         raise BadValueError("its head is below its legs; check its up axis")
+    if (share := Skeleton(rest).leg_length / height) < SHORTEST_LEG:
+        raise BadValueError(f"its legs are {share:.1%} of its height, too short to walk on")
 
 
 def _middles(figure: Figure) -> Array:

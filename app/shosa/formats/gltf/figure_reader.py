@@ -1,6 +1,6 @@
 """Reads a glTF or VRM document as a skinned model, with every node's transform baked in."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +11,12 @@ from scipy.sparse import csr_array
 from shosa.formats import limits
 from shosa.formats.body.fitting import Figure, Piece
 from shosa.formats.gltf import mesh_reader
+from shosa.formats.gltf.body_nodes import armoury, carriers_of
 from shosa.formats.gltf.document import Document
 from shosa.formats.gltf.face_reader import find_shapes
 from shosa.formats.gltf.material_reader import Looks
 from shosa.formats.gltf.model_schema import Expression, Model
-from shosa.formats.gltf.nodes import HIDDEN, Nodes
+from shosa.formats.gltf.nodes import Nodes
 from shosa.motion import mesh
 from shosa.motion.jit import Array
 
@@ -25,17 +26,14 @@ LIMBS = ("leftUpperLeg", "rightUpperLeg", "leftUpperArm", "rightUpperArm")
 
 def read_figure(document: Document, model: Model, nodes: Nodes, bones: Mapping[str, int]) -> Figure:
     """`bones` gives each humanoid bone's place among `nodes`."""
-    joint_of = {node: joint for joint, node in enumerate(nodes.indices)}
-    carriers = dict(_carriers(document, model, nodes, joint_of, bones))
+    joint_of = nodes.joint_of
+    carriers = dict(carriers_of(document, model, nodes, bones))
     mesh_reader.check_size(document, model, list(carriers))
     looks, shapes = Looks(document, model), find_shapes(model, has_eye_bones="leftEye" in bones)
     pieces = {
         node: list(mesh_reader.read_pieces(document, model, looks, node, shapes))
         for node in carriers
     }
-    if not any(pieces.values()):
-        raise document.error("it has a skeleton but no mesh on it, so it is not a character")
-
     used = {index for node in carriers if (index := model.nodes[node].skin) is not None}
     skins = {index: _skin(document, model, index, joint_of) for index in sorted(used)}
     is_vrm = bool(model.extensions.vrm0 or model.extensions.vrm1)
@@ -48,7 +46,6 @@ def read_figure(document: Document, model: Model, nodes: Nodes, bones: Mapping[s
     poses = (_bind_pose(nodes, *each) for each in trials if not is_vrm and limbs <= set(each[0]))
     world = next((pose for pose in poses if pose is not None), nodes.rest[:, 0])
 
-    placed: list[Piece] = []
     for node, carrier in carriers.items():
         if (skin := model.nodes[node].skin) is not None:
             joints, local = (np.concatenate([rows, rows[:1]]) for rows in skins[skin])
@@ -57,50 +54,22 @@ def read_figure(document: Document, model: Model, nodes: Nodes, bones: Mapping[s
             local = np.eye(4)[None] if node in joint_of else nodes.local(node)
         slots = np.arange(len(joints))
         to_joints = csr_array((np.ones(len(joints)), (slots, joints)), (len(joints), len(world)))
-        for piece in pieces[node]:
-            piece = piece.moved(world[joints] @ local)
-            if not (np.abs(piece.mesh.positions) <= limits.LARGEST).all():
-                raise document.error(f"the mesh of node {node} is out of all range")
-            placed.append(piece._replace(weights=piece.weights @ to_joints))
+        moved = [piece.moved(world[joints] @ local) for piece in pieces[node]]
+        if not all((np.abs(piece.mesh.positions) <= limits.LARGEST).all() for piece in moved):
+            raise document.error(f"the mesh of node {node} is out of all range")
+        pieces[node] = [piece._replace(weights=piece.weights @ to_joints) for piece in moved]
+
     rig = replace(nodes.rig, rest=world[:, :3, 3])
-    return Figure(rig, bones, placed, _expressions(shapes, placed), is_vrm)
-
-
-def _carriers(
-    document: Document,
-    model: Model,
-    nodes: Nodes,
-    joint_of: Mapping[int, int],
-    bones: Mapping[str, int],
-) -> Iterator[tuple[int, int]]:
-    """Each mesh node that belongs to this body, and the joint that it hangs from.
-
-    That leaves out other scenes, other bodies, hidden nodes, and scenery such as a plinth.
-    """
-    rig, human = nodes.rig, {nodes.indices[joint] for joint in bones.values()}
-    above_hips = set(rig.lineage(bones["hips"])[:-1])
-    body = {bones["hips"], *rig.descendants(bones["hips"])}
-    for skin in model.skins:
-        if human & set(skin.joints):
-            body |= {joint_of[node] for node in skin.joints if node in joint_of}
-    body -= above_hips
-    parents = {child: index for index, node in enumerate(model.nodes) for child in node.children}
-    roots = model.scenes[model.scene].nodes if model.scene < len(model.scenes) else ()
-    for index, node in enumerate(model.nodes):
-        if node.mesh is None:
-            continue
-        line = [index]
-        while line[-1] in parents:
-            line.append(parents[line[-1]])
-        if roots and set(roots).isdisjoint(line):
-            continue
-        is_shown = all(max(map(abs, model.nodes[each].scale)) > HIDDEN for each in line)
-        if node.skin is not None:
-            joints = document.pick(model.skins, node.skin, "skin").joints
-            if any(joint_of.get(joint) in body for joint in joints):
-                yield index, -1
-        elif is_shown and any(joint_of.get(each) in body for each in line):
-            yield index, joint_of[index if index in joint_of else line[1]]
+    for node in list(armoury(rig, bones, carriers, pieces)):
+        pieces.pop(node, None)
+    if not (placed := [piece for own in pieces.values() for piece in own]):
+        raise document.error("it has a skeleton but no mesh on it, so it is not a character")
+    left_out = [
+        node.name or f"node {index}"
+        for index, node in enumerate(model.nodes)
+        if node.mesh is not None and index not in pieces
+    ]
+    return Figure(rig, bones, placed, _expressions(shapes, placed), is_vrm, left_out)
 
 
 def _skin(

@@ -25,9 +25,11 @@ class Nodes:
     def __init__(self, document: Document) -> None:
         self._document = document
         self.indices, self._parents = _joints(document)  # `indices` gives each joint's node
+        self.joint_of = {node: joint for joint, node in enumerate(self.indices)}
         self.rest = self.in_world({}, 1)  # (joints, 1, 4, 4)
         names = (document.root.nodes[node].name or f"node {node}" for node in self.indices)
-        self.rig = Rig(tuple(names), tuple(self._parents), self.rest[:, 0, :3, 3], self._declared())
+        declared = {bone: self.joint_of[node] for bone, node in _declared(document).items()}
+        self.rig = Rig(tuple(names), tuple(self._parents), self.rest[:, 0, :3, 3], declared)
 
     def in_world(self, tracks: Tracks, frames: int) -> Array:
         """(joints, frames, 4, 4). A VRM 0.x faces -Z, so it is turned round."""
@@ -62,15 +64,17 @@ class Nodes:
         local[:, :3, 3] = shift
         return local
 
-    def _declared(self) -> dict[str, int]:
-        extensions = self._document.root.extensions
-        if not (vrm := extensions.vrm_animation or extensions.vrm1 or extensions.vrm0):
-            return {}
-        bones = vrm.humanoid.human_bones
-        if isinstance(bones, list):
-            bones = {_modern(entry.bone): entry for entry in bones}
-        joints = {node: joint for joint, node in enumerate(self.indices)}
-        return {n: joints[b.node] for n, b in bones.items() if n in BONE and b.node in joints}
+
+def _declared(document: Document) -> dict[str, int]:
+    """The node that a VRM names for each bone."""
+    extensions = document.root.extensions
+    if not (vrm := extensions.vrm_animation or extensions.vrm1 or extensions.vrm0):
+        return {}
+    bones = vrm.humanoid.human_bones
+    if isinstance(bones, list):
+        bones = {_modern(entry.bone): entry for entry in bones}
+    nodes = range(len(document.root.nodes))
+    return {name: bone.node for name, bone in bones.items() if name in BONE and bone.node in nodes}
 
 
 def _modern(bone: str) -> str:
@@ -82,6 +86,9 @@ def _joints(document: Document) -> tuple[list[int], list[int]]:
     nodes = document.root.nodes
     children = {child for node in nodes for child in node.children}
     skinned = {joint for skin in document.root.skins for joint in skin.joints}
+    kept = skinned | set(_declared(document).values())
+    if not skinned:  # a puppet is meshes that hang from meshes, down to its hands and head
+        kept |= {child for node in nodes if node.mesh is not None for child in node.children}
     waiting = [(index, -1, 1) for index in reversed(range(len(nodes))) if index not in children]
     indices: list[int] = []
     parents: list[int] = []
@@ -92,7 +99,7 @@ def _joints(document: Document) -> tuple[list[int], list[int]]:
         if index in seen:
             raise document.error(f"node {index} has two parents, or is its own ancestor")
         seen.add(index)
-        if node.mesh is None or node.children or index in skinned:
+        if node.mesh is None or node.children or index in kept:
             limits.check_joints(document.path, len(indices) + 1, depth)
             waiting += [(child, len(indices), depth + 1) for child in reversed(node.children)]
             indices.append(index)

@@ -11,6 +11,8 @@ from shosa.motion.jit import Array
 from shosa.stage.recording import Recording
 from shosa.stage.scenes import Shot
 from shosa.view.camera import DISTANCES, OrbitCamera
+from shosa.view.capsules import extent
+from shosa.view.crowd import Body
 from shosa.view.export.frames import Report, frame_times, reported
 
 LOOKS = 4  # a second, at where the bodies are
@@ -37,7 +39,7 @@ class Framing:
         for time in reported(looks.clip(max=times[-1]), "Placing the camera", report):
             recording.seek(time)
             if recording.agents:
-                seen[time] = np.concatenate([_box(a.positions) for a in recording.agents.values()])
+                seen[time] = np.concatenate([_box(body) for body in recording.bodies()])
         if not seen or self._shows(everything := np.concatenate([*seen.values()])):
             return
         first = self._shot
@@ -70,9 +72,11 @@ class Framing:
         return bool((np.abs(offsets) <= half - np.abs(lens.shift)).all())
 
 
-def _box(joints: Array) -> Array:
+def _box(body: Body) -> Array:
     """(8, 3) the corners of a box round one body."""
-    return np.where(_CORNERS, joints.max(axis=0) + FLESH[1], joints.min(axis=0) - FLESH[0])
+    joints, (low, high) = body[1].positions, extent([body])[0]
+    low = np.minimum(low, joints.min(axis=0) - FLESH[0])
+    return np.where(_CORNERS, np.maximum(high, joints.max(axis=0) + FLESH[1]), low)
 
 
 def _middle(points: Array) -> Array:

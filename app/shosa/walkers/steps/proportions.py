@@ -8,8 +8,8 @@ REFERENCE_LEG = REFERENCE.leg_length
 HIP_OUT = float(REFERENCE.rest[UPPER_LEG[0], 0])  # m
 HEEL_BEHIND = 0.05  # m from the ankle
 TOE_LENGTH = 0.055  # m from the ball
-SHORTEST_FOOT, USUAL_FOOT, LONGEST_FOOT = 0.04, 0.15, 0.4  # m ahead of the ankle
-STIFF_PIVOT = 0.92  # of the way to its tip, where a foot with no toes rolls
+SHORTEST_FOOT, USUAL_FOOT, LONGEST_FOOT = 0.04, 0.15, 0.6  # m ahead of the ankle
+STIFF_PIVOT = 0.97  # of the way to its tip, where a foot with no toes rolls
 
 
 def measure(body: Record, skeleton: Skeleton) -> None:

@@ -1,0 +1,93 @@
+"""`shosa convert`."""
+
+import os
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated
+
+import typer
+
+from shosa.cli import motion_options as options
+from shosa.cli import output
+from shosa.errors import FileError
+
+if TYPE_CHECKING:
+    from shosa.motion.character import Character
+    from shosa.motion.clip import Clip
+
+SUFFIXES = (".bvh", ".glb")
+
+
+def convert(
+    source: Annotated[Path, typer.Argument(metavar="IN", help=".bvh, .amc, .glb, .gltf or .vrma.")],
+    out: Annotated[Path, typer.Argument(help="The file to write: .bvh or .glb.")],
+    character: Annotated[
+        str, typer.Option(metavar="C", help="hana, ren, or a .glb, .gltf or .vrm file.")
+    ] = "hana",
+    take: options.Take = None,
+    mapping: options.Mapping = None,
+    up: options.Up = None,
+    scale: options.Scale = None,
+    fps: options.Fps = None,
+    asf: options.Asf = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
+) -> None:
+    """Retarget a clip onto a character, frame for frame."""
+    _check_out(source, out, force)
+    with output.working(f"Converting {source.name}"):
+        from shosa.cache import replacing
+        from shosa.formats.clips import read_motion, takes_of
+        from shosa.stage.director import character_named
+
+        overrides = options.overrides_for(source, mapping, up, scale, fps, asf)
+        performer = character_named(character)
+        clip = read_motion(source, take, overrides, performer.skeleton).clip
+        takes = takes_of(source) if take is None else [take]
+        try:
+            with replacing(out) as file:
+                (_write_bvh if out.suffix.lower() == ".bvh" else _write_glb)(file, clip, performer)
+                _check_out(source, out, force)  # the name may have been taken meanwhile
+        except OSError as error:
+            raise FileError(f"{out}: cannot be written: {error.strerror or error}") from None
+    for warning in clip.warnings:
+        typer.echo(f"warning: {source}: {warning}", err=True)
+    if len(takes) > 1:
+        typer.echo(
+            f"This is {takes[0]!r}, of {len(takes)} takes; --take chooses another.", err=True
+        )
+    typer.echo(f"Wrote {out}: {len(clip.hips):,} frames at {1 / clip.frame_time:.4g} a second")
+
+
+def _check_out(source: Path, out: Path, force: bool) -> None:
+    if out.suffix.lower() not in SUFFIXES:
+        raise FileError(f"{out}: the name must end in {' or '.join(SUFFIXES)}")
+    try:
+        if not out.parent.is_dir():
+            raise FileError(f"{out}: there is no folder {out.parent}")
+        if not os.path.lexists(out):
+            return
+        if not out.is_file():
+            raise FileError(f"{out}: this is not a file")
+        if source.exists() and out.samefile(source):
+            raise FileError(f"{out}: this is the source itself")
+    except OSError as error:
+        raise FileError(f"{out}: {error.strerror}") from None
+    if not force:
+        raise FileError(f"{out}: this file exists; choose another name, or use --force")
+
+
+def _write_bvh(file: IO[bytes], clip: "Clip", character: "Character") -> None:
+    from shosa.formats.bvh_writer import write_bvh
+
+    write_bvh(file, character.skeleton, clip.hips, clip.rotations, clip.frame_time)
+
+
+def _write_glb(file: IO[bytes], clip: "Clip", character: "Character") -> None:
+    import numpy as np
+
+    from shosa.formats.gltf.writer import Actor, write_glb
+    from shosa.motion.kinematics import FACE
+    from shosa.view.export.faces import with_baked_face
+
+    skin = with_baked_face(character.load_skin(), np.zeros(len(FACE)))
+    motion = clip.hips, clip.rotations.astype(float), np.ones(len(clip.hips), bool)
+    write_glb(file, clip.name, [Actor(character.name, clip.skeleton, skin, *motion)], clip.times)

@@ -8,6 +8,7 @@ from shosa.motion.skeleton import BONE_COUNT, HEAD, NECK, REFERENCE, UPPER_ARM
 
 HEAD_CENTRE = (0.0, 0.085, 0.0)  # from the head joint, for the reference body
 USUAL_BROADNESS = 0.02  # m
+LONG_ARM = 0.65  # of the shoulder's height
 MOST_HEAD = 0.85  # of the way from the middle of the head to a shoulder
 
 BUILD = record_type(
@@ -19,6 +20,7 @@ BUILD = record_type(
     girth=(np.float64, 5),  # the first fields of `Girth`
     head_centre=(np.float64, 3),  # from the head joint
     hand_margin=np.float64,
+    long_armed=np.bool_,  # its hanging hands would reach the floor
     trunk_top=np.int64,  # the neck; the head, if it has none
     reach=np.float64,  # its arms over the reference body's, but at most 1
 )
@@ -35,6 +37,7 @@ def build_of(character: Character) -> Array:
     row["spread"] = max(broadness - USUAL_BROADNESS, 0.0)
     row["girth"], row["hand_margin"] = character.girth[:5], character.girth.hand_margin
     row["head_centre"] = centre = head_centre(character)
+    row["long_armed"] = skeleton.arm_length > LONG_ARM * skeleton.rest[UPPER_ARM[0], 1]
     row["trunk_top"] = NECK if skeleton.offsets[NECK].any() else HEAD
     # A hand cannot be kept out of a ball that holds its own shoulder.
     to_shoulder = np.linalg.norm(skeleton.rest[HEAD] + centre - skeleton.rest[UPPER_ARM[0]])

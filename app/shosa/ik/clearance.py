@@ -7,13 +7,14 @@ import math
 
 from shosa.motion import quat, smooth, vec
 from shosa.motion.jit import Array, Record, jitable
-from shosa.motion.skeleton import CHEST, HAND, HEAD, HIPS, LOWER_LEG, UPPER_CHEST
+from shosa.motion.skeleton import CHEST, FOOT, HAND, HEAD, HIPS, LOWER_LEG, UPPER_CHEST
 from shosa.motion.vec import Vec3
 
 SOFTNESS = 0.048  # m before contact at which an arm starts to give; less would jolt a fast one
 PALM_SOFTNESS = 0.08  # m, as two hands close at twice the speed
 FOLD = 0.15  # m above and below the hips, within which the column turns from trunk to thighs
 SKIRT_ROUNDNESS = 0.3  # of its section: 1 is an ellipse, and 0 is nearly a rectangle
+FLARE, FLOOR_ROOM = 0.9, 0.4  # m: by how much, and from how far above the ankles
 PALMS_APART = 0.03  # m between the wrists, at the very least
 PALMS_NEAR = 0.13  # m between the wrists, within which facing palms are laid flat
 HANDS_NEAR = 0.11  # m apart in height and depth, beyond which hands pass instead of meeting
@@ -35,6 +36,10 @@ def from_trunk(
     ahead = vec.unit(vec.cross(quat.rotate(quat.load(orientations, CHEST), (1.0, 0.0, 0.0)), up))
     left = vec.cross(up, ahead)
     chest = smooth.ease(height, -0.1, 0.4)
+    if build.long_armed:  # the column flares at the floor, which turns the hands out and up
+        ankle = (positions[FOOT[0], 1] + positions[FOOT[1], 1]) / 2
+        room = FLOOR_ROOM * build.stature
+        margin += FLARE * build.stature * smooth.ease(point[1] - ankle, room, -0.25 * room)
     width = build.girth[2] + (build.girth[0] - build.girth[2]) * chest + margin
     depth = build.girth[3] + (build.girth[1] - build.girth[3]) * chest + margin
     x, z = vec.dot(offset, left) / width, vec.dot(offset, ahead) / depth

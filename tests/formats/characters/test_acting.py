@@ -88,6 +88,18 @@ def test_hanging_hands_stay_out_of_a_wide_skirt(tmp_path):
     assert ((x > 0.3) | (z > 0.2)).all()
 
 
+def test_arms_that_would_reach_the_floor_are_turned_out(tmp_path):
+    figure = Mannequin()
+    figure.as_vrm(1)
+    for side, sign in (("left", 1), ("right", -1)):
+        for bone in ("LowerArm", "Hand"):
+            figure.json["nodes"][figure.node[side + bone]]["translation"] = [sign * 0.62, 0, 0]
+    stage = shosa.Stage()
+    agent = stage.add_agent("a", character=figure.save(tmp_path / "a.vrm"))
+    stage.step(0.5)
+    assert agent.positions[HAND[0] :, 1].min() > 0
+
+
 def test_a_missing_neck_or_collarbone_hands_its_turn_on(load):
     offsets = load(Mannequin(without=("neck", "leftShoulder"))).skeleton.offsets
     before = Rotation.random(55, rng=1)

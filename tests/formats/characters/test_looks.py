@@ -11,6 +11,7 @@ from shosa.formats.characters import load_character
 from shosa.formats.gltf.writer import Actor, write_glb
 from shosa.motion.expressions import SHAPE, shape_weights
 from shosa.motion.kinematics import FACE, Pose
+from shosa.motion.skeleton import BONE
 from shosa.view import View
 from view.export.programs import validate
 
@@ -153,6 +154,15 @@ def test_eyes_with_no_bones_follow_the_gaze_by_their_shapes(load):
     expressions = load(smiler(), ".vrm").load_skin().expressions
     weights = shape_weights(expressions, np.zeros((2, 6)), [(0.6, 0), (-0.6, 0)])
     assert weights[:, SHAPE["lookLeft"]].tolist() == [1, 0]
+
+
+def test_a_vrms_eyes_turn_only_as_far_as_it_allows(load):
+    figure = Mannequin()
+    figure.hang("iris", "leftEye", figure.world["leftEye"], mesh=figure.box(0.01))
+    figure.as_vrm(1, lookAt={"type": "bone", "rangeMapHorizontalOuter": {"outputScale": 10}})
+    (part,) = load(figure, ".vrm").load_skin().parts
+    assert part.bones[-1, :2].tolist() == [BONE["head"], BONE["leftEye"]]
+    assert part.weights[-1, :2] == pytest.approx((2 / 3, 1 / 3))
 
 
 def test_an_export_is_valid_and_keeps_the_looks_and_the_face(load, tmp_path):

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from shosa.motion.capture import Rig
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import (
     BONE_COUNT,
     CHEST,
+    EYE,
     FOOT,
     HAND,
     HEAD,
@@ -51,12 +51,18 @@ def owners(rig: Rig, bones: Mapping[int, int], positions: Array, middles: Array)
     return found
 
 
-def strongest(weights: csr_array, owned_by: Array) -> tuple[Array, Array]:
-    """From (vertices, joints), each vertex's four heaviest bones and their shares."""
-    every = weights @ np.eye(BONE_COUNT, dtype=np.float32)[owned_by]
-    bones = np.argsort(-every, axis=1, kind="stable")[:, :4]
-    shares = np.take_along_axis(every, bones, axis=1).astype(float)
-    return bones, shares / shares.sum(axis=1, keepdims=True)
+def shares(owned_by: Array, eye_travel: float) -> Array:
+    """(joints, 55) how each joint's weight is shared among the bones."""
+    by_bone = np.eye(BONE_COUNT, dtype=np.float32)
+    by_bone[EYE, EYE], by_bone[EYE, HEAD] = eye_travel, 1 - eye_travel
+    return np.asarray(by_bone[owned_by])
+
+
+def strongest(weights: Array) -> tuple[Array, Array]:
+    """From (vertices, 55), each vertex's four heaviest bones and their weights."""
+    bones = np.argsort(-weights, axis=1, kind="stable")[:, :4].copy()
+    kept = np.take_along_axis(weights, bones, axis=1).astype(float)
+    return bones, kept / kept.sum(axis=1, keepdims=True)
 
 
 def _along(start: Array, end: Array, point: Array) -> tuple[float, float]:

@@ -59,6 +59,7 @@ class Figure:
     bones: Mapping[str, int]  # each humanoid bone's joint
     pieces: Sequence[Piece]
     expressions: Mapping[str, Expression]
+    eye_travel: float  # the share of their bones' turn that the eyes take
     is_vrm: bool
     left_out: Sequence[str]  # the names of meshes that are no part of the body
 
@@ -78,7 +79,9 @@ def fit_figure(name: str, figure: Figure, up: Array | None, unit: float | None) 
         bones.pop(JAW, None)
     positions = stance.bone_positions(rig.rest, bones)
     _check_limbs(positions)
-    owners = binding.owners(rig, bones, positions, _middles(figure))
+    shares = binding.shares(
+        binding.owners(rig, bones, positions, _middles(figure)), figure.eye_travel
+    )
     axes = stance.upright(positions, up)
     if not np.isclose(np.linalg.det(axes), 1):
         raise BadValueError("its left and right are not to either side of its up axis")
@@ -90,7 +93,7 @@ def fit_figure(name: str, figure: Figure, up: Array | None, unit: float | None) 
     materials: dict[Material, list[Piece]] = {}
     for piece in figure.pieces:
         materials.setdefault(piece.material, []).append(piece)
-    parts = [_part(pieces, owners) for pieces in materials.values()]
+    parts = [_part(pieces, shares) for pieces in materials.values()]
     parts = [_placed(part, axes, 1.0, -axes @ origin) for part in parts]
     flesh = Flesh(Skin(tuple(parts), positions, turns), rest)
     floor = flesh.floor()
@@ -138,7 +141,7 @@ def _middles(figure: Figure) -> Array:
     return np.asarray((sums + 1e-9 * figure.rig.rest) / np.asarray(totals)[:, None])
 
 
-def _part(pieces: list[Piece], owners: Array) -> SkinPart:
+def _part(pieces: list[Piece], shares: Array) -> SkinPart:
     meshes = [piece.mesh for piece in pieces]
     counts = [len(mesh.positions) for mesh in meshes]
     firsts = np.cumsum([0, *counts[:-1]])
@@ -153,7 +156,7 @@ def _part(pieces: list[Piece], owners: Array) -> SkinPart:
             if name not in morphs:
                 morphs[name] = np.zeros((len(positions), 8), np.float32)
             morphs[name][first : first + len(morph)] = morph
-    bound = [binding.strongest(piece.weights, owners) for piece in pieces]
+    bound = [binding.strongest(piece.weights @ shares) for piece in pieces]
     bones, weights = (np.concatenate(column) for column in zip(*bound, strict=True))
 
     material = pieces[0].material

@@ -28,8 +28,6 @@ from shosa.motion.skeleton import (
 USUAL = Girth(0.135, 0.1, 0.16, 0.11, 0.105)
 THINNEST = 0.02  # m
 MOST_OVERHANG = 0.3  # of the arm's length, by which a chest may be wider than the shoulders
-LOWEST_HANG = 0.95  # of the way from the shoulder to the floor
-LONGEST_REACH = 1.5  # times the arm's length; anything beyond is something that the hand holds
 SLICES = 5  # through the chest, and through the hips
 CHEST_SPAN = (0.4, 0.85)  # of the way from the hips up to the shoulders
 HAND_THICKNESS = 0.022  # m, half of it, that the arms' margins allow for already
@@ -90,19 +88,10 @@ class Flesh:
         hip_width, hip_depth = lap or np.multiply(USUAL[2:4], size)
         radius, centre = self._head() or (USUAL.head_radius * size, None)
         chest_width = min(chest_width, abs(socket[0]) + MOST_OVERHANG * skeleton.arm_length)
-        splay = self._splay(skeleton.arm_length)
-        hip_width, hip_depth = max(hip_width, splay), max(hip_depth, splay)
         sizes = chest_width, chest_depth, hip_width, hip_depth, radius
         a, b, c, d, e = np.maximum(sizes, THINNEST * size).tolist()
         limbs = tuple(self._radius(BONE["left" + limb]) or THINNEST * size for limb in LIMBS)
         return Girth(a, b, c, d, e, centre, self._hand_margin(skeleton.arm_length), limbs)
-
-    def _splay(self, arm: float) -> float:
-        """How far from the middle the hands of very long arms must hang, to clear the floor."""
-        socket = self._rest[UPPER_ARM[0]]
-        tip = self.of(*range(HAND[0], SHOULDER[0] + ARM_BONES))[:, 0].max(initial=socket[0])
-        reach, fall = min(tip - socket[0], LONGEST_REACH * arm), LOWEST_HANG * socket[1]
-        return float(socket[0] + np.sqrt(reach**2 - fall**2)) if reach > abs(fall) else 0.0
 
     def _section(self, low: float, high: float) -> tuple[float, float] | None:
         """The trunk's half width between two heights, and its depth in front of the spine.

@@ -11,6 +11,7 @@ from shosa.motion.expressions import SHAPES
 
 VRM0_NAMES = {"a": "aa", "joy": "happy", "sorrow": "sad", "fun": "relaxed"}
 VRM0_NAMES |= {"blinkl": "blinkleft", "blinkr": "blinkright"}
+WIDEST_GAZE = 30.0  # degrees
 MOODS = ("happy", "sad", "angry", "surprised")
 FEATURES = ("smile", "frown", "browsUp", "browsDown", "browsInnerUp", "eyesWide")
 
@@ -62,6 +63,20 @@ def find_shapes(model: Model, *, has_eye_bones: bool) -> dict[str, Expression]:
         unwanted = {"happy"} if "smile" in named else set()
     shapes = {name: each for name, each in named.items() if name not in unwanted} | shapes
     return {n: each for n, each in shapes.items() if not (has_eye_bones and n.startswith("look"))}
+
+
+def eye_travel(model: Model) -> float:
+    """The share of the gaze that the eye bones take. A cartoon's flat eyes bear only a little."""
+    degrees = None
+    if vrm1 := model.extensions.vrm1:
+        if vrm1.look_at.type != "bone":
+            return 0.0
+        degrees = vrm1.look_at.range_map_horizontal_outer.output_scale
+    elif vrm0 := model.extensions.vrm0:
+        if vrm0.first_person.look_at_type_name != "Bone":
+            return 0.0
+        degrees = vrm0.first_person.look_at_horizontal_outer.y_range
+    return 1.0 if degrees is None else min(max(degrees / WIDEST_GAZE, 0.0), 1.0)
 
 
 def _mixed(first: Expression, second: Expression, share: float) -> Expression:

@@ -13,7 +13,7 @@ from shosa.formats.body.fitting import Figure, Piece
 from shosa.formats.gltf import mesh_reader
 from shosa.formats.gltf.body_nodes import armoury, carriers_of
 from shosa.formats.gltf.document import Document
-from shosa.formats.gltf.face_reader import find_shapes
+from shosa.formats.gltf.face_reader import eye_travel, find_shapes
 from shosa.formats.gltf.material_reader import Looks
 from shosa.formats.gltf.model_schema import Expression, Model
 from shosa.formats.gltf.nodes import Nodes
@@ -29,7 +29,8 @@ def read_figure(document: Document, model: Model, nodes: Nodes, bones: Mapping[s
     joint_of = nodes.joint_of
     carriers = dict(carriers_of(document, model, nodes, bones))
     mesh_reader.check_size(document, model, list(carriers))
-    looks, shapes = Looks(document, model), find_shapes(model, has_eye_bones="leftEye" in bones)
+    looks, travel = Looks(document, model), eye_travel(model)
+    shapes = find_shapes(model, has_eye_bones="leftEye" in bones and travel > 0)
     pieces = {
         node: list(mesh_reader.read_pieces(document, model, looks, node, shapes))
         for node in carriers
@@ -69,7 +70,7 @@ def read_figure(document: Document, model: Model, nodes: Nodes, bones: Mapping[s
         for index, node in enumerate(model.nodes)
         if node.mesh is not None and index not in pieces
     ]
-    return Figure(rig, bones, placed, _expressions(shapes, placed), is_vrm, left_out)
+    return Figure(rig, bones, placed, _expressions(shapes, placed), travel, is_vrm, left_out)
 
 
 def _skin(

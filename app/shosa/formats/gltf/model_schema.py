@@ -152,8 +152,26 @@ class Shading(Part, frozen=True):
     shader: str = ""
 
 
+class Range(Part, frozen=True):
+    """The degrees that an eye bone may turn."""
+
+    output_scale: Number | None = None
+    y_range: Number | None = None  # in VRM 0.x
+
+
+class LookAt(Part, frozen=True):
+    type: str = "bone"
+    range_map_horizontal_outer: Range = Range()
+
+
+class FirstPerson(Part, frozen=True):
+    look_at_type_name: str = "Bone"
+    look_at_horizontal_outer: Range = Range()
+
+
 class Vrm0(Part, frozen=True):
     meta: dict[str, Any] = field(default_factory=dict)
+    first_person: FirstPerson = FirstPerson()
     blend_shape_master: Groups = Groups()
     material_properties: tuple[Shading, ...] = ()
 
@@ -161,6 +179,7 @@ class Vrm0(Part, frozen=True):
 class Vrm1(Part, frozen=True):
     meta: dict[str, Any] = field(default_factory=dict)
     expressions: Expressions = Expressions()
+    look_at: LookAt = LookAt()
 
 
 class Extensions(Part, frozen=True):

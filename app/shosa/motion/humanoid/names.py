@@ -2,7 +2,11 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
+
+EVERYWHERE, FEW = 0.9, 10  # the share of the names, and the least number of them
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_a-zA-Z]+")
 _SIDES = {"left": "left", "l": "left", "lf": "left", "right": "right", "r": "right", "rt": "right"}
@@ -57,8 +61,15 @@ class Meaning(NamedTuple):
     is_accessory: bool  # a control, a marker, hair or the like
 
 
-def meaning(name: str) -> Meaning:
-    words = _words(name)
+def meanings(names: Sequence[str]) -> list[Meaning]:
+    """A word that nearly every name has, such as the actor's, says nothing."""
+    words = [_words(name) for name in names]
+    counts = Counter(word for each in words for word in set(each))
+    most = max(EVERYWHERE * sum(map(bool, words)), FEW)
+    return [_meaning([w for w in each if counts[w] < most]) for each in words]
+
+
+def _meaning(words: list[str]) -> Meaning:
     side = next((_SIDES[word] for word in words if word in _SIDES), "")
     words = [word for word in words if word not in _SIDES]
     if any(map(_NOT_A_BONE.fullmatch, words)):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from shosa.motion.capture import Rig
 from shosa.motion.humanoid import shape
 from shosa.motion.humanoid.fingers import find_fingers
-from shosa.motion.humanoid.names import meaning
+from shosa.motion.humanoid.names import meanings
 from shosa.motion.humanoid.shape import Limb
 from shosa.motion.skeleton import SIDES
 
@@ -19,7 +19,7 @@ class Search:
 
     def __init__(self, rig: Rig, known: dict[str, int]) -> None:
         self.rig, self.bones = rig, dict(known)
-        self._meanings = [meaning(name) for name in rig.names]
+        self._meanings = meanings(rig.names)
         self._accessories = {j for j, each in enumerate(self._meanings) if each.is_accessory}
 
     def run(self) -> None:
@@ -106,38 +106,49 @@ class Search:
             for side, limb in zip(SIDES, pair, strict=True):
                 self._add_limb(side, kind, limb)
 
-    def _trunk(self) -> None:
-        rig, bones = self.rig, self.bones
-        legs, arms = ([bones[s + k[0]] for s in SIDES if s + k[0] in bones] for k in (LEG, ARM))
-        fork = rig.fork(*legs, *arms) if len(legs) == 2 else None
-        hips = self._named("", "hips", "hip", among=[] if fork is None else rig.lineage(fork)[-2:])
-        if hips is not None and fork is not None and self._meanings[fork].part in ("hips", "hip"):
-            hips = fork
+    def _tops(self, kind: tuple[str, ...]) -> list[int]:
+        return [self.bones[side + kind[0]] for side in SIDES if side + kind[0] in self.bones]
+
+    def _hips(self) -> int | None:
+        """Where legs and trunk part, or a pelvis just above that."""
+        legs, arms = self._tops(LEG), self._tops(ARM)
+        fork = self.rig.fork(*legs, *arms) if len(legs) == 2 else None
+        near = [] if fork is None else self.rig.lineage(fork)[:-3:-1]
+        hips = next((joint for joint in near if self._is_pelvis(joint)), None)
         if hips is None and (fork is None or self._is_far(fork, legs)):
             hips = self._named("", "hips", "hip", "spine")
-        hips = self._add("hips", fork if hips is None else hips)
-        head = self._add("head", self._named("", "head", below=hips))
-        if hips is None:
+        return fork if hips is None else hips
+
+    def _is_pelvis(self, joint: int) -> bool:
+        return self._meanings[joint].part in ("hips", "hip")
+
+    def _head(self, hips: int | None) -> int | None:
+        head, arms = self._named("", "head", below=hips), self._tops(ARM)
+        if head is not None or hips is None:
+            return head
+        if len(arms) == 2 and hips in self.rig.lineage(arms[0]):
+            return shape.head_above(self.rig, hips, arms, self._accessories)
+        spine = [j for j in self.rig.descendants(hips) if self._meanings[j].part == "spine"]
+        return spine[-1] if spine else None  # Rigify numbers the spine right up to the head
+
+    def _trunk(self) -> None:
+        rig, hips = self.rig, self._add("hips", self._hips())
+        if (head := self._add("head", self._head(hips))) is None or hips is None:
             return
-        if head is None and len(arms) == 2:
-            head = self._add("head", shape.head_above(rig, hips, arms, self._accessories))
-        if head is None and (top := rig.chain(hips)[-1]) and self._meanings[top].part == "spine":
-            head = self._add("head", top)  # Rigify numbers the spine right up to the head
-        if head is None:
-            return
-        line = rig.lineage(head)[:-1]
-        line = [j for j in line if j not in rig.lineage(hips) and j not in self._accessories]
-        neck, chest = self._named("", "neck", among=line), rig.fork(head, *arms)
+        line = [joint for joint in rig.lineage(head)[:-1] if joint not in rig.lineage(hips)]
+        neck, chest = self._named("", "neck", among=line), rig.fork(head, *self._tops(ARM))
         if neck is None and chest in line[:-1]:
             neck = line[line.index(chest) + 1]
-        elif neck is None and chest not in line and len(line) > 4:
-            neck = line[-2]
+        elif neck is None and chest not in line and len(line) > len(SPINE):
+            neck = line[len(SPINE)]
         neck = self._add("neck", neck)
         spine = line[: line.index(neck)] if neck in line else line
-        spine = [joint for joint in spine if self._meanings[joint].part not in ("hips", "hip")]
+        spine = [j for j in spine if not (self._is_pelvis(j) or j in self._accessories)]
+        named = [joint for joint in spine if self._meanings[joint].part == "spine"]
+        spine = named if len(named) >= len(SPINE) else spine
         if len(spine) > len(SPINE):
             spine = [spine[0], spine[len(spine) // 2], spine[-1]]
-        if not set(SPINE) & set(bones):
+        if not set(SPINE) & set(self.bones):
             for bone, joint in zip(SPINE, spine, strict=False):
                 self._add(bone, joint)
         self._add("jaw", self._named("", "jaw", among=rig.descendants(head)))
@@ -160,7 +171,7 @@ class Search:
         if arm := self.limb(side, ARM):
             trunk = rig.lineage(self.bones["head"]) if "head" in self.bones else []
             line = [joint for joint in rig.lineage(arm.upper)[:-1] if joint not in trunk]
-            shoulder = self._named(side, "clavicle", "shoulder", among=line)
+            shoulder = self._named(side, "clavicle", "shoulder", among=line or None)
             self._add(side + "Shoulder", line[-1] if shoulder is None and line else shoulder)
             for bone, joint in find_fingers(rig, self._meanings, side, arm).items():
                 self._add(bone, joint)

@@ -13,7 +13,9 @@ ALIKE = 0.85  # the least ratio of lengths between a left limb and a right one
 MOST_BRANCHES = 24  # of one joint, the longest first, that may be limbs
 MOST_IN_LIMB = 12  # joints from the trunk, among which a limb's three are sought
 SHORTEST_TRUNK, SHORTEST_ARM = 0.2, 0.35  # times the leg
-SKIPPED = 0.15  # of a chain's length: the cost of passing over a joint that is not for twist
+UNEVEN = 0.1  # the cost of a difference between a limb's two bones
+AT_FINGERS = 0.05  # of a chain's length: the favour for ending where fingers fan out
+FOR_TWIST, SKIPPED = 0.04, 0.15  # of a chain's length: the costs of passing over a joint
 
 
 class Limb(NamedTuple):
@@ -35,10 +37,12 @@ def limb_in(rig: Rig, chain: Sequence[int], *, from_top: bool = False) -> Limb |
         is_in_trunk = rig.distance(chain[a], rig.parents[chain[0]]) < 0.01 * whole
         if (a if from_top else is_in_trunk) or not rig.names[chain[c]]:
             continue
-        score = min(rig.distance(chain[a], chain[b]), rig.distance(chain[b], chain[c]))
+        short, long = sorted((rig.distance(chain[a], chain[b]), rig.distance(chain[b], chain[c])))
+        score = short - UNEVEN * (long - short)
+        score += whole * AT_FINGERS * (score > 0 and c in fans)
         if score > best:
             passed = _real_joints(rig, chain[a : b + 1]) + _real_joints(rig, chain[b : c + 1])
-            score -= whole * (SKIPPED * passed + 1e-4 * (c - a))
+            score -= whole * (SKIPPED * passed + FOR_TWIST * (c - a - 2))
         if score > best:
             best, found = score, Limb(chain[a], chain[b], chain[c])
     return found
@@ -128,7 +132,8 @@ def head_above(rig: Rig, hips: int, arms: Sequence[int], ignored: Collection[int
         return None
     line = [max(necks, key=lambda joint: (rig.rest[rig.chain(joint)[:3]] @ up).max())]
     while len(below := [j for j in rig.children[line[-1]] if j not in taken]) == 1:
-        is_crown = len(line) > 1 and rig.lengths[below[0]] > 1.3 * rig.distance(line[0], line[-1])
+        neck = rig.distance(line[0], line[-1]) if len(line) > 1 else rig.lengths[line[0]]
+        is_crown = 1.3 * neck < rig.lengths[below[0]] < 5 * neck and not rig.children[below[0]]
         if not rig.names[below[0]] or is_crown:
             break
         line += below

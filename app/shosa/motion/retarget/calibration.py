@@ -10,7 +10,7 @@ import numpy as np
 from shosa.motion.capture import Still
 from shosa.motion.jit import Array
 from shosa.motion.retarget.body import ARMS, LEGS, Body, Fits
-from shosa.motion.retarget.limbs import find_hinge, hinge_axis
+from shosa.motion.retarget.limbs import hinge_axis
 from shosa.motion.retarget.neutral import facing, squared
 from shosa.motion.retarget.trunk import trunk_from_motion
 from shosa.motion.skeleton import (
@@ -30,13 +30,13 @@ from shosa.motion.skeleton import (
 )
 from shosa.motion.turns import (
     X,
+    Y,
     Z,
     about,
     aimed,
     aligning,
     angle,
     inverse,
-    mean,
     mul,
     rotate,
     twist,
@@ -82,14 +82,25 @@ def _fit_limb(
     axis, along = unit(skeleton.offsets[lower]), body.toward(upper, body.joints[lower])
     hinge = hinge_axis(upper)
     if still is None:
-        fit = aimed(body.usual(fits, upper), axis, along)
-        found = find_hinge(body, limb)
-        across = squared(rotate(fit, hinge) if found is None else found, np.pi / 4)
+        across = squared(_likely_hinge(body, fits, limb), np.pi / 4)
         fits[upper] = aligning(axis, along, hinge, across)
     else:
         fits[upper] = aimed(_carried(body, still, fits, upper), axis, along)
     along = body.toward(lower, body.joints[end])
     fits[lower] = aimed(_carried(body, still, fits, lower), skeleton.offsets[end], along)
+
+
+def _likely_hinge(body: Body, fits: Fits, limb: tuple[int, int, int]) -> Array:
+    """In the upper joint's axes. Bends show it, and in a hanging limb it lies across the body."""
+    trunk = mul(body.turn(HIPS), fits[HIPS])
+    upper, lower = (unit(body.at(limb[k + 1]) - body.at(limb[k])) for k in (0, 1))
+    hanging = np.maximum(np.vecdot(upper, rotate(trunk, -Y)), 0)[:, None] ** 4
+    across = rotate(trunk, X if limb[0] in UPPER_LEG else -X) * hanging / 2
+    evidence = body.local(limb[0], across + np.cross(upper, lower)).mean(axis=0)
+    if np.linalg.norm(evidence) < 0.05:  # held out straight all the time
+        evidence = rotate(body.usual(fits, limb[0]), hinge_axis(limb[0]))
+    along = body.local(limb[0], upper).mean(axis=0)
+    return unit(np.cross(np.cross(along, evidence), along))
 
 
 def _fit_foot(body: Body, still: Still | None, fits: Fits, side: int) -> None:
@@ -113,11 +124,11 @@ def fit_toes(body: Body, still: Still | None, fits: Fits, side: int, flat: Array
     """`flat` says in which frames the foot is flat on the floor."""
     if (toes := TOES[side]) not in body.joints:
         return
-    relative = mul(inverse(body.turn(toes)), body.turn(FOOT[side]), fits[FOOT[side]])
-    if flat.any() or still is None:
-        fits[toes] = mean(relative[flat] if flat.any() else relative)
-    else:
-        fits[toes] = _carried(body, still, fits, toes)
+    options = [_carried(body, still, fits, toes), body.usual(fits, toes)]
+    if still is None and abs(options[0] @ options[1]) < np.cos(QUARTER_TURN / 4):
+        del options[0]  # the joint has axes of its own
+    level = body.usual(fits, toes, flat) if flat.any() else options[0]
+    fits[toes] = level if abs(level @ options[0]) > np.cos(QUARTER_TURN / 2) else options[0]
 
 
 def _fit_hand(body: Body, still: Still | None, skeleton: Skeleton, fits: Fits, side: int) -> None:

@@ -19,9 +19,11 @@ THICKNESS = 0.04  # from a knee, wrist or hip to the floor that it lies on
 ALOFT = 0.15  # above the file's own floor, from where a clip is taken never to land
 MOST_SHIFT = 0.08  # by which a foot is moved to keep it still
 UPRIGHT_SHIN = np.radians(20)
+SETTLED = np.radians(60)  # a second; a runner's foot never lies so still
 WELL_FITTED = np.radians(2)  # a foot this near to level is left alone
 MOST_DRIFT = 0.24  # of the floor; anything higher is taken for a step
 LONGEST_FLIGHT = 1.5  # s
+EASING = 0.03  # s over which a change in the hips' height is smoothed
 DRIFT = 0.3  # s over which an uneven floor is smoothed
 
 
@@ -29,6 +31,7 @@ class Soles(NamedTuple):
     heights: Array  # (2 feet, heel and ball, frames) above the floor
     balls: Array  # (2, frames, 3) of the feet, in the world
     planted: Array  # (2, frames)
+    frame_time: float  # s
 
 
 def flat_frames(body: Body, up: Array, side: int) -> Array:
@@ -42,7 +45,7 @@ def flat_frames(body: Body, up: Array, side: int) -> Array:
     if not down.any():
         return np.asarray(down)
     turning = _speed(body.local(FOOT[side], up), body.capture.frame_time)
-    return np.asarray(down & (turning <= np.median(turning[down])))
+    return np.asarray(down & (turning <= min(np.median(turning[down]), SETTLED)))
 
 
 def levelled(body: Body, up: Array, side: int, fit: Array, flat: Array, most: float) -> Array:
@@ -80,7 +83,7 @@ def source_soles(
         lowest = np.where(planted, soles.min(axis=1), np.inf).min(axis=0)
         uneven = np.interp(np.arange(len(lowest)), bearing, lowest[bearing])
         soles -= _smoothed(uneven, DRIFT / frame_time)
-    return Soles(soles, np.array(balls), planted)
+    return Soles(soles, np.array(balls), planted, frame_time)
 
 
 def _floor(lowest: Array, leg: float, frame_time: float) -> Array:
@@ -103,14 +106,21 @@ def _smoothed(values: Array, frames: float) -> Array:
 
 
 def lift(source: Soles, heights: Array, leg: float) -> Array:
-    """(frames,) how far to raise a body whose soles are at `heights`, to match the source's."""
+    """(frames,) how far to raise a body whose soles are at `heights`, to match the source's.
+
+    The two differ most under a pointed foot, so in the air the lift is carried over from the floor.
+    """
 
     def lowest(soles: Array) -> Array:
         points = soles.reshape(4, -1)
         weights = np.exp((points.min(axis=0) - points) / (SOFT * leg))
         return np.asarray((weights * points).sum(axis=0) / weights.sum(axis=0))
 
-    return np.asarray(np.maximum(lowest(source.heights), 0) - lowest(heights))
+    theirs, ours = lowest(source.heights), lowest(heights)
+    raised = np.maximum(theirs, 0) - ours
+    if (down := np.flatnonzero(theirs < LOW * leg)).size:
+        raised = np.interp(np.arange(len(ours)), down, raised[down])
+    return np.asarray(np.maximum(_smoothed(raised, EASING / source.frame_time), -ours))
 
 
 def steadying(source: Soles, side: int, ball: Array) -> Array:

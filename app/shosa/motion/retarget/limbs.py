@@ -20,8 +20,11 @@ from shosa.motion.turns import (
 )
 
 BENT = np.radians(25)  # from here on a bend shows where the hinge is
-SURELY_BENT = np.radians((25, 55))  # over which a bend ceases to be taken for overstretching
-STRAIGHT = 0.17  # the sine of a bend below which the source's own twist counts for more
+SURELY_BENT = (0.25, 0.7)  # radians over which a bend ceases to be taken for overstretching
+NEARLY_STRAIGHT = (
+    0.05,
+    0.45,
+)  # sines of the bend, over which it takes over from the source's twist
 FOREARM_SHARE = 0.5  # of the twist between elbow and hand
 MOST_SHARED = np.radians(150)  # beyond it the share fades, so that a half turn has no jump
 
@@ -46,15 +49,17 @@ def aim_limb(
     """The orientations (frames, 4) of its two bones.
 
     `hinge` is in the upper joint's own axes, and `end` is the orientation of the hand or foot.
+    Near straight, the plane of a bend is all noise, so there the limb keeps the source's twist.
     """
     upper, lower = (unit(body.at(limb[k + 1]) - body.at(limb[k])) for k in (0, 1))
     usual = rotate(body.turn(limb[0]), hinge)
     sideways = unit(np.cross(upper, usual))
     usual, bend = np.cross(sideways, upper), np.cross(upper, lower)
     with_usual, against = np.vecdot(bend, usual), np.vecdot(bend, sideways)
-    sure = np.interp(angle(upper, lower), SURELY_BENT, (0, 1))
-    with_usual += (1 - sure**2 * (3 - 2 * sure)) * (np.hypot(with_usual, STRAIGHT) - with_usual)
-    axis = usual * with_usual[:, None] + sideways * against[:, None]
+    sure = _ramp(angle(upper, lower), SURELY_BENT)
+    weight = np.maximum(_ramp(with_usual, NEARLY_STRAIGHT), sure)
+    roll = weight * np.arctan2(against, with_usual + (1 - sure) * np.maximum(-2 * with_usual, 0))
+    axis = usual * np.cos(roll)[:, None] + sideways * np.sin(roll)[:, None]
 
     first = aligning(skeleton.offsets[limb[1]], upper, hinge_axis(limb[0]), axis)
     second = mul(between(rotate(first, skeleton.offsets[limb[2]]), lower), first)
@@ -64,3 +69,8 @@ def aim_limb(
         shared = np.interp(np.abs(roll), (0, MOST_SHARED, np.pi), (0, MOST_SHARED, 0))
         second = mul(second, about(along, FOREARM_SHARE * np.copysign(shared, roll)))
     return first, second
+
+
+def _ramp(values: Array, span: tuple[float, float]) -> Array:
+    share = np.interp(values, span, (0, 1))
+    return np.asarray(share**2 * (3 - 2 * share))

@@ -7,8 +7,9 @@ from shosa.motion.retarget import footing
 from shosa.motion.retarget.body import ARMS, LEGS, Body, Fits
 from shosa.motion.retarget.limbs import aim_limb
 from shosa.motion.skeleton import BONE_COUNT, HIPS, TOES, UPPER_LEG, Skeleton
-from shosa.motion.turns import IDENTITY, between, inverse, mul, rotate
+from shosa.motion.turns import IDENTITY, X, about, between, inverse, mul, rotate, twist
 
+TOE_RANGE = np.radians((-80, 45))
 CHUNK = 4_000  # frames posed at once, which the processor's cache then holds
 
 
@@ -28,6 +29,8 @@ def local_rotations(
         for bone, turn in world.items():
             outer = righting if bone == HIPS else inverse(world[body.above(bone)])
             rotations[frames, bone] = mul(outer, turn)
+        flexion = twist(rotations[frames, TOES], X)  # captured toes are noisy, and only bend
+        rotations[frames, TOES] = about(X, flexion.clip(*TOE_RANGE))
     return rotations
 
 

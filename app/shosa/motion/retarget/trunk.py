@@ -10,7 +10,7 @@ from shosa.motion.retarget.neutral import squared
 from shosa.motion.skeleton import EYE, FOOT, HEAD, HIPS, JAW, SHOULDER, SPINE, UPPER_ARM, UPPER_LEG
 from shosa.motion.turns import X, Y, aimed, aligning, angle, inverse, mean, mul, rotate
 
-TIDY = np.radians(5)  # within which a bone lies along an axis of its joint
+TIDY = np.radians(7)  # within which a bone lies along an axis of its joint
 LEANING = np.radians(30)  # up to which a head is usually held level
 HANGING = np.radians(35)  # of an upper arm, from straight down
 NEAREST = np.radians(55)  # every direction is so near to some axis

@@ -26,3 +26,10 @@ def needs():
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"it needs {', '.join(missing)}")
 
     return check
+
+
+@pytest.fixture(scope="session")
+def captures():
+    if not (folder := os.environ.get("SHOSA_TEST_DATA")):
+        pytest.skip("SHOSA_TEST_DATA does not name the folder of public captures")
+    return Path(folder)

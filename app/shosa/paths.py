@@ -32,3 +32,12 @@ def settings_folder() -> Path:
 def recordings_folder() -> Path:
     """Where the window keeps recordings, unless the user has chosen another place."""
     return platformdirs.user_documents_path() / "Shosa"
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """What changes when a file is saved, or None if there is no file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size

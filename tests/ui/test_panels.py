@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import shosa
-from shosa.paths import ASSETS
 from shosa.ui import widgets
 
 
@@ -48,20 +47,6 @@ def test_the_open_floor_is_one_menu_choice_away(user):
     choose(user, "Scene", "Floor")
     assert user.session.stage.scene.ground.bounds is None
     assert np.abs(np.asarray(user.window.view.screenshot(), float) - room).mean() > 15
-
-
-def test_a_faulty_verb_file_is_explained_and_a_mended_one_gets_a_key(user, tmp_path):
-    path, text = tmp_path / "hello ## there.toml", (ASSETS / "verbs" / "wave.toml").read_text()
-    path.write_text(text)
-    choose(user, "Verbs", "Load a verb file...")
-    user.type(str(path))
-    user.press("t")
-    assert user.playing == ["hello ## there"]
-    path.write_text(text.replace("wrist", "wrsit", 1))
-    choose(user, "Verbs", "Load those files again")
-    assert "line" in user.session.notice.text and "wrsit" in user.session.notice.text
-    user.click("play hello ## there")
-    assert user.playing == ["hello ## there"]
 
 
 def test_the_hint_goes_with_the_first_walk_and_help_is_a_key_away(user):

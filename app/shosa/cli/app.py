@@ -6,14 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from shosa.cli import output
+from shosa.cli.convert import convert
 from shosa.cli.export import export, parse_size
+from shosa.cli.fetch import fetch
+from shosa.cli.inspect import inspect
+from shosa.cli.verb import verb_app
 from shosa.errors import BadValueError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-verb_app = typer.Typer(help="Work with verbs.", no_args_is_help=True, rich_markup_mode=None)
 app.add_typer(verb_app, name="verb")
-app.command()(export)
+for subcommand in (export, inspect, convert, fetch):
+    app.command()(subcommand)
 
 
 Quality = Annotated[str | None, typer.Option(help="auto, low, medium or high.")]
@@ -25,6 +28,9 @@ Scale = Annotated[float | None, typer.Option(help="The size of the panels, from 
 def window(
     context: typer.Context,
     scene: Annotated[str | None, typer.Option(help="room, floor, or a scene file.")] = None,
+    character: Annotated[
+        str | None, typer.Option(help="hana, ren, or a glTF or VRM file, for the first agent.")
+    ] = None,
     verb: Annotated[
         list[Path] | None, typer.Option(help="A verb file to load; repeatable.")
     ] = None,
@@ -48,6 +54,7 @@ def window(
         scale,
         seed,
         scene=scene,
+        character=character,
         verbs=verb or (),
         record=record,
         overwrite=force,
@@ -74,20 +81,3 @@ def _open(size: str | None, scale: float | None, seed: int | None, **others: Any
 
     seed = secrets.randbits(31) if seed is None else seed
     run(Launch(size=pixels, scale=scale, seed=seed, **others))
-
-
-@verb_app.command()
-def sheet(
-    name: Annotated[str, typer.Argument(help="A built-in verb's name, or a verb file.")],
-    out: Annotated[Path, typer.Argument(help="The picture to write: .png or .jpg.")],
-    character: Annotated[str, typer.Option(help="hana or ren.")] = "hana",
-    angle: Annotated[str, typer.Option(help="front, three-quarter or side.")] = "front",
-) -> None:
-    """Draw a verb across its phases and adverbs. It needs no display."""
-    output.check_picture_path(out)
-    with output.working(f"Drawing {name}"):
-        from shosa.view.sheet import draw_sheet
-
-        picture = draw_sheet(name, character=character, angle=angle)
-    output.save_picture(picture, out)
-    typer.echo(f"Wrote {out}")

@@ -68,6 +68,14 @@ def read_toml(path: Path, schema: type[Schema]) -> Document[Schema]:
         raise source.error(keys, _plain(str(error).partition(_AT)[0])) from None
 
 
+def top_keys(path: Path) -> set[str]:
+    """What tells one kind of file from another. A faulty file has none: reading it says why."""
+    try:
+        return set(tomllib.loads(read_text(path, MOST_BYTES)))
+    except (ValueError, RecursionError):
+        return set()
+
+
 def _check_format(source: Source, version: object) -> None:
     if version is None:
         raise source.error((), f"the file must begin with the line `format = {FORMAT}`")

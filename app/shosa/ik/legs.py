@@ -3,6 +3,7 @@
 import math
 
 from shosa.motion import quat, smooth, vec
+from shosa.motion.angles import to_rotation
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.quat import Quat
 from shosa.motion.skeleton import HIPS, UPPER_LEG
@@ -29,6 +30,15 @@ def _knee_heading(pelvis: Quat, foot: Quat, ankle_gap: float, outward: float) ->
     y, w = y + out * w, w - out * y
     factor = 1.0 / math.sqrt(y * y + w * w + 1e-30)
     return 0.0, y * factor, 0.0, w * factor
+
+
+@jitable
+def _mixed(a: Quat, b: Quat, share: float) -> Quat:
+    kept = math.copysign(1.0, a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]) * (1.0 - share)
+    x, y = kept * a[0] + share * b[0], kept * a[1] + share * b[1]
+    z, w = kept * a[2] + share * b[2], kept * a[3] + share * b[3]
+    factor = 1.0 / math.sqrt(x * x + y * y + z * z + w * w)
+    return x * factor, y * factor, z * factor, w * factor
 
 
 @jitable
@@ -75,6 +85,9 @@ def plant_feet(
         span, foot = vec.sub(vec.load(carriage.ankles, side), hip), quat.load(carriage.feet, side)
         knee = _knee(thigh, shin, vec.length(span))
         upright = _knee_heading(pelvis, foot, ankle_gap, 1.0 - 2.0 * side)
+        if carriage.knees != 0:
+            x, y, z = vec.load(carriage.angles, bone)
+            upright = _mixed(upright, quat.mul(pelvis, to_rotation(bone, x, y, z)), carriage.knees)
         hanging = quat.rotate(upright, vec.add(thigh, quat.rotate(knee, shin)))
         upper = quat.mul(quat.between(vec.unit(hanging), vec.unit(span)), upright)
         half = carriage.toes[side] / 2.0

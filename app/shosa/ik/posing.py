@@ -61,11 +61,17 @@ def fit(
         shift = row[channels.SHIFT], row[channels.SHIFT + 1], row[channels.SHIFT + 2]
         hips = carriage.hips[0], carriage.hips[1], carriage.hips[2]
         hips = vec.add(hips, quat.rotate(heading, vec.scale(shift, build.stature)))
-        for c in range(channels.ANGLES):
-            row[c] += rest[c] + carriage.angles[c // 3, c % 3]
+        for bone in range(HIPS + 1, BONE_COUNT):
+            free = 1.0  # a gesture takes an arm from the carriage as it does from the stance
+            if bone >= SHOULDER[0]:
+                free -= row[channels.ENGAGED[int(bone >= SHOULDER[1])]]
+            for k in range(3):
+                row[3 * bone + k] += rest[3 * bone + k] + free * carriage.angles[bone, k]
         row[3 * JAW] += JAW_OPENING * smooth.ramp(row[MOUTH], 0.05)
         aim.follow_with_gaze(row, vec.add(hips, (0.0, CHEST_HEIGHT * build.stature, 0.0)), heading)
         limits.keep_within(row)
+        for k in range(3):  # beyond the limits, for a clip may lie down
+            row[k] += carriage.angles[HIPS, k]
         for bone in range(BONE_COUNT):
             if bone == HIPS or bone >= SPINE:  # the legs are solved
                 rotation = to_rotation(bone, row[3 * bone], row[3 * bone + 1], row[3 * bone + 2])

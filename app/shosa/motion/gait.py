@@ -12,3 +12,4 @@ class Gait(NamedTuple):
     lift: float = 1.0  # times the usual height of a swinging foot
     width: float = 0.12  # m between the two feet's tracks
     briskness: float = 1.0  # times the usual acceleration and rate of turn
+    sway: float = 1.0  # times the usual twist, roll and lean of the trunk

@@ -9,6 +9,7 @@ from shosa.ik import posing
 from shosa.ik.build import BUILD, build_of
 from shosa.motion import channels
 from shosa.motion.character import Character
+from shosa.motion.clip import Clip
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, kernel, records
@@ -17,8 +18,9 @@ from shosa.motion.skeleton import BONE_COUNT, HIPS
 from shosa.verbs.key_poses import rest_row
 from shosa.verbs.library import WALK, Library
 from shosa.verbs.troupe import Cue, Troupe, grown
-from shosa.walkers import WALKERS
-from shosa.walkers.protocol import CARRIAGE, Walker
+from shosa.walkers.carriers import Carriers
+from shosa.walkers.playback import Playback
+from shosa.walkers.protocol import Walker
 
 FACE_RANGE = np.array([(-1, -1, -1, -1, 0, 0), (1, 1, 1, 1, 1, 1)], float)
 
@@ -54,19 +56,19 @@ class Cast:
         self.by_row: dict[int, Member] = {}
         self.troupe = Troupe(library)
         self.builds = records(0, BUILD)
-        self.carriages = records(0, CARRIAGE)
+        self.clips: dict[str, Clip] = {}
+        self.carriers = Carriers(ground)
+        self.carriages = self.carriers.carried
         self.rotations = np.zeros((0, BONE_COUNT, 4))  # local
         self.positions = np.zeros((0, BONE_COUNT, 3))
         self.orientations = np.zeros((0, BONE_COUNT, 4))  # in the world
         self.posed = True  # false while a newcomer has no pose yet
-        self._ground = ground
-        self._walkers: dict[str, Walker] = {}
         self._free_rows: list[int] = []
 
     def frame(self, time: float) -> tuple[list[Cue], list[tuple[int, float]]]:
         """Move everyone on to `time`. Returns the gestures' cues and the walkers' arrivals."""
         troupe, pose = self.troupe, (self.rotations, self.positions, self.orientations)
-        arrivals = [a for w in self._walkers.values() for a in w.advance(time, self.carriages)]
+        self.carriages, arrivals = self.carriers.advance(time)  # walkers, clips and handovers
         cues = troupe.advance(time)  # phases, holds, ends and queues
         troupe.sample(time)  # adverbs, weights, time warp, blend and splice
         troupe.underlay(time, self.carriages)  # stance, breath, sway, the walk's arms, noise
@@ -87,10 +89,7 @@ class Cast:
         """Stand a newcomer at `place`: x, z and facing."""
         if not self._free_rows:
             self._make_room()
-        if walker_name not in self._walkers:
-            self._walkers[walker_name] = WALKERS[walker_name](self._ground)
-            self._walkers[walker_name].advance(time, self.carriages)
-        row, walker = self._free_rows.pop(), self._walkers[walker_name]
+        walker, row = self.carriers.walker(walker_name, time), self._free_rows.pop()
         self.members[name] = self.by_row[row] = Member(name, row, character, walker_name, walker)
         self.builds[row] = build_of(character)[0]
         self.troupe.add(row, seed, time)
@@ -100,9 +99,38 @@ class Cast:
     def remove(self, member: Member) -> None:
         del self.members[member.name], self.by_row[member.row]
         member.walker.remove(member.row)
+        self.carriers.forget(member.row)
         self.troupe.remove(member.row)
         self.builds["present"][member.row] = False
         self._free_rows.append(member.row)
+
+    def play_clip(self, member: Member, clip: Clip, time: float) -> float:
+        """Take the body from its walker. Returns when the clip will end."""
+        row, skeleton = member.row, member.character.skeleton
+        with self.carriers.handing_over(row, member.walker, time) as place:
+            member.walker.remove(row)
+            playback = self.carriers.playbacks[row] = Playback(clip, skeleton, row, place, time)
+        return playback.ends
+
+    def hold_clip(self, member: Member, time: float) -> None:
+        """Come to rest on the last frame, at whatever speed it was reached."""
+        with self.carriers.handing_over(member.row, member.walker, time):
+            self.carriers.playbacks[member.row].stop()
+
+    def end_clip(self, member: Member, time: float) -> None:
+        row, skeleton = member.row, member.character.skeleton
+        with self.carriers.handing_over(row, member.walker, time) as (x, z, facing):
+            del self.carriers.playbacks[row]
+            member.walker.add(row, skeleton, (x, z), facing, self.gait(row))
+
+    def restyle(self, member: Member) -> None:
+        """Tell its walker the gait of its present adverbs."""
+        if member.row not in self.carriers.playbacks:
+            member.walker.set_gait(member.row, self.gait(member.row))
+
+    def route(self, member: Member) -> Array:
+        playing = member.row in self.carriers.playbacks
+        return np.zeros((0, 2)) if playing else member.walker.route(member.row)
 
     def adverbs(self, row: int) -> dict[str, float]:
         """As they were last set; the motion follows them through a filter."""
@@ -128,7 +156,7 @@ class Cast:
         """A copy that shares what was baked."""
         library = self.troupe.library
         characters = (member.character for member in self.members.values())
-        for baked in (self._ground, library, *vars(library).values(), *characters):
+        for baked in (library, *vars(library).values(), *characters, *self.clips.values()):
             memo[id(baked)] = baked
         twin = copy.copy(self)
         vars(twin).update(copy.deepcopy(vars(self), memo))
@@ -138,7 +166,8 @@ class Cast:
         before = len(self.builds)
         count = max(2 * before, 2)
         self.troupe.make_room(count)
-        self.builds, self.carriages = grown(self.builds, count), grown(self.carriages, count)
+        self.carriers.carried = self.carriages = grown(self.carriers.carried, count)
+        self.builds = grown(self.builds, count)
         self.rotations, self.positions, self.orientations = (
             grown(rows, count) for rows in (self.rotations, self.positions, self.orientations)
         )

@@ -8,6 +8,7 @@ import re
 
 import msgspec
 
+from shosa.errors import BadValueError
 from shosa.stage import values
 from shosa.verbs.adverbs import MOST_ADVERB
 from shosa.verbs.splice import TRANSITIONS
@@ -42,6 +43,15 @@ class RemoveAgent(_Command):
 
 class LoadVerb(_Command):
     path: str
+
+
+class LoadClip(_Command):
+    path: str
+    take: str | None = None  # one of the file's animations; by default the first
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.take, str | None):
+            raise BadValueError(f"take must be an animation's name, not {self.take!r:.60}")
 
 
 class SetAdverbs(_Command):
@@ -105,4 +115,4 @@ class Halt(_Command):
 
 
 AgentCommand = RemoveAgent | SetAdverbs | SetIdle | SetTransition | Play | Stop | GoTo | Halt
-Command = AddAgent | LoadVerb | AgentCommand
+Command = AddAgent | LoadVerb | LoadClip | AgentCommand

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from shosa.errors import BadValueError
 from shosa.figures.characters import CHARACTERS
+from shosa.motion.character import Character
 from shosa.motion.ground import Ground
 from shosa.motion.skeleton import UPPER_CHEST
 from shosa.stage import commands, values
 from shosa.stage.cast import Cast, Member
 from shosa.stage.events import WALK, Event
+from shosa.stage.previews import Previews
 from shosa.verbs import state
 from shosa.verbs.adverbs import IDLE_DIAL
 from shosa.verbs.files import read_verb
@@ -26,21 +28,37 @@ WIDEST_AIM = math.radians(80)  # for a target further round than this, a standin
 EASY_AIM = math.radians(30)  # until the target is this far round
 
 
+def character_named(name: str) -> Character:
+    """A built-in's name, or else a file's."""
+    if isinstance(name, str) and Path(name).suffix:
+        from shosa.formats.characters import load_character  # the readers are slow to import
+
+        return load_character(Path(name))
+    return CHARACTERS[values.choice("character", name, CHARACTERS)]
+
+
 class Director:
     def __init__(self, ground: Ground, seed: int) -> None:
         self.cast = Cast(ground, built_in())
         self.time = 0.0
         self.seed = seed
+        self.previews = Previews(self)
         self._actions = 0
         self._events: list[Event] = []
 
     def advance_to(self, time: float) -> None:
         """The result is the same to the bit, whatever times were passed on the way."""
+        while self.previews.by_name and (due := self.previews.due) <= time:
+            self._frame(due)
+            self.previews.wake()
+        self._frame(time)
+
+    def _frame(self, time: float) -> None:
         self.time = time
         cues, arrivals = self.cast.frame(time)
         self._report(cues)
         for row, when in arrivals:
-            self._end_walk(self.cast.by_row[row], "arrived", min(when, time))
+            self.end_walk(self.cast.by_row[row], "arrived", min(when, time))
 
     def warn(self, name: str, message: str) -> None:
         self._events.append(Event("warning", self.time, "", name, 0, message))
@@ -60,6 +78,8 @@ class Director:
             self._add(command)
         elif isinstance(command, commands.LoadVerb):
             return self._load_verb(Path(command.path))
+        elif isinstance(command, commands.LoadClip):
+            return self._load_clip(Path(command.path), command.take)
         else:
             members = self.cast.members
             return self._direct(members[values.choice("agent", command.agent, members)], command)
@@ -67,6 +87,8 @@ class Director:
 
     def _direct(self, member: Member, command: commands.AgentCommand) -> int | None:
         performers = self.cast.troupe.performers
+        if isinstance(command, commands.Stop | commands.Halt | commands.RemoveAgent):
+            self.previews.cut(member)
         match command:
             case commands.Play():
                 return self._play(member, command)
@@ -76,16 +98,16 @@ class Director:
                 self._set_adverbs(member, command.adverbs)
             case commands.SetIdle():
                 performers["goals"][member.row, IDLE_DIAL] = command.amount
-                self._order(member, state.TURN_DIALS)
+                self.order(member, state.TURN_DIALS)
             case commands.SetTransition():
                 performers["style"][member.row] = TRANSITIONS.index(command.transition)
             case commands.Stop():
-                self._order(member, state.STOP)
+                self.order(member, state.STOP)
             case commands.Halt():
-                self._end_walk(member, "interrupted", self.time)
+                self.end_walk(member, "interrupted", self.time)
                 member.walker.halt(member.row)
             case commands.RemoveAgent():
-                self._end_walk(member, "interrupted", self.time)
+                self.end_walk(member, "interrupted", self.time)
                 self._report(self.cast.troupe.dismiss(member.row, self.time))
                 self.cast.remove(member)
         return None
@@ -100,7 +122,7 @@ class Director:
             character = name.lower() if name.lower() in CHARACTERS else DEFAULT_CHARACTER
         self.cast.add(
             name,
-            CHARACTERS[values.choice("character", character, CHARACTERS)],
+            character_named(character),
             values.choice("walker", command.walker, WALKERS),
             (command.at[0], command.at[1], command.facing),
             zlib.crc32(f"{self.seed} {name}".encode()) >> 1,
@@ -112,35 +134,52 @@ class Director:
         troupe.use(troupe.library.adding([verb]))
         if verb.kind == "walk":
             for member in self.cast.members.values():
-                member.walker.set_gait(member.row, self.cast.gait(member.row))
+                self.cast.restyle(member)
         return verb.name
+
+    def _load_clip(self, path: Path, take: str | None) -> str:
+        from shosa.formats.clips import load_clip  # the readers are slow to import
+
+        name = path.name if take is None else f"{path.name}: {take}"
+        self.cast.clips[name] = load_clip(path, take=take)
+        return name
 
     def _set_adverbs(self, member: Member, adverbs: dict[str, float]) -> None:
         troupe = self.cast.troupe
         axes = troupe.library.axes
         dials = [axes.index(values.choice("adverb", axis, axes)) for axis in adverbs]
         troupe.performers["goals"][member.row, dials] = list(adverbs.values())
-        self._order(member, state.TURN_DIALS)
-        member.walker.set_gait(member.row, self.cast.gait(member.row))
+        self.order(member, state.TURN_DIALS)
+        self.cast.restyle(member)
 
     def _play(self, member: Member, command: commands.Play) -> int:
         troupe, library = self.cast.troupe, self.cast.troupe.library
-        verb = library.gesture(command.verb)
+        name = values.choice("verb", command.verb, [*library.gestures, *self.cast.clips])
+        is_clip = name in self.cast.clips
         if command.queue and troupe.performers["queued"][member.row] >= state.MOST_QUEUED:
             raise BadValueError(f"{member.name} has {state.MOST_QUEUED} gestures queued already")
+        if command.target is not None and (is_clip or not library.gesture(name).aims):
+            aiming = ", ".join(each for each in library.gestures if library.gesture(each).aims)
+            raise BadValueError(f"{name!r} takes no target; these verbs do: {aiming}")
+        action = self._actions + 1
+        if command.queue and (is_clip or member.name in self.previews.by_name):
+            self.previews.queue(member, command, action)
+        else:
+            self.previews.cut(member)
+            (self.previews.start if is_clip else self.gesture)(member, command, action)
+        self._actions = action
+        return action
+
+    def gesture(self, member: Member, command: commands.Play, action: int) -> None:
+        troupe, library = self.cast.troupe, self.cast.troupe.library
         index, mirror_image = library.gestures[command.verb]
         target: tuple[float, ...] = NO_TARGET
         if command.target is not None:
-            if not verb.aims:
-                aiming = ", ".join(name for name in library.gestures if library.gesture(name).aims)
-                raise BadValueError(f"{command.verb!r} takes no target; these verbs do: {aiming}")
             target, bearing = self._take_aim(member, command.target, turn=not command.queue)
-            if (bearing > 0) != ("left-arm" in verb.parts):
+            if (bearing > 0) != ("left-arm" in library.verbs[index].parts):
                 index = mirror_image
-        self._actions += 1
-        troupe.request(member.row, index, self._actions, command.hold, target)
-        self._order(member, state.PLAY_LATER if command.queue else state.PLAY_NOW)
-        return self._actions
+        troupe.request(member.row, index, action, command.hold, target)
+        self.order(member, state.PLAY_LATER if command.queue else state.PLAY_NOW)
 
     def _take_aim(
         self, member: Member, point: tuple[float, ...], *, turn: bool
@@ -160,19 +199,23 @@ class Director:
         return (x / distance, y / distance, z / distance, 1 / distance), bearing
 
     def _go_to(self, member: Member, command: commands.GoTo) -> int:
+        self.previews.cut(member)
         member.walker.go_to(member.row, command.x, command.z, command.facing)
-        self._end_walk(member, "interrupted", self.time)
+        self.end_walk(member, "interrupted", self.time)
         self._actions += 1
         member.walk, member.facing = self._actions, command.facing
-        self._events.append(Event("started", self.time, member.name, WALK, self._actions))
+        self.tell("started", member, WALK, self._actions)
         return self._actions
 
-    def _end_walk(self, member: Member, kind: str, time: float) -> None:
+    def tell(self, kind: str, member: Member, name: str, action: int) -> None:
+        self._events.append(Event(kind, self.time, member.name, name, action))
+
+    def end_walk(self, member: Member, kind: str, time: float) -> None:
         if member.walk is not None:
             self._events.append(Event(kind, time, member.name, WALK, member.walk))
         member.walk = None
 
-    def _order(self, member: Member, order: int) -> None:
+    def order(self, member: Member, order: int) -> None:
         self._report(self.cast.troupe.order(member.row, order, self.time))
 
     def _report(self, cues: list[Cue]) -> None:

@@ -37,19 +37,36 @@ class Probe:
         return TRANSITIONS[int(self._troupe.performers[self._row].style)]
 
     @property
+    def place(self) -> tuple[float, float, float]:
+        """Its x, z and facing."""
+        carriage = self._cast.carriages[self._row]
+        return float(carriage.hips[0]), float(carriage.hips[2]), float(carriage.heading)
+
+    @property
     def planted(self) -> list[bool]:
         """For the left foot and the right."""
         return [bool(foot) for foot in self._cast.carriages[self._row].planted]
 
     @property
     def route(self) -> Array:
-        return self.member.walker.route(self._row)
+        return self._cast.route(self.member)
 
     @property
     def queue(self) -> list[str]:
         waiting = self._troupe.plays["verb"][self._row, state.QUEUE_SLOT :]
         count = self._troupe.performers[self._row].queued
-        return [self._troupe.library.verbs[index].name for index in waiting[:count]]
+        names = [self._troupe.library.verbs[index].name for index in waiting[:count]]
+        preview = self._stage.director.previews.by_name.get(self.member.name)
+        return names + [command.verb for command, _ in (preview.waiting if preview else ())]
+
+    @property
+    def clip(self) -> tuple[str, float] | None:
+        """The clip that it is playing, and the share of it that is done."""
+        preview = self._stage.director.previews.by_name.get(self.member.name)
+        if not (preview and preview.name):
+            return None
+        seconds = max(preview.ends - preview.began, 1e-9)
+        return preview.name, min((self._stage.time - preview.began) / seconds, 1.0)
 
     @property
     def felt_adverbs(self) -> dict[str, float]:

@@ -201,7 +201,7 @@ class Recording:
 
     def _remarks(self, closed: bool) -> list[str]:
         header, remarks = self._tape.header, []
-        files = [header.scene, *(order.file for order in self._tape.orders)]
+        files = [header.scene, *(file for order in self._tape.orders for file in order.files)]
         for file in dict.fromkeys(each for each in files if isinstance(each, Outside)):
             try:
                 if Outside.of(Path(file.path)) != file:

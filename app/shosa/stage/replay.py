@@ -6,11 +6,13 @@ import copy
 import math
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from shosa.errors import ShosaError
 from shosa.motion.character import Character
 from shosa.motion.ground import Ground
 from shosa.stage import commands
-from shosa.stage.director import Director
+from shosa.stage.director import Director, character_named
 from shosa.stage.events import Event
 from shosa.stage.tape import poses
 from shosa.stage.tape.lines import Chunk, Tape
@@ -65,7 +67,7 @@ class Replay:
                 director.advance_to(order.time)
             # A missing verb is no reason to stop: the stored poses will show it.
             with contextlib.suppress(ShosaError):
-                director.carry_out(order.command)
+                director.carry_out(_with_stand_in(order.command))
                 if isinstance(order.command, commands.AddAgent):
                     member = director.cast.members[order.command.name]
                     self.characters[member.name] = member.character
@@ -100,6 +102,16 @@ class Replay:
             if not poses.agree(frames[index], poses.capture(self.director.cast)):
                 self.differs_at = time
                 return
+
+
+def _with_stand_in(command: commands.Command) -> commands.Command:
+    """Where a character's file cannot be loaded, Hana takes its poses."""
+    if isinstance(command, commands.AddAgent) and command.character is not None:
+        try:
+            character_named(command.character)
+        except ShosaError:
+            return replace(command, character=None)
+    return command
 
 
 def _time(moment: Event | _Snapshot) -> float:

@@ -18,6 +18,8 @@ from shosa.stage.events import Event
 from shosa.stage.scenes import Scene, load_scene
 from shosa.stage.tape.journal import Journal, blank_tape
 
+FOREIGN_SUFFIXES = (".bvh", ".amc", ".asf", ".glb", ".gltf", ".vrma", ".fbx")
+
 
 class Stage:
     """A scene with agents in it: a function of its seed, its commands and its time steps.
@@ -75,19 +77,29 @@ class Stage:
 
     @property
     def gestures(self) -> tuple[str, ...]:
-        """The verbs that `play` takes."""
+        """The verbs that `play` takes, and that leave the feet where they are."""
         return tuple(self.director.cast.troupe.library.gestures)
+
+    @property
+    def clips(self) -> tuple[str, ...]:
+        """The whole-body clips that `play` takes."""
+        return tuple(self.director.cast.clips)
 
     def add_agent(
         self,
         name: str,
         *,
-        character: str | None = None,
+        character: str | os.PathLike[str] | None = None,
         at: Sequence[float] | Array = (0.0, 0.0),
         facing: float = 0.0,
         walker: str = "steps",
     ) -> Agent:
-        """Stand an agent on the floor. Its character is the built-in of its name, or else Hana."""
+        """Stand an agent on the floor.
+
+        `character` is "hana", "ren", or a glTF or VRM file; by default the built-in of the agent's
+        name, or else Hana.
+        """
+        character = None if character is None else values.path("character", character)
         self.submit(commands.AddAgent(name, character, cast(tuple[float, ...], at), facing, walker))
         return self._agents[name]
 
@@ -95,8 +107,17 @@ class Stage:
         self.submit(commands.RemoveAgent(name))
 
     def load_verb(self, path: str | os.PathLike[str]) -> str:
-        """Add the verb in a file, in place of any of the same name, and return its name."""
+        """Add the verb in a file, in place of any of the same name, and return its name.
+
+        A motion file is loaded as by `load_clip`.
+        """
+        if Path(values.path("path", path)).suffix.lower() in FOREIGN_SUFFIXES:
+            return self.load_clip(path)
         return cast(str, self.submit(commands.LoadVerb(values.path("path", path))))
+
+    def load_clip(self, path: str | os.PathLike[str], *, take: str | None = None) -> str:
+        """Add the motion in a BVH, AMC, glTF or VRMA file, and return the name that plays it."""
+        return cast(str, self.submit(commands.LoadClip(values.path("path", path), take)))
 
     def step(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds, and return the events since the last step, in order of time."""

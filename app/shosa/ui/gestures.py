@@ -13,19 +13,22 @@ WIDEST = 66.0  # em
 BUTTON = 7.0  # em, at the least
 CONTROLS = 9.6  # em, for hold, queue, stop and halt
 MOST_QUEUE_SHOWN = 6
+MOST_CLIPS = 7  # the latest so many have buttons
 
 
 def draw_gestures(session: Session) -> None:
     probe = session.probe
     running = {each.verb.name: each.phase / each.verb.marks[END] for each in probe.performances}
+    running |= dict([probe.clip]) if probe.clip else {}
+    keys = session.shortcuts | dict.fromkeys(session.stage.clips[-MOST_CLIPS:], "")
     gap = imgui.get_style().item_spacing.x
     room = imgui.get_content_region_avail().x - em(CONTROLS) - 2 * gap
     fitting = max(int((room + gap) / (em(BUTTON) + gap)), 1)
-    columns = math.ceil(len(session.shortcuts) / math.ceil(len(session.shortcuts) / fitting))
+    columns = math.ceil(len(keys) / math.ceil(len(keys) / fitting))
     width = max((room - gap * (columns - 1)) / columns, 1.0)
 
     imgui.begin_group()
-    for index, (name, key) in enumerate(session.shortcuts.items()):
+    for index, (name, key) in enumerate(keys.items()):
         if index % columns:
             imgui.same_line()
         _gesture(session, name, key, width, running.get(name))
@@ -55,14 +58,15 @@ def status_line(session: Session) -> str:
 def _gesture(session: Session, name: str, key: str, width: float, done: float | None) -> None:
     io, pen = imgui.get_io(), imgui.get_window_draw_list()
     lit = done is not None or bool(session.aiming and session.aiming[0] == name)
-    tip = f"{name}: {session.verb(name).about}\nWith Shift it is held; with Ctrl it is queued."
+    about = "a whole-body clip" if name in session.stage.clips else session.verb(name).about
+    tip = f"{name}: {about}\nWith Shift it is held; with Ctrl it is queued."
     if widgets.button("", width, lit=lit, tip=tip, name=f"play {name}"):
         session.ask_for(name, hold=io.key_shift, queue=io.key_ctrl)
     low, high, pad = imgui.get_item_rect_min(), imgui.get_item_rect_max(), em(0.4)
     top = low.y + imgui.get_style().frame_padding.y
     pen.push_clip_rect(low, high, True)
     pen.add_text(ImVec2(low.x + pad, top), theme.packed(theme.GOLD, 0.9), key)
-    pen.add_text(ImVec2(low.x + em(1.45), top), theme.packed(theme.PAPER), name)
+    pen.add_text(ImVec2(low.x + (em(1.45) if key else pad), top), theme.packed(theme.PAPER), name)
     if done is not None:
         end = ImVec2(low.x + (high.x - low.x) * done, high.y)
         pen.add_rect_filled(ImVec2(low.x, high.y - em(0.16)), end, theme.packed(theme.PAPER))

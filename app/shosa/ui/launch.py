@@ -8,6 +8,7 @@ from pathlib import Path
 
 from panda3d import core as p3d
 
+from shosa.stage.director import character_named
 from shosa.stage.scenes import load_scene, scene_names
 from shosa.stage.tape.reader import read_tape
 from shosa.stage.tape.writer import check_free
@@ -31,6 +32,7 @@ class Launch:
     """What is left as None is as it was last time."""
 
     scene: str | None = None
+    character: str | None = None
     seed: int = 0
     verbs: Sequence[Path] = ()
     size: tuple[int, int] | None = None
@@ -90,6 +92,8 @@ def _check_files(launch: Launch) -> None:
     """A faulty file is refused before any window opens."""
     if launch.scene is not None:
         load_scene(launch.scene)
+    if launch.character is not None:
+        character_named(launch.character)
     for path in launch.verbs:
         read_verb(path)
     if launch.record:
@@ -100,7 +104,7 @@ def _check_files(launch: Launch) -> None:
 
 def _session(launch: Launch, options: Options) -> Session:
     usual = options.scene if options.scene in scene_names() else Options().scene
-    session = Session(launch.scene or usual, launch.seed, options, launch.verbs)
+    session = Session(launch.scene or usual, launch.seed, options, launch.verbs, launch.character)
     if launch.replay:
         session.replay(launch.replay)
     return session

@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 
 from shosa.errors import ShosaError
 from shosa.ui import theme, widgets
+from shosa.ui.browser import draw_browser
 from shosa.ui.theme import em
 
 POPUP = "###prompt"
@@ -19,15 +20,27 @@ class Prompt:
         self._question: tuple[str, Callable[[Path], None]] | None = None
         self._text, self._complaint = "", ""
         self._writes = self._replacing = False
+        self._suffixes: tuple[str, ...] = ()
+        self._folder = Path.cwd()
 
     @property
     def is_open(self) -> bool:
         return self._question is not None
 
     def ask(
-        self, title: str, then: Callable[[Path], None], *, text: str = "", writes: bool = False
+        self,
+        title: str,
+        then: Callable[[Path], None],
+        *,
+        text: str = "",
+        writes: bool = False,
+        suffixes: tuple[str, ...] = (),
     ) -> None:
-        """If `then` refuses the path, the question stays, with the reason."""
+        """If `then` refuses the path, the question stays, with the reason.
+
+        Files with the `suffixes` are listed, from the folder that was last used.
+        """
+        self._suffixes = suffixes
         self._question, self._writes = (title, then), writes
         self._text, self._complaint, self._replacing = text, "", False
 
@@ -44,7 +57,13 @@ class Prompt:
             imgui.set_keyboard_focus_here()
         imgui.set_next_item_width(-1)
         before, flags = self._text, imgui.InputTextFlags_.enter_returns_true
-        entered, self._text = imgui.input_text_with_hint("##path", "Its path", before, flags)
+        entered, self._text = imgui.input_text_with_hint(
+            "##path", f"A path, or a name in {self._folder}", before, flags
+        )
+        widgets.name_last("prompt path")
+        browsed = os.path.join(self._folder, self._typed)  # noqa: PTH118  (it keeps a last slash)
+        clicked, chosen = draw_browser(browsed, self._suffixes)
+        self._text, entered = self._text if clicked == browsed else clicked, entered or chosen
         self._replacing &= self._text == before
         if self._complaint:
             imgui.push_style_color(imgui.Col_.text, theme.GOLD)
@@ -61,13 +80,17 @@ class Prompt:
             imgui.close_current_popup()
         imgui.end_popup()
 
+    @property
+    def _typed(self) -> str:
+        return os.path.expanduser(self._text.strip().strip("\"'"))  # noqa: PTH111  (Path's raises)
+
     def _answer(self, then: Callable[[Path], None], *, consented: bool) -> None:
-        typed = os.path.expanduser(self._text.strip().strip("\"'"))  # noqa: PTH111  (Path's raises)
+        typed = self._folder / self._typed
         if self._writes and not consented and os.path.isfile(typed):  # noqa: PTH113
             self._replacing, self._complaint = True, "This file exists already."
             return
         try:
-            then(Path(typed))
-            self._question = None
+            then(typed)
+            self._question, self._folder = None, typed.parent
         except ShosaError as error:
             self._complaint = str(error)

@@ -1,15 +1,18 @@
 """What the window is showing: a live stage or a replay, the selected agent, and how time runs."""
 
 import contextlib
+import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from shosa.errors import ShosaError
+from shosa.figures.characters import CHARACTERS
 from shosa.stage.agent import Agent
 from shosa.stage.probe import Probe
 from shosa.stage.recording import Recording
+from shosa.stage.scenes import CastMark
 from shosa.stage.stage import Stage
 from shosa.ui.options import Options
 from shosa.ui.player import Player
@@ -20,6 +23,7 @@ SLOW_MOTION = 0.25
 SINGLE_STEP = 1 / 60  # s
 LONGEST_STEP = 1 / 60  # s, so that meters and trails see the motion between slow frames
 LONGEST_FRAME = 1.0  # s; a longer one was a sleeping laptop or a dragged window, and is skipped
+LONGEST_NAME = 14  # that an agent gets from its character's file, so that it fits its button
 PROBLEM = "That did not work"
 
 
@@ -33,9 +37,16 @@ class Notice(NamedTuple):
 
 class Session:
     def __init__(
-        self, scene: str, seed: int, options: Options, verb_files: Sequence[Path] = ()
+        self,
+        scene: str,
+        seed: int,
+        options: Options,
+        verb_files: Sequence[Path] = (),
+        character: str | None = None,
     ) -> None:
         self.options, self.verb_files = options, list(verb_files)
+        self._character = character  # that takes the first place in each scene
+        self._clips: dict[tuple[Path, str | None], None] = {}
         self.paused = self.slow = self.hold = self.queue = self.help = self.quit = False
         self.aiming: tuple[str, bool, bool] | None = None  # a verb that waits for its target
         self.notice: Notice | None = None
@@ -113,8 +124,26 @@ class Session:
     def load_verb(self, path: Path) -> None:
         self.take_over()
         self.stage.load_verb(path)
-        if path not in self.verb_files:
-            self.verb_files.append(path)
+        self.verb_files = [*(each for each in self.verb_files if each != path), path]
+
+    def load_clip(self, path: Path, take: str | None) -> str:
+        self.take_over()
+        name = self.stage.load_clip(path, take=take)
+        self._clips[path, take] = None
+        return name
+
+    def recast(self, character: str) -> None:
+        """Put another character in the selected agent's place, with the same feeling."""
+        self.take_over()
+        stage, old = self.stage, self.selected
+        x, z, facing = self.probe.place if old else (0.0, 0.0, 0.0)
+        name = _free_name(character, stage.agents)
+        agent = stage.add_agent(name, character=character, at=(x, z), facing=facing)
+        if old:
+            agent.set_adverbs(**stage.agents[old].adverbs)
+            agent.set_idle(Probe(stage, old).idle)
+            stage.remove_agent(old)
+        self.selected, self._character = name, None if character in CHARACTERS else character
 
     @contextlib.contextmanager
     def reporting(self) -> Iterator[None]:
@@ -131,7 +160,7 @@ class Session:
     def ask_for(self, verb: str, *, hold: bool = False, queue: bool = False) -> None:
         """Play a gesture. One that takes a target waits for it, unless it is asked for twice."""
         waiting, self.aiming = self.aiming, (verb, hold or self.hold, queue or self.queue)
-        if not self.verb(verb).aims or (waiting and waiting[0] == verb):
+        if verb in self.stage.clips or not self.verb(verb).aims or (waiting and waiting[0] == verb):
             self.play_asked(None)
 
     def play_asked(self, target: Sequence[float] | None) -> None:
@@ -187,14 +216,27 @@ class Session:
         stage = Stage(scene, self._seed)
         stage.keep_journal()
         for path in self.verb_files:
-            stage.load_verb(path)
-        for mark in stage.scene.cast:
+            with self.reporting():  # one that is being edited must not keep the scene shut
+                stage.load_verb(path)
+        for path, take in self._clips:
+            with self.reporting():
+                stage.load_clip(path, take=take)
+        cast = list(stage.scene.cast) or [CastMark("hana", "hana", (0.0, 0.0), 0.0)]
+        if character := self._character:
+            name = _free_name(character, [mark.name for mark in cast[1:]])
+            cast[0] = CastMark(name, character, cast[0].at, cast[0].facing)
+        for mark in cast:
             stage.add_agent(mark.name, character=mark.character, at=mark.at, facing=mark.facing)
-        if not stage.agents:
-            stage.add_agent("hana")
         for agent in stage.agents.values() if self.options.idle != 1 else ():
             agent.set_idle(self.options.idle)
         return stage
+
+
+def _free_name(character: str, taken: Container[str]) -> str:
+    stem = "".join(filter(str.isprintable, Path(character).stem))[:LONGEST_NAME].strip("-_ ")
+    stem = stem or "agent"
+    names = itertools.chain([stem], (f"{stem} {count}" for count in itertools.count(2)))
+    return next(name for name in names if name not in taken)
 
 
 def saved(path: Path) -> Notice:

@@ -64,6 +64,19 @@ def button(
     return pressed
 
 
+def menu(label: str) -> bool:
+    is_open = imgui.begin_menu(literal(label))
+    if not is_open:
+        name_last(f"menu {label}")
+    return is_open
+
+
+def menu_item(label: str, key: str = "", ticked: bool = False, *, enabled: bool = True) -> bool:
+    chosen, _ = imgui.menu_item(literal(label), key, ticked, enabled)
+    name_last(f"item {label}")
+    return chosen
+
+
 def checkbox(label: str, value: bool, tip: str = "") -> bool:
     _, value = imgui.checkbox(label, value)
     name_last(label)

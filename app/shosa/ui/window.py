@@ -13,6 +13,7 @@ from shosa.ui.debug import overlay
 from shosa.ui.keys import read_keys
 from shosa.ui.menu import Menu
 from shosa.ui.mouse import Mouse
+from shosa.ui.opening import Opener
 from shosa.ui.recorder import Recorder
 from shosa.ui.session import LONGEST_STEP, Session
 from shosa.ui.theme import em
@@ -21,6 +22,7 @@ from shosa.ui.traces import HAND_TRAIL_SECONDS, Traces
 from shosa.view import View
 
 MARGIN = 0.5  # em around the panels
+MAKER_WIDTH = 36.0  # em
 SHORTEST_FRAME = 1 / 144  # s, where the display does not pace the loop
 WATCH_EVERY = 1 / 125  # s of the stage's time between the samples of meters and trails
 RECENTRING = 8.0  # 1/s at which the picture slides clear of a panel that opens
@@ -35,7 +37,11 @@ class Window:
         self.recorder = Recorder(session)
         self.overlay = overlay.Overlay(session, view)
         self._backend, self._desktop_scale = backend, desktop_scale
-        self._mouse, self._menu = Mouse(session, view), Menu(session, view, self.recorder)
+        self.opener = Opener(session)
+        self._mouse, self.menu = (
+            Mouse(session, view),
+            Menu(session, view, self.recorder, self.opener),
+        )
         self._traces = Traces(session)
         self._timeline: Timeline | None = None
         self._scale, self._quality = self.options.scale, self.options.quality
@@ -56,13 +62,15 @@ class Window:
         session, view = self.session, self.view
         self._apply_options()
         self._backend.begin_frame(seconds)
-        typing = imgui.get_io().want_text_input or self._menu.prompt.is_open
-        top = self._menu.draw() + em(MARGIN)
+        typing = imgui.get_io().want_text_input or self.menu.prompt.is_open
+        top = self.menu.draw() + em(MARGIN)
         self._keep_up_with_session()
         with session.reporting():
             if not typing:
                 read_keys(session, view, self.recorder)
             self._mouse.update()
+        with session.reporting():
+            self.opener.update(seconds)
         left, right, bottom = self._panels(top)
         self._messages((left + right) / 2, top, bottom)
         self._keep_up_with_session()
@@ -127,7 +135,12 @@ class Window:
         session, (width, height) = self.session, imgui.get_io().display_size
         margin = em(MARGIN)
         left, right, bottom = margin, width - margin, height - margin
-        if self.options.debug and session.selected:
+        if (maker := self.menu.files.maker) and maker.is_open:
+            size = min(em(MAKER_WIDTH), right - left), max(bottom - top, 1)
+            with widgets.panel("maker", (right, top), size, (1, 0)):
+                maker.draw()
+            right -= size[0] + margin
+        elif self.options.debug and session.selected:
             size = em(overlay.WIDTH), max(bottom - top, 1)
             with widgets.panel("debug", (right, top), size, (1, 0)):
                 self.overlay.draw()
@@ -158,7 +171,9 @@ class Window:
 
     def _messages(self, middle: float, top: float, bottom: float) -> None:
         session = self.session
-        if session.selected and (status := gestures.status_line(session)):
+        if doing := self.opener.chores.doing:
+            widgets.caption(f"{doing}...", middle, bottom)
+        elif session.selected and (status := gestures.status_line(session)):
             widgets.caption(status, middle, bottom)
         if session.notice:
             help.draw_notice(session, session.notice, self.recorder, middle, top)

@@ -1,37 +1,35 @@
 """Reads a verb file, says what is wrong with a faulty one, and has a sound one baked."""
 
-import re
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import asdict
 
 from shosa import cache
 from shosa.errors import unknown
-from shosa.formats.toml_file import Keys, Source, read_toml
-from shosa.motion import channels
+from shosa.formats.toml_file import Keys, Source, read_toml, top_keys
 from shosa.motion.gait import Gait
 from shosa.motion.jit import Array
-from shosa.verbs import weights
+from shosa.paths import ASSETS
+from shosa.verbs import heading
 from shosa.verbs.key_poses import body_file
-from shosa.verbs.schema import MOST_SECONDS, Change, Example, GaitTable, Stretch, VerbFile
-from shosa.verbs.verb import PHASES, READY, STROKE, Verb
-
-MOST_NAME = 64
-NEAREST_EXAMPLES = 0.02  # in adverb space
-_AXIS_NAME = re.compile(r"[^\W\d][\w-]{0,31}")
+from shosa.verbs.schema import MOST_SECONDS, Change, Example, Stretch, VerbFile
+from shosa.verbs.verb import PHASES, Verb
 
 
 def read_verb(path: Path) -> Verb:
+    if "clip" in top_keys(path):
+        from shosa.verbs.captured.files import read_clip_verb  # its imports are slow
+
+        return read_clip_verb(path, read_verb(ASSETS / "verbs" / "stand.toml"))
     document = read_toml(path, VerbFile)
     file, source = document.value, document.source
-    name = path.stem if file.name is None else file.name
-    if not (0 < len(name) <= MOST_NAME and name.isprintable()):
-        raise source.error(("name",), f"a name has 1 to {MOST_NAME} printable characters")
+    heading.check(file, file.kind, source)
     _check_poses(file, source)
     marks = _marks(file, source)
     examples = [Example(at={}), *file.example]
-    axes, points, space = _adverb_space(examples, source)
+    places: dict[Keys, dict[str, float]] = {(): {}}
+    places |= {("example", index, "at"): each.at for index, each in enumerate(file.example)}
+    space = heading.adverb_space(places, source)
 
     def bake() -> cache.Arrays:
         from shosa.verbs.bake import bake  # its imports are slow, and a warm start needs none
@@ -40,30 +38,21 @@ def read_verb(path: Path) -> Verb:
 
     inputs = (source.text + body_file().source.text).encode()
     baked = cache.baked("verb", inputs, __name__, bake)
-    verb = Verb(
-        name=name,
-        about=file.about,
-        shortcut=file.shortcut.upper(),
-        kind=file.kind,
-        parts=tuple(dict.fromkeys(file.parts)),
-        repeats=file.hold == "repeat",
-        axes=axes,
-        points=points,
-        space=space,
-        marks=marks,
-        entry=float(marks[READY] + file.entry * (marks[STROKE] - marks[READY])),
-        poses=baked["poses"],
-        log_rates=baked["log_rates"],
-        gaits=np.array([_gait(file.gait, example.gait) for example in examples]),
-    )
-    return verb.mirrored() if file.mirror else verb
+    gaits = [heading.changed_gait(Gait(), file.gait, example.gait) for example in examples]
+    return heading.verb(file, file.kind, source, space, marks, baked, gaits)
+
+
+def files_of_verb(path: Path) -> list[Path]:
+    """The file itself, and any clips that it names."""
+    if "clip" not in top_keys(path):
+        return [path]
+    from shosa.verbs.captured.files import files_of_clips
+
+    return [path, *files_of_clips(path)]
 
 
 def _check_poses(file: VerbFile, source: Source) -> None:
     gesture = file.kind == "gesture"
-    if gesture and not file.parts:
-        cause = f"a gesture needs `parts`, a list of what it owns: {', '.join(channels.PARTS)}"
-        raise source.error(("parts",), cause)
     known = ["rest"]
     for name, pose in file.pose.items():
         if name == "rest":
@@ -118,27 +107,3 @@ def _marks(file: VerbFile, source: Source) -> Array:
     if len(marked) == 3:
         marks.append((marks[-1] + times[-1]) / 2)
     return np.array([*marks, times[-1]])
-
-
-def _adverb_space(examples: list[Example], source: Source) -> tuple[tuple[str, ...], Array, Array]:
-    axes = tuple(dict.fromkeys(axis for each in examples for axis, at in each.at.items() if at))
-    points = np.array([[each.at.get(axis, 0.0) for axis in axes] for each in examples])
-    for index, example in enumerate(examples[1:]):
-        place = ("example", index, "at")
-        for axis in example.at:
-            if not _AXIS_NAME.fullmatch(axis):
-                raise source.error(place, f"{axis!r:.60} cannot name an adverb; use one short word")
-        near = np.linalg.norm(points[: index + 1] - points[index + 1], axis=1) < NEAREST_EXAMPLES
-        if near.any():
-            other = f"example {near.argmax()}" if near.argmax() else "the neutral example"
-            raise source.error(place, f"{other} is at this point already; move one of them")
-    if len(axes) > weights.MOST_VERB_AXES:
-        raise source.error((), f"{len(axes)} adverbs; the limit is {weights.MOST_VERB_AXES}")
-    try:
-        return axes, points, weights.solve(points)
-    except np.linalg.LinAlgError:
-        raise source.error((), "the examples cannot be blended; space them more evenly") from None
-
-
-def _gait(*tables: GaitTable) -> Gait:
-    return Gait(**{k: v for table in tables for k, v in asdict(table).items() if v is not None})

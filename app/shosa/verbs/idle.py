@@ -90,6 +90,13 @@ def _drift(seed: int, time: float, amount: float, row: Array) -> None:
 
 
 @jitable
+def _leave_pelvis(carriage: Record, row: Array) -> None:
+    for k in range(3):
+        row[k] *= 1 - carriage.moving
+        row[channels.SHIFT + k] *= 1 - carriage.moving
+
+
+@jitable
 def _under(
     performer: Record, plays: Array, carriage: Record, time: float, book: Repertoire, row: Array
 ) -> float:
@@ -101,6 +108,7 @@ def _under(
     for loop in range(WALK + 1):
         phase, gain, mean_gain = 0.0, 0.0, 1.0
         if loop == WALK:
+            _leave_pelvis(carriage, row)
             if carriage.moving == 0 and carriage.swing == 0:
                 continue
             phase = carriage.cycle * book.verbs[WALK].marks[END]
@@ -115,6 +123,9 @@ def _under(
             gain = 1 + 0.5 * noise(performer.seed, LOOP_LANE + 5 + loop, time * 0.8 / length)
             gain, mean_gain = amount * gain * (1 - carriage.moving if slot == SWAY_SLOT else 1), 0.0
         sampling.add_verb(loop, phase, gain, mean_gain, book, row)
+    if carriage.alone != 0:
+        for c in range(channels.FACE):
+            row[c] *= 1 - carriage.alone
     return amount
 
 
@@ -142,9 +153,10 @@ def underlay(
         for c in range(channels.COUNT):
             row[c] += gesture[c]
         for k in range(3):  # the walk keeps the pelvis
-            row[k] *= 1 - carriage.moving
-            row[channels.SHIFT + k] *= 1 - carriage.moving
+            row[k] -= carriage.moving * gesture[k]
+            row[channels.SHIFT + k] -= carriage.moving * gesture[channels.SHIFT + k]
+        restless = amount * (1 - carriage.alone)
         roaming = (1 - gesture[channels.ATTENTION]) * (1 - 0.7 * carriage.moving)
-        _glance(performer.seed, time, amount * roaming, row)
-        _drift(performer.seed, time, amount, row)
+        _glance(performer.seed, time, restless * roaming, row)
+        _drift(performer.seed, time, restless, row)
         row[BLINK] += (1 - row[BLINK]) * _blink(performer.seed, time) * ease(amount, 0.0, 0.1)

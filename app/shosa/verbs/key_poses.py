@@ -20,11 +20,13 @@ from shosa.motion.skeleton import (
     HAND,
     HEAD,
     HIPS,
+    LOWER_ARM,
     NECK,
     REFERENCE,
     SHOULDER,
     SIDES,
     SPINE,
+    UPPER_ARM,
     UPPER_CHEST,
 )
 from shosa.paths import ASSETS
@@ -100,6 +102,16 @@ def mirrored(terms: Terms) -> Terms:
 def rest_row() -> Array:
     """The resting pose itself, from which every other row is a difference."""
     return _absolute_row(rest_terms())
+
+
+def from_rest(angles: Array) -> Array:
+    """A clip's joint angles (frames, 55, 3), less the resting pose's.
+
+    Bones that the clip never turns, as the fingers of most captures, are left at rest.
+    """
+    turned = np.abs(angles).max(axis=(0, 2)) > 1e-6
+    turned[[*UPPER_ARM, *LOWER_ARM]] = True  # a T-pose is meant as one
+    return np.asarray(angles - rest_row()[: channels.ANGLES].reshape(-1, 3) * turned[:, None])
 
 
 def row_of(terms: Terms) -> Array:

@@ -89,6 +89,7 @@ class GaitTable(Table, frozen=True):
     lift: Annotated[float, Meta(ge=0.05, le=5)] | None = None
     width: Annotated[float, Meta(ge=0.02, le=0.5)] | None = None
     briskness: Factor | None = None
+    sway: Annotated[float, Meta(ge=0.01, le=2.5)] | None = None
 
 
 class Example(Table, frozen=True):
@@ -99,18 +100,21 @@ class Example(Table, frozen=True):
     gait: GaitTable = GaitTable()
 
 
-class VerbFile(Table, frozen=True):
-    keys: Annotated[tuple[Key, ...], Meta(min_length=1, max_length=MOST_KEYS)]
-    pose: Annotated[dict[str, KeyPose], Meta(max_length=MOST_POSES)]
+class Heading(Table, frozen=True):
     name: str | None = None
     about: Annotated[str, Meta(max_length=500)] = ""
     shortcut: Annotated[str, Meta(max_length=1)] = ""
-    kind: Kind = "gesture"
     parts: tuple[Literal["trunk", "head", "left-arm", "right-arm"], ...] = ()
     hold: Literal["still", "repeat"] = "still"
     entry: Annotated[float, Meta(ge=0, le=1)] = 0.0
     mirror: bool = False
     gait: GaitTable = GaitTable()
+
+
+class VerbFile(Heading, frozen=True, kw_only=True):
+    keys: Annotated[tuple[Key, ...], Meta(min_length=1, max_length=MOST_KEYS)]
+    pose: Annotated[dict[str, KeyPose], Meta(max_length=MOST_POSES)]
+    kind: Kind = "gesture"
     example: Annotated[tuple[Example, ...], Meta(max_length=MOST_EXAMPLES - 1)] = ()
 
 

@@ -83,7 +83,7 @@ def _in_grains(seconds: float) -> float:
 
 
 @jitable
-def _plan_detour(detour: Array, side: int, old: Array, new: Array) -> None:
+def plan_detour(detour: Array, side: int, old: Array, new: Array) -> None:
     """An arm that has far to rise or fall folds and passes in front, instead of flapping."""
     ahead, elbow = 3 * UPPER_ARM[side] + 1, 3 * LOWER_ARM[side] + 1
     share = ease(abs(old[0, ahead + 1] - new[0, ahead + 1]), SWEEP[0], SWEEP[1])
@@ -152,7 +152,7 @@ def begin(
             if style == CROSSFADE:  # from the pose that was interrupted
                 offset[0, c] = old[0, c]
     if part >= LEFT_ARM_PART:
-        _plan_detour(splice.detour, part - LEFT_ARM_PART, old, new)
+        plan_detour(splice.detour, part - LEFT_ARM_PART, old, new)
     braking = min(max(BRAKING * math.sqrt(astray), UNLOADING), LONGEST_BRAKING)
     seconds *= 1 - closing * seconds / 12  # with a running start it is there sooner
     splice.braking[part] = _in_grains(braking)

@@ -10,6 +10,7 @@ from shosa.verbs import conductor, idle, noise, sampling, state
 from shosa.verbs.adverbs import IDLE_DIAL
 from shosa.verbs.library import BREATH, SWAY, Library
 from shosa.verbs.splice import SPLICE
+from shosa.verbs.verb import HOLD, STROKE
 
 NO_TARGET = (0.0, 0.0, 0.0, 0.0)
 START_LANE = 90
@@ -74,6 +75,15 @@ class Troupe:
             Cue("interrupted", time, row, self.library.verbs[play.verb].name, int(play.action))
             for play in relaxing[relaxing["verb"] != state.NO_VERB]
         ]
+
+    def busy(self, row: int) -> bool:
+        """Whether a gesture that is queued now would have to wait. A held one lets go for it."""
+        plays, verbs = self.plays[row, : state.GESTURE_SLOTS], self.library.verbs
+        running = plays[plays["verb"] != state.NO_VERB]
+        unfinished = any(
+            play.phase < verbs[play.verb].marks[STROKE if play.holds else HOLD] for play in running
+        )
+        return unfinished or bool(self.performers[row].queued)
 
     def remove(self, row: int) -> None:
         self.performers[row].present = False

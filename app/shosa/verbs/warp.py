@@ -42,7 +42,12 @@ def speed_gain(verb: Verb) -> float:
 def warp_curve(verb: Verb, adverbs: dict[str, float]) -> tuple[Array, Array]:
     """Phases, and the time at which each is reached while the adverbs stay as they are."""
     points = verb.weights(adverbs) @ verb.log_rates + speed_gain(verb) * adverbs.get("speed", 0.0)
-    return _integrate(_sampled(points), verb.marks[-1])
+    return times_of(points, verb.marks[-1])
+
+
+def times_of(log_rate: Array, end: float) -> tuple[Array, Array]:
+    """Phases from 0 to `end`, FINE to a span, and the time at which each is reached."""
+    return _integrate(_sampled(log_rate), end)
 
 
 def _sampled(points: Array) -> Array:

@@ -19,11 +19,24 @@ CARRIAGE = record_type(
     moving=np.float64,  # 0 standing to 1 walking: how much the walk has the posture and pelvis
     cycle=np.float64,  # strides so far; whole at a left heel strike, and a half at a right one
     swing=np.float64,  # how much of the walk verb's swing to play: 1 at a full stride
+    knees=np.float64,  # 0: the knees point by the feet; 1: as the thighs' `angles` have them
+    alone=np.float64,  # 1 if `angles` are the whole pose, with no stance or idle motion under it
 )
 """How a walker carries one body at one instant. It is constant while the body stands."""
 
 
-class Walker(Protocol):
+class Carrier(Protocol):
+    """Whatever writes carriages: a walker, or a clip."""
+
+    def advance(self, time: float, carriages: Array) -> list[tuple[int, float]]:
+        """Move on to `time`, which starts at 0, and write each body's row of `carriages`.
+
+        Returns (slot, time) for each body that came to rest after a `go_to` or
+        a `halt`, in order of time.
+        """
+
+
+class Walker(Carrier, Protocol):
     """One way of walking, for all the agents that use it on one ground.
 
     An agent is known by its slot, which is its row among the caller's carriages. Slots may be
@@ -56,10 +69,3 @@ class Walker(Protocol):
 
     def route(self, slot: int) -> Array:
         """(n, 2) the way still to go, from the body's place to its goal. Empty with no goal."""
-
-    def advance(self, time: float, carriages: Array) -> list[tuple[int, float]]:
-        """Move on to `time`, which starts at 0, and write each body's row of `carriages`.
-
-        Returns (slot, time) for each body that came to rest after a `go_to` or
-        a `halt`, in order of time.
-        """

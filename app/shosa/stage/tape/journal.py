@@ -8,7 +8,7 @@ import numpy as np
 
 from shosa.errors import FileError
 from shosa.motion.jit import Array
-from shosa.stage import commands
+from shosa.stage import commands, needs
 from shosa.stage.director import Director
 from shosa.stage.scenes import Scene, Shot
 from shosa.stage.tape import poses
@@ -36,6 +36,11 @@ def blank_tape(scene: Scene, seed: int) -> Tape:
     return Tape(Header(FORMAT, metadata.version("shosa"), seed, source), [], [])
 
 
+def _absolute(path: Path) -> Path:
+    """A link keeps its own name, which a clip or a verb is played by."""
+    return path.parent.resolve() / path.name
+
+
 class Journal:
     """`tape` holds what brought the director to where it is."""
 
@@ -58,16 +63,14 @@ class Journal:
 
     def carry_out(self, command: commands.Command) -> int | str | None:
         """Have the director do it, and note it if it was done."""
-        file = None
         if isinstance(command, commands.AddAgent | commands.RemoveAgent) and self._times:
             self._cut()  # a chunk has one set of agents
         result = self._director.carry_out(command)
-        if isinstance(command, commands.LoadVerb):
-            file = Outside.of(Path(command.path).resolve())
-            command = commands.LoadVerb(file.path)
-        elif isinstance(command, commands.AddAgent | commands.RemoveAgent):
+        files = tuple(Outside.of(_absolute(path)) for path in needs.files_read(command))
+        command = needs.with_paths(command, lambda path: str(_absolute(Path(path))))
+        if isinstance(command, commands.AddAgent | commands.RemoveAgent):
             self._times, self._frames = [], []
-        self._tape.orders.append(Order(self._director.time, command, file))
+        self._tape.orders.append(Order(self._director.time, command, files))
         self._append(self._tape.orders[-1])
         return result
 

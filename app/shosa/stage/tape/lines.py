@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +10,11 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta
 
+from shosa.errors import FileError
 from shosa.formats.text import read_text
 from shosa.formats.toml_file import MOST_BYTES
 from shosa.stage import commands
+from shosa.stage.needs import with_paths
 
 FORMAT = 1
 MOST_SECONDS = 100 * 3600.0  # on a recorded stage's clock
@@ -31,17 +34,30 @@ class Outside(msgspec.Struct, frozen=True):
 
     @classmethod
     def of(cls, path: Path) -> "Outside":
-        """The hash is of its text, so another encoding or line end is no change."""
-        return cls(str(path), hashlib.sha256(read_text(path, MOST_BYTES).encode()).hexdigest())
-
-    def seen_from(self, folder: Path) -> "Outside":
+        """A TOML file's hash is of its text, so another encoding or line end is no change."""
+        if path.suffix.lower() == ".toml":
+            return cls(str(path), hashlib.sha256(read_text(path, MOST_BYTES).encode()).hexdigest())
         try:
-            return Outside(Path(os.path.relpath(self.path, folder)).as_posix(), self.sha256)
-        except ValueError:  # on another drive
-            return self
+            if not path.is_file():
+                raise FileNotFoundError("there is no such file")
+            with path.open("rb") as file:
+                return cls(str(path), hashlib.file_digest(file, "sha256").hexdigest())
+        except (OSError, ValueError) as error:
+            raise FileError(f"{path}: cannot be read: {error}") from None
 
-    def found_from(self, folder: Path) -> "Outside":
-        return Outside(os.path.normpath(folder / self.path), self.sha256)
+    def moved(self, change: Callable[[str], str]) -> "Outside":
+        return Outside(change(self.path), self.sha256)
+
+
+def seen_from(folder: Path, path: str) -> str:
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # on another drive
+        return path
+
+
+def found_from(folder: Path, path: str) -> str:
+    return os.path.normpath(folder / path)
 
 
 class _Line(msgspec.Struct, tag_field="line", omit_defaults=True):
@@ -58,7 +74,7 @@ class Header(_Line, tag="shosa recording"):
 class Order(_Line, tag="command"):
     time: Time
     command: commands.Command
-    file: Outside | None = None  # that the command reads
+    files: tuple[Outside, ...] = ()  # that the command reads
 
 
 class Chunk(_Line, tag="second"):
@@ -83,6 +99,16 @@ class End(_Line, tag="end"):
 
 
 Line = Header | Order | Chunk | Trim | End
+
+
+def moved(line: Line, change: Callable[[str], str]) -> Line:
+    """The same line, with each path in it changed."""
+    if isinstance(line, Header) and isinstance(line.scene, Outside):
+        return msgspec.structs.replace(line, scene=line.scene.moved(change))
+    if isinstance(line, Order):
+        files = tuple(file.moved(change) for file in line.files)
+        return Order(line.time, with_paths(line.command, change), files)
+    return line
 
 
 @dataclass

@@ -1,19 +1,29 @@
 """Reads a recording, keeping all that is whole of one that was cut short."""
 
 import codecs
+import functools
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import replace
 
 from shosa.errors import FileError
 from shosa.formats.text import read_text
-from shosa.stage.commands import LoadVerb
 from shosa.stage.director import MOST_AGENTS
 from shosa.stage.tape import poses
-from shosa.stage.tape.lines import FORMAT, Chunk, End, Header, Line, Order, Outside, Tape, Trim
+from shosa.stage.tape.lines import (
+    FORMAT,
+    Chunk,
+    End,
+    Header,
+    Line,
+    Order,
+    Tape,
+    Trim,
+    found_from,
+    moved,
+)
 
 MOST_BYTES = 2_000_000_000
 _DECODER = msgspec.json.Decoder(Line)
@@ -40,8 +50,8 @@ def read_tape(path: Path) -> Reading:
     tape, trim, folder = None, Trim(0.0), path.resolve().parent
     for number, text in numbered:
         try:
-            line = _DECODER.decode(text)
-            tape = _take(tape, line, folder)
+            line = moved(_DECODER.decode(text), functools.partial(found_from, folder))
+            tape = _take(tape, line)
         except (ValueError, RecursionError) as error:
             unfinished = not isinstance(error, msgspec.ValidationError | _Misfit)
             if unfinished and tape and number == numbered[-1][0]:
@@ -61,21 +71,15 @@ class _Misfit(ValueError):
     """A line that is sound in itself, but cannot stand where it does."""
 
 
-def _take(tape: Tape | None, line: Line, folder: Path) -> Tape:
+def _take(tape: Tape | None, line: Line) -> Tape:
     if tape is None:
         assert isinstance(line, Header)  # the format check has seen its tag
-        scene = line.scene.found_from(folder) if isinstance(line.scene, Outside) else line.scene
-        return Tape(replace(line, scene=scene), [], [])
+        return Tape(line, [], [])
     if isinstance(line, Header):
         raise _Misfit("a second recording begins here")
     if isinstance(line, Order):
         if tape.orders and line.time < tape.orders[-1].time:
             raise _Misfit("its time is before that of the command above it")
-        if isinstance(line.command, LoadVerb) != (line.file is not None):
-            raise _Misfit("`file` goes with a load-verb command, and with no other")
-        if line.file:
-            file = line.file.found_from(folder)
-            line = replace(line, command=LoadVerb(file.path), file=file)
         tape.orders.append(line)
     elif isinstance(line, Chunk):
         _check_chunk(line, tape.chunks[-1] if tape.chunks else None)

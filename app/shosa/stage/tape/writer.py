@@ -1,17 +1,16 @@
 """Writes a recording: whole, or line by line as things happen."""
 
 import contextlib
+import functools
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
-from msgspec.structs import replace
 
 from shosa.cache import replacing
 from shosa.errors import FileError
-from shosa.stage.commands import LoadVerb
-from shosa.stage.tape.lines import End, Header, Line, Order, Outside, Tape, Trim
+from shosa.stage.tape.lines import End, Line, Tape, Trim, moved, seen_from
 
 
 def check_free(path: Path, *, overwrite: bool) -> None:
@@ -64,11 +63,7 @@ class Appender:
 
 
 def _encode(line: Line, folder: Path) -> bytes:
-    if isinstance(line, Header) and isinstance(line.scene, Outside):
-        line = replace(line, scene=line.scene.seen_from(folder))
-    elif isinstance(line, Order) and line.file:
-        file = line.file.seen_from(folder)
-        line = replace(line, command=LoadVerb(file.path), file=file)
+    line = moved(line, functools.partial(seen_from, folder))
     return msgspec.json.encode(line, enc_hook=str) + b"\n"  # for a name that is a numpy string
 
 

@@ -27,7 +27,7 @@ FOOT_CHANNELS = 6
 CHANNELS = FEET + 2 * FOOT_CHANNELS
 KEPT_POSES = 4  # as many as a cubic B-spline spans
 
-STRIDE, CADENCE, BOUNCE, LIFT, WIDTH, BRISKNESS = range(6)  # the fields of a Gait
+STRIDE, CADENCE, BOUNCE, LIFT, WIDTH, BRISKNESS, SWAYING = range(7)  # the fields of a Gait
 MOST_LIMITS = 4
 
 _REAL, _FLOOR, _WHOLE = np.float64, np.complex128, np.int64
@@ -49,8 +49,8 @@ BODY = record_type(
     heel_behind=_REAL,
     toe_length=_REAL,  # from the ball
     # Its manner.
-    gait=(_REAL, 6),
-    wanted_gait=(_REAL, 6),
+    gait=(_REAL, 7),
+    wanted_gait=(_REAL, 7),
     period=_REAL,  # of one step at full stride
     cruise=_REAL,  # m/s
     turn_limit=_REAL,  # rad/s

@@ -47,6 +47,9 @@ def set_targets(body: Record, steering: Record, side: float) -> None:
     targets[state.TWIST] = PELVIS_TWIST * body.reach * gait[state.STRIDE] / USUAL_STRIDE
     push = seen_from(steering.ahead, steering.acceleration)
     targets[state.LEAN] = WALKING_LEAN * speed + PUSHING_LEAN * max(push.real, 0.5 * push.real)
+    targets[state.LEAN] += WALKING_LEAN * speed * (gait[state.SWAYING] - 1.0)
+    targets[state.ROLL] *= gait[state.SWAYING]
+    targets[state.TWIST] *= gait[state.SWAYING]
     targets[state.BANK] = -PUSHING_LEAN * push.imag
     targets[state.EYES] = within(steering.to_turn, -MOST_EYES, MOST_EYES)
     targets[state.HEAD] = within(0.8 * steering.to_turn, -MOST_HEAD, MOST_HEAD)

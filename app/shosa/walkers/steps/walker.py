@@ -19,8 +19,12 @@ from shosa.walkers.steps.state import TICK, as_point
 from shosa.walkers.steps.ticks import run_ticks
 from shosa.walkers.steps.trunk import STANDING_SPAN
 
-LEAST_GAIT = Gait(stride=0.5, cadence=65.0, bounce=0.2, lift=0.3, width=0.07, briskness=0.5)
-MOST_GAIT = Gait(stride=1.56, cadence=138.0, bounce=2.0, lift=1.6, width=0.26, briskness=1.4)
+LEAST_GAIT = Gait(
+    stride=0.5, cadence=65.0, bounce=0.2, lift=0.3, width=0.07, briskness=0.5, sway=0.0
+)
+MOST_GAIT = Gait(
+    stride=1.56, cadence=138.0, bounce=2.0, lift=1.6, width=0.26, briskness=1.4, sway=2.5
+)
 FARTHEST = 1e7  # m from the origin; much further and rounding would show in the steps
 WALL_THICKNESS = 1.0  # m
 

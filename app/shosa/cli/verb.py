@@ -1,0 +1,77 @@
+"""The `shosa verb` commands."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shosa.cli import output
+from shosa.errors import BadValueError, FileError, unknown
+
+verb_app = typer.Typer(help="Work with verbs.", no_args_is_help=True, rich_markup_mode=None)
+
+_POINT = re.compile(r"neutral|[\w-]*=[^/\\]*")
+
+
+@verb_app.command()
+def sheet(
+    name: Annotated[str, typer.Argument(help="A built-in verb's name, or a verb file.")],
+    out: Annotated[Path, typer.Argument(help="The picture to write: .png or .jpg.")],
+    character: Annotated[str, typer.Option(help="hana, ren, or a glTF or VRM file.")] = "hana",
+    angle: Annotated[str, typer.Option(help="front, three-quarter or side.")] = "front",
+) -> None:
+    """Draw a verb across its phases and adverbs. It needs no display."""
+    output.check_picture_path(out)
+    with output.working(f"Drawing {name}"):
+        from shosa.view.sheet import draw_sheet
+
+        picture = draw_sheet(name, character=character, angle=angle)
+    output.save_picture(picture, out)
+    typer.echo(f"Wrote {out}")
+
+
+@verb_app.command()
+def new(
+    out: Annotated[Path, typer.Argument(help="The verb file to write: NAME.toml.")],
+    clips: Annotated[
+        list[str],
+        typer.Argument(help="Each clip, followed by its adverbs unless it is the neutral one."),
+    ],
+    kind: Annotated[str, typer.Option(help="gesture or walk.")] = "gesture",
+    name: Annotated[str | None, typer.Option(help="By default the file's.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace the file.")] = False,
+) -> None:
+    """Make a verb from clips: trim them, and find their key-times.
+
+    Example: shosa verb new greet.toml plain.bvh glad.bvh mood=1 old.bvh age=1 energy=-0.5
+
+    Choose one of a file's animations with take=NAME.
+    """
+    if out.suffix.lower() != ".toml":
+        raise FileError(f"{out}: name the verb file to write first; it ends in .toml")
+    if out.exists() and not force:
+        raise FileError(f"{out}: this file exists already; replace it with --force")
+    with output.working(f"Making {out.name}"):
+        from shosa.verbs.captured.draft import KINDS, Draft, DraftClip, parse_point
+
+        if kind not in KINDS:
+            raise BadValueError(unknown("kind", kind, KINDS))
+        draft = Draft(kind, top={"name": out.stem if name is None else name})
+        for word in clips:
+            if not _POINT.fullmatch(word) or Path(word).is_file():
+                draft.clips.append(DraftClip(Path(word)))
+            elif not draft.clips:
+                raise BadValueError(f"put {word!r:.60} after the clip that it is for")
+            elif word.startswith("take="):
+                draft.clips[-1].take = word.removeprefix("take=")
+            else:
+                draft.clips[-1].at |= parse_point(word)
+        draft.find_key_times()
+        draft.write(out)
+    width = max(len(clip.path.name) for clip in draft.clips)
+    typer.echo(" " * width + "".join(f"{key:>8}" for key in draft.key_times))
+    for clip in draft.clips:
+        times = "".join(f"{time:8.2f}" for time in clip.times)
+        typer.echo(f"{clip.path.name:{width}}{times}{'  mirrored' * clip.mirror}")
+    typer.echo(f"Wrote {out}")

@@ -1,0 +1,95 @@
+"""The File and Verbs menus: the user's own characters, clips and verbs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from imgui_bundle import imgui
+
+from shosa.figures.characters import CHARACTERS
+from shosa.formats.toml_file import top_keys
+from shosa.paths import ASSETS
+from shosa.ui import opening
+from shosa.ui.opening import Opener
+from shosa.ui.prompt import Prompt
+from shosa.ui.session import Session
+from shosa.ui.widgets import menu, menu_item
+
+if TYPE_CHECKING:
+    from shosa.ui.maker.panel import Maker
+
+
+class FileMenus:
+    def __init__(self, session: Session, opener: Opener, prompt: Prompt) -> None:
+        self.maker: Maker | None = None
+        self._session, self._opener, self._prompt = session, opener, prompt
+        self._sets: dict[str, tuple[Path, list[Path]]] = {}  # each one's folder and clips
+        self._from_clips: list[Path] = []
+
+    def file(self) -> None:
+        session = self._session
+        if menu_item("Open..."):
+            title = "Open a character, clip, verb, scene or recording"
+            self._prompt.ask(title, self._opener.open, suffixes=opening.EVERYTHING)
+        for name in CHARACTERS:
+            label = f"Put {name.capitalize()} in this agent's place"
+            if menu_item(label, enabled=bool(session.selected)):
+                session.recast(name)
+        imgui.separator()
+        session.quit |= menu_item("Quit")
+
+    def verbs(self) -> None:
+        opener, ask = self._opener, self._prompt.ask
+        if imgui.is_window_appearing():
+            self._look_around()
+        if menu_item("Load a verb file..."):
+            ask("Load a verb file", opener.open_verb, suffixes=(".toml",))
+        if menu_item("Make a verb from clips..."):
+            self._open_maker(fresh=bool(self.maker and self.maker.path))
+        for path in self._from_clips:
+            if menu_item(f"Edit {path.name}..."):
+                self._open_maker(fresh=True).edit(path)
+        if menu_item("Walk as built in"):
+            opener.open_verb(ASSETS / "verbs" / "walk.toml")
+        imgui.separator_text("Clips")
+        if menu_item("Play a clip..."):
+            ask("Play a clip", opener.open_clip, suffixes=opening.MOTIONS)
+        for path, takes in opener.takes.items():
+            if menu(path.name):
+                for take in [take for take in takes if menu_item(take)]:
+                    opener.open_clip(path, take)
+                imgui.end_menu()
+        imgui.separator_text("Fetched sets")
+        if not self._sets:
+            imgui.text_disabled("None yet: see shosa fetch")
+        for name, (folder, clips) in self._sets.items():
+            if menu(name):
+                self._set(name, folder, clips)
+                imgui.end_menu()
+
+    def _set(self, name: str, folder: Path, clips: list[Path]) -> None:
+        if (ASSETS / "recipes" / f"{name}.toml").is_file():
+            for label, kind in (("Load its gestures", "gesture"), ("Walk in its styles", "walk")):
+                if menu_item(label):
+                    self._opener.open_set(name, folder, kind)
+            imgui.separator()
+        for clip in clips:
+            if menu_item(clip.stem):
+                self._opener.open_clip(clip)
+
+    def _look_around(self) -> None:
+        from shosa.formats.sets import fetched_sets
+
+        self._sets = {
+            name: (folder, sorted(p for p in folder.iterdir() if p.suffix in opening.MOTIONS))
+            for name, folder in fetched_sets().items()
+        }
+        self._from_clips = [path for path in self._session.verb_files if "clip" in top_keys(path)]
+
+    def _open_maker(self, *, fresh: bool) -> "Maker":
+        """A draft that was never saved is still there when the panel opens again."""
+        from shosa.ui.maker.panel import Maker  # its imports are slow
+
+        if fresh or self.maker is None:
+            self.maker = Maker(self._session, self._opener, self._prompt)
+        self.maker.is_open = True
+        return self.maker

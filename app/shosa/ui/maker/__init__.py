@@ -1,0 +1,1 @@
+"""The panel that makes a verb from clips."""

@@ -1,0 +1,1 @@
+"""Verbs whose examples are clips."""

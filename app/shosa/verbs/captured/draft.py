@@ -1,0 +1,144 @@
+"""A verb from clips while it is being made or corrected, and the file that it becomes."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from msgspec.structs import asdict
+
+from shosa.cache import replacing
+from shosa.errors import BadValueError, FileError, ShosaError
+from shosa.formats.toml_file import FORMAT, read_toml
+from shosa.verbs.captured import files, gestures, strides
+from shosa.verbs.captured.performance import Performance, read_performance
+from shosa.verbs.captured.schema import BEAT, LEAST_GAP, STRIDE, ClipVerbFile
+from shosa.verbs.files import read_verb
+from shosa.verbs.schema import GaitTable, Heading
+from shosa.verbs.weights import MOST_EXAMPLES
+
+KINDS = ("gesture", "walk")
+ENTRY = 0.5  # a captured hand is only half-way up at `ready`
+
+
+@dataclass
+class DraftClip:
+    path: Path
+    at: dict[str, float] = field(default_factory=dict)
+    take: str | None = None
+    mirror: bool = False
+    times: list[float] = field(default_factory=list)
+    gait: GaitTable = field(default_factory=GaitTable)
+
+
+@dataclass
+class Draft:
+    kind: str = "gesture"
+    clips: list[DraftClip] = field(default_factory=list)
+    key_times: tuple[str, ...] = ()
+    top: dict[str, object] = field(default_factory=dict)  # the fields of `Heading` that are set
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        document = read_toml(path, ClipVerbFile)
+        file, usual = document.value, asdict(Heading())
+        clips = [
+            DraftClip(where, dict(each.at), each.take, each.mirror, list(each.times), each.gait)
+            for each, where in zip(file.clip, files.clip_paths(document), strict=True)
+        ]
+        top = {key: getattr(file, key) for key in usual if getattr(file, key) != usual[key]}
+        return cls(file.kind, clips, file.key_times, top)
+
+    @property
+    def aligned(self) -> bool:
+        return bool(self.clips) and all(len(c.times) == len(self.key_times) > 0 for c in self.clips)
+
+    def performance(self, clip: DraftClip) -> Performance:
+        return read_performance(clip.path, clip.take, walks=self.kind == "walk", mirror=clip.mirror)
+
+    def find_key_times(self) -> None:
+        """Trim and line up the clips afresh, and choose the parts that the verb owns."""
+        if not 0 < len(self.clips) <= MOST_EXAMPLES:
+            raise BadValueError(f"a verb takes 1 to {MOST_EXAMPLES} clips, not {len(self.clips)}")
+        performances = [self.performance(clip) for clip in self.clips]
+        if self.kind == "walk":
+            self.key_times, times = STRIDE, np.array([strides.find_stride(p) for p in performances])
+            self.top = {k: v for k, v in self.top.items() if k not in ("parts", "hold", "entry")}
+        else:
+            self.key_times, times, mirrors = gestures.align_gestures(performances)
+            for clip, mirror in zip(self.clips, mirrors, strict=True):
+                clip.mirror ^= mirror
+            parts = gestures.parts_moved([self.performance(clip) for clip in self.clips], times)
+            hold = "repeat" if self.key_times.count(BEAT) > 1 else "still"
+            self.top |= {"parts": parts, "hold": hold, "entry": ENTRY}
+        for clip, found in zip(self.clips, times, strict=True):
+            clip.times = found.round(3).tolist()
+
+    def move_key_time(self, clip: DraftClip, key: int, time: float) -> None:
+        """As far toward `time` as its neighbours and the clip's ends allow."""
+        first, last = self.performance(clip).times[[0, -1]].tolist()
+        fences = [first - 2 * LEAST_GAP, *clip.times, last + 2 * LEAST_GAP]
+        low, high = fences[key] + 2 * LEAST_GAP, fences[key + 2] - 2 * LEAST_GAP
+        if low <= high:
+            clip.times[key] = round(min(max(time, low), high), 3)
+
+    def text(self, folder: Path) -> str:
+        top = {"format": FORMAT, "kind": self.kind, **self.top, "key_times": self.key_times}
+        lines = [f"{key} = {_toml(value)}" for key, value in top.items()]
+        for clip in self.clips:
+            try:
+                file = Path(os.path.relpath(clip.path.resolve(), folder.resolve())).as_posix()
+            except ValueError:  # on another drive
+                file = clip.path.resolve().as_posix()
+            table: dict[str, object] = {"file": file, "take": clip.take, "at": clip.at}
+            table["mirror"] = clip.mirror or None
+            table |= {"times": clip.times, "gait": None if clip.gait == GaitTable() else clip.gait}
+            lines += ["", "[[clip]]"]
+            lines += [f"{k} = {_toml(value)}" for k, value in table.items() if value is not None]
+        return "\n".join(lines) + "\n"
+
+    def write(self, path: Path) -> None:
+        """Only a verb that loads is written."""
+        trial = path.with_name(f".{os.getpid()}-{path.name}")
+        try:
+            with replacing(trial) as file:
+                file.write(self.text(path.parent).encode(errors="surrogateescape"))
+            try:
+                read_verb(trial)
+                trial.replace(path)
+            finally:
+                trial.unlink(missing_ok=True)
+        except ShosaError as error:
+            raise FileError(str(error).replace(trial.name, f"{path.name} (not written)")) from None
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise FileError(f"{path}: cannot be written: {cause}") from None
+
+
+def parse_point(text: str) -> dict[str, float]:
+    """Adverb values as people type them: `mood=1, energy=-0.5`, or `neutral`."""
+    point = {}
+    words = " ".join(text.replace(",", " ").split()).replace(" =", "=").replace("= ", "=").split()
+    for word in [] if words == ["neutral"] else words:
+        axis, _, value = word.partition("=")
+        try:
+            point[axis] = float(value)
+        except ValueError:
+            point[axis] = np.nan
+        if not (axis and abs(point[axis]) <= 1.5):
+            raise BadValueError(
+                f"{word!r:.60} is not an adverb with a value from -1.5 to 1.5, such as mood=-0.5"
+            )
+    return point
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, GaitTable):
+        value = {key: each for key, each in asdict(value).items() if each is not None}
+    if isinstance(value, dict):
+        keys = (key if key.isascii() and key.isidentifier() else _toml(key) for key in value)
+        pairs = (f"{key} = {_toml(each)}" for key, each in zip(keys, value.values(), strict=True))
+        return f"{{ {', '.join(pairs)} }}" if value else "{}"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

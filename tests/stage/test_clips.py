@@ -1,0 +1,120 @@
+"""Whole-body clips, played and interrupted like any verb."""
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+import shosa
+from acted import DT, act
+from shosa.formats.clips import load_clip
+from shosa.measures import continuity_ratio, foot_slip
+from shosa.motion.skeleton import FOOT, HEAD, HIPS, LOWER_LEG, UPPER_ARM
+
+
+@pytest.fixture
+def walk(tmp_path):
+    return act(tmp_path / "stroll.bvh", "walk")
+
+
+def staged(path, **options):
+    stage = shosa.Stage(**options)
+    agent = stage.add_agent("hana", at=(1, 2), facing=np.pi / 2)
+    return stage, agent, stage.load_verb(path)
+
+
+def kinds(events):
+    return [(event.kind, event.name) for event in events]
+
+
+def test_a_clip_from_far_away_plays_from_where_the_agent_stands_and_leaves_it_at_the_end(walk):
+    stage, agent, name = staged(walk)
+    assert stage.clips == (name,) == ("stroll.bvh",) and name not in stage.gestures
+    clip, frames, events = load_clip(walk), [], []
+    agent.play(name)
+    for _ in clip.times:
+        events += stage.step(DT)
+        frames.append(agent.positions)
+    travel = np.linalg.norm(clip.hips[-1] - clip.hips[0])
+    assert frames[0][HIPS, ::2] == pytest.approx((1, 2), abs=0.02)
+    assert frames[-1][HIPS, ::2] == pytest.approx((1 + travel, 2), abs=0.15)
+    assert kinds(events) == [("started", name), ("finished", name)]
+    assert events[1].time == pytest.approx(clip.times[-1])
+    assert foot_slip(frames, 30) < 0.02
+    stage.step(5.0)
+    assert agent.positions[HIPS, ::2] == pytest.approx(frames[-1][HIPS, ::2], abs=0.05)
+
+
+def test_the_drawn_joints_are_the_clips_own(walk):
+    stage, agent, name = staged(walk)
+    agent.play(name)
+    stage.step(60 * DT)
+    wanted = Rotation.from_quat(load_clip(walk).rotations[60, 1:])
+    errors = (wanted.inv() * Rotation.from_quat(agent.rotations[1:])).magnitude()
+    assert np.degrees(errors).max() < 2
+
+
+@pytest.mark.parametrize("cut", ["wave", "again", "stop"])
+def test_an_interrupted_clip_stays_c2(walk, cut):
+    def perform(rate):
+        stage, agent, name = staged(walk)
+        frames = []
+        for seconds, order in ((1.5, name), (0.2, cut), (0.7, "bow")):
+            agent.stop() if order == "stop" else agent.play(name if order == "again" else order)
+            for _ in range(round(seconds * rate)):
+                stage.step(1 / rate)
+                frames.append(agent.rotations[[HIPS, HEAD, *UPPER_ARM, *FOOT, *LOWER_LEG]])
+        return frames
+
+    assert continuity_ratio(perform, floor=4) < 0.5
+
+
+def test_gestures_and_clips_queue_behind_each_other_and_a_walk_drops_them(walk):
+    stage, agent, name = staged(walk)
+    agent.play("wave", hold=True)
+    for verb in (name, "nod", name, "bow"):
+        agent.play(verb, queue=True)
+    events = stage.step(11.0)
+    started = [event.name for event in events if event.kind == "started"]
+    assert started == ["wave", name, "nod", name]
+    agent.go_to(0, 0)
+    cut = [("interrupted", name), ("interrupted", "bow"), ("started", "walk")]
+    assert kinds(stage.step(0.1)) == cut
+
+
+def test_a_held_clip_stays_on_its_last_frame(walk):
+    stage, agent, name = staged(walk)
+    agent.play(name, hold=True)
+    assert kinds(stage.step(20.0)) == [("started", name)]
+    agent.set_adverbs(mood=1)
+    agent.play("nod", queue=True)
+    assert kinds(stage.step(0.1)) == [("finished", name), ("started", "nod")]
+
+
+def test_a_clip_does_not_depend_on_the_step_size_and_replays_from_a_moved_folder(walk, tmp_path):
+    ends = []
+    for dt in (0.01, 2.0):
+        stage, agent, name = staged(walk, record=tmp_path / f"{dt}.shosa")
+        agent.play(name)
+        agent.play("wave", queue=True)
+        while stage.time < 7.9 - dt:
+            stage.step(dt)
+        stage.step(8 - stage.time)
+        ends.append(agent.positions)
+        stage.close()
+    assert np.array_equal(*ends)
+    moved = tmp_path.rename(tmp_path.with_name(f"{tmp_path.name}-moved"))
+    assert shosa.open_recording(moved / "2.0.shosa").exact
+    (moved / walk.name).unlink()
+    assert "stroll.bvh, which the recording needs, is missing" in (
+        shosa.open_recording(moved / "2.0.shosa").notice
+    )
+
+
+def test_a_clip_takes_no_target_and_fbx_is_told_how_to_convert(walk, tmp_path):
+    stage, agent, name = staged(walk)
+    with pytest.raises(shosa.ShosaError, match="takes no target"):
+        agent.play(name, target=(0, 0))
+    (tmp_path / "a.FBX").write_bytes(b"Kaydara")
+    with pytest.raises(shosa.ShosaError, match="Blender"):
+        stage.load_verb(tmp_path / "a.FBX")
+    assert stage.step(0.1) == []

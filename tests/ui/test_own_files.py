@@ -1,0 +1,111 @@
+"""The user's own clips, verbs and characters, through the real window drawn offscreen."""
+
+import time
+
+import pytest
+from typer.testing import CliRunner
+
+import shosa
+from acted import act
+from shosa.cli.app import app
+from shosa.paths import ASSETS
+from shosa.verbs.captured.draft import Draft
+
+
+def settle(user):
+    """Wait for the work beside the frame loop."""
+    user.wait(0.5)
+    while user.window.opener.chores.doing:
+        time.sleep(0.05)
+        user.wait()
+    user.wait(frames=2)
+
+
+def give(user, menu, item, path):
+    user.click(f"menu {menu}")
+    user.click(f"item {item}")
+    user.type(str(path))
+    settle(user)
+
+
+def test_a_verb_reloads_when_saved_and_a_faulty_edit_keeps_the_last_good_one(user, tmp_path):
+    path, text = tmp_path / "mi ## ne.toml", (ASSETS / "verbs" / "nod.toml").read_text()
+    path.write_text(text)
+    give(user, "Verbs", "Load a verb file...", path)
+    user.press("t")
+    assert user.playing == ["mi ## ne"]
+    usual = user.session.verb("mi ## ne").marks[-1]
+    path.write_text(text.replace("seconds", "second", 1))
+    settle(user)
+    line = next(n for n, each in enumerate(text.splitlines(), 1) if "seconds" in each)
+    assert f"line {line}" in user.session.notice.text
+    user.click("play mi ## ne")
+    assert user.playing == ["mi ## ne"]
+    path.write_text(text.replace("seconds = 0", "seconds = 1", 1))
+    settle(user)
+    assert user.session.notice is None
+    assert user.session.verb("mi ## ne").marks[-1] == pytest.approx(usual + 1)
+
+
+def test_a_clip_is_picked_from_its_folder_played_and_interrupted(user, tmp_path):
+    (tmp_path / "takes").mkdir()
+    act(tmp_path / "takes" / "stroll.bvh", "walk")
+    user.click("menu File")
+    user.click("item Open...")
+    user.wait(frames=2)
+    user.io.add_input_characters_utf8(f"{tmp_path}/")
+    user.wait(frames=2)
+    user.click("file takes/")
+    user.wait(1.0)
+    user.click("file stroll.bvh")
+    user.click("prompt ok")
+    settle(user)
+    assert user.session.probe.clip[0] == "stroll.bvh"
+    user.press("1")
+    assert user.session.probe.clip is None and user.playing == ["wave"]
+    user.click("play stroll.bvh")
+    assert user.session.probe.clip
+
+
+def test_a_verb_is_made_from_clips_and_a_key_time_is_corrected(user, tmp_path):
+    user.click("menu Verbs")
+    user.click("item Make a verb from clips...")
+    for size in (0, 1):
+        user.click("Add a clip...")
+        user.type(str(act(tmp_path / f"bow {size}.bvh", "bow", size=size)))
+        settle(user)
+    user.click("Find key-times")
+    settle(user)
+    maker = user.window.menu.files.maker
+    user.click("Save and try")
+    user.type("")
+    settle(user)
+    assert "at this point" in maker.problem and not list(tmp_path.glob("*.toml"))
+
+    user.click("adverbs 1")
+    user.type("depth=1")
+    before = maker.draft.clips[1].times.copy()
+    user.drag(user.pixel("track 1", across=0.98), user.pixel("track 1", across=0.9))
+    user.click("Save and try")
+    user.type("")
+    settle(user)
+    assert user.playing == ["my-verb"] and "depth" in user.session.agent.adverbs
+    after = Draft.read(tmp_path / "my-verb.toml").clips[1].times
+    assert after[:-1] == before[:-1] and after[-1] > before[-1] + 0.1
+
+
+def test_a_character_takes_an_agents_place_and_a_faulty_file_leaves_the_stage(user, tmp_path):
+    with shosa.Stage(record=tmp_path / "ren.shosa") as stage:
+        stage.add_agent("ren")
+        stage.step(0.1)
+    CliRunner().invoke(app, ["export", str(tmp_path / "ren.shosa"), str(tmp_path / "twin.glb")])
+    place = user.place
+    give(user, "File", "Open...", tmp_path / "twin.glb")
+    assert list(user.session.stage.agents) == ["ren", "twin"]
+    assert user.place == pytest.approx(place, abs=0.05)
+    (tmp_path / "torn.glb").write_bytes((tmp_path / "twin.glb").read_bytes()[:5000])
+    give(user, "File", "Open...", tmp_path / "torn.glb")
+    assert "torn.glb" in user.session.notice.text and user.session.selected == "twin"
+    user.click("menu Scene")
+    user.click("item Floor")
+    assert "twin" in user.session.stage.agents

@@ -14,11 +14,24 @@ SOFTNESS = 0.048  # m before contact at which an arm starts to give; less would 
 PALM_SOFTNESS = 0.08  # m, as two hands close at twice the speed
 FOLD = 0.15  # m above and below the hips, within which the column turns from trunk to thighs
 SKIRT_ROUNDNESS = 0.3  # of its section: 1 is an ellipse, and 0 is nearly a rectangle
-FLARE, FLOOR_ROOM = 0.9, 0.4  # m: by how much, and from how far above the ankles
+FLOOR_ROOM = 0.35  # m above the ankles that the hands of very long arms keep to
+FLOOR_LIFT = 0.3  # upward, for each unit that they are pushed aside
 PALMS_APART = 0.03  # m between the wrists, at the very least
 PALMS_NEAR = 0.13  # m between the wrists, within which facing palms are laid flat
 HANDS_NEAR = 0.11  # m apart in height and depth, beyond which hands pass instead of meeting
 MIDLINE_REACH = (0.08, 0.25)  # m from the midline: hands that must meet, and hands that need not
+
+
+@jitable
+def _with_floor(
+    build: Record, point: Vec3, aside: Vec3, inside: float, way: Vec3, positions: Array
+) -> tuple[float, Vec3]:
+    """Add a push off the floor. It is sideways: one straight up would flip a swinging arm over."""
+    room = FLOOR_ROOM * build.stature
+    under = smooth.ramp((positions[FOOT[0], 1] + positions[FOOT[1], 1]) / 2 + room - point[1], room)
+    lift = vec.add((0.0, FLOOR_LIFT, 0.0), aside)
+    share = under / (inside + under + 0.1 * room)
+    return inside + under, vec.add(way, vec.scale(vec.sub(lift, way), share))
 
 
 @jitable
@@ -36,10 +49,6 @@ def from_trunk(
     ahead = vec.unit(vec.cross(quat.rotate(quat.load(orientations, CHEST), (1.0, 0.0, 0.0)), up))
     left = vec.cross(up, ahead)
     chest = smooth.ease(height, -0.1, 0.4)
-    if build.long_armed:  # the column flares at the floor, which turns the hands out and up
-        ankle = (positions[FOOT[0], 1] + positions[FOOT[1], 1]) / 2
-        room = FLOOR_ROOM * build.stature
-        margin += FLARE * build.stature * smooth.ease(point[1] - ankle, room, -0.25 * room)
     width = build.girth[2] + (build.girth[0] - build.girth[2]) * chest + margin
     depth = build.girth[3] + (build.girth[1] - build.girth[3]) * chest + margin
     x, z = vec.dot(offset, left) / width, vec.dot(offset, ahead) / depth
@@ -48,7 +57,10 @@ def from_trunk(
     outward = vec.add(vec.scale(left, x / width), vec.scale(ahead, z / depth))
     slope = math.sqrt(vec.dot(outward, outward) + 0.5)
     inside = smooth.ramp((1 - radius) * radius / slope, SOFTNESS * build.reach)
-    return inside * (1 - smooth.ease(height, 0.8, 1.15)), vec.scale(outward, 1 / slope)
+    inside, way = inside * (1 - smooth.ease(height, 0.8, 1.15)), vec.scale(outward, 1 / slope)
+    if not build.long_armed:
+        return inside, way
+    return _with_floor(build, point, vec.scale(left, math.tanh(2 * x)), inside, way, positions)
 
 
 @jitable

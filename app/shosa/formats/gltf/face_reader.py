@@ -114,7 +114,7 @@ def _named(model: Model) -> dict[str, Expression]:
                     targets.setdefault(spelling, []).append((node, index))
     shapes = {}
     for shape, choices in TARGETS.items():
-        for weights in choices:
+        for weights in (*choices, {shape.lower(): 1.0}):
             if next(iter(weights)) in targets:
                 binds = (
                     MorphBind(index, weight, node)

@@ -9,6 +9,7 @@ from acted import DT, act
 from shosa.formats.clips import load_clip
 from shosa.measures import continuity_ratio, foot_slip
 from shosa.motion.skeleton import FOOT, HEAD, HIPS, LOWER_LEG, UPPER_ARM
+from shosa.walkers.playback import LATE
 
 
 @pytest.fixture
@@ -31,14 +32,14 @@ def test_a_clip_from_far_away_plays_from_where_the_agent_stands_and_leaves_it_at
     assert stage.clips == (name,) == ("stroll.bvh",) and name not in stage.gestures
     clip, frames, events = load_clip(walk), [], []
     agent.play(name)
-    for _ in clip.times:
+    for _ in range(len(clip.times) + round(LATE / DT)):
         events += stage.step(DT)
         frames.append(agent.positions)
     travel = np.linalg.norm(clip.hips[-1] - clip.hips[0])
     assert frames[0][HIPS, ::2] == pytest.approx((1, 2), abs=0.02)
     assert frames[-1][HIPS, ::2] == pytest.approx((1 + travel, 2), abs=0.15)
     assert kinds(events) == [("started", name), ("finished", name)]
-    assert events[1].time == pytest.approx(clip.times[-1])
+    assert events[1].time == pytest.approx(LATE + clip.times[-1])
     assert foot_slip(frames, 30) < 0.02
     stage.step(5.0)
     assert agent.positions[HIPS, ::2] == pytest.approx(frames[-1][HIPS, ::2], abs=0.05)
@@ -47,7 +48,7 @@ def test_a_clip_from_far_away_plays_from_where_the_agent_stands_and_leaves_it_at
 def test_the_drawn_joints_are_the_clips_own(walk):
     stage, agent, name = staged(walk)
     agent.play(name)
-    stage.step(60 * DT)
+    stage.step(LATE + 60 * DT)
     wanted = Rotation.from_quat(load_clip(walk).rotations[60, 1:])
     errors = (wanted.inv() * Rotation.from_quat(agent.rotations[1:])).magnitude()
     assert np.degrees(errors).max() < 2

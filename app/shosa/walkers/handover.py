@@ -17,7 +17,7 @@ from shosa.verbs.splice import UNLOADING, seconds_for, to_rest
 INSTANT = 2e-4  # s between the three carriages that give the derivatives
 BRAKING = 0.3  # s in which the old velocity is lost
 SHORTEST = 0.4  # s
-STEP_SHARE = 0.6  # of the whole, that each foot takes
+STEP_SHARE = 0.6  # of the whole, that each foot takes to come to a stand
 LIFT, MOST_LIFT = 0.25, 0.06  # of the way that a foot has to go, and in metres
 METRE = 3.0  # a metre's size as an offset, beside a radian's
 
@@ -45,10 +45,11 @@ class Handover:
         self._seconds = max(seconds_for(size), SHORTEST)
         self._lifts = np.minimum(LIFT * gaps, MOST_LIFT)
         self._leader = int(np.argmax(gaps + first[_AT["ankles"]][1::3]))  # the one in the air
+        self._step = self._seconds * (1.0 if new[0].alone or new[0].moving else STEP_SHARE)
         self.ends = time + self._seconds
 
     def apply(self, carriage: Record, time: float) -> None:
-        t, step = time - self._began, STEP_SHARE * self._seconds
+        t, step = time - self._began, self._step
         shares = np.full(len(self._offset), to_rest(1.0, 0.0, 0.0, self._seconds, t))
         lifts = np.zeros(2)
         for side in range(2):

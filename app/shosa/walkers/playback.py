@@ -10,7 +10,9 @@ from shosa.motion.angles import from_rotation
 from shosa.motion.clip import Clip
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import BONE_COUNT, HIPS, Skeleton
+from shosa.motion.smooth import ramp
 
+LATE, GATHERING = 0.4, 0.3  # s: while the body goes to the first pose, it slowly gets up to speed
 RUN_ON = 3  # frames made up after the last; a single pose then has enough for a spline
 _WIDTHS = (3, 1, 4, 3 * BONE_COUNT, 6, 8, 2)
 _ENDS = np.cumsum(_WIDTHS)[:-1]
@@ -25,7 +27,7 @@ class Playback:
         take = take_of(clip, skeleton)
         tracks = take.hips, take.heading, take.pelvis, take.angles, take.ankles, take.feet
         rows = np.hstack([track.reshape(len(track), -1) for track in (*tracks, take.toes)])
-        self.ends = time + (len(rows) - 1) * take.frame_time
+        self.ends = time + LATE + (len(rows) - 1) * take.frame_time
         rows = np.pad(rows, ((0, RUN_ON), (0, 0)), mode="reflect", reflect_type="odd")
         self._points, self._planted = splines.fit(rows, loop=False), take.planted
         self._slot, self._began, self._frame_time = slot, time, take.frame_time
@@ -41,7 +43,8 @@ class Playback:
 
     def advance(self, time: float, carriages: Array) -> list[tuple[int, float]]:
         """Until it is stopped it runs on past `ends`, so a handover can read its velocity."""
-        frame = ((self.ends if self._stopped else time) - self._began) / self._frame_time
+        seconds = (self.ends if self._stopped else time) - self._began
+        frame = ramp(seconds - LATE, GATHERING) / self._frame_time
         first, shares = splines.basis(frame, len(self._points) - 3)
         row = np.dot(shares, self._points[first : first + 4])
         hips, heading, pelvis, angles, ankles, feet, toes = np.split(row, _ENDS)

@@ -131,6 +131,7 @@ def test_a_real_humanoid_stands_in_the_t_pose_walks_and_is_exported(folder, tmp_
         (character.skeleton.arm_length, 0, 0), abs=1e-6
     )
     assert rest[HAND[0], 0] > 0.4 and rest[HEAD, 1] > rest[UPPER_LEG[0], 1]
+    assert (rest[TOES, 2] >= rest[FOOT, 2]).all()
     assert HUMANOIDS[name] in (None, *skin.expressions)
 
     _, agent = walk(folder / name)

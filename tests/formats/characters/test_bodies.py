@@ -61,6 +61,7 @@ def assert_is_the_mannequin(character, tolerance=1e-4):
         {"space": matrix((0, 65, 0))},
         {"bound": A_POSE, "rolled": True},
         {"saved": STRIDING, "rolled": True},
+        {"saved": dict.fromkeys(("leftFoot", "rightFoot"), (130, 0, 0))},
         {"bound": {"leftUpperArm": (0, 0, -88), "rightUpperArm": (0, 0, 88)}},
     ],
     ids=lambda options: "+".join(options),

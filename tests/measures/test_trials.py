@@ -2,7 +2,7 @@ import pytest
 
 from shosa.errors import BadValueError
 from shosa.measures import TAUS, BackgroundTrials, Gait, responsiveness_curve
-from shosa.walkers import WALKERS
+from shosa.walkers.kinds import WALKERS, Kind
 
 QUICK = {"taus": (0.5, 2.0), "frames": 5000}
 
@@ -49,10 +49,10 @@ def test_an_early_estimate_has_every_tau_and_outlasts_a_cancel():
 
 
 def test_a_failure_on_the_thread_is_kept_for_the_caller(monkeypatch):
-    def broken(ground):
+    def broken(clips, settings):
         raise RuntimeError("no legs")
 
-    monkeypatch.setitem(WALKERS, "broken", broken)
+    monkeypatch.setitem(WALKERS, "broken", Kind("", {}, broken))
     trials = BackgroundTrials()
     trials.start("broken")
     assert trials.wait() == ()

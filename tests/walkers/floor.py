@@ -6,7 +6,7 @@ from shosa.motion.gait import Gait
 from shosa.motion.ground import Bounds, Ground, Obstacle
 from shosa.motion.jit import records
 from shosa.motion.skeleton import REFERENCE
-from shosa.walkers import WALKERS
+from shosa.walkers.choice import choose, prepare
 from shosa.walkers.protocol import CARRIAGE
 
 OPEN, USUAL = Ground(), Gait()
@@ -28,7 +28,10 @@ class Floor:
     def __init__(self, *bodies, ground=OPEN, gait=USUAL, skeleton=REFERENCE):
         """Each body is (x, z, facing). With none, one stands at the origin."""
         bodies = bodies or [(0.0, 0.0, 0.0)]
-        self.walker, self.carriages = WALKERS["steps"](ground), records(len(bodies), CARRIAGE)
+        self.walker, self.carriages = (
+            prepare(choose("steps")).walker(ground),
+            records(len(bodies), CARRIAGE),
+        )
         for slot, (x, z, facing) in enumerate(bodies):
             self.walker.add(slot, skeleton, (x, z), facing, gait)
         self.time = 0.0

@@ -1,6 +1,7 @@
 """From a row of channels to a character's joints in the world."""
 
 from shosa.ik import aim, clearance, limits
+from shosa.ik.lacking import hand_on
 from shosa.ik.legs import plant_feet
 from shosa.motion import channels, kinematics, quat, smooth, vec
 from shosa.motion.angles import to_rotation
@@ -78,6 +79,7 @@ def fit(
                 quat.store(local, bone, quat.mul(heading, rotation) if bone == HIPS else rotation)
         vec.store(placed, int(HIPS), hips)
         quat.store(turned, int(HIPS), quat.load(local, int(HIPS)))
+        hand_on(build.offsets, local)
         plant_feet(build.offsets, carriage, local, placed, turned)
         kinematics.forward(build.offsets, local, SPINE, SHOULDER[0], placed, turned)
 

@@ -15,7 +15,8 @@ from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import BONE_COUNT, REFERENCE, Skeleton
-from shosa.walkers import WALKERS
+from shosa.walkers.choice import choose, prepare
+from shosa.walkers.kinds import WALKERS
 from shosa.walkers.protocol import CARRIAGE
 
 FRAMES = 100_000  # for each τ
@@ -80,7 +81,7 @@ class _Experiment:
         """Yield the share that is done, and the latest curve. The last is the whole result."""
         plans = [self._goals(group) for group in range(len(self._taus))]
         count, end = BODIES * len(plans), max(len(in_force) for _, in_force in plans) + 1
-        walker = WALKERS[self._walker](Ground())
+        walker = prepare(choose(self._walker)).walker(Ground())
         for slot in range(count):
             home = FIELD_SPACING * (slot % BODIES), FIELD_SPACING * (slot // BODIES)
             walker.add(slot, self._skeleton, home, 0.0, self._gait)

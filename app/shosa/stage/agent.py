@@ -8,6 +8,7 @@ from shosa.motion.jit import Array
 from shosa.stage import commands
 from shosa.stage.cast import Member
 from shosa.stage.director import Director
+from shosa.walkers.choice import Motions, choose
 
 
 class Agent:
@@ -48,6 +49,11 @@ class Agent:
     def set_transition(self, transition: str) -> None:
         """Join later motions by "splice", or for comparison by "cut", "crossfade" or "spring"."""
         self._submit(commands.SetTransition(self._present().name, transition))
+
+    def set_walker(self, walker: str, *, motions: Motions = None) -> None:
+        """Walk in another way from now on, even in mid-stride."""
+        clips = choose(walker, motions).motions
+        self._submit(commands.SetWalker(self._present().name, walker, clips))
 
     def play(
         self,

@@ -19,6 +19,7 @@ from shosa.verbs.key_poses import rest_row
 from shosa.verbs.library import WALK, Library
 from shosa.verbs.troupe import Cue, Troupe, grown
 from shosa.walkers.carriers import Carriers
+from shosa.walkers.choice import Choice
 from shosa.walkers.playback import Playback
 from shosa.walkers.protocol import Walker
 
@@ -37,7 +38,7 @@ class Member:
     name: str
     row: int
     character: Character
-    walker_name: str
+    choice: Choice
     walker: Walker
     walk: int | None = None  # the action that it is walking for
     facing: float | None = None  # that it is to end with
@@ -81,7 +82,7 @@ class Cast:
         self,
         name: str,
         character: Character,
-        walker_name: str,
+        choice: Choice,
         place: tuple[float, float, float],
         seed: int,
         time: float,
@@ -89,8 +90,8 @@ class Cast:
         """Stand a newcomer at `place`: x, z and facing."""
         if not self._free_rows:
             self._make_room()
-        walker, row = self.carriers.walker(walker_name, time), self._free_rows.pop()
-        self.members[name] = self.by_row[row] = Member(name, row, character, walker_name, walker)
+        walker, row = self.carriers.walker(choice, time), self._free_rows.pop()
+        self.members[name] = self.by_row[row] = Member(name, row, character, choice, walker)
         self.builds[row] = build_of(character)[0]
         self.troupe.add(row, seed, time)
         walker.add(row, character.skeleton, place[:2], place[2], self.gait(row))
@@ -103,6 +104,31 @@ class Cast:
         self.troupe.remove(member.row)
         self.builds["present"][member.row] = False
         self._free_rows.append(member.row)
+
+    def change_walker(self, member: Member, choice: Choice, time: float) -> None:
+        """It goes on to the goal that it had."""
+        row, goal, walker = member.row, member.goal, self.carriers.walker(choice, time)
+        if walker is not member.walker and row not in self.carriers.playbacks:
+            with self.carriers.handing_over(row, member.walker, time, walker) as (x, z, facing):
+                member.walker.remove(row)
+                walker.add(row, member.character.skeleton, (x, z), facing, self.gait(row))
+                if goal:
+                    walker.go_to(row, *goal)
+        member.choice, member.walker = choice, walker
+
+    def introduce(self) -> bool:
+        """Tell each walker where the bodies of the others are. Returns whether there are any."""
+        rows = np.array(list(self.by_row), int)
+        carriages, any_others = self.carriages[rows], False
+        bodies = np.column_stack([carriages["hips"][:, ::2], carriages["moving"] > 0.5])
+        for walker in self.carriers.walkers.values():
+            own = [
+                m.walker is walker and m.row not in self.carriers.playbacks
+                for m in self.by_row.values()
+            ]
+            walker.see_others(bodies[~np.array(own, bool)])
+            any_others |= any(own) and not all(own)
+        return any_others
 
     def play_clip(self, member: Member, clip: Clip, time: float) -> float:
         """Take the body from its walker. Returns when the clip will end."""

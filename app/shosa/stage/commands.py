@@ -30,6 +30,7 @@ class AddAgent(_Command):
     at: tuple[float, ...] = (0.0, 0.0)
     facing: float = 0.0
     walker: str = "steps"
+    motions: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.name = values.label("an agent's name", self.name)
@@ -81,6 +82,12 @@ class SetTransition(_Command):
         self.transition = values.choice("transition", self.transition, TRANSITIONS)
 
 
+class SetWalker(_Command):
+    agent: str
+    walker: str
+    motions: tuple[str, ...] = ()
+
+
 class Play(_Command):
     agent: str
     verb: str
@@ -114,5 +121,7 @@ class Halt(_Command):
     agent: str
 
 
-AgentCommand = RemoveAgent | SetAdverbs | SetIdle | SetTransition | Play | Stop | GoTo | Halt
+AgentCommand = (
+    RemoveAgent | SetAdverbs | SetIdle | SetTransition | SetWalker | Play | Stop | GoTo | Halt
+)
 Command = AddAgent | LoadVerb | LoadClip | AgentCommand

@@ -19,10 +19,11 @@ from shosa.verbs.files import read_verb
 from shosa.verbs.library import built_in
 from shosa.verbs.splice import TRANSITIONS
 from shosa.verbs.troupe import NO_TARGET, Cue
-from shosa.walkers import WALKERS
+from shosa.walkers.choice import choose
 
 MOST_AGENTS = 10_000
 DEFAULT_CHARACTER = "hana"
+INTRODUCE_EVERY = 0.25  # s
 NEAREST_TARGET = 0.3  # m; a target's distance is taken as no less, to scale it by
 WIDEST_AIM = math.radians(80)  # for a target further round than this, a standing agent turns
 EASY_AIM = math.radians(30)  # until the target is this far round
@@ -44,13 +45,16 @@ class Director:
         self.seed = seed
         self.previews = Previews(self)
         self._actions = 0
+        self._introductions = math.inf  # when walkers next hear of bodies that are not theirs
         self._events: list[Event] = []
 
     def advance_to(self, time: float) -> None:
         """The result is the same to the bit, whatever times were passed on the way."""
-        while self.previews.by_name and (due := self.previews.due) <= time:
+        while (due := min(self.previews.due, self._introductions)) <= time:
             self._frame(due)
             self.previews.wake()
+            if self._introductions <= due:
+                self._introductions = due + INTRODUCE_EVERY if self.cast.introduce() else math.inf
         self._frame(time)
 
     def _frame(self, time: float) -> None:
@@ -101,6 +105,9 @@ class Director:
                 self.order(member, state.TURN_DIALS)
             case commands.SetTransition():
                 performers["style"][member.row] = TRANSITIONS.index(command.transition)
+            case commands.SetWalker():
+                self.cast.change_walker(member, choose(command.walker, command.motions), self.time)
+                self.mingle()
             case commands.Stop():
                 self.order(member, state.STOP)
             case commands.Halt():
@@ -123,11 +130,17 @@ class Director:
         self.cast.add(
             name,
             character_named(character),
-            values.choice("walker", command.walker, WALKERS),
+            choose(command.walker, command.motions),
             (command.at[0], command.at[1], command.facing),
             zlib.crc32(f"{self.seed} {name}".encode()) >> 1,
             self.time,
         )
+        if len(self.cast.carriers.walkers) > 1:
+            self.mingle()
+
+    def mingle(self) -> None:
+        """Bodies that different things carry are now about, and must not walk into each other."""
+        self._introductions = self.time
 
     def _load_verb(self, path: Path) -> str:
         verb, troupe = read_verb(path), self.cast.troupe
@@ -200,6 +213,8 @@ class Director:
 
     def _go_to(self, member: Member, command: commands.GoTo) -> int:
         self.previews.cut(member)
+        if self._introductions <= self.time:
+            self.advance_to(self.time)
         member.walker.go_to(member.row, command.x, command.z, command.facing)
         self.end_walk(member, "interrupted", self.time)
         self._actions += 1

@@ -6,31 +6,37 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from shosa.figures.characters import CHARACTERS
-from shosa.stage.commands import AddAgent, Command, LoadClip, LoadVerb
+from shosa.stage.commands import AddAgent, Command, LoadClip, LoadVerb, SetWalker
 from shosa.verbs.files import files_of_verb
+from shosa.walkers.choice import clip_files
 
 
 def with_paths(command: Command, change: Callable[[str], str]) -> Command:
     """The same command, with each path in it changed."""
-    match command:
-        case LoadVerb() | LoadClip():
-            return replace(command, path=change(command.path))
-        case AddAgent(character=str(character)) if character not in CHARACTERS:
-            return replace(command, character=change(character))
+    if isinstance(command, LoadVerb | LoadClip):
+        return replace(command, path=change(command.path))
+    if isinstance(command, AddAgent) and command.character not in (None, *CHARACTERS):
+        command = replace(command, character=change(str(command.character)))
+    if isinstance(command, AddAgent | SetWalker):
+        return replace(command, motions=tuple(map(change, command.motions)))
     return command
 
 
 def files_read(command: Command) -> list[Path]:
     """With those that they refer to. The readers are imported only if they were used."""
-    match command:
-        case LoadVerb():
-            return files_of_verb(Path(command.path))
-        case LoadClip():
-            from shosa.formats import clips
+    files, clips = [], []
+    if isinstance(command, LoadVerb):
+        files = files_of_verb(Path(command.path))
+    elif isinstance(command, LoadClip):
+        clips = [Path(command.path)]
+    elif isinstance(command, AddAgent | SetWalker) and command.motions:
+        clips = clip_files(command.motions)
+    if isinstance(command, AddAgent) and command.character not in (None, *CHARACTERS):
+        from shosa.formats import characters
 
-            return clips.files_of(Path(command.path))
-        case AddAgent(character=str(character)) if character not in CHARACTERS:
-            from shosa.formats import characters
+        files = characters.files_of(Path(str(command.character)))
+    if clips:
+        from shosa.formats.clips import files_of
 
-            return characters.files_of(Path(character))
-    return []
+        files = [*files, *(file for clip in clips for file in files_of(clip))]
+    return list(dict.fromkeys(files))

@@ -45,6 +45,7 @@ class Previews:
         preview = self.by_name.setdefault(member.name, Preview())
         preview.name, preview.action, preview.holds = command.verb, action, command.hold
         preview.began, preview.ends, preview.due = director.time, ends, ends
+        director.mingle()
         director.tell("started", member, command.verb, action)
 
     def queue(self, member: Member, command: Play, action: int) -> None:

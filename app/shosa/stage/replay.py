@@ -12,10 +12,11 @@ from shosa.errors import ShosaError
 from shosa.motion.character import Character
 from shosa.motion.ground import Ground
 from shosa.stage import commands
-from shosa.stage.director import Director, character_named
+from shosa.stage.director import DEFAULT_CHARACTER, Director, character_named
 from shosa.stage.events import Event
 from shosa.stage.tape import poses
 from shosa.stage.tape.lines import Chunk, Tape
+from shosa.walkers.choice import choose, prepare
 
 CHECK_EVERY = 3  # stored frames: a tenth of a second
 SNAPSHOT_SECONDS = 5.0
@@ -105,12 +106,16 @@ class Replay:
 
 
 def _with_stand_in(command: commands.Command) -> commands.Command:
-    """Where a character's file cannot be loaded, Hana takes its poses."""
-    if isinstance(command, commands.AddAgent) and command.character is not None:
+    """Where an agent's files cannot be loaded, Hana or the `steps` walker takes its poses."""
+    if isinstance(command, commands.AddAgent):
         try:
-            character_named(command.character)
+            character_named(command.character or DEFAULT_CHARACTER)
         except ShosaError:
-            return replace(command, character=None)
+            command = replace(command, character=None)
+        try:
+            prepare(choose(command.walker, command.motions))
+        except ShosaError:
+            command = replace(command, walker="steps", motions=())
     return command
 
 

@@ -17,6 +17,7 @@ from shosa.stage.director import Director
 from shosa.stage.events import Event
 from shosa.stage.scenes import Scene, load_scene
 from shosa.stage.tape.journal import Journal, blank_tape
+from shosa.walkers.choice import Motions, choose
 
 FOREIGN_SUFFIXES = (".bvh", ".amc", ".asf", ".glb", ".gltf", ".vrma", ".fbx")
 
@@ -93,14 +94,16 @@ class Stage:
         at: Sequence[float] | Array = (0.0, 0.0),
         facing: float = 0.0,
         walker: str = "steps",
+        motions: Motions = None,
     ) -> Agent:
         """Stand an agent on the floor.
 
         `character` is "hana", "ren", or a glTF or VRM file; by default the built-in of the agent's
-        name, or else Hana.
+        name, or else Hana. `motions` are files and folders, for a walker that plays clips.
         """
         character = None if character is None else values.path("character", character)
-        self.submit(commands.AddAgent(name, character, cast(tuple[float, ...], at), facing, walker))
+        place, clips = cast(tuple[float, ...], at), choose(walker, motions).motions
+        self.submit(commands.AddAgent(name, character, place, facing, walker, clips))
         return self._agents[name]
 
     def remove_agent(self, name: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, records
-from shosa.walkers import WALKERS
+from shosa.walkers.choice import Choice, prepare
 from shosa.walkers.handover import INSTANT, Handover
 from shosa.walkers.playback import Playback
 from shosa.walkers.protocol import CARRIAGE, Carrier, Walker
@@ -21,18 +21,18 @@ class Carriers:
         self.carried = records(0, CARRIAGE)  # as the walkers and clips write them
         self.playbacks: dict[int, Playback] = {}  # by row
         self._ground = ground
-        self._walkers: dict[str, Walker] = {}
+        self.walkers: dict[Choice, Walker] = {}
         self._handovers: dict[int, Handover] = {}
 
-    def walker(self, name: str, time: float) -> Walker:
-        if name not in self._walkers:
-            self._walkers[name] = WALKERS[name](self._ground)
-            self._walkers[name].advance(time, self.carried)
-        return self._walkers[name]
+    def walker(self, choice: Choice, time: float) -> Walker:
+        if choice not in self.walkers:
+            self.walkers[choice] = prepare(choice).walker(self._ground)
+            self.walkers[choice].advance(time, self.carried)
+        return self.walkers[choice]
 
     def advance(self, time: float) -> tuple[Array, list[tuple[int, float]]]:
         """Everyone's carriage at `time`, and the arrivals on the way."""
-        carriers: list[Carrier] = [*self._walkers.values(), *self.playbacks.values()]
+        carriers: list[Carrier] = [*self.walkers.values(), *self.playbacks.values()]
         arrivals = [each for carrier in carriers for each in carrier.advance(time, self.carried)]
         if not self._handovers:
             return self.carried, arrivals
@@ -48,14 +48,14 @@ class Carriers:
 
     @contextlib.contextmanager
     def handing_over(
-        self, row: int, walker: Walker, time: float
+        self, row: int, walker: Walker, time: float, successor: Walker | None = None
     ) -> Iterator[tuple[float, float, float]]:
         """Splice over a change in what carries a body. Gives the x, z and facing to go on from."""
         old = self._look_ahead(row, walker, time)
         self.forget(row)
         x, _, z = old[0].hips + (old[1].hips - old[0].hips) * (COASTING / INSTANT)
         yield float(x), float(z), float(old[0].heading)
-        self._handovers[row] = Handover(old, self._look_ahead(row, walker, time), time)
+        self._handovers[row] = Handover(old, self._look_ahead(row, successor or walker, time), time)
 
     def _look_ahead(self, row: int, walker: Walker, time: float) -> Array:
         """A copy of its carrier is run on, since past frames would depend on the step size."""

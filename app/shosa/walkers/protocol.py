@@ -67,5 +67,11 @@ class Walker(Carrier, Protocol):
     def halt(self, slot: int) -> None:
         """Stop as soon as a person could."""
 
+    def see_others(self, others: Array) -> None:
+        """Learn of the bodies that it does not carry: rows of x, z and 1 if walking, else 0.
+
+        It is told four times a second, and goes around them as it does around its own.
+        """
+
     def route(self, slot: int) -> Array:
         """(n, 2) the way still to go, from the body's place to its goal. Empty with no goal."""

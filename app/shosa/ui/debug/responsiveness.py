@@ -65,7 +65,7 @@ class ResponsivenessTab:
     def _keep_trials_current(self) -> None:
         probe = self._session.probe
         walker, skeleton, gait = (
-            probe.member.walker_name,
+            probe.member.choice.walker,
             probe.member.character.skeleton,
             probe.gait,
         )

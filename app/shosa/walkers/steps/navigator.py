@@ -36,6 +36,7 @@ class Navigator:
 
     def __init__(self, ground: Ground, crowd: Crowd) -> None:
         self._finder, self._crowd, self._is_bare = RouteFinder(ground), crowd, ground == Ground()
+        self.others = np.zeros((0, 3))  # as `Walker.see_others` gives them
         _someone_stands_in_way(
             crowd.bodies, crowd.steerings, 0, 0j, 0j
         )  # or a click would compile it
@@ -45,8 +46,10 @@ class Navigator:
         bodies, steerings = self._crowd.bodies, self._crowd.steerings
         here, there = complex(steerings["place"][slot]), complex(bodies["wish"][slot])
         start, wish = as_point(here), as_point(there)
-        if self._is_bare and not _someone_stands_in_way(
-            bodies, steerings, slot, here, there - here
+        if (
+            self._is_bare
+            and not len(self.others)
+            and not _someone_stands_in_way(bodies, steerings, slot, here, there - here)
         ):
             way, people = [wish], []
         else:
@@ -92,7 +95,7 @@ class Navigator:
         modes, places = self._crowd.bodies["mode"], self._crowd.steerings["place"]
         counted = (modes == state.STANDING) | (modes == state.SETTLING)
         counted[slot] = False
-        others = places[counted]
+        others = np.r_[places[counted], self.others[self.others[:, 2] == 0] @ (1j, 1, 0)]
         detours = abs(others - places[slot]) + abs(others - self._crowd.bodies["wish"][slot])
         return [as_point(place) for place in others[np.sort(np.argsort(detours)[:MOST_PEOPLE])]]
 

@@ -113,6 +113,9 @@ class StepsWalker:
         body["waypoints"] = 0
         self._rouse(body)
 
+    def see_others(self, others: Array) -> None:
+        self._navigator.others = others
+
     def route(self, slot: int) -> Array:
         self._body(slot)
         return np.array(self._navigator.remaining(slot)).reshape(-1, 2)

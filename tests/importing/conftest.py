@@ -1,6 +1,3 @@
-import os
-from pathlib import Path
-
 import pytest
 
 from shosa.formats.clips import load_clip
@@ -17,10 +14,3 @@ def load(tmp_path):
         return load_clip(tmp_path / name)
 
     return load
-
-
-@pytest.fixture(scope="session")
-def captures():
-    if not (folder := os.environ.get("SHOSA_TEST_DATA")):
-        pytest.skip("SHOSA_TEST_DATA does not name the folder of public captures")
-    return Path(folder)

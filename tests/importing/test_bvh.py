@@ -133,12 +133,13 @@ def nested(depth):
         (CLEAN.replace("Xrotation", "Wrotation", 1), "line 5: expected a channel"),
         (CLEAN.replace("Time: 0.03333333", "Time: 0"), "Frame Time must be"),
         (CLEAN.replace(f"Frames: {FRAMES}", "Frames: 999999999"), "more than the limit"),
+        (CLEAN + "0\n" * 2_000_000, "more lines than the limit"),
         (nested(5_000), "line 102: joints are nested deeper than the limit of 100"),
         (nested(0) + "JOINT b { }\n" * 3_000, "more joints than the limit of 2,000"),
         (bvh(build("Tail=hips Tip=spine")), "not found: hips, head, .*mapping file"),
         (re.sub("OFFSET.*", "OFFSET 0 0 0", CLEAN), "has no length"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_cannot_be_read_is_refused_by_cause(load, text, cause):
     with pytest.raises(ShosaError, match=rf"clip.bvh.*{cause}"):

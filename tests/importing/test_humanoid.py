@@ -1,9 +1,11 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
 from importing.gltf_files import animated
-from importing.performer import along_bones, assert_performs, bvh
+from importing.performer import along_bones, assert_performs, bvh, pose
 from importing.rigs import HANDY, PLAIN, RIGS, as_rig, bones_of, build, renamed
 from shosa import ShosaError
 from shosa.formats.clips import load_clip
@@ -40,6 +42,19 @@ def test_limbs_are_found_with_no_names_however_the_body_is_turned_and_sized(name
 def test_a_rig_with_neither_names_nor_a_rest_pose_is_told_by_its_motion(load):
     joints = renamed(PLAIN, lambda index, _: f"j{index}")
     assert_performs(load(bvh(joints, axes=along_bones(joints))))
+
+
+def test_sides_that_are_named_the_wrong_way_round_go_by_the_toes(load):
+    swaps = {"Left": "Right", "Right": "Left"}
+    joints = renamed(HANDY, lambda _, name: re.sub("Left|Right", lambda m: swaps[m[0]], name))
+    assert_performs(load(bvh(joints)))
+
+
+def test_feet_tucked_back_in_the_rest_pose_do_not_exchange_the_sides():
+    legs = {"UpperLeg": ("X", -40), "LowerLeg": ("X", 90), "Foot": ("X", 90)}
+    tucked = pose(1, **{side + b: turn for side in ("left", "right") for b, turn in legs.items()})
+    rig = as_rig(RIGS["VRM"])
+    assert found(Rig(rig.names, rig.parents, tucked.positions[0])) == bones_of(RIGS["VRM"])
 
 
 def test_a_mapping_overrides_names_and_can_leave_a_bone_out():

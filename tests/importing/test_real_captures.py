@@ -19,6 +19,7 @@ SAMPLE = {  # with the frame where each begins
     "mocap/styles-accad/Male1_B3_Walk.bvh": 0,
     "mocap/styles-bandai/dataset-1/dataset-1_bye_normal_001.bvh": 0,
     "characters/khronos/CesiumMan.glb": 0,
+    "characters/gdquest-mannequiny.glb": 0,
     "characters/vrm/idle_loop.vrma": 0,
 }
 

@@ -122,6 +122,18 @@ def test_a_jump_that_falls_too_slowly_suggests_the_true_rate(load):
     assert not clip.warnings and np.allclose(clip.hips, hips, atol=0.003)
 
 
+def test_hips_that_face_away_from_the_legs_are_reported(load):
+    wrung = perform(leftUpperLeg=("Y", 120), rightUpperLeg=("Y", 120))
+    assert "hips face away" in load(bvh(PLAIN, wrung)).warnings[0]
+
+
+def test_a_floor_that_drifts_is_levelled_but_a_step_up_is_kept(load):
+    for rise, until, kept in ((0.1, 240, 0.0), (0.5, 70, 0.5)):
+        heights = np.interp(np.arange(300), (60, until), (0, rise))
+        clip = load(bvh(PLAIN, pose(300, REFERENCE.rest[0] + np.outer(heights, (0, 1, 0)))))
+        assert clip.hips[-1, 1] - clip.hips[0, 1] == pytest.approx(kept, abs=0.01)
+
+
 def test_a_mapping_overrides_the_up_axis_the_scale_and_the_start(load):
     clip = load(CLEAN, mapping="up = '-y'\nfirst = 3")
     assert clip.first == 3 and (np.diff(clip.in_world()[0][5, [BONE["head"], FOOT[0]], 1]) > 1)

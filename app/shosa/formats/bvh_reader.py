@@ -47,6 +47,7 @@ def _parse(path: Path) -> tuple[list[Joint], Array, float, list[str]]:
         cause = f"Frame Time must be from {1 / most:g} to {1 / least:g} seconds, not {timing[2]}"
         raise FileError(f"{path}, line {time_line}: {cause}")
 
+    limits.check_lines(path, text, 4)  # a frame, and some blank ones
     lines = itertools.islice(enumerate(text.split("\n"), 1), time_line, None)
     rows = [(line, row) for line, row in lines if row and not row.isspace()]
     del text, motion, timing

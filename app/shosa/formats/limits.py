@@ -18,6 +18,14 @@ def check_joints(place: object, count: int, depth: int) -> None:
         raise FileError(f"{place}: joints are nested deeper than the limit of {MOST_DEPTH}")
 
 
+def check_lines(place: object, text: str, each_frame: int) -> None:
+    """Before a text is split, since a header's count of frames may be false."""
+    if text.count("\n") > each_frame * MOST_FRAMES:
+        raise FileError(
+            f"{place}: it has more lines than the limit of {MOST_FRAMES:,} frames allows"
+        )
+
+
 def check_frames(place: object, frames: int, joints: int) -> None:
     most = min(MOST_FRAMES, MOST_JOINT_FRAMES // max(joints, 1))
     if frames > most:

@@ -6,8 +6,8 @@ from types import MappingProxyType
 from shosa.errors import BadValueError, unknown
 from shosa.motion.capture import Rig
 from shosa.motion.humanoid.search import ARM, LEG, Search
-from shosa.motion.humanoid.shape import Limb, is_on_all_fours
-from shosa.motion.skeleton import BONE, BONES, SIDES
+from shosa.motion.humanoid.shape import Limb, is_mirrored, is_on_all_fours
+from shosa.motion.skeleton import BONE, BONES, MIRRORED, SIDES
 
 REQUIRED = (
     "hips",
@@ -39,9 +39,17 @@ def find_humanoid(rig: Rig, given: Mapping[str, str] = MappingProxyType({})) -> 
     bones = {bone: found[bone] for bone in BONES if bone in found and given.get(bone) != ""}
     if missing := [bone for bone in REQUIRED if bone not in bones]:
         raise _refusal("", missing)
-    leg, arm = (Limb(*(bones["left" + bone] for bone in kind)) for kind in (LEG, ARM))
-    if "leftUpperArm" not in known and is_on_all_fours(rig, bones["hips"], leg, arm):
+    if "leftUpperArm" in known:
+        return bones
+    legs, arms = (
+        (Limb(*(bones["left" + b] for b in kind)), Limb(*(bones["right" + b] for b in kind)))
+        for kind in (LEG, ARM)
+    )
+    if is_on_all_fours(rig, bones["hips"], legs[0], arms[0]):
         raise _refusal("it stands on four legs, so ", [s + bone for s in SIDES for bone in ARM])
+    if not any(bone.startswith(SIDES) for bone in known) and is_mirrored(rig, legs, arms):
+        swapped = {BONES[MIRRORED[BONE[bone]]]: joint for bone, joint in bones.items()}
+        return {bone: swapped[bone] for bone in BONES if bone in swapped}
     return bones
 
 

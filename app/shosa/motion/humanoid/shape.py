@@ -121,6 +121,18 @@ def left_first(rig: Rig, legs: Pair, arms: Pair) -> tuple[Pair, Pair]:
     return ordered(legs), ordered(arms)
 
 
+def is_mirrored(rig: Rig, legs: Pair, arms: Pair) -> bool:
+    """Whether what is called left is plainly on the right, as from a left-handed program."""
+    rest = rig.rest
+    up = unit(rest[arms[0].upper] + rest[arms[1].upper] - rest[legs[0].end] - rest[legs[1].end])
+    forwards = [unit(np.cross(rest[a.upper] - rest[b.upper], up)) for a, b in (legs, arms)]
+    toes = [rest[rig.chain(leg.end)[-1]] - rest[leg.end] for leg in legs]
+    is_standing = all(
+        (rest[leg.upper] - rest[leg.end]) @ up > 0.92 * span(rig, leg) for leg in legs
+    )
+    return is_standing and bool((np.array(forwards) @ unit(np.array(toes)).T < -0.6).all())
+
+
 def head_above(rig: Rig, hips: int, arms: Sequence[int], ignored: Collection[int]) -> int | None:
     """On the branch that carries on from the chest."""
     if (chest := rig.fork(*arms)) is None:

@@ -20,7 +20,8 @@ from shosa.motion.turns import (
 )
 
 BENT = np.radians(25)  # from here on a bend shows where the hinge is
-SURELY_BENT = (0.25, 0.7)  # radians over which a bend ceases to be taken for overstretching
+BENDING = (0.25, 0.7)  # radians over which a bend in any direction sets the twist
+SURELY_BENT = (0.8, 1.4)  # radians over which a bend ceases to be taken for overstretching
 NEARLY_STRAIGHT = (
     0.05,
     0.45,
@@ -56,8 +57,8 @@ def aim_limb(
     sideways = unit(np.cross(upper, usual))
     usual, bend = np.cross(sideways, upper), np.cross(upper, lower)
     with_usual, against = np.vecdot(bend, usual), np.vecdot(bend, sideways)
-    sure = _ramp(angle(upper, lower), SURELY_BENT)
-    weight = np.maximum(_ramp(with_usual, NEARLY_STRAIGHT), sure)
+    bent, sure = (_ramp(angle(upper, lower), span) for span in (BENDING, SURELY_BENT))
+    weight = np.maximum(_ramp(with_usual, NEARLY_STRAIGHT), bent)
     roll = weight * np.arctan2(against, with_usual + (1 - sure) * np.maximum(-2 * with_usual, 0))
     axis = usual * np.cos(roll)[:, None] + sideways * np.sin(roll)[:, None]
 

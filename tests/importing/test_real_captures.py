@@ -19,7 +19,6 @@ SAMPLE = {  # with the frame where each begins
     "mocap/styles-accad/Male1_B3_Walk.bvh": 0,
     "mocap/styles-bandai/dataset-1/dataset-1_bye_normal_001.bvh": 0,
     "characters/khronos/CesiumMan.glb": 0,
-    "characters/gdquest-mannequiny.glb": 0,
     "characters/vrm/idle_loop.vrma": 0,
 }
 
@@ -58,6 +57,11 @@ def test_a_wrong_frame_rate_is_noticed(captures):
 
 def test_a_performer_who_lies_down_throughout_stays_down(captures):
     assert load_clip(captures / "mocap/styles-accad/Male1_A9_LieDown.bvh").hips[:, 1].max() < 0.25
+
+
+def test_a_rig_saved_in_mid_jump_keeps_its_sides_and_uses_its_bind_pose(captures):
+    found = read_motion(captures / "characters/gdquest-mannequiny.glb", "idle", Overrides())
+    assert (found.rig.names[found.joints["leftFoot"]], found.rest) == ("foot.l", "file")
 
 
 def test_a_fox_is_refused(captures):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from shosa.cli import output
 from shosa.cli.export import INTERRUPTED
 from shosa.errors import ShosaError
 
@@ -41,10 +42,16 @@ def fetch(
         typer.confirm("Use it for non-commercial purposes only?", abort=True)
     try:
         folder = _fetch_with_progress(name, motions.size, mirror)
+        typer.echo(f"Fetched {name} to {folder}")
+        with output.working("Building its verbs"):
+            from shosa.verbs.captured.recipes import build_verbs
+
+            verbs = build_verbs(name, folder)
     except KeyboardInterrupt:
         typer.echo("shosa: cancelled; run it again to fetch the rest", err=True)
         raise typer.Exit(INTERRUPTED) from None
-    typer.echo(f"Fetched {name} to {folder}")
+    for verb in verbs:
+        typer.echo(f"Verb: {verb}")
 
 
 def _fetch_with_progress(name: str, size: int, mirror: str | None) -> Path:

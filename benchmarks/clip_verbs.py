@@ -160,7 +160,7 @@ def main() -> None:
             if draft.kind == "gesture":
                 gestures.append(path)
                 compare_warps(draft, folder / "trial.toml")
-        runs = [functools.partial(interrupt, gestures, seed) for seed in range(20)]
+        runs = [functools.partial(interrupt, gestures, seed) for seed in range(60)]
         ratios = [continuity_ratio(run, floor=4.0) for run in runs]
         print(f"continuity ratio: median {np.median(ratios):.2f}, worst {max(ratios):.2f}")
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.interpolate import make_interp_spline
 from scipy.spatial.transform import Rotation
 from typer.testing import CliRunner
 
@@ -12,6 +13,7 @@ import shosa
 from acted import DT, act
 from shosa.cli.app import app
 from shosa.formats.bvh_writer import write_bvh
+from shosa.formats.clips import load_clip
 from shosa.measures import continuity_ratio
 from shosa.motion.gait import Gait
 from shosa.motion.skeleton import HAND, REFERENCE, SHOULDER, SPINE
@@ -200,3 +202,22 @@ def test_the_bandai_namco_styles_make_four_verbs(captures, tmp_path):
     bow, bye, guide, walk = map(read_verb, build_verbs("bandai", tmp_path))
     assert "trunk" in bow.parts and bye.repeats and "right-arm" in guide.parts
     assert walk.gait({"mood": -1}).cadence < 90 < walk.gait({"mood": 1}).cadence
+
+
+@pytest.mark.parametrize("rate", [24, 59.94, 120])
+def test_a_calibration_frame_is_left_out_and_any_frame_rate_loops_in_the_same_time(tmp_path, rate):
+    clip = load_clip(act(tmp_path / "walk.bvh", "walk"))
+    times = np.arange(0, clip.times[-1], 1 / rate)
+    hips, rotations = (
+        make_interp_spline(clip.times, t)(times) for t in (clip.hips, clip.rotations)
+    )
+    hips[0], rotations[0] = REFERENCE.rest[0], (0, 0, 0, 1)
+    with (tmp_path / "other.bvh").open("wb") as file:
+        write_bvh(file, REFERENCE, hips, rotations, 1 / rate)
+    clips = (tmp_path / "walk.bvh",), (tmp_path / "other.bvh", {"rate": 1})
+    draft = made(tmp_path / "both.toml", *clips, kind="walk")
+    assert draft.performance(draft.clips[1]).times[0] == pytest.approx(1 / rate, rel=1e-3)
+    verb = read_verb(tmp_path / "both.toml")
+    assert verb.gait({"rate": 1})[:2] == pytest.approx(verb.gait({})[:2], rel=0.04)
+    assert verb.poses[:, :3] == pytest.approx(verb.poses[:, -3:])
+    assert np.abs(verb.poses[1] - verb.poses[0]).max() < 0.1

@@ -16,6 +16,7 @@ FOLD = 0.15  # m above and below the hips, within which the column turns from tr
 SKIRT_ROUNDNESS = 0.3  # of its section: 1 is an ellipse, and 0 is nearly a rectangle
 FLOOR_ROOM = 0.35  # m above the ankles that the hands of very long arms keep to
 FLOOR_LIFT = 0.3  # upward, for each unit that they are pushed aside
+CORE = (0.1, 0.8)  # of the body's radius: where a hand is not pushed out at all, and in full
 PALMS_APART = 0.03  # m between the wrists, at the very least
 PALMS_NEAR = 0.13  # m between the wrists, within which facing palms are laid flat
 HANDS_NEAR = 0.11  # m apart in height and depth, beyond which hands pass instead of meeting
@@ -35,10 +36,13 @@ def _with_floor(
 
 
 @jitable
-def from_trunk(
+def _in_column(
     build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
-) -> tuple[float, Vec3]:
-    """The body is an oval column from the neck to the hips, and from there toward the knees."""
+) -> tuple[float, float, float, Vec3, Vec3]:
+    """The body is an oval column from the neck to the hips, and from there toward the knees.
+
+    Returns the point's radius (1 on the surface), height and x in it, the way out, and the left.
+    """
     hips, margin = vec.load(positions, HIPS), margin * build.reach + build.hand_margin
     column, offset = vec.sub(vec.load(positions, build.trunk_top), hips), vec.sub(point, hips)
     knees = vec.add(vec.load(positions, LOWER_LEG[0]), vec.load(positions, LOWER_LEG[1]))
@@ -55,6 +59,22 @@ def from_trunk(
     corners = 2 * (1 - SKIRT_ROUNDNESS) * (1 - chest) * x * x * z * z
     radius = math.sqrt(math.sqrt((x * x + z * z + 0.01) ** 2 - corners))
     outward = vec.add(vec.scale(left, x / width), vec.scale(ahead, z / depth))
+    return radius, height, x, outward, left
+
+
+@jitable
+def firmness(build: Record, fingers: Vec3, positions: Array, orientations: Array) -> float:
+    """A hand that is led through the middle of the body is let through: pushed out, it would
+    jump from one side to the other."""
+    radius, height, _, _, _ = _in_column(build, fingers, 0.0, positions, orientations)
+    return 1 - smooth.ease(radius, CORE[1], CORE[0]) * smooth.ease(height, 1.0, 0.6)
+
+
+@jitable
+def from_trunk(
+    build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
+) -> tuple[float, Vec3]:
+    radius, height, x, outward, left = _in_column(build, point, margin, positions, orientations)
     slope = math.sqrt(vec.dot(outward, outward) + 0.5)
     inside = smooth.ramp((1 - radius) * radius / slope, SOFTNESS * build.reach)
     inside, way = inside * (1 - smooth.ease(height, 0.8, 1.15)), vec.scale(outward, 1 / slope)

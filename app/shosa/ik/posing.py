@@ -23,6 +23,7 @@ MOUTH = channels.FACE + kinematics.FACE.index("mouth")
 JAW_OPENING = 0.2  # radians, with the mouth wide open
 CHEST_HEIGHT = 0.4  # m above the hips
 MIDDLE_KNUCKLE = 7  # bones from the hand
+FINGERS = 1.7  # times as far from the wrist as that knuckle
 DAMPING = 0.012  # m²; a push along the arm, which no turn can give, is let go
 
 # The arm's corrections, in order: (which, where from wrist (0) to knuckle (1), margin in metres).
@@ -32,7 +33,7 @@ CORRECTIONS = (
     (HANDS, 0.0, 0.0),
     (HEAD, 0.0, 0.028),
     (HEAD, 1.0, 0.015),
-    (TRUNK, 1.7, 0.010),
+    (TRUNK, FINGERS, 0.010),
     (TRUNK, 0.0, 0.022),
     (TRUNK, -1.4, 0.015),
     (TRUNK, 0.0, 0.022),
@@ -133,6 +134,14 @@ def place_arms(
         for side in range(2):
             end = HAND[side] + aim.KNUCKLE + 1
             kinematics.forward(offsets, local, SHOULDER[side], end, placed, turned)
+        firmness = (
+            clearance.firmness(
+                build, _along_hand(0, FINGERS, offsets, placed, turned), placed, turned
+            ),
+            clearance.firmness(
+                build, _along_hand(1, FINGERS, offsets, placed, turned), placed, turned
+            ),
+        )
         for which, share, margin in CORRECTIONS:
             points = (
                 _along_hand(0, share, offsets, placed, turned),
@@ -151,6 +160,7 @@ def place_arms(
                         push = clearance.from_head(build, point, margin, placed, turned)
                     else:
                         push = clearance.from_trunk(build, point, margin, placed, turned)
+                        push = push[0] * firmness[side], push[1]
                     if push[0] == 0:
                         continue
                     turn = _nudge(side, point, push[0], push[1], local, placed, turned)

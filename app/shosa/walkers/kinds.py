@@ -7,7 +7,8 @@ from typing import NamedTuple, Protocol
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
 from shosa.walkers.protocol import Walker
-from shosa.walkers.steps.walker import LEAST_GAIT, MOST_GAIT, StepsWalker
+from shosa.walkers.routed import LEAST_GAIT, MOST_GAIT
+from shosa.walkers.steps.walker import StepsWalker
 
 
 class Parameter(NamedTuple):
@@ -52,8 +53,106 @@ GAIT = {
     "sway": _gait("sway", "Times the usual twist and roll of the pelvis"),
 }
 
+
+def _playing(correction: float, blend: float = 0.3) -> dict[str, Parameter]:
+    return {
+        "correction": Parameter(
+            correction,
+            0.0,
+            180.0,
+            "Degrees a second by which the body may be turned beyond what its clips do",
+            (0, 10, 20, 40, 60, 90),
+        ),
+        "blend": Parameter(
+            blend, 0.1, 1.0, "Seconds over which a jump is spliced", (0.1, 0.2, 0.3, 0.45, 0.6)
+        ),
+        "shuffle": Parameter(
+            0.45,
+            0.2,
+            1.0,
+            "Metres from the goal within which small steps, from no clip, may end the walk",
+            (0.25, 0.35, 0.45, 0.6),
+        ),
+    }
+
+
+def _graph(threshold: float, transitions: int, jump_cost: float) -> dict[str, Parameter]:
+    return {
+        "threshold": Parameter(
+            threshold,
+            0.001,
+            0.5,
+            "Metres, root mean square, by which two poses may differ across a jump",
+            (0.02, 0.03, 0.04, 0.06, 0.08, 0.1, 0.14),
+        ),
+        "transitions": Parameter(
+            transitions, 1, 256, "The most jumps kept from one frame", (1, 2, 4, 8, 16, 32, 64)
+        ),
+        "jump_cost": Parameter(
+            jump_cost,
+            0.0,
+            10.0,
+            "Seconds that a jump between poses 0.1 m apart must save",
+            (0, 0.1, 0.3, 1, 3),
+        ),
+    }
+
+
+def _weight(usual: float, what: str) -> Parameter:
+    return Parameter(usual, 0.05, 10.0, f"Weight of {what}", (0.25, 0.5, 0.75, 1, 1.5, 2.5))
+
+
+GRAPH = _graph(0.1, 32, 0.3) | _playing(20.0)
+COARSE_GRAPH = {
+    "clusters": Parameter(30, 2, 1000, "Groups of like poses", (8, 15, 30, 60, 120, 240)),
+    **_graph(0.2, 64, 0.15),
+    **_playing(20.0),
+}
+MATCHING = {
+    "feet": _weight(0.75, "where the feet and the pelvis are"),
+    "velocities": _weight(1.0, "the velocities of the feet and the pelvis"),
+    "path": _weight(1.0, "the next second's path and facing"),
+    "interval": Parameter(6, 2, 30, "Thirtieths of a second between searches", (2, 4, 6, 12, 24)),
+    "jump_cost": Parameter(
+        0.5, 0.0, 100.0, "How much better than going on a match must be", (0, 0.5, 2, 5, 15)
+    ),
+    **_playing(60.0),
+}
+ARCADE = {
+    "turn_rate": Parameter(720.0, 30.0, 1440.0, "Degrees a second", (90, 180, 360, 720, 1440)),
+    "speed": Parameter(1.4, 0.4, 3.0, "Metres a second", (0.7, 1.0, 1.4, 2.0, 2.8)),
+}
+
+
+# These import when they are called, so that a start with `steps` does not wait for scipy.
+def _bake_graph(files: Sequence[Path], settings: Mapping[str, float]) -> Way:
+    from shosa.walkers.clips.ways import graph_way, reel_of
+
+    return graph_way(reel_of(files), settings)
+
+
+def _bake_matching(files: Sequence[Path], settings: Mapping[str, float]) -> Way:
+    from shosa.walkers.clips.ways import matching_way, reel_of
+
+    return matching_way(reel_of(files), settings)
+
+
+def _bake_arcade(_: Sequence[Path], settings: Mapping[str, float]) -> Way:
+    from shosa.walkers.clips.ways import arcade_way
+
+    return arcade_way(settings)
+
+
 WALKERS = {
     "steps": Kind(
         "Plans each footstep, within human limits", GAIT, lambda *_: _Unbaked(StepsWalker, {})
     ),
+    "matching": Kind(
+        "Searches its clips for the best fit to its path", MATCHING, _bake_matching, True
+    ),
+    "graph": Kind("Jumps between like frames of its clips", GRAPH, _bake_graph, True),
+    "coarse-graph": Kind(
+        "Jumps within clusters of its clips' poses", COARSE_GRAPH, _bake_graph, True
+    ),
+    "arcade": Kind("Turns at once under a looped walk; its feet slide", ARCADE, _bake_arcade),
 }

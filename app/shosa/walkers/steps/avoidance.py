@@ -30,7 +30,7 @@ ONE_SPOT = 0.1  # m
 VEER_GAIN = 1.5  # more than the bare need, since the heading lags
 MOST_VEER = math.radians(70.0)
 VEER_RESPONSE = 0.3  # of the change, at each look
-PATIENCE = 1.6  # s without getting nearer, before another route is sought
+STALE = 0.5  # s for which a body of another walker is taken to go on as it was seen to
 SECOND_THOUGHTS = 0.7  # s before a goal that falls short of the wish is tried again
 TURNING_BACK = 2.0  # rad still to turn: such a body is not expected to get nearer yet
 HEADWAY = 0.03  # m that count as getting nearer
@@ -52,8 +52,46 @@ def _limit(body: Record, place: complex, normal: complex, gap: float) -> None:
 
 
 @jitable
+def _heed(
+    body: Record,
+    steering: Record,
+    offset: complex,
+    apart: complex,
+    velocity: complex,
+    walking: bool,
+    stood: int,
+) -> float:
+    """Keep clear of one person, on the way along `offset`. Returns the m/s of sidestep needed."""
+    course, distance, sidestep = offset * (1.0 / norm(offset)), norm(apart), 0.0
+    toward, gap = apart * (1.0 / distance), distance - PEOPLE_GAP
+    if walking:
+        closing = course * body.cruise - velocity
+        speed = norm(closing)
+        meeting = seen_from(closing, apart) * (1.0 / speed)
+        seconds, miss = meeting.real / speed, meeting.imag + KEEP_RIGHT
+        if 0.0 < seconds < min(FORESIGHT, steering.left / body.cruise):
+            lacking = max(PASSING_GAP - abs(miss), 0.0)
+            sidestep = -math.copysign(lacking, miss) / max(seconds, LAST_MOMENT)
+        if seen_from(toward, velocity).real < 0.0:
+            gap *= 0.5  # the other is taking up its half
+    elif body.waypoints > 0 and stood > body.routed:
+        local = seen_from(course, apart)
+        if norm(local - within(local.real, 0.0, norm(offset))) < PEOPLE_GAP:
+            body.news = OUTDATED
+    if distance > ONE_SPOT:  # two who were put on one spot may part in any direction
+        _limit(body, steering.place, -toward, gap)
+    return sidestep
+
+
+@jitable
 def look_about(
-    slot: int, tick: int, bodies: Array, steerings: Array, route: Array, blocks: Array
+    slot: int,
+    tick: int,
+    bodies: Array,
+    steerings: Array,
+    route: Array,
+    blocks: Array,
+    strangers: Array,
 ) -> None:
     """Set a body's limits and its veer, and raise news if it needs another route."""
     body, steering = bodies[slot], steerings[slot]
@@ -71,32 +109,21 @@ def look_about(
             _limit(body, place, outside * block.ahead * (1.0 / distance), distance - FURNITURE_GAP)
 
     offset = route[steering.waypoint].place - place if body.waypoints > 0 else 0j
-    course = offset * (1.0 / norm(offset))
     sidestep = 0.0
     for other in range(len(bodies)):
         apart = steerings[other].place - place
         if max(abs(apart.real), abs(apart.imag)) > SIGHT:
             continue
-        if other == slot or bodies[other].mode == ABSENT:
-            continue
-        distance, velocity = norm(apart), steerings[other].velocity
-        toward, gap = apart * (1.0 / distance), distance - PEOPLE_GAP
-        if bodies[other].mode == STEPPING:
-            closing = course * body.cruise - velocity
-            speed = norm(closing)
-            meeting = seen_from(closing, apart) * (1.0 / speed)
-            seconds, miss = meeting.real / speed, meeting.imag + KEEP_RIGHT
-            if 0.0 < seconds < min(FORESIGHT, steering.left / body.cruise):
-                lacking = max(PASSING_GAP - abs(miss), 0.0)
-                sidestep -= math.copysign(lacking, miss) / max(seconds, LAST_MOMENT)
-            if seen_from(toward, velocity).real < 0.0:
-                gap *= 0.5  # the other is taking up its half
-        elif body.waypoints > 0 and bodies[other].stood > body.routed:
-            local = seen_from(course, apart)
-            if norm(local - within(local.real, 0.0, norm(offset))) < PEOPLE_GAP:
-                body.news = OUTDATED
-        if distance > ONE_SPOT:  # two who were put on one spot may part in any direction
-            _limit(body, place, -toward, gap)
+        if other != slot and bodies[other].mode != ABSENT:
+            velocity, walking = steerings[other].velocity, bodies[other].mode == STEPPING
+            sidestep += _heed(body, steering, offset, apart, velocity, walking, bodies[other].stood)
+    for other in range(len(strangers)):
+        them = strangers[other]
+        apart = them.place + them.velocity * min((tick - them.seen) * TICK, STALE) - place
+        if max(abs(apart.real), abs(apart.imag)) <= SIGHT:
+            sidestep += _heed(
+                body, steering, offset, apart, them.velocity, them.walking, them.stood
+            )
     veer = within(VEER_GAIN * sidestep / body.cruise, -MOST_VEER, MOST_VEER)
     body.veer += (veer - body.veer) * VEER_RESPONSE
 
@@ -105,5 +132,5 @@ def look_about(
     body.stalled += LOOK * min(body.gait[BRISKNESS], 1.0)
     if steering.left < body.least_left - HEADWAY or abs(steering.to_turn) > TURNING_BACK:
         body.least_left, body.stalled = steering.left, 0.0
-    if body.stalled > PATIENCE and body.waypoints > 0 and steering.left > HEADWAY:
+    if body.stalled > body.patience and body.waypoints > 0 and steering.left > HEADWAY:
         body.news = STUCK

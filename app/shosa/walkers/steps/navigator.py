@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from shosa.motion.ground import Ground
-from shosa.motion.jit import Array, kernel
+from shosa.motion.jit import Array, kernel, records
 from shosa.walkers.routes import PERSONAL_SPACE, Point, RouteFinder
 from shosa.walkers.steps import state
 from shosa.walkers.steps.state import Crowd, as_point
@@ -14,6 +14,7 @@ MOST_PEOPLE = 16  # the nearest ones, that one route goes around
 BLOCKING = 1.2  # m within which someone who walks may be what holds a body up
 MOST_SETBACKS = 4  # on one errand; after that a body stays where it is
 SAME_GOAL = 0.01  # m
+FASTEST = 4.0  # m/s; a stranger who is further from all that were seen before is a newcomer
 
 
 @kernel
@@ -36,10 +37,24 @@ class Navigator:
 
     def __init__(self, ground: Ground, crowd: Crowd) -> None:
         self._finder, self._crowd, self._is_bare = RouteFinder(ground), crowd, ground == Ground()
-        self.others = np.zeros((0, 3))  # as `Walker.see_others` gives them
+        self.strangers = records(0, state.STRANGER)
         _someone_stands_in_way(
             crowd.bodies, crowd.steerings, 0, 0j, 0j
         )  # or a click would compile it
+
+    def see_others(self, others: Array, tick: int) -> None:
+        """They have no names, so each is taken for the nearest of those that were seen before."""
+        before, now = self.strangers, records(len(others), state.STRANGER)
+        now["place"], now["walking"] = others[:, 1] + 1j * others[:, 0], others[:, 2] != 0
+        now["seen"], now["stood"] = tick, tick + 1
+        if len(before) and len(now):
+            same = before[abs(now["place"][:, None] - before["place"]).argmin(axis=1)]
+            seconds = np.maximum(tick - same["seen"], 1) * state.TICK
+            velocity = (now["place"] - same["place"]) / seconds
+            known = abs(velocity) < FASTEST
+            now["velocity"] = np.where(known & now["walking"], velocity, 0.0)
+            now["stood"] = np.where(known & ~same["walking"], same["stood"], tick + 1)
+        self.strangers = now
 
     def find_route(self, slot: int, tick: int) -> Point:
         """Route a body toward its wish, and return the goal that it gets."""
@@ -48,7 +63,7 @@ class Navigator:
         start, wish = as_point(here), as_point(there)
         if (
             self._is_bare
-            and not len(self.others)
+            and not len(self.strangers)
             and not _someone_stands_in_way(bodies, steerings, slot, here, there - here)
         ):
             way, people = [wish], []
@@ -95,7 +110,7 @@ class Navigator:
         modes, places = self._crowd.bodies["mode"], self._crowd.steerings["place"]
         counted = (modes == state.STANDING) | (modes == state.SETTLING)
         counted[slot] = False
-        others = np.r_[places[counted], self.others[self.others[:, 2] == 0] @ (1j, 1, 0)]
+        others = np.r_[places[counted], self.strangers["place"][~self.strangers["walking"]]]
         detours = abs(others - places[slot]) + abs(others - self._crowd.bodies["wish"][slot])
         return [as_point(place) for place in others[np.sort(np.argsort(detours)[:MOST_PEOPLE])]]
 

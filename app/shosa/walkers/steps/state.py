@@ -65,6 +65,7 @@ BODY = record_type(
     stood=_WHOLE,  # the tick at which it last put a foot down
     least_left=_REAL,  # the shortest that the way still to go has been
     stalled=_REAL,  # seconds since then
+    patience=_REAL,  # the most of those, before another route is sought
     # What it saw when it last looked.
     veer=_REAL,  # off the route, to pass someone
     limits=_WHOLE,  # how many half-planes it must stay in
@@ -123,9 +124,11 @@ WAYPOINT = record_type(
     onward=_REAL,  # the length of the route after it
 )
 BLOCK = record_type(centre=_FLOOR, ahead=_FLOOR, half_depth=_REAL, half_width=_REAL)
+STRANGER = record_type(place=_FLOOR, velocity=_FLOOR, walking=np.bool_, seen=_WHOLE, stood=_WHOLE)
+"""A body of another walker, as at the tick when it was `seen`."""
 
 
-def _grown(rows: Array, *shape: int) -> Array:
+def grown_to(rows: Array, *shape: int) -> Array:
     grown = np.zeros(shape + rows.shape[len(shape) :], rows.dtype)
     grown[tuple(slice(length) for length in rows.shape)] = rows
     return grown
@@ -144,7 +147,7 @@ class Crowd:
         if slot >= len(self.bodies):
             count = max(slot + 1, len(self.bodies) * 3 // 2)
             self.bodies, self.steerings, self.feet, self.routes = (
-                _grown(rows, count)
+                grown_to(rows, count)
                 for rows in (self.bodies, self.steerings, self.feet, self.routes)
             )
         for rows in (self.bodies, self.steerings, self.feet):
@@ -152,7 +155,7 @@ class Crowd:
 
     def hold_waypoints(self, count: int) -> None:
         if count > self.routes.shape[1]:
-            self.routes = _grown(self.routes, len(self.routes), 2 * count)
+            self.routes = grown_to(self.routes, len(self.routes), 2 * count)
 
 
 def as_point(place: complex) -> tuple[float, float]:

@@ -23,20 +23,20 @@ PASSED = 0.06  # m short of level with a waypoint
 
 
 @jitable
-def _braking_speed(distance: float, braking: float) -> float:
+def braking_speed(distance: float, braking: float) -> float:
     """The speed from which to stop within `distance`, easing off at the end."""
     tail = braking / LAST_APPROACH
     return math.sqrt(2.0 * braking * max(distance, 0.0) + tail * tail) - tail
 
 
 @jitable
-def _shorter_turn(angle: float, turn_rate: float) -> float:
+def shorter_turn(angle: float, turn_rate: float) -> float:
     turns = (angle - TURN_COMMITMENT * turn_rate) / math.tau
     return angle - math.tau * math.floor(turns + 0.5)
 
 
 @jitable
-def _pursue(body: Record, steering: Record, route: Array) -> complex:
+def pursue(body: Record, steering: Record, route: Array) -> complex:
     """Pass waypoints, and return the offset to a point a little way along the route."""
     index, last = steering.waypoint, body.waypoints - 1
     offset = route[index].place - steering.place
@@ -59,11 +59,11 @@ def _pursue(body: Record, steering: Record, route: Array) -> complex:
 @jitable
 def _allowed_approach(body: Record, limit: int, place: complex) -> float:
     gap = seen_from(body.normals[limit], place).real - body.edges[limit]
-    return _braking_speed(gap, EDGE_BRAKING)
+    return braking_speed(gap, EDGE_BRAKING)
 
 
 @jitable
-def _within_limits(body: Record, place: complex, velocity: complex) -> complex:
+def within_limits(body: Record, place: complex, velocity: complex) -> complex:
     """Slide along whatever is in the way. Where that still leads into something, slow down."""
     tightest, least = 0j, math.inf
     for limit in range(body.limits):
@@ -86,21 +86,21 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
     """Advance `steering` by `dt`, which may be several ticks long in a forecast."""
     wanted, to_turn = 0j, 0.0
     if body.waypoints > 0:
-        offset = seen_from(steering.ahead, _pursue(body, steering, route))
+        offset = seen_from(steering.ahead, pursue(body, steering, route))
         far = ease(steering.left, BESIDE, AWAY)
         bearing = math.atan2(offset.imag, offset.real) + far * body.veer
-        bearing = _shorter_turn(bearing, steering.turn_rate)
+        bearing = shorter_turn(bearing, steering.turn_rate)
         to_turn = far * bearing
         if not math.isnan(body.facing):
-            final = _shorter_turn(body.facing - steering.heading, steering.turn_rate)
+            final = shorter_turn(body.facing - steering.heading, steering.turn_rate)
             to_turn += (1.0 - far) * final
-        speed = min(body.cruise, _braking_speed(steering.left, GOAL_BRAKING))
+        speed = min(body.cruise, braking_speed(steering.left, GOAL_BRAKING))
         speed *= 1.0 - body.restraint
         forward = far * speed * ease(abs(bearing), AVERTED, FACED)
         sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)
         wanted = direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
         wanted *= steering.ahead
-    wanted = _within_limits(body, steering.place, wanted)
+    wanted = within_limits(body, steering.place, wanted)
 
     briskness = body.gait[BRISKNESS]
     limit_now = body.turn_limit * mix(1.0, HURRIED_TURN, ease(norm(steering.velocity), 0.3, 1.3))

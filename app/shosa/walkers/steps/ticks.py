@@ -90,6 +90,7 @@ def run_ticks(
     feet: Array,
     routes: Array,
     blocks: Array,
+    strangers: Array,
     future: Array,
     pose: Array,
     carriages: Array,
@@ -116,7 +117,7 @@ def run_ticks(
             _ease_gait(body)
             looking = tick % state.TICKS_PER_LOOK == 0 or tick == body.routed + 1
             if looking and body.mode != state.SETTLING:
-                look_about(slot, tick, bodies, steerings, route, blocks)
+                look_about(slot, tick, bodies, steerings, route, blocks, strangers)
 
             if body.mode == state.STARTING:
                 future[0] = steering

@@ -1,0 +1,116 @@
+"""All that moves the root besides the clips: the steering correction, the shuffle, and the arcade.
+
+A *shuffle* is a few small steps in the standing pose. It ends each walk, since no clip ends on the
+very goal, and it turns a body that its clips cannot get past something.
+"""
+
+import math
+
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.smooth import ease
+from shosa.walkers.clips.footing import FLIGHT
+from shosa.walkers.clips.state import ARCADE
+from shosa.walkers.clips.values import FULL_SPEED, STILL_SPEED
+from shosa.walkers.steps.state import TICK, norm, within
+from shosa.walkers.steps.steering import shorter_turn, within_limits
+
+STEERING_GAIN = 3.0  # 1/s
+CRAMPED_TURN = math.radians(75.0)  # per s: the correction within a metre of a thing or a person
+NEAR, FAR = 0.15, 0.45  # m from the goal: no more turning toward it, and all
+SHUFFLING_SPEED, SHUFFLING_TURN = 0.32, math.radians(75.0)  # m/s and rad/s
+SHUFFLING_GAIN = 4.5  # 1/s
+RESPONSE, ARCADE_RESPONSE = 24.0, 80.0  # 1/s, of each of two filters in a row
+ARCADE_GAIN, ARCADE_APPROACH = 16.0, 7.0  # 1/s
+THERE, FACED = 0.02, math.radians(1.5)  # m and rad
+STRAY_SHIFT, STRAY_TWIST = 0.035, math.radians(9.0)  # of a foot that is worth a step
+CLEAR = math.radians(20.0)  # of bearing, at which the clips take over again
+BLOCKED = 0.5  # of its speed, that a body loses to what is in its way
+
+
+@jitable
+def bearing_of(player: Record) -> float:
+    return math.atan2(player.aim.imag, player.aim.real)
+
+
+@jitable
+def _to_face(body: Record, steering: Record, player: Record) -> float:
+    if body.waypoints == 0 or math.isnan(body.facing):
+        return 0.0
+    return shorter_turn(body.facing - steering.heading, player.spin)
+
+
+@jitable
+def drive(player: Record, velocity: complex, spin: float, response: float) -> None:
+    share = response * TICK
+    player.pushes[0] += (velocity - player.pushes[0]) * share
+    player.pushes[1] += (spin - player.pushes[1]) * share
+    player.drive += (player.pushes[0] - player.drive) * share
+    player.spin += (player.pushes[1].real - player.spin) * share
+
+
+@jitable
+def correct(
+    tuning: Record, body: Record, steering: Record, player: Record, velocity: complex, turn: float
+) -> None:
+    """Bend a clip's `velocity` and `turn` toward the goal, and away from what it would hit."""
+    most = max(tuning.correction, CRAMPED_TURN) if body.limits else tuning.correction
+    most *= ease(max(norm(velocity), abs(turn)), STILL_SPEED, FULL_SPEED)
+    most *= ease(norm(player.aim), NEAR, FAR)
+    spin = within(STEERING_GAIN * bearing_of(player), -most, most)
+    drive(player, within_limits(body, steering.place, velocity) - velocity, spin, RESPONSE)
+
+
+@jitable
+def is_blocked(body: Record, steering: Record, velocity: complex) -> bool:
+    lost = norm(within_limits(body, steering.place, velocity) - velocity)
+    return lost > BLOCKED * max(norm(velocity), FULL_SPEED)
+
+
+@jitable
+def is_clear(body: Record, steering: Record, player: Record) -> bool:
+    """Whether it faces its way, and could walk there."""
+    walking = steering.ahead * FULL_SPEED * 1.5
+    return abs(bearing_of(player)) < CLEAR and not is_blocked(body, steering, walking)
+
+
+@jitable
+def glide(tuning: Record, body: Record, steering: Record, player: Record, onward: bool) -> bool:
+    """Move the root with no clip: `onward` along its way, or else on to its goal and its facing.
+
+    Returns whether it is there.
+    """
+    metres, final = norm(player.aim), _to_face(body, steering, player)
+    if tuning.method == ARCADE:
+        far = ease(metres, THERE, NEAR)
+        speed, most = min(body.cruise, ARCADE_APPROACH * metres), tuning.correction
+        bearing = shorter_turn(bearing_of(player), 0.0)
+        spin, response = ARCADE_GAIN * (far * bearing + (1.0 - far) * final), ARCADE_RESPONSE
+    else:
+        speed, most = min(SHUFFLING_SPEED * body.size, SHUFFLING_GAIN * metres), SHUFFLING_TURN
+        spin, response = SHUFFLING_GAIN * (bearing_of(player) if onward else final), RESPONSE
+    there = metres < THERE and abs(final) < FACED
+    velocity = within_limits(body, steering.place, steering.ahead * player.aim * (speed / metres))
+    if metres < 0.5 * THERE or there:
+        velocity = 0j
+    elif not onward and norm(velocity) < 0.1 * speed and abs(final) < FACED:
+        there = True  # as near as it can get
+    drive(player, velocity, 0.0 if there else within(spin, -most, most), response)
+    return there
+
+
+@jitable
+def shuffle(body: Record, locks: Array) -> bool:
+    """Lift the foot that is further from under the body. Returns whether both are in place."""
+    if locks[0].flight > 0.0 or locks[1].flight > 0.0:
+        return False
+    chosen, most = -1, 1.0
+    for index in range(2):
+        lock = locks[index]
+        stray = max(norm(lock.shift) / (STRAY_SHIFT * body.size), abs(lock.twist) / STRAY_TWIST)
+        if lock.grip < 0.9:
+            return False
+        if stray > most:
+            chosen, most = index, stray
+    if chosen >= 0:
+        locks[chosen].flight = FLIGHT
+    return chosen < 0

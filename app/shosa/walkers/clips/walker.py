@@ -1,0 +1,53 @@
+"""The walker that plays a book of clips."""
+
+import copy
+
+import numpy as np
+
+from shosa.motion.ground import Ground
+from shosa.motion.jit import Array, records
+from shosa.walkers.clips import rows as row
+from shosa.walkers.clips.footing import place_body
+from shosa.walkers.clips.state import LOCK, PLAYER, REST, Book
+from shosa.walkers.clips.ticks import pace, run_ticks
+from shosa.walkers.routed import RoutedWalker
+from shosa.walkers.steps.state import KEPT_POSES, grown_to
+
+PATIENCE = 5.0  # s; a clip may take a wide arc to turn round
+
+
+class ClipWalker(RoutedWalker):
+    def __init__(self, book: Book, ground: Ground) -> None:
+        super().__init__(ground)
+        self._book = book
+        self._players: Array = records(0, PLAYER)
+        self._locks: Array = np.zeros((0, 2), LOCK)
+        self._room = np.zeros((4, row.CHANNELS))
+        self._query = np.zeros(book.features.shape[1], np.float32)
+
+    def _stand(self, slot: int) -> None:
+        if (count := len(self._crowd.bodies)) > len(self._players):
+            self._players = grown_to(self._players, count)
+            self._locks = grown_to(self._locks, count)
+        self._players[slot] = np.zeros((), PLAYER)
+        body, steering = self._crowd.bodies[slot], self._crowd.steerings[slot]
+        player, body.patience = self._players[slot], PATIENCE
+        player.head, player.calm, player.rate = REST, KEPT_POSES, pace(self._book.tuning[0], body)
+        self._locks[slot] = np.zeros((), LOCK)
+        for _ in range(2):  # the first only tells the locks where the feet are
+            pose = self._book.rows[REST].astype(float)
+            place_body(body, steering, player, self._locks[slot], pose, False)
+            player.sag = player.sag_rate = 0.0
+        player.poses = pose
+
+    def _run_ticks(self, carriages: Array, last: int, share: float) -> int:
+        crowd = self._crowd
+        rows = crowd.bodies, crowd.steerings, self._players, self._locks, crowd.routes
+        around, room = (self._blocks, self._navigator.strangers), (self._room, self._query)
+        return run_ticks(self._book, *rows, *around, *room, carriages, self._tick, last, share)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "ClipWalker":
+        memo[id(self._book)] = self._book
+        twin = memo[id(self)] = copy.copy(self)
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin

@@ -1,5 +1,7 @@
 """Works an offscreen window through ImGui's own input queue, as a person would."""
 
+import time
+
 import numpy as np
 from imgui_bundle import imgui
 
@@ -61,6 +63,18 @@ class User:
         self.io.add_input_characters_utf8(text)
         self.wait()
         self.press("enter")
+
+    def choose(self, menu, item):
+        self.click(f"menu {menu}")
+        self.click(f"item {item}")
+
+    def settle(self):
+        """Wait for the work beside the frame loop."""
+        self.wait(0.5)
+        while self.window.opener.chores.doing:
+            time.sleep(0.05)
+            self.wait()
+        self.wait(frames=2)
 
     @property
     def playing(self):

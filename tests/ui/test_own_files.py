@@ -1,7 +1,5 @@
 """The user's own clips, verbs and characters, through the real window drawn offscreen."""
 
-import time
-
 import pytest
 from typer.testing import CliRunner
 
@@ -12,20 +10,10 @@ from shosa.paths import ASSETS
 from shosa.verbs.captured.draft import Draft
 
 
-def settle(user):
-    """Wait for the work beside the frame loop."""
-    user.wait(0.5)
-    while user.window.opener.chores.doing:
-        time.sleep(0.05)
-        user.wait()
-    user.wait(frames=2)
-
-
 def give(user, menu, item, path):
-    user.click(f"menu {menu}")
-    user.click(f"item {item}")
+    user.choose(menu, item)
     user.type(str(path))
-    settle(user)
+    user.settle()
 
 
 def test_a_verb_reloads_when_saved_and_a_faulty_edit_keeps_the_last_good_one(user, tmp_path):
@@ -36,13 +24,13 @@ def test_a_verb_reloads_when_saved_and_a_faulty_edit_keeps_the_last_good_one(use
     assert user.playing == ["mi ## ne"]
     usual = user.session.verb("mi ## ne").marks[-1]
     path.write_text(text.replace("seconds", "second", 1))
-    settle(user)
+    user.settle()
     line = next(n for n, each in enumerate(text.splitlines(), 1) if "seconds" in each)
     assert f"line {line}" in user.session.notice.text
     user.click("play mi ## ne")
     assert user.playing == ["mi ## ne"]
     path.write_text(text.replace("seconds = 0", "seconds = 1", 1))
-    settle(user)
+    user.settle()
     assert user.session.notice is None
     assert user.session.verb("mi ## ne").marks[-1] == pytest.approx(usual + 1)
 
@@ -59,7 +47,7 @@ def test_a_clip_is_picked_from_its_folder_played_and_interrupted(user, tmp_path)
     user.wait(1.0)
     user.click("file stroll.bvh")
     user.click("prompt ok")
-    settle(user)
+    user.settle()
     assert user.session.probe.clip[0] == "stroll.bvh"
     user.press("1")
     assert user.session.probe.clip is None and user.playing == ["wave"]
@@ -73,13 +61,13 @@ def test_a_verb_is_made_from_clips_and_a_key_time_is_corrected(user, tmp_path):
     for size in (0, 1):
         user.click("Add a clip...")
         user.type(str(act(tmp_path / f"bow {size}.bvh", "bow", size=size)))
-        settle(user)
+        user.settle()
     user.click("Find key-times")
-    settle(user)
+    user.settle()
     maker = user.window.menu.files.maker
     user.click("Save and try")
     user.type("")
-    settle(user)
+    user.settle()
     assert "at this point" in maker.problem and not list(tmp_path.glob("*.toml"))
 
     user.click("adverbs 1")
@@ -88,7 +76,7 @@ def test_a_verb_is_made_from_clips_and_a_key_time_is_corrected(user, tmp_path):
     user.drag(user.pixel("track 1", across=0.98), user.pixel("track 1", across=0.9))
     user.click("Save and try")
     user.type("")
-    settle(user)
+    user.settle()
     assert user.playing == ["my-verb"] and "depth" in user.session.agent.adverbs
     after = Draft.read(tmp_path / "my-verb.toml").clips[1].times
     assert after[:-1] == before[:-1] and after[-1] > before[-1] + 0.1

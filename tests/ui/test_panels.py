@@ -9,11 +9,6 @@ import shosa
 from shosa.ui import widgets
 
 
-def choose(user, menu, item):
-    user.click(f"menu {menu}")
-    user.click(f"item {item}")
-
-
 def test_sliders_pad_and_presets_set_the_selected_agents_adverbs(user):
     user.click("agent ren")
     user.drag("size", user.pixel("size", across=1.2))
@@ -44,7 +39,7 @@ def test_the_size_slider_moves_the_hands_of_a_held_gesture(user):
 
 def test_the_open_floor_is_one_menu_choice_away(user):
     room = np.asarray(user.window.view.screenshot(), float)
-    choose(user, "Scene", "Floor")
+    user.choose("Scene", "Floor")
     assert user.session.stage.scene.ground.bounds is None
     assert np.abs(np.asarray(user.window.view.screenshot(), float) - room).mean() > 15
 

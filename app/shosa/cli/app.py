@@ -10,12 +10,13 @@ from shosa.cli.convert import convert
 from shosa.cli.export import export, parse_size
 from shosa.cli.fetch import fetch
 from shosa.cli.inspect import inspect
+from shosa.cli.rcc import rcc
 from shosa.cli.verb import verb_app
 from shosa.errors import BadValueError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(verb_app, name="verb")
-for subcommand in (export, inspect, convert, fetch):
+for subcommand in (export, inspect, convert, fetch, rcc):
     app.command()(subcommand)
 
 
@@ -30,6 +31,15 @@ def window(
     scene: Annotated[str | None, typer.Option(help="room, floor, or a scene file.")] = None,
     character: Annotated[
         str | None, typer.Option(help="hana, ren, or a glTF or VRM file, for the first agent.")
+    ] = None,
+    walker: Annotated[
+        str | None, typer.Option(help="steps, matching, graph, coarse-graph or arcade.")
+    ] = None,
+    motions: Annotated[
+        list[str] | None, typer.Option(help="A clip, folder or fetched set to walk on; repeatable.")
+    ] = None,
+    log: Annotated[
+        list[Path] | None, typer.Option(help="An engine's CSV log, for the overlay; repeatable.")
     ] = None,
     verb: Annotated[
         list[Path] | None, typer.Option(help="A verb file to load; repeatable.")
@@ -55,6 +65,9 @@ def window(
         seed,
         scene=scene,
         character=character,
+        walker=walker,
+        motions=motions or (),
+        logs=log or (),
         verbs=verb or (),
         record=record,
         overwrite=force,

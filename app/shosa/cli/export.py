@@ -6,10 +6,9 @@ from typing import Annotated
 
 import typer
 
+from shosa.cli import output
 from shosa.errors import BadValueError
 from shosa.view.export.request import Request
-
-INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
 
 
 def export(
@@ -42,34 +41,13 @@ def export(
     pixels = None if size is None else parse_size(size)
     request = Request(source, out, agent, fps, at, pixels, rcc, quality, force)
     request.check()
-    try:
-        notices = _export_with_progress(request)
-    except KeyboardInterrupt:
-        typer.echo("shosa: cancelled; nothing was written", err=True)
-        raise typer.Exit(INTERRUPTED) from None
+    with output.progress() as report:
+        from shosa.view.export import outputs
+
+        notices = outputs.export(request, report)
     for notice in notices:
         typer.echo(notice, err=True)
     typer.echo(f"Wrote {out}")
-
-
-def _export_with_progress(request: Request) -> list[str]:
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn
-
-    console, columns = Console(stderr=True), (SpinnerColumn(), *Progress.get_default_columns())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        row = bar.add_task("Starting", total=1.0)
-        from shosa.view.export import job, outputs
-
-        def report(task: str, share: float) -> None:
-            if task != bar.tasks[0].description:
-                bar.reset(row, description=task)
-            bar.update(row, completed=share)
-
-        job.stop_on_terminate()
-        return outputs.export(request, report)
 
 
 def parse_size(text: str) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from shosa.cli import output
-from shosa.cli.export import INTERRUPTED
+from shosa.cli.output import INTERRUPTED
 from shosa.errors import ShosaError
 
 

@@ -1,15 +1,20 @@
 """Progress on the terminal, and files that appear whole or not at all."""
 
 import contextlib
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import typer
+
 from shosa.errors import FileError
+from shosa.signals import stopping_on_terminate
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
 PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
@@ -21,6 +26,36 @@ def working(task: str) -> Iterator[None]:
 
     with Console(stderr=True).status(Text(f"{task} (a first run also compiles, for about 20 s)")):
         yield
+
+
+@contextlib.contextmanager
+def progress() -> Iterator[Callable[[str, float], None]]:
+    """A bar, to be told the task and the share done. Ctrl-C within it ends the program."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress, SpinnerColumn
+
+    console, columns = Console(stderr=True), (SpinnerColumn(), *Progress.get_default_columns())
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    row = bar.add_task("Starting", total=1.0)
+
+    def tell(task: str, share: float) -> None:
+        if share < bar.tasks[0].completed:
+            bar.reset(row)
+        bar.update(row, description=escape(task), completed=share)
+
+    try:
+        with bar, stopping_on_terminate():
+            yield tell
+    except KeyboardInterrupt:
+        typer.echo("shosa: cancelled; nothing was written", err=True)
+        raise typer.Exit(INTERRUPTED) from None
+
+
+def say(text: str) -> None:
+    """On a terminal that lacks a letter such as ρ, too."""
+    encoding = sys.stdout.encoding or "utf-8"
+    typer.echo(text.encode(encoding, "replace").decode(encoding))
 
 
 def check_picture_path(path: Path) -> None:

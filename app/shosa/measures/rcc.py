@@ -21,6 +21,7 @@ ARRIVED = 0.25  # m from the goal, within which its direction means nothing
 FACINGS = ("stride", "pelvis")
 STRIDE_TIME = 120 / Gait().cadence  # s
 NO_MOVEMENT = 1e-6  # of D in all; less is rounding
+MOVING = 0.05  # m/s
 RESAMPLES, CONFIDENCE = 400, 0.95
 
 # The columns of a tally, which has a row for each goal: sums over the frames before arrival.
@@ -38,6 +39,8 @@ class Responsiveness(NamedTuple):
     slip: float  # m/s of the stillest ankle or toe, while under way
     facing: str  # "stride" or "pelvis"
     goals: int  # how many were counted
+    acceleration: float = math.nan  # RMS m/s² of the pelvis over the floor: lower is smoother
+    spin: float = math.nan  # RMS rad/s² of its heading
 
 
 def goal_distance(place: ArrayLike, heading: ArrayLike, goal: ArrayLike) -> Array:
@@ -66,12 +69,16 @@ def facings(marks: Array, window: Array) -> Array:
 
 
 def tally(marks: Array, headings: Array, goals: Array) -> Array:
+    return tally_path(footwork.pelvis_place(marks), headings, goals, footwork.slides(marks))
+
+
+def tally_path(places: Array, headings: Array, goals: Array, slides: Array | float) -> Array:
     """Sum up each goal of one run.
 
     `goals` (frames - 1, 2) has the goal in force from each frame to the next. Both ends of that
     interval are measured against it, which leaves out the jump at a change of goal.
     """
-    places, frames = footwork.pelvis_place(marks), np.arange(len(goals))
+    frames = np.arange(len(goals))
     change = goal_distance(places[1:], headings[1:], goals)
     change -= goal_distance(places[:-1], headings[:-1], goals)
     is_new = np.append(True, (goals[1:] != goals[:-1]).any(axis=1))
@@ -79,9 +86,19 @@ def tally(marks: Array, headings: Array, goals: Array) -> Array:
     last_near, last_new = (
         np.maximum.accumulate(np.where(m, frames, -1)) for m in (is_near, is_new)
     )
-    columns = np.maximum(-change, 0), np.abs(change), 1 / RATE, footwork.slides(marks)
+    columns = np.maximum(-change, 0), np.abs(change), 1 / RATE, slides
     counted = np.stack([column * (last_near < last_new) for column in columns], axis=1)
     return np.add.reduceat(counted, frames[is_new])
+
+
+def roughness(places: Array, headings: Array) -> tuple[float, float]:
+    """`acceleration` and `spin`, of (..., frames, 2) and (..., frames), where the body moves."""
+    moves = np.linalg.norm(places[..., 2:, :] - places[..., :-2, :], axis=-1) * RATE / 2 > MOVING
+    if not moves.any():
+        return math.nan, math.nan
+    lurches = np.linalg.norm(np.diff(places, 2, axis=-2), axis=-1), np.diff(headings, 2)
+    acceleration, spin = (math.sqrt(np.mean(each[moves] ** 2)) * RATE**2 for each in lurches)
+    return acceleration, spin
 
 
 def _ratio(above: Array, below: Array, least: float) -> Array:

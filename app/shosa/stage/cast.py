@@ -40,6 +40,7 @@ class Member:
     character: Character
     choice: Choice
     walker: Walker
+    ghost: bool = False
     walk: int | None = None  # the action that it is walking for
     facing: float | None = None  # that it is to end with
 
@@ -118,15 +119,13 @@ class Cast:
 
     def introduce(self) -> bool:
         """Tell each walker where the bodies of the others are. Returns whether there are any."""
-        rows = np.array(list(self.by_row), int)
+        solid = [member for member in self.by_row.values() if not member.ghost]
+        rows = np.array([member.row for member in solid], int)
         carriages, any_others = self.carriages[rows], False
         bodies = np.column_stack([carriages["hips"][:, ::2], carriages["moving"] > 0.5])
         for walker in self.carriers.walkers.values():
-            own = [
-                m.walker is walker and m.row not in self.carriers.playbacks
-                for m in self.by_row.values()
-            ]
-            walker.see_others(bodies[~np.array(own, bool)])
+            own = [m.walker is walker and m.row not in self.carriers.playbacks for m in solid]
+            walker.see_others(bodies[~np.array(own, bool)] if any(own) else bodies[:0])
             any_others |= any(own) and not all(own)
         return any_others
 

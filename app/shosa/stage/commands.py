@@ -31,6 +31,7 @@ class AddAgent(_Command):
     facing: float = 0.0
     walker: str = "steps"
     motions: tuple[str, ...] = ()
+    ghost: bool = False  # it and the bodies of other walkers pass through each other
 
     def __post_init__(self) -> None:
         self.name = values.label("an agent's name", self.name)

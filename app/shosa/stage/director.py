@@ -107,7 +107,7 @@ class Director:
                 performers["style"][member.row] = TRANSITIONS.index(command.transition)
             case commands.SetWalker():
                 self.cast.change_walker(member, choose(command.walker, command.motions), self.time)
-                self.mingle()
+                self._note_walker(member)
             case commands.Stop():
                 self.order(member, state.STOP)
             case commands.Halt():
@@ -135,6 +135,12 @@ class Director:
             zlib.crc32(f"{self.seed} {name}".encode()) >> 1,
             self.time,
         )
+        self.cast.members[name].ghost = command.ghost
+        self._note_walker(self.cast.members[name])
+
+    def _note_walker(self, member: Member) -> None:
+        if warning := self.cast.carriers.warnings[member.choice]:
+            self.warn(member.choice.walker, warning)
         if len(self.cast.carriers.walkers) > 1:
             self.mingle()
 

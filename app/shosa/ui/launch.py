@@ -8,6 +8,7 @@ from pathlib import Path
 
 from panda3d import core as p3d
 
+from shosa.measures import score_log
 from shosa.stage.director import character_named
 from shosa.stage.scenes import load_scene, scene_names
 from shosa.stage.tape.reader import read_tape
@@ -20,6 +21,7 @@ from shosa.ui.starting import warm_up
 from shosa.ui.window import Window
 from shosa.verbs.files import read_verb
 from shosa.view import View
+from shosa.walkers.choice import Choice, choose, motion_paths
 
 SIZE = (1280, 720)  # pixels, at a scale of 1
 SMALLEST = (480, 320)  # that a remembered size opens at
@@ -33,6 +35,9 @@ class Launch:
 
     scene: str | None = None
     character: str | None = None
+    walker: str | None = None
+    motions: Sequence[str] = ()
+    logs: Sequence[Path] = ()
     seed: int = 0
     verbs: Sequence[Path] = ()
     size: tuple[int, int] | None = None
@@ -94,6 +99,9 @@ def _check_files(launch: Launch) -> None:
         load_scene(launch.scene)
     if launch.character is not None:
         character_named(launch.character)
+    _choice(launch)
+    for path in launch.logs:
+        score_log(path)
     for path in launch.verbs:
         read_verb(path)
     if launch.record:
@@ -102,9 +110,19 @@ def _check_files(launch: Launch) -> None:
         read_tape(launch.replay)
 
 
+def _choice(launch: Launch) -> Choice:
+    """Clips with no walker named are meant to be walked on."""
+    return choose(launch.walker or ("matching" if launch.motions else "steps"), launch.motions)
+
+
 def _session(launch: Launch, options: Options) -> Session:
     usual = options.scene if options.scene in scene_names() else Options().scene
-    session = Session(launch.scene or usual, launch.seed, options, launch.verbs, launch.character)
+    session = Session(
+        launch.scene or usual, launch.seed, options, launch.verbs, launch.character, _choice(launch)
+    )
+    session.motions = motion_paths(launch.motions)
+    session.logs = {path.stem: score_log(path) for path in launch.logs}
+    options.debug |= bool(launch.logs)
     if launch.replay:
         session.replay(launch.replay)
     return session

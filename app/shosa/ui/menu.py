@@ -1,7 +1,10 @@
 """The menu bar, with the controls for recording and time at its right."""
 
+from collections.abc import Callable
+
 from imgui_bundle import imgui
 
+from shosa.measures import LiveMeter
 from shosa.paths import ASSETS
 from shosa.stage.scenes import scene_names
 from shosa.ui import theme, widgets
@@ -11,6 +14,7 @@ from shosa.ui.prompt import Prompt
 from shosa.ui.recorder import SUFFIX, Recorder
 from shosa.ui.session import Session
 from shosa.ui.theme import em
+from shosa.ui.walker_menu import WalkerMenu
 from shosa.ui.widgets import menu, menu_item
 from shosa.view import QUALITIES, View
 
@@ -20,10 +24,18 @@ DEMO = ASSETS / "recordings" / f"demo{SUFFIX}"
 
 
 class Menu:
-    def __init__(self, session: Session, view: View, recorder: Recorder, opener: Opener) -> None:
+    def __init__(
+        self,
+        session: Session,
+        view: View,
+        recorder: Recorder,
+        opener: Opener,
+        meters: Callable[[str], LiveMeter],
+    ) -> None:
         self._session, self._view, self._recorder = session, view, recorder
         self._options, self._scenes = session.options, scene_names()
         self.prompt = Prompt()
+        self.walkers = WalkerMenu(session, opener.chores, self.prompt, meters)
         self.files = FileMenus(session, opener, self.prompt)
 
     def draw(self) -> float:
@@ -35,6 +47,7 @@ class Menu:
                 ("File", self.files.file),
                 ("Scene", self._scene),
                 ("Verbs", self.files.verbs),
+                ("Walker", self.walkers.draw),
                 ("Recording", self._recording),
                 ("View", self._view_menu),
                 ("Help", self._help),

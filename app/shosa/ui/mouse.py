@@ -67,7 +67,7 @@ class Mouse:
         elif surface is not None and session.selected:
             self._press = Press(pixel, self._near((float(surface[0]), float(surface[2]))))
             self._options.hint = False
-            session.direct().go_to(*self._press.place)
+            session.send(*self._press.place)
 
     def _hold(self, press: Press, pixel: Point, dt: float) -> None:
         if press.mode == "click":
@@ -82,11 +82,11 @@ class Mouse:
         if press.mode == "lead":
             if math.dist(under := self._near(under), press.place) > LEAST_MOVE:
                 press.place = under
-                self._session.direct().go_to(*under)
+                self._session.send(*under)
         elif pixel != press.pixel:
             press.pixel = pixel
             facing = math.atan2(under[0] - press.place[0], under[1] - press.place[1])
-            self._session.direct().go_to(*press.place, facing=facing)
+            self._session.send(*press.place, facing)
 
     def _near(self, place: Point) -> Point:
         x, _, z = self._view.camera.target.tolist()

@@ -7,7 +7,7 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from shosa.errors import ShosaError
-from shosa.ui import theme, widgets
+from shosa.ui import widgets
 from shosa.ui.browser import draw_browser
 from shosa.ui.theme import em
 
@@ -66,9 +66,7 @@ class Prompt:
         self._text, entered = self._text if clicked == browsed else clicked, entered or chosen
         self._replacing &= self._text == before
         if self._complaint:
-            imgui.push_style_color(imgui.Col_.text, theme.GOLD)
-            imgui.text_wrapped(self._complaint)
-            imgui.pop_style_color()
+            widgets.complaint(self._complaint)
         if widgets.button("Replace it" if self._replacing else "OK", em(6), name="prompt ok"):
             self._answer(then, consented=self._replacing)
         elif entered:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from shosa.errors import ShosaError
 from shosa.figures.characters import CHARACTERS
+from shosa.measures.scores import Curve
 from shosa.stage.agent import Agent
+from shosa.stage.commands import AddAgent
 from shosa.stage.probe import Probe
 from shosa.stage.recording import Recording
 from shosa.stage.scenes import CastMark
@@ -18,11 +20,13 @@ from shosa.ui.options import Options
 from shosa.ui.player import Player
 from shosa.ui.shortcuts import assign_shortcuts
 from shosa.verbs.verb import Verb
+from shosa.walkers.choice import Choice, choose
 
 SLOW_MOTION = 0.25
 SINGLE_STEP = 1 / 60  # s
 LONGEST_STEP = 1 / 60  # s, so that meters and trails see the motion between slow frames
 LONGEST_FRAME = 1.0  # s; a longer one was a sleeping laptop or a dragged window, and is skipped
+LANE = 1.1  # m between racers
 LONGEST_NAME = 14  # that an agent gets from its character's file, so that it fits its button
 PROBLEM = "That did not work"
 
@@ -43,9 +47,14 @@ class Session:
         options: Options,
         verb_files: Sequence[Path] = (),
         character: str | None = None,
+        choice: Choice | None = None,
     ) -> None:
         self.options, self.verb_files = options, list(verb_files)
         self._character = character  # that takes the first place in each scene
+        self._choice = choice or Choice()  # how the agents of a new scene walk
+        self.motions = self._choice.motions
+        self.lanes: dict[str, float] = {}  # in a race, how far each agent keeps to the side
+        self.logs: dict[str, Curve] = {}  # other engines' curves, to be plotted beside ours
         self._clips: dict[tuple[Path, str | None], None] = {}
         self.paused = self.slow = self.hold = self.queue = self.help = self.quit = False
         self.aiming: tuple[str, bool, bool] | None = None  # a verb that waits for its target
@@ -95,7 +104,24 @@ class Session:
         """Begin again in another scene. If it is faulty, the present one stays."""
         stage = self._new_stage(scene)
         self.show(None)
-        self.live, self.left_player = stage, None
+        self.live, self.left_player, self.lanes = stage, None, {}
+
+    def race(self, walkers: Sequence[str], motions: tuple[str, ...]) -> None:
+        """On the open floor. The racers pass through each other, so that none is held up."""
+        stage = self._bare_stage("floor")
+        lanes = {name: LANE * (at - (len(walkers) - 1) / 2) for at, name in enumerate(walkers)}
+        for name, x in lanes.items():
+            clips = choose(name, motions).motions
+            stage.submit(AddAgent(name, self._character, (x, 0.0), 0.0, name, clips, ghost=True))
+        self.show(None)
+        self.live, self.left_player, self.lanes = stage, None, lanes
+
+    def send(self, x: float, z: float, facing: float | None = None) -> None:
+        """Have the selected agent walk there; in a race, everyone, each in a lane."""
+        agents = {self.direct().name: 0.0}
+        for name, lane in (self.lanes if self.selected in self.lanes else agents).items():
+            if name in self.stage.agents:
+                self.stage.agents[name].go_to(x + lane, z, facing=facing)
 
     def replay(self, path: Path) -> None:
         recording = Recording(path)
@@ -138,7 +164,10 @@ class Session:
         stage, old = self.stage, self.selected
         x, z, facing = self.probe.place if old else (0.0, 0.0, 0.0)
         name = _free_name(character, stage.agents)
-        agent = stage.add_agent(name, character=character, at=(x, z), facing=facing)
+        walker, motions, *_ = self.probe.member.choice if old else self._choice
+        agent = stage.add_agent(
+            name, character=character, at=(x, z), facing=facing, walker=walker, motions=motions
+        )
         if old:
             agent.set_adverbs(**stage.agents[old].adverbs)
             agent.set_idle(Probe(stage, old).idle)
@@ -210,9 +239,9 @@ class Session:
             return
         for event in self.live.step(dt):
             if event.kind == "warning":
-                self.notice = Notice(PROBLEM, event.message)
+                self.notice = Notice(f"About the {event.name}", event.message)
 
-    def _new_stage(self, scene: str) -> Stage:
+    def _bare_stage(self, scene: str) -> Stage:
         stage = Stage(scene, self._seed)
         stage.keep_journal()
         for path in self.verb_files:
@@ -221,12 +250,23 @@ class Session:
         for path, take in self._clips:
             with self.reporting():
                 stage.load_clip(path, take=take)
+        return stage
+
+    def _new_stage(self, scene: str) -> Stage:
+        stage, (walker, motions, *_) = self._bare_stage(scene), self._choice
         cast = list(stage.scene.cast) or [CastMark("hana", "hana", (0.0, 0.0), 0.0)]
         if character := self._character:
             name = _free_name(character, [mark.name for mark in cast[1:]])
             cast[0] = CastMark(name, character, cast[0].at, cast[0].facing)
         for mark in cast:
-            stage.add_agent(mark.name, character=mark.character, at=mark.at, facing=mark.facing)
+            stage.add_agent(
+                mark.name,
+                character=mark.character,
+                at=mark.at,
+                facing=mark.facing,
+                walker=walker,
+                motions=motions,
+            )
         for agent in stage.agents.values() if self.options.idle != 1 else ():
             agent.set_idle(self.options.idle)
         return stage

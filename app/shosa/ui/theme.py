@@ -20,6 +20,8 @@ GOLD = ImVec4(0.93, 0.74, 0.33, 1.0)
 SKY = ImVec4(0.45, 0.70, 0.93, 1.0)
 GREEN = ImVec4(0.55, 0.80, 0.50, 1.0)
 
+SERIES = (SKY, GOLD, GREEN, ImVec4(0.93, 0.45, 0.35, 1.0), ImVec4(0.80, 0.60, 0.95, 1.0), PAPER)
+
 _COLOURS = {
     "text": PAPER,
     "text_disabled": FAINT,
@@ -34,6 +36,10 @@ _COLOURS = {
 
 def em(count: float) -> float:
     return count * imgui.get_font_size()
+
+
+def series(index: int) -> ImVec4:
+    return SERIES[index % len(SERIES)]
 
 
 def packed(colour: ImVec4, opacity: float = 1.0) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui
 
 from shosa.motion.jit import Array
-from shosa.motion.skeleton import EYE, FOOT, HAND, HIPS, JAW, PARENTS, TOES
+from shosa.motion.skeleton import EYE, FOOT, HAND, HEAD, HIPS, JAW, PARENTS, TOES
 from shosa.stage.probe import Probe
 from shosa.ui import theme
 from shosa.ui.session import Session
@@ -17,6 +17,7 @@ from shosa.view import Footprint, Goal, Mark, OrbitCamera, Ring, Trail
 TRAIL_SECONDS = 5.0
 TRAIL_SPACING = 0.06  # m
 HAND_TRAIL_SECONDS = 1.2
+TAG_HEIGHT = 0.3  # m above a racer's head joint
 KEPT_FOOTPRINTS = 24
 AHEAD = (0.85, 0.27, 0.18, 0.55)  # the colour of the way still to go
 _LINKS = [bone for bone in range(1, len(PARENTS)) if bone not in (*EYE, JAW)]
@@ -79,6 +80,14 @@ class Traces:
     def draw(self, camera: OrbitCamera) -> None:
         pen = imgui.get_background_draw_list()
         for name, past in self._pasts.items():
+            if name in self._session.lanes:
+                _name_tag(
+                    pen,
+                    camera,
+                    name,
+                    self._session.stage.agents[name].positions,
+                    list(self._session.lanes).index(name),
+                )
             if self._options.skeleton:
                 joints = camera.project(self._session.stage.agents[name].positions)
                 for bone in _LINKS:
@@ -90,6 +99,19 @@ class Traces:
                 for side, colour in enumerate((theme.SKY, theme.GOLD)):
                     _line(pen, paths[:, side], theme.WELL, 0.26)
                     _line(pen, paths[:, side], colour, 0.15)
+
+
+def _name_tag(
+    pen: imgui.ImDrawList, camera: OrbitCamera, name: str, joints: Array, lane: int
+) -> None:
+    x, y = camera.project(np.add(joints[HEAD], (0, TAG_HEIGHT, 0))).tolist()
+    if math.isfinite(x + y):
+        (width, height), pad = imgui.calc_text_size(name), theme.em(0.2)
+        low, high = ImVec2(x - width / 2 - pad, y - height), ImVec2(x + width / 2 + pad, y)
+        pen.add_rect_filled(low, high, theme.packed(theme.INK, 0.85), pad)
+        pen.add_text(
+            ImVec2(round(low.x + pad), round(low.y)), theme.packed(theme.series(lane)), name
+        )
 
 
 def _line(pen: imgui.ImDrawList, pixels: Array, colour: ImVec4, ems: float) -> None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from imgui_bundle import ImVec2, imgui
 
@@ -98,6 +98,24 @@ def note(text: str) -> None:
     imgui.push_style_color(imgui.Col_.text, theme.FAINT)
     imgui.text_wrapped(text)
     imgui.pop_style_color()
+
+
+def complaint(text: str) -> None:
+    imgui.push_style_color(imgui.Col_.text, theme.GOLD)
+    imgui.text_wrapped(text)
+    imgui.pop_style_color()
+
+
+def table(name: str, heads: Sequence[str], rows: Sequence[Sequence[str]], *, lit: int = 0) -> None:
+    """The first `lit` rows are gold."""
+    flags = imgui.TableFlags_.sizing_stretch_prop | imgui.TableFlags_.row_bg
+    if imgui.begin_table(f"{name} {len(heads)}", len(heads), flags):
+        for index, cells in enumerate([heads, *rows]):
+            colour = theme.PAPER if index > lit else theme.GOLD if index else theme.FAINT
+            for cell in cells:
+                imgui.table_next_column()
+                imgui.text_colored(colour, cell)
+        imgui.end_table()
 
 
 def hint(text: str) -> None:

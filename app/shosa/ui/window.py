@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
@@ -21,8 +22,13 @@ from shosa.ui.timeline import Timeline
 from shosa.ui.traces import HAND_TRAIL_SECONDS, Traces
 from shosa.view import View
 
+if TYPE_CHECKING:
+    from shosa.ui.lab.panel import Lab
+    from shosa.ui.maker.panel import Maker
+
 MARGIN = 0.5  # em around the panels
-MAKER_WIDTH = 36.0  # em
+TOOL_WIDTH = 36.0  # em, of the Lab and the verb maker
+RACE_PITCH, RACE_DISTANCE = 0.5, 14.0  # radians and m, of the camera
 SHORTEST_FRAME = 1 / 144  # s, where the display does not pace the loop
 WATCH_EVERY = 1 / 125  # s of the stage's time between the samples of meters and trails
 RECENTRING = 8.0  # 1/s at which the picture slides clear of a panel that opens
@@ -38,12 +44,12 @@ class Window:
         self.overlay = overlay.Overlay(session, view)
         self._backend, self._desktop_scale = backend, desktop_scale
         self.opener = Opener(session)
-        self._mouse, self.menu = (
-            Mouse(session, view),
-            Menu(session, view, self.recorder, self.opener),
-        )
+        meters = self.overlay.responsiveness.meter_of
+        self._mouse = Mouse(session, view)
+        self.menu = Menu(session, view, self.recorder, self.opener, meters)
         self._traces = Traces(session)
         self._timeline: Timeline | None = None
+        self._tool: Maker | Lab | None = None
         self._scale, self._quality = self.options.scale, self.options.quality
         self._showing, self._watched, self._frames = -1, 0.0, 0
 
@@ -91,6 +97,8 @@ class Window:
         self.session.stop_recording()
         self.recorder.exporter.close()
         self.overlay.close()
+        if lab := self.menu.walkers.lab:
+            lab.close()
 
     def _apply_options(self) -> None:
         """Only changes are applied, so that a flag on the command line holds until then."""
@@ -107,6 +115,10 @@ class Window:
             self._showing = session.showing
             self.view.show_scene(session.stage.scene)
             self._forget()
+            if session.lanes and not session.player:
+                self.view.camera.look(
+                    (0, 0.6, 0), yaw=0.0, pitch=RACE_PITCH, distance=RACE_DISTANCE
+                )
         if session.player is None:
             self._timeline = None
         elif self._timeline is None or self._timeline.player is not session.player:
@@ -135,17 +147,17 @@ class Window:
         session, (width, height) = self.session, imgui.get_io().display_size
         margin = em(MARGIN)
         left, right, bottom = margin, width - margin, height - margin
-        if (maker := self.menu.files.maker) and maker.is_open:
-            size = min(em(MAKER_WIDTH), right - left), max(bottom - top, 1)
-            with widgets.panel("maker", (right, top), size, (1, 0)):
-                maker.draw()
+        if tool := self._open_tool():
+            size = min(em(TOOL_WIDTH), right - left), max(bottom - top, 1)
+            with widgets.panel("tool", (right, top), size, (1, 0)):
+                tool.draw()
             right -= size[0] + margin
         elif self.options.debug and session.selected:
             size = em(overlay.WIDTH), max(bottom - top, 1)
             with widgets.panel("debug", (right, top), size, (1, 0)):
                 self.overlay.draw()
             right -= size[0] + margin
-        if not self.options.panels:
+        if not self.options.panels or (tool and session.lanes and not session.player):
             return left, right, bottom
         timeline = self._timeline if session.player else None
         room = max(right - left, em(20))
@@ -168,6 +180,16 @@ class Window:
             ):
                 feeling.draw_feeling(session)
         return left + em(feeling.WIDTH) + margin, right, bottom
+
+    def _open_tool(self) -> "Maker | Lab | None":
+        """They share one place with the overlay, and the latest to be asked for has it."""
+        tools = [t for t in (self.menu.files.maker, self.menu.walkers.lab) if t and t.is_open]
+        if self._tool and self._tool in tools and (len(tools) > 1 or self.options.debug):
+            self._tool.is_open = False
+            tools.remove(self._tool)
+        self._tool = tools[0] if tools else None
+        self.options.debug &= not tools
+        return self._tool
 
     def _messages(self, middle: float, top: float, bottom: float) -> None:
         session = self.session

@@ -22,11 +22,14 @@ class Carriers:
         self.playbacks: dict[int, Playback] = {}  # by row
         self._ground = ground
         self.walkers: dict[Choice, Walker] = {}
+        self.warnings: dict[Choice, str] = {}  # what each one's clips lack, if anything
         self._handovers: dict[int, Handover] = {}
 
     def walker(self, choice: Choice, time: float) -> Walker:
         if choice not in self.walkers:
-            self.walkers[choice] = prepare(choice).walker(self._ground)
+            way = prepare(choice)
+            self.warnings[choice] = str(way.facts.get("warning", ""))
+            self.walkers[choice] = way.walker(self._ground)
             self.walkers[choice].advance(time, self.carried)
         return self.walkers[choice]
 

@@ -1,15 +1,20 @@
 """Plots in the overlay's one style."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui, implot
 from numpy.typing import ArrayLike
 
+from shosa.measures import TAUS, Responsiveness
+from shosa.ui import theme
 from shosa.ui.theme import em
+from shosa.ui.widgets import literal
 
 X, Y = implot.ImAxis_.x1, implot.ImAxis_.y1
+TAU_SPAN = (0.35, 70.0)  # s
+MOST_TICKS = 10
 _STILL = implot.Flags_.no_inputs | implot.Flags_.no_menus | implot.Flags_.no_mouse_text
 
 
@@ -51,3 +56,34 @@ def dots(label: str, xs: ArrayLike, ys: ArrayLike, colour: ImVec4, ems: float = 
 def band(xs: ArrayLike, lows: ArrayLike, highs: ArrayLike, colour: ImVec4, opacity: float) -> None:
     spec = implot.Spec(fill_color=ImVec4(colour.x, colour.y, colour.z, opacity))
     implot.plot_shaded("##band", column(xs), column(lows), column(highs), spec)
+
+
+def rho_curves(
+    curves: Mapping[str, Sequence[Responsiveness]],
+    height: float,
+    clicks: Sequence[Responsiveness] | None = None,
+) -> None:
+    """With their intervals. The user's `clicks` are gold."""
+    points = [point for curve in (*curves.values(), clicks or ()) for point in curve]
+    lowest = min((point.rho for point in points if point.rho >= 0), default=1.0)
+    taus = sorted({point.tau for curve in curves.values() for point in curve})
+    span = TAU_SPAN if clicks is not None or not taus else (taus[0] / 1.3, taus[-1] * 1.3)
+    title = "ρ: the share of change that is toward the goal"
+    with plot(
+        title, height, span, (min(0.6, lowest - 0.1), 1.02), "τ: seconds between goals"
+    ) as shown:
+        if not shown:
+            return
+        implot.setup_axis_scale(X, implot.Scale_.log10)
+        ticks = taus if clicks is None and len(taus) <= MOST_TICKS else list(TAUS)
+        implot.setup_axis_ticks(X, ticks, [f"{tau:g}" for tau in ticks], False)
+        implot.setup_legend(implot.Location_.south_east)
+        for index, (name, curve) in enumerate(curves.items()):
+            colour = theme.series(index + (clicks is not None and index > 0))
+            xs, rhos, lows, highs = np.array([point[:4] for point in curve]).reshape(-1, 4).T
+            band(xs, lows, highs, colour, 0.35)
+            line(literal(name), xs, rhos, colour)
+            dots(literal(name), xs, rhos, colour, 0.17)
+        if clicks is not None:
+            xs = np.clip([point.tau for point in clicks], *TAU_SPAN)
+            dots("your clicks", xs, [point.rho for point in clicks], theme.GOLD)

@@ -1,12 +1,11 @@
 """The live RCC: the user's own clicks, beside background trials of the same walker."""
 
-import math
-
 import numpy as np
-from imgui_bundle import imgui, implot
+from imgui_bundle import imgui
 
 from shosa.measures import TAUS, BackgroundTrials, LiveMeter, Responsiveness
 from shosa.measures.rcc import FACINGS
+from shosa.measures.scores import FIGURES, figures
 from shosa.stage.probe import Probe
 from shosa.ui import theme, widgets
 from shosa.ui.debug import plots
@@ -15,8 +14,6 @@ from shosa.ui.theme import em
 
 HISTORY = 15.0  # s of D(t)
 STEADY_FOR = 0.3  # s that the sliders must rest before the trials start again
-TAU_SPAN = (0.35, 70.0)  # s
-COLUMNS = ("τ, s", "ρ", "95% interval", "progress/s", "slip, cm/s")
 
 
 class ResponsivenessTab:
@@ -30,7 +27,7 @@ class ResponsivenessTab:
     def watch(self) -> None:
         stage = self._session.stage
         for name in stage.agents:
-            meter, goal = self._meter_of(name), Probe(stage, name).member.goal
+            meter, goal = self.meter_of(name), Probe(stage, name).member.goal
             meter.set_goal(goal and goal[:2])
             meter.observe(stage.time, stage.agents[name].positions)
 
@@ -43,7 +40,7 @@ class ResponsivenessTab:
 
     @property
     def meter(self) -> LiveMeter:
-        return self._meter_of(self._session.selected)
+        return self.meter_of(self._session.selected)
 
     @property
     def curve(self) -> tuple[Responsiveness, ...]:
@@ -53,11 +50,15 @@ class ResponsivenessTab:
         self._keep_trials_current()
         self._controls()
         room = imgui.get_content_region_avail().y - em(1.45) * (len(TAUS) + 2) - em(3.8)
-        self._curve(0.64 * room)
+        curves = {
+            f"{self._session.probe.member.choice.walker} trials": self.curve,
+            **self._session.logs,
+        }
+        plots.rho_curves(curves, 0.64 * room, self.meter.points)
         self._distance(0.36 * room)
         self._table()
 
-    def _meter_of(self, name: str) -> LiveMeter:
+    def meter_of(self, name: str) -> LiveMeter:
         if name not in self._meters:
             self._meters[name] = LiveMeter(facing=self._facing, history=HISTORY)
         return self._meters[name]
@@ -65,7 +66,7 @@ class ResponsivenessTab:
     def _keep_trials_current(self) -> None:
         probe = self._session.probe
         walker, skeleton, gait = (
-            probe.member.choice.walker,
+            probe.member.choice,
             probe.member.character.skeleton,
             probe.gait,
         )
@@ -75,7 +76,13 @@ class ResponsivenessTab:
         steady = self._tried is None or imgui.get_time() - self._wanted[1] > STEADY_FOR
         if subject != self._tried and steady:
             self._tried = subject
-            self._trials.start(walker, skeleton=skeleton, gait=gait, facing=self._facing)
+            self._trials.start(
+                walker.walker,
+                motions=walker.motions,
+                skeleton=skeleton,
+                gait=gait,
+                facing=self._facing,
+            )
 
     def _controls(self) -> None:
         imgui.align_text_to_frame_padding()
@@ -98,25 +105,6 @@ class ResponsivenessTab:
         if self._trials.error:
             widgets.note(f"The trials failed: {self._trials.error}")
 
-    def _curve(self, height: float) -> None:
-        curve, points = self.curve, self.meter.points
-        lowest = min((p.rho for p in (*curve, *points) if not math.isnan(p.rho)), default=1.0)
-        span = min(0.6, lowest - 0.05), 1.02
-        title = "ρ: the share of change that is toward the goal"
-        with plots.plot(title, height, TAU_SPAN, span, "τ: seconds between goals") as shown:
-            if not shown:
-                return
-            implot.setup_axis_scale(plots.X, implot.Scale_.log10)
-            implot.setup_axis_ticks(plots.X, list(TAUS), [f"{tau:g}" for tau in TAUS], False)
-            implot.setup_legend(implot.Location_.south_east)
-            if curve:
-                taus, rhos, lows, highs = zip(*(point[:4] for point in curve), strict=True)
-                plots.band(taus, lows, highs, theme.SKY, 0.35)
-                plots.line("trials", taus, rhos, theme.SKY)
-                plots.dots("trials", taus, rhos, theme.SKY, 0.15)
-            taus_clicked = np.clip([point.tau for point in points], *TAU_SPAN)
-            plots.dots("your clicks", taus_clicked, [point.rho for point in points], theme.GOLD)
-
     def _distance(self, height: float) -> None:
         times, distances = self.meter.history.T
         most = np.nanmax(np.r_[distances, 100.0])
@@ -126,23 +114,7 @@ class ResponsivenessTab:
                 plots.line("##D", times - self._session.stage.time, distances, theme.GOLD)
 
     def _table(self) -> None:
-        flags = imgui.TableFlags_.sizing_stretch_prop | imgui.TableFlags_.row_bg
-        if not imgui.begin_table("figures", len(COLUMNS), flags):
-            return
-        rows = [(COLUMNS, theme.FAINT), (_cells("clicks", self.meter.running), theme.GOLD)]
-        rows += [(_cells(f"{point.tau:g}", point), theme.PAPER) for point in self.curve]
-        for cells, colour in rows:
-            for cell in cells:
-                imgui.table_next_column()
-                imgui.text_colored(colour, cell)
-        imgui.end_table()
-
-
-def _cells(first: str, point: Responsiveness) -> tuple[str, ...]:
-    figures = (
-        f"{point.rho:.3f}",
-        f"{point.low:.3f} to {point.high:.3f}",
-        f"{point.progress:.0f}",
-        f"{100 * point.slip:.2f}",
-    )
-    return first, *("-" if "nan" in figure else figure for figure in figures)
+        rows = [("clicks", self.meter.running), *((f"{p.tau:g}", p) for p in self.curve)]
+        rows += [(f"{n:.8} {p.tau:g}", p) for n, log in self._session.logs.items() for p in log]
+        cells = [(name, *figures(point)[:-1]) for name, point in rows]
+        widgets.table("figures", ("τ, s", *FIGURES[:-1]), cells, lit=1)

@@ -11,7 +11,7 @@ from imgui_bundle import ImVec2, imgui
 from shosa.errors import BadValueError, FileError, ShosaError
 from shosa.formats.clips import takes_of
 from shosa.motion.channels import PARTS
-from shosa.ui import theme, widgets
+from shosa.ui import widgets
 from shosa.ui.maker.track import draw_track
 from shosa.ui.opening import MOTIONS, Opener
 from shosa.ui.prompt import Prompt
@@ -78,9 +78,7 @@ class Maker:
         imgui.same_line()
         self.is_open = not widgets.button("Close", name="close maker")
         if self.problem:
-            imgui.push_style_color(imgui.Col_.text, theme.GOLD)
-            imgui.text_wrapped(self.problem)
-            imgui.pop_style_color()
+            widgets.complaint(self.problem)
 
     def _heading(self) -> None:
         draft = self.draft

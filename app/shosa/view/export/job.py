@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 from typing import NamedTuple
 
 from shosa.errors import ShosaError
+from shosa.signals import stopping_on_terminate
 from shosa.view.export.outputs import export
 from shosa.view.export.request import Request
 
@@ -85,19 +86,8 @@ class Job:
             self._process.terminate()
 
 
-def stop_on_terminate() -> None:
-    """Make the first SIGTERM act as Ctrl-C does, so that a half-written file is cleared away."""
-
-    def stop(*_: object) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        raise KeyboardInterrupt
-
-    signal.signal(signal.SIGTERM, stop)
-
-
 def _work(request: Request, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the window's to handle
-    stop_on_terminate()
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     latest, sent_at = "", 0.0
@@ -111,11 +101,11 @@ def _work(request: Request, pipe: Connection) -> None:
             pipe.send(Progress(task, share))
 
     try:
-        outcome = Outcome(written=True, notices=tuple(export(request, report)))
+        with stopping_on_terminate():
+            outcome = Outcome(written=True, notices=tuple(export(request, report)))
     except ShosaError as error:
         outcome = Outcome(problem=str(error))
     except (KeyboardInterrupt, ConnectionError):
         outcome = Outcome()
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     with contextlib.suppress(OSError):
         pipe.send(outcome)

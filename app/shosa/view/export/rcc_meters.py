@@ -9,6 +9,7 @@ from shosa.motion.jit import Array
 from shosa.motion.skeleton import Skeleton
 from shosa.stage.recording import Recording
 from shosa.view.export.frames import Report
+from shosa.walkers.choice import Choice
 
 HISTORY = 10.0  # s of D(t)
 TRIAL_FRAMES = 30_000  # for each τ
@@ -47,7 +48,8 @@ class Meters:
         candidates = self._agent, *reversed(self._goals), recording.selected, *characters
         name = next(filter(None, candidates))
         meter = self._meters.get(name) or LiveMeter()
-        trials = _trials(characters[name].skeleton)
+        member = recording.stage.director.cast.members.get(name)
+        trials = _trials(characters[name].skeleton, member.choice if member else Choice())
         return Reading(name, meter.running, meter.points, trials, meter.history - (time, 0))
 
     def _observe(self, time: float) -> None:
@@ -70,5 +72,7 @@ class Meters:
 
 
 @functools.lru_cache(maxsize=8)
-def _trials(skeleton: Skeleton) -> tuple[Responsiveness, ...]:
-    return responsiveness_curve(skeleton=skeleton, frames=TRIAL_FRAMES)
+def _trials(skeleton: Skeleton, choice: Choice) -> tuple[Responsiveness, ...]:
+    return responsiveness_curve(
+        choice.walker, motions=choice.motions, skeleton=skeleton, frames=TRIAL_FRAMES
+    )

@@ -1,0 +1,1 @@
+"""Experiments on responsiveness, and their reports."""

@@ -1,0 +1,157 @@
+"""What an experiment found, as a table and a few sentences."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from shosa.measures import rcc
+from shosa.measures.goals import SIDES
+from shosa.measures.lab.runner import Outcome, Result
+from shosa.measures.rcc import Responsiveness
+from shosa.measures.scores import FIGURES, figures, is_within_noise, mean_rho
+
+SECTOR = 30  # degrees of bearing
+SLOWER = 0.9  # of the best progress, under which a high ρ may only be slowness
+LOPSIDED = 0.85  # of the other side's progress
+TITLES = {
+    "compare": "Techniques compared",
+    "sweep": "A parameter swept",
+    "drop": "What each group of clips is worth",
+    "sides": "Responsiveness by the bearing of the goal",
+    "gestures": "The responsiveness of gestures, by kind of transition",
+}
+
+
+class Table(NamedTuple):
+    heads: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+def sectors(outcome: Outcome, result: Result) -> dict[int, Responsiveness]:
+    """By the middle bearing of each, in degrees to the left."""
+    plan, score = outcome.plans[0], result.scores[0]
+    low, high = (round(math.degrees(edge)) for edge in SIDES[outcome.request.side])
+    bearings = np.degrees(plan.draws[..., 0].ravel())
+    return {
+        start + SECTOR // 2: rcc.summarise(
+            score.tallies[(bearings >= start) & (bearings < start + SECTOR)],
+            plan.tau,
+            score.point.facing,
+        )
+        for start in range(low, high, SECTOR)
+    }
+
+
+def _bearing(degrees: int) -> str:
+    return f"{abs(degrees)}° {'left' if degrees > 0 else 'right'}"
+
+
+def table(outcome: Outcome) -> Table:
+    experiment, results = outcome.request.experiment, outcome.results
+    if experiment == "sides":
+        rows = [
+            (result.name, _bearing(bearing), *figures(point)[:-1])
+            for result in results
+            for bearing, point in sectors(outcome, result).items()
+        ]
+        return Table(("", "goal", *FIGURES[:-1]), rows)
+    extra = {"sweep": ("transitions",), "drop": ("clips dropped", "change in ρ")}.get(
+        experiment, ()
+    )
+    if experiment == "sweep" and not any("transitions" in result.facts for result in results):
+        extra = ()
+    rows = []
+    for result in results:
+        for index, score in enumerate(result.scores):
+            more: tuple[str, ...] = (f"{result.facts.get('transitions', '-')}",)
+            if experiment == "drop" and result.subject:
+                change = _change(results[0], result, index)
+                more = str(result.subject.dropped), change
+            rows.append(
+                (result.name, f"{score.point.tau:g}", *figures(score.point), *more[: len(extra)])
+            )
+        if not result.scores:
+            rows.append((result.name, *"-" * (1 + len(FIGURES) + len(extra))))
+    return Table(("", "τ, s", *FIGURES, *extra), rows)
+
+
+def _change(whole: Result, result: Result, index: int) -> str:
+    if result is whole or not whole.scores:
+        return "-"
+    before, after = whole.scores[index], result.scores[index]
+    noise = " (noise)" if is_within_noise([before], [after]) else ""
+    return f"{after.point.rho - before.point.rho:+.3f}{noise}"
+
+
+def sentences(outcome: Outcome) -> list[str]:
+    tried = [r for r in outcome.results if r.subject and r.scores and mean_rho(r.scores) >= 0]
+    ranked = sorted(tried, key=lambda result: -mean_rho(result.scores))
+    experiment, said = outcome.request.experiment, []
+    if experiment == "sides":
+        said = [_sides(outcome, result) for result in tried]
+    elif experiment == "drop":
+        said = _worth(outcome.results[0], ranked)
+    elif len(ranked) > 1:
+        taus = ", ".join(f"{plan.tau:g}" for plan in outcome.plans)
+        said = [f"By mean ρ over τ = {taus} s: {_order(ranked)}."]
+        said += ["≈ marks a gap within noise."] * ("≈" in said[0])
+        said += _best(ranked) if experiment == "sweep" else []
+    if synthetic := [
+        r.name for r in tried if r.subject and r.subject.choice and r.subject.choice.synthetic
+    ]:
+        said.append(f"These play synthetic takes, as no clips were given: {', '.join(synthetic)}.")
+    return said + [f"{r.name}: {r.warning}" for r in outcome.results if r.warning]
+
+
+def _order(ranked: list[Result]) -> str:
+    text = f"{ranked[0].name} {mean_rho(ranked[0].scores):.3f}"
+    for above, below in pairwise(ranked):
+        sign = "≈" if is_within_noise(above.scores, below.scores) else ">"
+        text += f" {sign} {below.name} {mean_rho(below.scores):.3f}"
+    return text
+
+
+def _progress(result: Result) -> float:
+    return float(np.mean([score.point.progress for score in result.scores]))
+
+
+def _best(ranked: list[Result]) -> list[str]:
+    best, quickest = ranked[0], max(ranked, key=_progress)
+    ties = [other.name for other in ranked[1:] if is_within_noise(best.scores, other.scores)]
+    said = [f"The best is {best.name}" + (f", within noise of {', '.join(ties)}." if ties else ".")]
+    if _progress(best) < SLOWER * _progress(quickest):
+        said.append(
+            f"But it makes only {_progress(best) / _progress(quickest):.0%} of the progress of "
+            f"{quickest.name}, and slowness alone can raise ρ."
+        )
+    return said
+
+
+def _worth(whole: Result, ranked: list[Result]) -> list[str]:
+    said = []
+    for result in reversed(ranked if whole in ranked else []):
+        if result is not whole:
+            change = mean_rho(result.scores) - mean_rho(whole.scores)
+            noise = ", which is within noise" * is_within_noise(whole.scores, result.scores)
+            pace = _progress(result) / _progress(whole) - 1
+            said.append(
+                f"{result.name.capitalize()}, ρ changes by {change:+.3f}{noise}; "
+                f"progress by {pace:+.0%}."
+            )
+    return said
+
+
+def _sides(outcome: Outcome, result: Result) -> str:
+    points = {b: point for b, point in sectors(outcome, result).items() if point.rho >= 0}
+    worst = min(points, key=lambda bearing: points[bearing].rho)
+    said = f"{result.name}: ρ is lowest, at {points[worst].rho:.3f}, for goals {_bearing(worst)}."
+    lacking = [
+        _bearing(bearing)
+        for bearing, point in points.items()
+        if -bearing in points and point.progress < LOPSIDED * points[-bearing].progress
+    ]
+    return said + f" It makes less progress than on the other side at {', '.join(lacking)}." * bool(
+        lacking
+    )

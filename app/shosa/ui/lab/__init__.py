@@ -1,0 +1,1 @@
+"""The Lab: experiments on responsiveness, and the race."""

@@ -1,0 +1,103 @@
+"""The Walker menu: how the selected agent walks, on which clips, and the way into the Lab."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from imgui_bundle import imgui
+
+from shosa.measures import LiveMeter, responsiveness_curve
+from shosa.ui import opening, widgets
+from shosa.ui.chores import Chores
+from shosa.ui.prompt import Prompt
+from shosa.ui.session import Session
+from shosa.ui.widgets import menu_item
+from shosa.walkers.choice import clip_files, motion_paths
+from shosa.walkers.kinds import WALKERS
+
+if TYPE_CHECKING:
+    from shosa.ui.lab.panel import Lab
+
+SYNTHETIC = "Synthetic takes"
+
+
+def make_ready(walker: str, motions: Sequence[str]) -> None:
+    """Bake and compile a walker, by the shortest of trials, so that a frame need not."""
+    responsiveness_curve(walker, motions=motions, taus=[0.1], frames=1)
+
+
+class WalkerMenu:
+    def __init__(
+        self, session: Session, chores: Chores, prompt: Prompt, meters: Callable[[str], LiveMeter]
+    ) -> None:
+        self.lab: Lab | None = None
+        self.chores, self.prompt, self.meters = chores, prompt, meters
+        self.motions = session.motions  # for the next walker that plays clips
+        self._session = session
+        self._sets: dict[str, Path] = {}
+
+    @property
+    def clips_name(self) -> str:
+        more = f" and {len(self.motions) - 1} more" * (len(self.motions) > 1)
+        return Path(self.motions[0]).name + more if self.motions else SYNTHETIC
+
+    def draw(self) -> None:
+        session = self._session
+        present = session.probe.member.choice.walker if session.selected else ""
+        for name, kind in WALKERS.items():
+            if menu_item(name, ticked=name == present, enabled=bool(present)):
+                self._change(name)
+            widgets.hint(kind.about)
+        imgui.separator_text("Clips to walk on")
+        self.clips()
+        imgui.separator()
+        for label, experiment in (("The Lab...", "compare"), ("A race...", "race")):
+            if menu_item(label):
+                self._open_lab(experiment)
+
+    def clips(self) -> None:
+        from shosa.formats.sets import fetched_sets
+
+        if imgui.is_window_appearing():
+            self._sets = fetched_sets()
+        if menu_item(SYNTHETIC, ticked=not self.motions):
+            self._use(())
+        for name, folder in self._sets.items():
+            if menu_item(name, ticked=self.motions == (str(folder),)):
+                self._use([folder])
+        if menu_item("A folder or a file..."):
+            title = "A folder of clips, or one long clip"
+            self.prompt.ask(title, lambda path: self._use([path]), suffixes=opening.MOTIONS)
+
+    def race(self, walkers: Sequence[str]) -> None:
+        motions = self.motions
+
+        def build() -> None:
+            for walker in walkers:
+                make_ready(walker, motions)
+
+        self.chores.add(
+            "Building the walkers", build, lambda _: self._session.race(walkers, motions)
+        )
+
+    def _use(self, paths: Sequence[Path]) -> None:
+        motions, session = motion_paths(paths), self._session
+        clip_files(motions)
+        self.motions = motions
+        walker = session.probe.member.choice.walker if session.selected else "steps"
+        if WALKERS[walker].plays_clips and not (self.lab and self.lab.is_open):
+            self._change(walker)
+
+    def _change(self, walker: str) -> None:
+        session, motions = self._session, self.motions
+        self.chores.add(
+            f"Building the {walker} walker",
+            lambda: make_ready(walker, motions),
+            lambda _: session.direct().set_walker(walker, motions=motions),
+        )
+
+    def _open_lab(self, experiment: str) -> None:
+        from shosa.ui.lab.panel import Lab  # its imports are slow
+
+        self.lab = self.lab or Lab(self._session, self)
+        self.lab.is_open, self.lab.experiment = True, experiment

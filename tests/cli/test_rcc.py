@@ -1,0 +1,119 @@
+"""`shosa rcc`, with few frames."""
+
+import csv
+import re
+
+import pytest
+from PIL import Image
+from typer.testing import CliRunner
+
+from acted import act
+from shosa.cli.app import app
+from shosa.measures import responsiveness_curve
+
+LIMPER = """
+import math
+
+class Limper:
+    x = z = heading = 0.0
+
+    def step(self, dt, goal):
+        x, z = goal
+        turn = math.remainder(math.atan2(x - self.x, z - self.z) - self.heading, math.tau)
+        self.heading += min(max(turn, -0.3 * dt), 6 * dt)  # it hardly turns right
+        self.x, self.z = self.x + dt * math.sin(self.heading), self.z + dt * math.cos(self.heading)
+        return self.x, self.z, self.heading
+"""
+
+
+@pytest.fixture
+def rcc(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def rcc(words, *more):
+        result = CliRunner().invoke(app, ["rcc", "--out", "out", *words.split(), *more])
+        return str(result.exception) if result.exception else result.output
+
+    return rcc
+
+
+def rows(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_figures_are_the_same_on_any_number_of_cores_and_from_python(rcc, tmp_path):
+    texts = []
+    for jobs in (1, 3):
+        assert "Wrote" in rcc(f"--walker steps --tau 1,2,5 --frames 3000 --seed 4 --jobs {jobs}")
+        texts.append((tmp_path / "out" / "rcc.csv").read_text())
+    assert texts[0] == texts[1] and texts[0].startswith("name,tau,rho,low,high,progress\n")
+    curve = responsiveness_curve(taus=(1, 2, 5), frames=3000, seed=4)
+    written = [float(row["rho"]) for row in rows(tmp_path / "out" / "rcc.csv")]
+    assert written == pytest.approx([point.rho for point in curve], abs=1e-6)
+    assert Image.open(tmp_path / "out" / "rcc.png").width > 1000
+
+
+def test_a_logs_name_stays_text_and_the_page_needs_no_other_file(rcc, tmp_path):
+    name = "=1+<b>$x^$"
+    lines = (f"{n / 10},0,{n / 10},{90 + n % 2},0,{50 + n // 20}" for n in range(100))
+    (tmp_path / f"{name}.csv").write_text("\n".join(["time,x,z,heading,goal_x,goal_z", *lines]))
+    assert "Is it in degrees" in rcc("--log", f"{name}.csv")
+    assert [(r["name"], r["tau"]) for r in rows(tmp_path / "out" / "rcc.csv")] == [
+        (f"'{name}", "2")
+    ]
+    page = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    assert "<b>" not in page and "=1+&lt;b&gt;$x^$" in page and "Convergence" in page
+    assert not re.search(r'(src|href)="[^#]', page)
+
+
+def test_a_sweep_names_the_best_value(rcc):
+    said = rcc("--walker steps --sweep sway=0.2,2.5 --facing pelvis --tau 5 --frames 3000")
+    assert "The best is sway=0.2." in said  # a twisting pelvis counts against ρ
+
+
+def test_goals_by_bearing_show_which_turns_a_controller_lacks(rcc, tmp_path):
+    (tmp_path / "limp.py").write_text(LIMPER)
+    said = rcc("--controller limp.py --side both --frames 30000")
+    lacking = said.partition("other side at")[2].splitlines()[0]
+    assert "75° right" in lacking and "left" not in lacking
+    assert "right" not in rcc("--controller limp.py:Limper --side left --frames 3000")
+    (tmp_path / "limp.py").write_text(LIMPER.replace("6 * dt", "6 / 0"))
+    assert "limp.py, line 10: ZeroDivisionError" in rcc("--controller limp.py")
+
+
+def test_a_cut_is_rougher_than_a_splice(rcc, tmp_path):
+    rcc("--gestures --tau 0.5 --frames 1500")
+    figures = {row["name"]: row for row in rows(tmp_path / "out" / "details.csv")}
+    assert list(figures) == ["splice", "cut", "crossfade", "spring"]
+    assert float(figures["cut"]["acceleration"]) > 3 * float(figures["splice"]["acceleration"])
+
+
+def test_dropping_the_only_walk_is_a_finding_and_dropping_a_wave_is_noise(rcc, tmp_path):
+    (tmp_path / "clips").mkdir()
+    for verb in ("walk", "nod", "shake-head"):
+        act(tmp_path / "clips" / f"{verb}.bvh", verb)
+    said = rcc("--walker matching --motions clips --drop gait=walk --drop nod --frames 3000")
+    assert re.search(r"without gait( +-)+\n", said) and "without gait: " in said
+    assert re.search(r"without nod .* 1 +[+-]0\.\d+ \(noise\)", said)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("--walker grph", "did you mean 'graph'"),
+        ("--walker graph --sweep treshold", "did you mean 'threshold'"),
+        ("--walker graph --sweep transitions=2.5", "whole number"),
+        ("--walker steps --set threshold=1", "unknown parameter"),
+        ("--drop turns=left", "dropping needs"),
+        ("--sweep threshold --gestures", "only one of"),
+        ("--tau fast", "must be numbers"),
+        ("--frames 0", "above 0"),
+        ("--facing nose", "stride, pelvis"),
+        ("--motions nowhere", "no such file"),
+        ("--log gone.csv", "gone.csv"),
+    ],
+)
+def test_bad_input_is_refused_and_writes_nothing(rcc, tmp_path, words, message):
+    assert message in rcc(words)
+    assert not list(tmp_path.iterdir())

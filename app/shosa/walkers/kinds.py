@@ -102,7 +102,7 @@ def _weight(usual: float, what: str) -> Parameter:
     return Parameter(usual, 0.05, 10.0, f"Weight of {what}", (0.25, 0.5, 0.75, 1, 1.5, 2.5))
 
 
-GRAPH = _graph(0.1, 32, 0.3) | _playing(20.0)
+GRAPH = _graph(0.1, 48, 0.3) | _playing(20.0)
 COARSE_GRAPH = {
     "clusters": Parameter(30, 2, 1000, "Groups of like poses", (8, 15, 30, 60, 120, 240)),
     **_graph(0.2, 64, 0.15),
@@ -111,12 +111,12 @@ COARSE_GRAPH = {
 MATCHING = {
     "feet": _weight(0.75, "where the feet and the pelvis are"),
     "velocities": _weight(1.0, "the velocities of the feet and the pelvis"),
-    "path": _weight(1.0, "the next second's path and facing"),
-    "interval": Parameter(6, 2, 30, "Thirtieths of a second between searches", (2, 4, 6, 12, 24)),
+    "path": _weight(0.9, "the next second's path and facing"),
+    "interval": Parameter(4, 2, 30, "Thirtieths of a second between searches", (2, 4, 8, 12, 24)),
     "jump_cost": Parameter(
         0.5, 0.0, 100.0, "How much better than going on a match must be", (0, 0.5, 2, 5, 15)
     ),
-    **_playing(60.0),
+    **_playing(30.0, blend=0.22),
 }
 ARCADE = {
     "turn_rate": Parameter(720.0, 30.0, 1440.0, "Degrees a second", (90, 180, 360, 720, 1440)),

@@ -15,11 +15,14 @@ from shosa.walkers.steps.state import TICK, norm, within
 from shosa.walkers.steps.steering import shorter_turn, within_limits
 
 STEERING_GAIN = 3.0  # 1/s
+TURNING_ON = 0.25  # s for which a clip is expected to go on turning as it is
+TWISTING = 0.5  # rad/s; a slower turn is only the twist of a step, which must not be ironed out
 CRAMPED_TURN = math.radians(75.0)  # per s: the correction within a metre of a thing or a person
 NEAR, FAR = 0.15, 0.45  # m from the goal: no more turning toward it, and all
 SHUFFLING_SPEED, SHUFFLING_TURN = 0.32, math.radians(75.0)  # m/s and rad/s
 SHUFFLING_GAIN = 4.5  # 1/s
 RESPONSE, ARCADE_RESPONSE = 24.0, 80.0  # 1/s, of each of two filters in a row
+LAG = 2.0 / RESPONSE  # s
 ARCADE_GAIN, ARCADE_APPROACH = 16.0, 7.0  # 1/s
 THERE, FACED = 0.02, math.radians(1.5)  # m and rad
 STRAY_SHIFT, STRAY_TWIST = 0.035, math.radians(9.0)  # of a foot that is worth a step
@@ -49,6 +52,12 @@ def drive(player: Record, velocity: complex, spin: float, response: float) -> No
 
 
 @jitable
+def _deflection(body: Record, steering: Record, velocity: complex) -> complex:
+    """What must be added to a velocity, in good time, to keep clear of things and people."""
+    return within_limits(body, steering.place + steering.velocity * LAG, velocity) - velocity
+
+
+@jitable
 def correct(
     tuning: Record, body: Record, steering: Record, player: Record, velocity: complex, turn: float
 ) -> None:
@@ -56,13 +65,14 @@ def correct(
     most = max(tuning.correction, CRAMPED_TURN) if body.limits else tuning.correction
     most *= ease(max(norm(velocity), abs(turn)), STILL_SPEED, FULL_SPEED)
     most *= ease(norm(player.aim), NEAR, FAR)
-    spin = within(STEERING_GAIN * bearing_of(player), -most, most)
-    drive(player, within_limits(body, steering.place, velocity) - velocity, spin, RESPONSE)
+    coming = TURNING_ON * turn * ease(abs(turn), TWISTING, 2.0 * TWISTING)
+    spin = within(STEERING_GAIN * (bearing_of(player) - coming), -most, most)
+    drive(player, _deflection(body, steering, velocity), spin, RESPONSE)
 
 
 @jitable
 def is_blocked(body: Record, steering: Record, velocity: complex) -> bool:
-    lost = norm(within_limits(body, steering.place, velocity) - velocity)
+    lost = norm(_deflection(body, steering, velocity))
     return lost > BLOCKED * max(norm(velocity), FULL_SPEED)
 
 
@@ -74,10 +84,12 @@ def is_clear(body: Record, steering: Record, player: Record) -> bool:
 
 
 @jitable
-def glide(tuning: Record, body: Record, steering: Record, player: Record, onward: bool) -> bool:
-    """Move the root with no clip: `onward` along its way, or else on to its goal and its facing.
+def glide(
+    tuning: Record, body: Record, steering: Record, player: Record, coasting: complex
+) -> bool:
+    """Move the root with no clip: along its way, or on to its goal and its facing.
 
-    Returns whether it is there.
+    `coasting` is what is left of a clip's velocity. Returns whether the body is there.
     """
     metres, final = norm(player.aim), _to_face(body, steering, player)
     if tuning.method == ARCADE:
@@ -87,13 +99,18 @@ def glide(tuning: Record, body: Record, steering: Record, player: Record, onward
         spin, response = ARCADE_GAIN * (far * bearing + (1.0 - far) * final), ARCADE_RESPONSE
     else:
         speed, most = min(SHUFFLING_SPEED * body.size, SHUFFLING_GAIN * metres), SHUFFLING_TURN
-        spin, response = SHUFFLING_GAIN * (bearing_of(player) if onward else final), RESPONSE
+        spin, response = (
+            SHUFFLING_GAIN * (bearing_of(player) if player.shuffling else final),
+            RESPONSE,
+        )
     there = metres < THERE and abs(final) < FACED
     velocity = within_limits(body, steering.place, steering.ahead * player.aim * (speed / metres))
     if metres < 0.5 * THERE or there:
         velocity = 0j
-    elif not onward and norm(velocity) < 0.1 * speed and abs(final) < FACED:
+    elif not player.shuffling and norm(velocity) < 0.1 * speed and abs(final) < FACED:
         there = True  # as near as it can get
+    if norm(coasting) > STILL_SPEED:
+        velocity += _deflection(body, steering, velocity + coasting)
     drive(player, velocity, 0.0 if there else within(spin, -most, most), response)
     return there
 

@@ -9,17 +9,19 @@ import math
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.smooth import clamp, ease, ramp
 from shosa.walkers.clips import rows as row
+from shosa.walkers.clips.state import ARCADE
 from shosa.walkers.steps.proportions import HIP_OUT
 from shosa.walkers.steps.state import TICK, direction, norm, seen_from
 from shosa.walkers.steps.trunk import STRAIGHT_SPAN
 
-MOST_SHIFT, MOST_TWIST = 0.12, 0.35  # m and rad, beyond which a held foot is let slide
+MOST_SHIFT, MOST_TWIST = 0.135, 0.35  # m and rad, beyond which a held foot is let slide
 SLIDING = 20.0  # 1/s
 RELEASE, RELEASE_RESPONSE = 10.0, 36.0  # 1/s
 FLIGHT, LIFT = 0.36, 0.04  # s and m, of a shuffling step
 LEAD = 0.25  # s of the root's motion by which that step lands ahead
 SHUFFLING_SINK = 0.012  # m
 SOLE_SOFTNESS, REACH_SOFTNESS = 0.008, 0.016  # m
+TRAILING_SOFTNESS = 0.03  # m more, or a knee that was held straight would snap as it is let go
 SPRING = 20.0  # 1/s
 MOST_DROP = 0.03  # m
 PASSING_GAP, PASSING_CURVE, PASSING_SOFTNESS = 0.12, 0.9, 0.04  # m across the ankles; 1/m; m
@@ -116,7 +118,7 @@ def _lacking(body: Record, away: complex, rise: float, softness: float) -> float
 
 @jitable
 def place_body(
-    body: Record, steering: Record, player: Record, locks: Array, pose: Array, locking: bool
+    tuning: Record, body: Record, steering: Record, player: Record, locks: Array, pose: Array
 ) -> None:
     """Turn `pose` from a row into one of `PLAYER.poses`.
 
@@ -127,7 +129,7 @@ def place_body(
     for index in range(2):
         foot = pose[row.FEET + index * row.FOOT_CHANNELS :]
         _place_foot(body, steering, player, locks[index], foot, 1.0 - 2.0 * index)
-        if not locking:
+        if tuning.method == ARCADE:
             locks[index].shift, locks[index].twist = 0j, 0.0
     middle = steering.place + steering.ahead * complex(pose[row.Z], pose[row.X]) * size
     sink = SHUFFLING_SINK * busy * (1.0 - pose[row.MOVING])
@@ -143,8 +145,9 @@ def place_body(
         hip_height = height + side * body.hip_out * pose[row.ANGLES + 2]
         ankle, ankle_height = _ankle(body, lock, foot)
         trailing = ease(seen_from(direction(foot[row.YAW]), hip - ankle).real / size, 0.0, 0.25)
-        raising = _lacking(body, ankle - hip, hip_height - ankle_height, softness) / body.ball_ahead
-        raising = trailing * MOST_HEEL_RAISE * math.tanh(0.7 * raising / MOST_HEEL_RAISE)
+        early = softness + TRAILING_SOFTNESS * size * trailing * pose[row.MOVING] ** 2
+        raising = _lacking(body, ankle - hip, hip_height - ankle_height, early) / body.ball_ahead
+        raising = trailing * MOST_HEEL_RAISE * math.tanh(raising / MOST_HEEL_RAISE)
         foot[row.PITCH] += raising
         foot[row.TOE_BEND] += raising * lock.grip
         ankle, ankle_height = _ankle(body, lock, foot)

@@ -12,6 +12,8 @@ from shosa.walkers.steps.state import direction, norm, seen_from, within
 
 AHEAD = (10, 20, 30)  # frames at which the future is compared
 PATH = 4 * len(AHEAD)  # the first features: a place and a facing at each
+POINTS = 9  # the next: where the pelvis and the feet are
+LEAP, LEAP_COST = 0.2, 1e4  # m that those may move in a jump, and for each metre more
 BOX = 16  # frames that share a bounding box
 SAME_MOMENT = 12  # frames; a jump by so few would only stutter
 SUBSTEPS = 2  # of the wished path, for each of AHEAD
@@ -22,6 +24,7 @@ WISHED_RESPONSE = 0.55  # of the change of velocity, in each substep
 FACED, AVERTED = math.radians(20.0), math.radians(130.0)  # bearings for full speed, and for none
 SLOW = 0.3  # m/s from which a body may come to rest
 COASTING = 0.25  # s of its speed by which it goes on as it does so
+STRAINED = 0.11  # m by which a foot is held, from which the clip plays on until it is lifted
 LONGEST_HALT = 1.5  # s
 
 
@@ -61,8 +64,23 @@ def _mismatch(low: Array, high: Array, query: Array, bound: float) -> float:
 
 
 @jitable
+def _leap_cost(book: Book, frame: int, other: int) -> float:
+    """However well a path fits, it must not buy a jump to another part of the stride."""
+    total = 0.0
+    for feature in range(PATH, PATH + POINTS):
+        total += (book.features[frame, feature] - book.features[other, feature]) ** 2
+    return LEAP_COST * max(math.sqrt(total) / book.scales[PATH] - LEAP, 0.0)
+
+
+@jitable
 def choose_match(
-    book: Book, body: Record, steering: Record, player: Record, frame: int, query: Array
+    book: Book,
+    body: Record,
+    steering: Record,
+    player: Record,
+    locks: Array,
+    frame: int,
+    query: Array,
 ) -> int:
     """The frame to play from after this one, or REST. `query` is room to work in."""
     tuning, halting, goal = book.tuning[0], body.waypoints == 0, player.aim * (1.0 / body.size)
@@ -79,15 +97,20 @@ def choose_match(
     for feature in range(PATH, len(query)):
         query[feature] = features[frame, feature]
     _wish(book, goal, velocity, halting, query)
+    strain = max(locks[0].grip * norm(locks[0].shift), locks[1].grip * norm(locks[1].shift))
     if frame != REST and book.room[frame] > tuning.interval:
+        if strain > STRAINED * body.size:
+            return frame  # or it could jump back for ever, and glide in one pose
         chosen = frame
         least = _mismatch(features[frame], features[frame], query, least) - tuning.jump_cost
     for box in range(len(book.boxes)):
         if _mismatch(book.boxes[box, 0], book.boxes[box, 1], query, least) < least:
             for other in range(box * BOX, min((box + 1) * BOX, len(book.room))):
                 stutters = frame != REST and abs(other - frame) < SAME_MOMENT
-                if book.room[other] > tuning.interval and not stutters:
+                if book.room[other] > tuning.interval + SAME_MOMENT and not stutters:
                     cost = _mismatch(features[other], features[other], query, least)
+                    if cost < least and frame != REST:
+                        cost += _leap_cost(book, frame, other)
                     if cost < least:
                         chosen, least = other, cost
     return chosen

@@ -25,11 +25,12 @@ SOONEST = 0.1  # s after a jump that a new goal may bring another
 DAWDLING_SPEED, LONGEST_DAWDLE = 0.15, 1.5  # m/s or rad/s, and s
 CALMING = 0.35  # s from the end of an errand to standing still
 SETTING_OFF = 1.2  # times the reach of a shuffle, beyond which a body at rest takes to the clips
+RUN_UP = 2.5  # m/s; where something would block this, a body turns on the spot before it sets off
 ARCADE_STOP = 0.15  # m
 
 
 @jitable
-def pace(tuning: Record, body: Record) -> float:
+def _pace(tuning: Record, body: Record) -> float:
     """Seconds of clip in a second. Longer legs swing more slowly, as pendulums do."""
     speed = body.wanted_gait[state.STRIDE] * body.wanted_gait[state.CADENCE] / USUAL_SPEED
     rate = within(speed**PACE_POWER, SLOWEST, FASTEST) / math.sqrt(body.size)
@@ -51,7 +52,7 @@ def _wants_clips(tuning: Record, body: Record, steering: Record, player: Record)
     """Whether a body at rest should set off."""
     if norm(player.aim) <= SETTING_OFF * tuning.shuffle * body.size:
         player.shuffling = False
-    elif player.shuffling or body.limits:
+    elif player.shuffling or driving.is_blocked(body, steering, steering.ahead * RUN_UP):
         player.shuffling = not (
             player.age >= player.seconds and driving.is_clear(body, steering, player)
         )
@@ -61,7 +62,13 @@ def _wants_clips(tuning: Record, body: Record, steering: Record, player: Record)
 
 @jitable
 def _next_head(
-    book: Book, body: Record, steering: Record, player: Record, tick: int, query: Array
+    book: Book,
+    body: Record,
+    steering: Record,
+    player: Record,
+    locks: Array,
+    tick: int,
+    query: Array,
 ) -> float:
     """Where to play from: the present head, unless it is time to decide and there is a better."""
     tuning, head = book.tuning[0], player.head
@@ -88,7 +95,7 @@ def _next_head(
         chosen = choose_edge(book, body, player, frame)
         player.due = chosen + SPAN
     else:
-        chosen = choose_match(book, body, steering, player, frame, query)
+        chosen = choose_match(book, body, steering, player, locks, frame, query)
         player.due = chosen + tuning.interval
     return REST if chosen == REST else chosen + (head - frame)
 
@@ -101,7 +108,7 @@ def _move_root(
     velocity, turn = velocity * (body.size * player.rate), pose[row.TURN] * player.rate
     done = False
     if player.head == REST or tuning.method == ARCADE:
-        done = driving.glide(tuning, body, steering, player, player.shuffling)
+        done = driving.glide(tuning, body, steering, player, velocity)
         done &= driving.shuffle(body, locks) and player.age >= player.seconds
         player.dawdling = 0.0
     else:
@@ -118,6 +125,28 @@ def _move_root(
     steering.place += steering.velocity * TICK
     steering.heading += (turn + player.spin) * TICK
     steering.ahead = direction(steering.heading)
+
+
+@kernel
+def stand(
+    book: Book,
+    bodies: Array,
+    steerings: Array,
+    players: Array,
+    locks: Array,
+    slot: int,
+    pose: Array,
+) -> None:
+    """Fill `pose` for a new body, whose rows of `players` and `locks` are zero."""
+    body, player = bodies[slot], players[slot]
+    player.head, player.calm, player.rate = REST, state.KEPT_POSES, _pace(book.tuning[0], body)
+    for _ in range(2):  # the first only tells the locks where the feet are
+        sample(book.rows, player, 0.0, pose)
+        place_body(book.tuning[0], body, steerings[slot], player, locks[slot], pose)
+        player.sag = player.sag_rate = 0.0
+        for index in range(2):
+            lock = locks[slot, index]
+            lock.shift, lock.twist, lock.parting = 0j, 0.0, 0j
 
 
 @kernel
@@ -148,7 +177,7 @@ def run_ticks(
                 continue
             all_stand, body.mode = False, state.STEPPING
             if tick % state.TICKS_PER_LOOK == 0 or tick == body.routed + 1:
-                wanted = pace(tuning, body)
+                wanted = _pace(tuning, body)
                 player.rate += (wanted - player.rate) * PACE_RESPONSE * TICK * state.TICKS_PER_LOOK
                 look_about(slot, tick, bodies, steerings, routes[slot], blocks, strangers)
             _take_aim(body, steering, player, routes[slot])
@@ -156,7 +185,7 @@ def run_ticks(
             player.age += TICK
             if player.head != REST:
                 player.head += player.rate * row.RATE * TICK
-            head = _next_head(book, body, steering, player, tick, query)
+            head = _next_head(book, body, steering, player, feet, tick, query)
             if abs(head - player.head) > 0.5:
                 resting = head == REST and tuning.method != ARCADE
                 jump(book.rows, player, head, RESTING_BLEND if resting else tuning.blend, room)
@@ -167,7 +196,7 @@ def run_ticks(
             _move_root(tuning, body, steering, player, feet, pose)
             before, player.newest = player.newest, (player.newest + 1) % state.KEPT_POSES
             if player.calm == 0:
-                place_body(body, steering, player, feet, pose, tuning.method != ARCADE)
+                place_body(tuning, body, steering, player, feet, pose)
             for channel in range(row.CHANNELS):
                 latest = player.poses[before, channel] if player.calm else pose[channel]
                 player.poses[player.newest, channel] = latest

@@ -7,11 +7,10 @@ import numpy as np
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, records
 from shosa.walkers.clips import rows as row
-from shosa.walkers.clips.footing import place_body
-from shosa.walkers.clips.state import LOCK, PLAYER, REST, Book
-from shosa.walkers.clips.ticks import pace, run_ticks
+from shosa.walkers.clips.state import LOCK, PLAYER, Book
+from shosa.walkers.clips.ticks import run_ticks, stand
 from shosa.walkers.routed import RoutedWalker
-from shosa.walkers.steps.state import KEPT_POSES, grown_to
+from shosa.walkers.steps.state import grown_to
 
 PATIENCE = 5.0  # s; a clip may take a wide arc to turn round
 
@@ -29,16 +28,10 @@ class ClipWalker(RoutedWalker):
         if (count := len(self._crowd.bodies)) > len(self._players):
             self._players = grown_to(self._players, count)
             self._locks = grown_to(self._locks, count)
-        self._players[slot] = np.zeros((), PLAYER)
-        body, steering = self._crowd.bodies[slot], self._crowd.steerings[slot]
-        player, body.patience = self._players[slot], PATIENCE
-        player.head, player.calm, player.rate = REST, KEPT_POSES, pace(self._book.tuning[0], body)
-        self._locks[slot] = np.zeros((), LOCK)
-        for _ in range(2):  # the first only tells the locks where the feet are
-            pose = self._book.rows[REST].astype(float)
-            place_body(body, steering, player, self._locks[slot], pose, False)
-            player.sag = player.sag_rate = 0.0
-        player.poses = pose
+        self._players[slot], self._locks[slot] = np.zeros((), PLAYER), np.zeros((), LOCK)
+        crowd, pose = self._crowd, self._room[0]
+        stand(self._book, crowd.bodies, crowd.steerings, self._players, self._locks, slot, pose)
+        self._players["poses"][slot], crowd.bodies["patience"][slot] = pose, PATIENCE
 
     def _run_ticks(self, carriages: Array, last: int, share: float) -> int:
         crowd = self._crowd

@@ -16,11 +16,13 @@ from shosa.motion.skeleton import (
     SHOULDER,
     SPINE,
     UPPER_ARM,
+    UPPER_LEG,
 )
 from shosa.motion.vec import Vec3
 
 MOUTH = channels.FACE + kinematics.FACE.index("mouth")
 JAW_OPENING = 0.2  # radians, with the mouth wide open
+SEATED_FOLD = (0.9, 1.2)  # the shoulder forward and the elbow, for each radian of the hips' bend
 CHEST_HEIGHT = 0.4  # m above the hips
 MIDDLE_KNUCKLE = 7  # bones from the hand
 FINGERS = 1.7  # times as far from the wrist as that knuckle
@@ -61,6 +63,8 @@ def fit(
         local, placed, turned = rotations[agent], positions[agent], orientations[agent]
         heading = quat.exp((0.0, carriage.heading, 0.0))
         shift = row[channels.SHIFT], row[channels.SHIFT + 1], row[channels.SHIFT + 2]
+        shift = vec.scale(shift, 1 - carriage.rooted)
+        row[1], row[2] = row[1] * (1 - carriage.rooted), row[2] * (1 - carriage.rooted)
         hips = carriage.hips[0], carriage.hips[1], carriage.hips[2]
         hips = vec.add(hips, quat.rotate(heading, vec.scale(shift, build.stature)))
         for bone in range(HIPS + 1, BONE_COUNT):
@@ -69,9 +73,18 @@ def fit(
                 free -= row[channels.ENGAGED[int(bone >= SHOULDER[1])]]
             for k in range(3):
                 row[3 * bone + k] += rest[3 * bone + k] + free * carriage.angles[bone, k]
+        for side in range(2):  # in a seated bow, hanging arms would reach the floor
+            fold = (2 * side - 1) * carriage.rooted * row[channels.ENGAGED[side]] * row[0]
+            row[3 * UPPER_ARM[side] + 1] += SEATED_FOLD[0] * fold
+            row[3 * LOWER_ARM[side] + 1] += SEATED_FOLD[1] * fold
         row[3 * JAW] += JAW_OPENING * smooth.ramp(row[MOUTH], 0.05)
         aim.follow_with_gaze(row, vec.add(hips, (0.0, CHEST_HEIGHT * build.stature, 0.0)), heading)
         limits.keep_within(row)
+        if carriage.rooted != 0:
+            hip = 0.0, build.offsets[UPPER_LEG[0], 1], build.offsets[UPPER_LEG[0], 2]
+            hip = quat.rotate(quat.exp((carriage.angles[HIPS, 0], 0.0, 0.0)), hip)
+            back = vec.sub(hip, quat.rotate(quat.exp((row[0], 0.0, 0.0)), hip))
+            hips = vec.add(hips, quat.rotate(heading, vec.scale(back, carriage.rooted)))
         for k in range(3):  # beyond the limits, for a clip may lie down
             row[k] += carriage.angles[HIPS, k]
         for bone in range(BONE_COUNT):

@@ -85,6 +85,25 @@ class Agent:
         """Stop walking, as soon as a person could."""
         self._submit(commands.Halt(self._present().name))
 
+    def look_at(
+        self, target: "Agent | str | Sequence[float] | Array | None", *, influence: str = "trunk"
+    ) -> None:
+        """Keep looking at an agent, "camera" or a point; with None, at nothing in particular.
+
+        `influence` is the last part that may turn: "eyes", "head" or "trunk".
+        """
+        named = cast(str | None, target.name if isinstance(target, Agent) else target)
+        self._submit(commands.LookAt(self._present().name, named, influence))
+
+    def assume(self, posture: str) -> int:
+        """Go to "stand", "squat", "kneel-one", "kneel" or "sit". Returns the action's id."""
+        return cast(int, self._submit(commands.Assume(self._present().name, posture)))
+
+    @property
+    def posture(self) -> str:
+        """The one that it is in, or on its way to."""
+        return self._director.postures.goal(self._present())
+
     def __repr__(self) -> str:
         return f"<shosa.Agent {self.name!r}>"
 

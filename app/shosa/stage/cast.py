@@ -1,7 +1,9 @@
 """The agents of a stage as rows of arrays, and the frame that moves them all."""
 
 import copy
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,13 +17,16 @@ from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, kernel, records
 from shosa.motion.kinematics import Pose, forward
 from shosa.motion.skeleton import BONE_COUNT, HIPS
+from shosa.stage.gazes import Gazes
 from shosa.verbs.key_poses import rest_row
 from shosa.verbs.library import WALK, Library
 from shosa.verbs.troupe import Cue, Troupe, grown
 from shosa.walkers.carriers import Carriers
 from shosa.walkers.choice import Choice
-from shosa.walkers.playback import Playback
-from shosa.walkers.protocol import Walker
+from shosa.walkers.protocol import Carrier, Walker
+
+Place = tuple[float, float, float]  # x, z and facing
+Other = TypeVar("Other", bound=Carrier)
 
 FACE_RANGE = np.array([(-1, -1, -1, -1, 0, 0), (1, 1, 1, 1, 1, 1)], float)
 
@@ -43,10 +48,13 @@ class Member:
     ghost: bool = False
     walk: int | None = None  # the action that it is walking for
     facing: float | None = None  # that it is to end with
+    errand: tuple[float, float] | None = None  # where it will walk, once it has got up
 
     @property
     def goal(self) -> tuple[float, float, float | None] | None:
         """The x, z and facing of the walk under way. It shifts if someone else takes the place."""
+        if self.errand:
+            return *self.errand, self.facing
         if self.walk is None or not len(route := self.walker.route(self.row)):
             return None
         return float(route[-1, 0]), float(route[-1, 1]), self.facing
@@ -59,6 +67,7 @@ class Cast:
         self.troupe = Troupe(library)
         self.builds = records(0, BUILD)
         self.clips: dict[str, Clip] = {}
+        self.gazes = Gazes()
         self.carriers = Carriers(ground)
         self.carriages = self.carriers.carried
         self.rotations = np.zeros((0, BONE_COUNT, 4))  # local
@@ -73,6 +82,7 @@ class Cast:
         self.carriages, arrivals = self.carriers.advance(time)  # walkers, clips and handovers
         cues = troupe.advance(time)  # phases, holds, ends and queues
         troupe.sample(time)  # adverbs, weights, time warp, blend and splice
+        self.gazes.turn(time, self.carriages, troupe.gestures)  # eyes, head and trunk
         troupe.underlay(time, self.carriages)  # stance, breath, sway, the walk's arms, noise
         posing.fit(self.builds, rest_row(), troupe.rows, self.carriages, *pose)  # limits, feet
         posing.place_arms(self.builds, troupe.rows, *pose)  # aim, hands clear of the body
@@ -84,23 +94,25 @@ class Cast:
         name: str,
         character: Character,
         choice: Choice,
-        place: tuple[float, float, float],
+        place: Place,
         seed: int,
         time: float,
     ) -> None:
-        """Stand a newcomer at `place`: x, z and facing."""
+        """Stand a newcomer at `place`."""
         if not self._free_rows:
             self._make_room()
         walker, row = self.carriers.walker(choice, time), self._free_rows.pop()
         self.members[name] = self.by_row[row] = Member(name, row, character, choice, walker)
         self.builds[row] = build_of(character)[0]
         self.troupe.add(row, seed, time)
+        self.gazes.add(row, character.skeleton)
         walker.add(row, character.skeleton, place[:2], place[2], self.gait(row))
         self.posed = False
 
-    def remove(self, member: Member) -> None:
+    def remove(self, member: Member, time: float) -> None:
         del self.members[member.name], self.by_row[member.row]
-        member.walker.remove(member.row)
+        self.gazes.remove(member.row, self.carriages, time)
+        self._let_go(member)
         self.carriers.forget(member.row)
         self.troupe.remove(member.row)
         self.builds["present"][member.row] = False
@@ -109,7 +121,7 @@ class Cast:
     def change_walker(self, member: Member, choice: Choice, time: float) -> None:
         """It goes on to the goal that it had."""
         row, goal, walker = member.row, member.goal, self.carriers.walker(choice, time)
-        if walker is not member.walker and row not in self.carriers.playbacks:
+        if walker is not member.walker and self.walks(member):
             with self.carriers.handing_over(row, member.walker, time, walker) as (x, z, facing):
                 member.walker.remove(row)
                 walker.add(row, member.character.skeleton, (x, z), facing, self.gait(row))
@@ -124,38 +136,39 @@ class Cast:
         carriages, any_others = self.carriages[rows], False
         bodies = np.column_stack([carriages["hips"][:, ::2], carriages["moving"] > 0.5])
         for walker in self.carriers.walkers.values():
-            own = [m.walker is walker and m.row not in self.carriers.playbacks for m in solid]
+            own = [m.walker is walker and self.walks(m) for m in solid]
             walker.see_others(bodies[~np.array(own, bool)] if any(own) else bodies[:0])
             any_others |= any(own) and not all(own)
         return any_others
 
-    def play_clip(self, member: Member, clip: Clip, time: float) -> float:
-        """Take the body from its walker. Returns when the clip will end."""
-        row, skeleton = member.row, member.character.skeleton
-        with self.carriers.handing_over(row, member.walker, time) as place:
-            member.walker.remove(row)
-            playback = self.carriers.playbacks[row] = Playback(clip, skeleton, row, place, time)
-        return playback.ends
+    def walks(self, member: Member) -> bool:
+        """Whether its walker has it, and not a clip or a posture."""
+        return member.row not in self.carriers.others
 
-    def hold_clip(self, member: Member, time: float) -> None:
-        """Come to rest on the last frame, at whatever speed it was reached."""
-        with self.carriers.handing_over(member.row, member.walker, time):
-            self.carriers.playbacks[member.row].stop()
+    def carry(self, member: Member, make: Callable[[Place], Other], time: float) -> Other:
+        """Hand the body to what is made for the x, z and facing that it is at."""
+        with self.carriers.handing_over(member.row, member.walker, time) as place:
+            self._let_go(member)
+            self.carriers.others[member.row] = carrier = make(place)
+        return carrier
 
-    def end_clip(self, member: Member, time: float) -> None:
+    def return_to_walker(self, member: Member, time: float) -> None:
         row, skeleton = member.row, member.character.skeleton
         with self.carriers.handing_over(row, member.walker, time) as (x, z, facing):
-            del self.carriers.playbacks[row]
+            self._let_go(member)
             member.walker.add(row, skeleton, (x, z), facing, self.gait(row))
+
+    def _let_go(self, member: Member) -> None:
+        if not self.carriers.others.pop(member.row, None):
+            member.walker.remove(member.row)
 
     def restyle(self, member: Member) -> None:
         """Tell its walker the gait of its present adverbs."""
-        if member.row not in self.carriers.playbacks:
+        if self.walks(member):
             member.walker.set_gait(member.row, self.gait(member.row))
 
     def route(self, member: Member) -> Array:
-        playing = member.row in self.carriers.playbacks
-        return np.zeros((0, 2)) if playing else member.walker.route(member.row)
+        return member.walker.route(member.row) if self.walks(member) else np.zeros((0, 2))
 
     def adverbs(self, row: int) -> dict[str, float]:
         """As they were last set; the motion follows them through a filter."""
@@ -192,7 +205,7 @@ class Cast:
         count = max(2 * before, 2)
         self.troupe.make_room(count)
         self.carriers.carried = self.carriages = grown(self.carriers.carried, count)
-        self.builds = grown(self.builds, count)
+        self.builds, self.gazes.rows = grown(self.builds, count), grown(self.gazes.rows, count)
         self.rotations, self.positions, self.orientations = (
             grown(rows, count) for rows in (self.rotations, self.positions, self.orientations)
         )

@@ -9,6 +9,7 @@ import re
 import msgspec
 
 from shosa.errors import BadValueError
+from shosa.ik.gaze import INFLUENCES
 from shosa.stage import values
 from shosa.verbs.adverbs import MOST_ADVERB
 from shosa.verbs.splice import TRANSITIONS
@@ -118,11 +119,46 @@ class GoTo(_Command):
             self.facing = values.radians("facing", self.facing)
 
 
+class LookAt(_Command):
+    agent: str
+    target: str | tuple[float, ...] | None = None  # an agent's name, "camera", a point, or nothing
+    influence: str = "trunk"
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.target, str | None):
+            self.target = values.point("target", self.target, 3, 2)
+        self.influence = values.choice("influence", self.influence, INFLUENCES)
+
+
+class MoveViewer(_Command):
+    """Says where the camera is, for those who look at it."""
+
+    place: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        self.place = values.point("place", self.place, 3)
+
+
+class Assume(_Command):
+    agent: str
+    posture: str
+
+
 class Halt(_Command):
     agent: str
 
 
 AgentCommand = (
-    RemoveAgent | SetAdverbs | SetIdle | SetTransition | SetWalker | Play | Stop | GoTo | Halt
+    RemoveAgent
+    | SetAdverbs
+    | SetIdle
+    | SetTransition
+    | SetWalker
+    | Play
+    | Stop
+    | GoTo
+    | Halt
+    | LookAt
+    | Assume
 )
-Command = AddAgent | LoadVerb | LoadClip | AgentCommand
+Command = AddAgent | LoadVerb | LoadClip | MoveViewer | AgentCommand

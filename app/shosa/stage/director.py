@@ -6,12 +6,15 @@ from pathlib import Path
 
 from shosa.errors import BadValueError
 from shosa.figures.characters import CHARACTERS
+from shosa.ik import gaze
 from shosa.motion.character import Character
 from shosa.motion.ground import Ground
-from shosa.motion.skeleton import UPPER_CHEST
+from shosa.motion.skeleton import HIPS, UPPER_CHEST
 from shosa.stage import commands, values
 from shosa.stage.cast import Cast, Member
 from shosa.stage.events import WALK, Event
+from shosa.stage.gazes import CAMERA
+from shosa.stage.postures import Postures
 from shosa.stage.previews import Previews
 from shosa.verbs import state
 from shosa.verbs.adverbs import IDLE_DIAL
@@ -26,6 +29,7 @@ DEFAULT_CHARACTER = "hana"
 INTRODUCE_EVERY = 0.25  # s
 NEAREST_TARGET = 0.3  # m; a target's distance is taken as no less, to scale it by
 WIDEST_AIM = math.radians(80)  # for a target further round than this, a standing agent turns
+WIDEST_GAZE = math.radians(105)
 EASY_AIM = math.radians(30)  # until the target is this far round
 
 
@@ -43,16 +47,17 @@ class Director:
         self.cast = Cast(ground, built_in())
         self.time = 0.0
         self.seed = seed
-        self.previews = Previews(self)
+        self.previews, self.postures = Previews(self), Postures(self)
         self._actions = 0
         self._introductions = math.inf  # when walkers next hear of bodies that are not theirs
         self._events: list[Event] = []
 
     def advance_to(self, time: float) -> None:
         """The result is the same to the bit, whatever times were passed on the way."""
-        while (due := min(self.previews.due, self._introductions)) <= time:
+        while (due := min(self.previews.due, self.postures.due, self._introductions)) <= time:
             self._frame(due)
             self.previews.wake()
+            self.postures.wake()
             if self._introductions <= due:
                 self._introductions = due + INTRODUCE_EVERY if self.cast.introduce() else math.inf
         self._frame(time)
@@ -84,6 +89,8 @@ class Director:
             return self._load_verb(Path(command.path))
         elif isinstance(command, commands.LoadClip):
             return self._load_clip(Path(command.path), command.take)
+        elif isinstance(command, commands.MoveViewer):
+            self.cast.gazes.move_viewer(command.place, self.time)
         else:
             members = self.cast.members
             return self._direct(members[values.choice("agent", command.agent, members)], command)
@@ -98,6 +105,12 @@ class Director:
                 return self._play(member, command)
             case commands.GoTo():
                 return self._go_to(member, command)
+            case commands.Assume():
+                self.postures.assume(member, command.posture, self._actions + 1)
+                self._actions += 1
+                return self._actions
+            case commands.LookAt():
+                self._look_at(member, command.target, command.influence)
             case commands.SetAdverbs():
                 self._set_adverbs(member, command.adverbs)
             case commands.SetIdle():
@@ -112,11 +125,13 @@ class Director:
                 self.order(member, state.STOP)
             case commands.Halt():
                 self.end_walk(member, "interrupted", self.time)
-                member.walker.halt(member.row)
+                if self.cast.walks(member):
+                    member.walker.halt(member.row)
             case commands.RemoveAgent():
                 self.end_walk(member, "interrupted", self.time)
                 self._report(self.cast.troupe.dismiss(member.row, self.time))
-                self.cast.remove(member)
+                self.postures.forget(member)
+                self.cast.remove(member, self.time)
         return None
 
     def _add(self, command: commands.AddAgent) -> None:
@@ -204,25 +219,53 @@ class Director:
         self, member: Member, point: tuple[float, ...], *, turn: bool
     ) -> tuple[tuple[float, ...], float]:
         """The target as a homogeneous point, and its bearing, which is positive on the left."""
-        cast = self.posed_cast()
         x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
-        carriage = cast.carriages[member.row]
+        bearing = self._turn_toward(member, x, z, WIDEST_AIM if turn else math.inf)
+        here_x, height, here_z = self.cast.carriages[member.row].hips.tolist()
+        rest = member.character.skeleton.rest
+        chest = here_x, height + rest[UPPER_CHEST, 1] - rest[HIPS, 1], here_z
+        distance = max(math.dist((x, y, z), chest), NEAREST_TARGET)
+        return (x / distance, y / distance, z / distance, 1 / distance), bearing
+
+    def _turn_toward(self, member: Member, x: float, z: float, widest: float) -> float:
+        """Returns a place's bearing. An agent that only stands turns, if that is past `widest`."""
+        carriage = self.posed_cast().carriages[member.row]
         here_x, _, here_z = carriage.hips.tolist()
         heading = math.atan2(x - here_x, z - here_z)
         bearing = math.remainder(heading - carriage.heading, math.tau)
-        if turn and member.walk is None and abs(bearing) > WIDEST_AIM:
+        free = member.walk is None and self.cast.walks(member)
+        if free and member.name not in self.postures.by_name and abs(bearing) > widest:
             facing = heading - math.copysign(EASY_AIM, bearing)
             member.walker.go_to(member.row, here_x, here_z, facing)
-        chest = here_x, member.character.skeleton.rest[UPPER_CHEST, 1], here_z
-        distance = max(math.dist((x, y, z), chest), NEAREST_TARGET)
-        return (x / distance, y / distance, z / distance, 1 / distance), bearing
+        return bearing
+
+    def _look_at(
+        self, member: Member, target: str | tuple[float, ...] | None, influence: str
+    ) -> None:
+        cast, what = self.posed_cast(), gaze.NOTHING
+        point: tuple[float, ...] = (0.0, 0.0)
+        if isinstance(target, tuple):
+            what, point = gaze.POINT, target
+        elif target == CAMERA and target not in cast.members:
+            what, point = gaze.VIEWER, cast.gazes.viewer
+        elif target is not None:
+            others = [CAMERA, *(name for name in cast.members if name != member.name)]
+            what = cast.members[values.choice("thing to look at", target, others)].row
+            point = tuple(cast.carriages[what].hips.tolist())
+        x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
+        cast.gazes.shift(member.row, what, (x, y, z), gaze.INFLUENCES.index(influence), self.time)
+        if target is not None and influence == gaze.INFLUENCES[-1]:
+            self._turn_toward(member, x, z, WIDEST_GAZE)
 
     def _go_to(self, member: Member, command: commands.GoTo) -> int:
         self.previews.cut(member)
         if self._introductions <= self.time:
             self.advance_to(self.time)
-        member.walker.go_to(member.row, command.x, command.z, command.facing)
         self.end_walk(member, "interrupted", self.time)
+        if self.postures.get_up(member):
+            member.errand = command.x, command.z
+        else:
+            member.walker.go_to(member.row, command.x, command.z, command.facing)
         self._actions += 1
         member.walk, member.facing = self._actions, command.facing
         self.tell("started", member, WALK, self._actions)
@@ -234,7 +277,7 @@ class Director:
     def end_walk(self, member: Member, kind: str, time: float) -> None:
         if member.walk is not None:
             self._events.append(Event(kind, time, member.name, WALK, member.walk))
-        member.walk = None
+        member.walk = member.errand = None
 
     def order(self, member: Member, order: int) -> None:
         self._report(self.cast.troupe.order(member.row, order, self.time))

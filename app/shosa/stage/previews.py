@@ -8,6 +8,7 @@ from shosa.errors import BadValueError
 from shosa.stage.cast import Member
 from shosa.stage.commands import Play
 from shosa.verbs import state
+from shosa.walkers.playback import Playback
 
 if TYPE_CHECKING:
     from shosa.stage.director import Director
@@ -41,7 +42,15 @@ class Previews:
         director = self._director
         director.order(member, state.STOP)
         director.end_walk(member, "interrupted", director.time)
-        ends = director.cast.play_clip(member, director.cast.clips[command.verb], director.time)
+        director.postures.forget(member)
+        clip, skeleton, time = (
+            director.cast.clips[command.verb],
+            member.character.skeleton,
+            director.time,
+        )
+        ends = director.cast.carry(
+            member, lambda at: Playback(clip, skeleton, member.row, at, time), time
+        ).ends
         preview = self.by_name.setdefault(member.name, Preview())
         preview.name, preview.action, preview.holds = command.verb, action, command.hold
         preview.began, preview.ends, preview.due = director.time, ends, ends
@@ -70,7 +79,7 @@ class Previews:
                 continue
             member, preview.due = director.cast.members[name], math.inf
             if preview.name and preview.holds and not preview.waiting:
-                director.cast.hold_clip(member, director.time)
+                self._hold(member)
                 continue
             self._end(member, preview, "finished")
             while preview.waiting and not preview.name and preview.due == math.inf:
@@ -83,8 +92,16 @@ class Previews:
             if not preview.name and not preview.waiting:
                 del self.by_name[name]
 
+    def _hold(self, member: Member) -> None:
+        """Come to rest on the last frame, at whatever speed it was reached."""
+        cast = self._director.cast
+        playback = cast.carriers.others[member.row]
+        assert isinstance(playback, Playback)
+        with cast.carriers.handing_over(member.row, member.walker, self._director.time):
+            playback.stop()
+
     def _end(self, member: Member, preview: Preview, kind: str) -> None:
         if preview.name:
-            self._director.cast.end_clip(member, self._director.time)
+            self._director.cast.return_to_walker(member, self._director.time)
             self._director.tell(kind, member, preview.name, preview.action)
             preview.name = ""

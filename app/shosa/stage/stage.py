@@ -122,6 +122,10 @@ class Stage:
         """Add the motion in a BVH, AMC, glTF or VRMA file, and return the name that plays it."""
         return cast(str, self.submit(commands.LoadClip(values.path("path", path), take)))
 
+    def move_viewer(self, place: Sequence[float] | Array) -> None:
+        """Say where "camera" is, for `look_at`. A window does so by itself."""
+        self.submit(commands.MoveViewer(cast(tuple[float, ...], place)))
+
     def step(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds, and return the events since the last step, in order of time."""
         self._check_open()

@@ -10,7 +10,6 @@ from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, records
 from shosa.walkers.choice import Choice, prepare
 from shosa.walkers.handover import INSTANT, Handover
-from shosa.walkers.playback import Playback
 from shosa.walkers.protocol import CARRIAGE, Carrier, Walker
 
 COASTING = 0.1  # s of its velocity by which a body is taken over ahead of where it is
@@ -19,7 +18,7 @@ COASTING = 0.1  # s of its velocity by which a body is taken over ahead of where
 class Carriers:
     def __init__(self, ground: Ground) -> None:
         self.carried = records(0, CARRIAGE)  # as the walkers and clips write them
-        self.playbacks: dict[int, Playback] = {}  # by row
+        self.others: dict[int, Carrier] = {}  # by row: the clip or posture that has it, if any
         self._ground = ground
         self.walkers: dict[Choice, Walker] = {}
         self.warnings: dict[Choice, str] = {}  # what each one's clips lack, if anything
@@ -35,7 +34,7 @@ class Carriers:
 
     def advance(self, time: float) -> tuple[Array, list[tuple[int, float]]]:
         """Everyone's carriage at `time`, and the arrivals on the way."""
-        carriers: list[Carrier] = [*self.walkers.values(), *self.playbacks.values()]
+        carriers: list[Carrier] = [*self.walkers.values(), *self.others.values()]
         arrivals = [each for carrier in carriers for each in carrier.advance(time, self.carried)]
         if not self._handovers:
             return self.carried, arrivals
@@ -62,7 +61,7 @@ class Carriers:
 
     def _look_ahead(self, row: int, walker: Walker, time: float) -> Array:
         """A copy of its carrier is run on, since past frames would depend on the step size."""
-        carrier = copy.deepcopy(self.playbacks.get(row, walker), {id(self._ground): self._ground})
+        carrier = copy.deepcopy(self.others.get(row, walker), {id(self._ground): self._ground})
         carriages, seen = self.carried.copy(), records(3, CARRIAGE)
         for index in range(3):
             carrier.advance(time + index * INSTANT, carriages)

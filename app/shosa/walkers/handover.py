@@ -17,12 +17,14 @@ from shosa.verbs.splice import UNLOADING, seconds_for, to_rest
 INSTANT = 2e-4  # s between the three carriages that give the derivatives
 BRAKING = 0.3  # s in which the old velocity is lost
 SHORTEST = 0.4  # s
+AIRBORNE, LYING = 0.07, 0.55  # m that both ankles are above their stand, and the hips below theirs
+GETTING_UP = 1.8  # s
 STEP_SHARE = 0.6  # of the whole, that each foot takes to come to a stand
 LIFT, MOST_LIFT = 0.25, 0.06  # of the way that a foot has to go, and in metres
 METRE = 3.0  # a metre's size as an offset, beside a radian's
 
 _FIELDS = {"hips": 3, "heading": 1, "cycle": 1, "angles": 3 * BONE_COUNT, "ankles": 6, "toes": 2}
-_FIELDS |= {"moving": 1, "swing": 1, "knees": 1, "alone": 1}
+_FIELDS |= {"moving": 1, "swing": 1, "knees": 1, "alone": 1, "rooted": 1}
 _ENDS = np.cumsum(list(_FIELDS.values())).tolist()
 _AT = {name: slice(end - _FIELDS[name], end) for name, end in zip(_FIELDS, _ENDS, strict=True)}
 _FEET = slice(_ENDS[-1], _ENDS[-1] + 6)  # rotation vectors, after all the fields
@@ -43,9 +45,15 @@ class Handover:
         angles = np.abs(first[_AT["angles"]].reshape(-1, 3))
         size = max(angles.max(), 2 * angles[[HIPS, SPINE]].max(), METRE * gaps.max())
         self._seconds = max(seconds_for(size), SHORTEST)
-        self._lifts = np.minimum(LIFT * gaps, MOST_LIFT)
+        to_stand = not (new[0].alone or new[0].moving)
+        falls = to_stand and first[_AT["ankles"]][1::3].min() > AIRBORNE
+        if first[_AT["hips"]][1] < -LYING:
+            self._seconds = GETTING_UP
+        elif falls:
+            self._seconds = SHORTEST
+        self._lifts = (not falls) * np.minimum(LIFT * gaps, MOST_LIFT)
         self._leader = int(np.argmax(gaps + first[_AT["ankles"]][1::3]))  # the one in the air
-        self._step = self._seconds * (1.0 if new[0].alone or new[0].moving else STEP_SHARE)
+        self._step = self._seconds * (STEP_SHARE if to_stand and not falls else 1.0)
         self.ends = time + self._seconds
 
     def apply(self, carriage: Record, time: float) -> None:

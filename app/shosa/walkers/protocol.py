@@ -20,6 +20,7 @@ CARRIAGE = record_type(
     cycle=np.float64,  # strides so far; whole at a left heel strike, and a half at a right one
     swing=np.float64,  # how much of the walk verb's swing to play: 1 at a full stride
     knees=np.float64,  # 0: the knees point by the feet; 1: as the thighs' `angles` have them
+    rooted=np.float64,  # 1 if the hip joints must stay put, as in kneeling: the pelvis only bends
     alone=np.float64,  # 1 if `angles` are the whole pose, with no stance or idle motion under it
 )
 """How a walker carries one body at one instant. It is constant while the body stands."""

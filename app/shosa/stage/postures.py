@@ -1,0 +1,105 @@
+"""Takes agents to postures, and gets them up again when they are sent somewhere."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from shosa.stage import values
+from shosa.stage.cast import Member
+from shosa.verbs.posture_graph import STAND, posture_graph
+from shosa.verbs.posture_motion import PostureMotion
+
+if TYPE_CHECKING:
+    from shosa.stage.director import Director
+
+LOOK_AGAIN = 1 / 30  # s, while an agent comes to a stop
+
+
+@dataclass
+class Settling:
+    """Of an agent that is not simply standing or walking."""
+
+    goal: str
+    action: int = 0  # of the `assume` that is under way, if any
+    due: float = math.inf
+
+
+class Postures:
+    def __init__(self, director: "Director") -> None:
+        self.by_name: dict[str, Settling] = {}
+        self._director = director
+
+    @property
+    def due(self) -> float:
+        return min((each.due for each in self.by_name.values()), default=math.inf)
+
+    def goal(self, member: Member) -> str:
+        return self.by_name[member.name].goal if member.name in self.by_name else STAND
+
+    def assume(self, member: Member, posture: str, action: int) -> None:
+        director = self._director
+        values.choice("posture", posture, posture_graph().posture)
+        director.previews.cut(member)
+        director.end_walk(member, "interrupted", director.time)
+        if director.cast.walks(member) and director.cast.carriers.carried[member.row].moving:
+            member.walker.halt(member.row)
+        self._head_for(member, posture, action)
+        director.tell("started", member, posture, action)
+
+    def get_up(self, member: Member) -> bool:
+        """Returns whether it has to. It then walks to its `errand` once it stands."""
+        if self._motion(member):
+            self._head_for(member, STAND, 0)
+        else:
+            self.forget(member)
+        return member.name in self.by_name
+
+    def forget(self, member: Member) -> None:
+        if (settling := self.by_name.pop(member.name, None)) and settling.action:
+            self._director.tell("interrupted", member, settling.goal, settling.action)
+
+    def wake(self) -> None:
+        director, cast = self._director, self._director.cast
+        for name, settling in list(self.by_name.items()):
+            if settling.due > director.time:
+                continue
+            member = cast.members[name]
+            motion, carriage = self._motion(member), cast.carriers.carried[member.row].copy()
+            if not motion and carriage.moving:
+                settling.due = director.time + LOOK_AGAIN
+            elif not motion and settling.goal != STAND:
+                motion = PostureMotion(
+                    member.character.skeleton, member.row, carriage, director.time
+                )
+                motion.head_for(settling.goal, director.time)
+                cast.carry(member, lambda _: motion, director.time)  # noqa: B023  (it is called at once)
+                director.mingle()
+                settling.due = motion.ends
+            else:
+                self._arrive(member, settling)
+
+    def _arrive(self, member: Member, settling: Settling) -> None:
+        director = self._director
+        if settling.action:
+            director.tell("finished", member, settling.goal, settling.action)
+        settling.action, settling.due = 0, math.inf
+        if settling.goal == STAND:
+            del self.by_name[member.name]
+            if self._motion(member):
+                director.cast.return_to_walker(member, director.time)
+            if errand := member.errand:
+                member.errand = None
+                member.walker.go_to(member.row, *errand, member.facing)
+
+    def _head_for(self, member: Member, posture: str, action: int) -> None:
+        self.forget(member)
+        time = self._director.time
+        if motion := self._motion(member):
+            if motion.goal != posture:
+                motion.head_for(posture, time)
+            time = max(motion.ends, time)
+        self.by_name[member.name] = Settling(posture, action, time)
+
+    def _motion(self, member: Member) -> PostureMotion | None:
+        carrier = self._director.cast.carriers.others.get(member.row)
+        return carrier if isinstance(carrier, PostureMotion) else None

@@ -25,13 +25,14 @@ def clearance(points, obstacle):
 
 
 class Floor:
-    def __init__(self, *bodies, ground=OPEN, gait=USUAL, skeleton=REFERENCE):
-        """Each body is (x, z, facing). With none, one stands at the origin."""
+    def __init__(self, *bodies, ground=OPEN, gait=USUAL, skeleton=REFERENCE, walker="steps"):
+        """Each body is (x, z, facing). With none, one stands at the origin.
+
+        `walker` is a name or a baked way.
+        """
         bodies = bodies or [(0.0, 0.0, 0.0)]
-        self.walker, self.carriages = (
-            prepare(choose("steps")).walker(ground),
-            records(len(bodies), CARRIAGE),
-        )
+        way = prepare(choose(walker)) if isinstance(walker, str) else walker
+        self.walker, self.carriages = way.walker(ground), records(len(bodies), CARRIAGE)
         for slot, (x, z, facing) in enumerate(bodies):
             self.walker.add(slot, skeleton, (x, z), facing, gait)
         self.time = 0.0

@@ -153,7 +153,8 @@ def place_body(
         ankle, ankle_height = _ankle(body, lock, foot)
         rise = hip_height - ankle_height
         needed = max(needed, lock.grip * _lacking(body, ankle - hip, rise + player.sag, softness))
-        foot[row.BALL_Y] = ankle_height + _lacking(body, ankle - hip, rise, softness)
+        early = softness + 2.0 * (early - softness) * (1.0 - lock.grip)
+        foot[row.BALL_Y] = ankle_height + _lacking(body, ankle - hip, rise, early)
         foot[row.BALL_X], foot[row.BALL_Z], foot[row.CONTACT] = ankle.imag, ankle.real, lock.grip
 
     player.sag, player.sag_rate = _spring(player.sag, player.sag_rate, needed)

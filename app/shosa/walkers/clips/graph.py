@@ -36,7 +36,7 @@ class Graph(NamedTuple):
     starts: Array  # (frames + 2,) each frame's slice of the next two
     targets: Array  # frames to play from; the frame itself is one, if it may go on
     distances: Array  # m
-    live: Array  # (frames,) whether a frame is in the largest strongly connected component
+    live: Array  # (frames,) in the main component, or on a way into it from standing
     removed: Array  # how many pairs of frames each of RULES removed
 
 

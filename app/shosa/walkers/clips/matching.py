@@ -19,11 +19,12 @@ SAME_MOMENT = 12  # frames; a jump by so few would only stutter
 SUBSTEPS = 2  # of the wished path, for each of AHEAD
 WISH_STEP = AHEAD[0] / RATE / SUBSTEPS  # s
 WISHED_TURN = math.radians(130.0)  # per s
-WISHED_BRAKING = 0.9  # m/s²
+WISHED_BRAKING = 0.55  # m/s²
 WISHED_RESPONSE = 0.55  # of the change of velocity, in each substep
 FACED, AVERTED = math.radians(20.0), math.radians(130.0)  # bearings for full speed, and for none
+MORE_CARE, NEARING, NEAR = 8.0, 1.8, 0.9  # for the path, over these m; or it would not brake
 SLOW = 0.3  # m/s from which a body may come to rest
-COASTING = 0.25  # s of its speed by which it goes on as it does so
+COASTING = 0.08  # s of its speed by which it goes on as it does so
 STRAINED = 0.11  # m by which a foot is held, from which the clip plays on until it is lifted
 LONGEST_HALT = 1.5  # s
 
@@ -51,13 +52,16 @@ def _wish(book: Book, goal: complex, velocity: complex, halting: bool, query: Ar
 
 
 @jitable
-def _mismatch(low: Array, high: Array, query: Array, bound: float) -> float:
-    """The squared distance to a box, or anything from `bound` up once it is known to be more."""
+def _mismatch(low: Array, high: Array, query: Array, care: float, bound: float) -> float:
+    """The squared distance to a box, or anything from `bound` up once it is known to be more.
+
+    The places on the path count `care` times.
+    """
     total = 0.0
     for first in range(0, len(query), 4):
         for feature in range(first, first + 4):
             gap = query[feature] - min(max(query[feature], low[feature]), high[feature])
-            total += gap * gap
+            total += gap * gap * (care if feature < min(first + 2, PATH) else 1.0)
         if total >= bound:
             break
     return total
@@ -97,18 +101,19 @@ def choose_match(
     for feature in range(PATH, len(query)):
         query[feature] = features[frame, feature]
     _wish(book, goal, velocity, halting, query)
+    care = 1.0 + MORE_CARE * ease(norm(goal), NEARING, NEAR)
     strain = max(locks[0].grip * norm(locks[0].shift), locks[1].grip * norm(locks[1].shift))
     if frame != REST and book.room[frame] > tuning.interval:
         if strain > STRAINED * body.size:
             return frame  # or it could jump back for ever, and glide in one pose
         chosen = frame
-        least = _mismatch(features[frame], features[frame], query, least) - tuning.jump_cost
+        least = _mismatch(features[frame], features[frame], query, care, least) - tuning.jump_cost
     for box in range(len(book.boxes)):
-        if _mismatch(book.boxes[box, 0], book.boxes[box, 1], query, least) < least:
+        if _mismatch(book.boxes[box, 0], book.boxes[box, 1], query, care, least) < least:
             for other in range(box * BOX, min((box + 1) * BOX, len(book.room))):
                 stutters = frame != REST and abs(other - frame) < SAME_MOMENT
                 if book.room[other] > tuning.interval + SAME_MOMENT and not stutters:
-                    cost = _mismatch(features[other], features[other], query, least)
+                    cost = _mismatch(features[other], features[other], query, care, least)
                     if cost < least and frame != REST:
                         cost += _leap_cost(book, frame, other)
                     if cost < least:

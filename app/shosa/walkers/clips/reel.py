@@ -18,6 +18,7 @@ MARGIN = 2  # rows that the spline reads beyond the one being played
 WALKING_SPEED, STILL_SPEED = 0.4, 0.2  # m/s
 STILL_TURN = 0.4  # rad/s
 STILL_FEET, STILL_CROUCH = 0.45, 0.06  # m between the feet, and under standing height
+TAKE_OFF, LEAP = 3, 24  # frames in which both feet leave the floor, and around that
 LEAST_WALK = 1.0  # s, in the whole set
 CHANGE_TIME = 2.0  # s within which a start, a stop or a turn is looked for
 LEAST_TURN = math.radians(45.0)
@@ -69,6 +70,14 @@ class Reel:
             & (np.linalg.norm(balls[:, 0] - balls[:, 1], axis=1) < STILL_FEET)
             & (self.rows[:, row.Y] > row.standing()[0, row.Y] - STILL_CROUCH)
         )
+
+    @cached_property
+    def leaping(self) -> Array:
+        """Whether a frame is part of a jump off both feet, with its crouch and its landing."""
+        before = np.maximum(self.frames - TAKE_OFF, self.first)
+        later = np.minimum(self.frames + TAKE_OFF, self.last)
+        takes_off = self.planted[before].all(axis=1) & (self.contacts + self.contacts[later] == 0)
+        return np.asarray(maximum_filter1d(takes_off.astype(int), 2 * LEAP) > 0)
 
     def playable(self, frames: int) -> Array:
         """Whether so many frames can be played from each."""

@@ -19,6 +19,7 @@ from shosa.walkers.steps.steering import pursue
 
 USUAL_SPEED = Gait().stride * Gait().cadence
 PACE_POWER, SLOWEST, FASTEST = 0.6, 0.7, 1.25  # of the gait's speed; and times the clip's own
+MOST_RATE = 0.9 / (row.RATE * TICK)  # so that no tick passes over the frame of a decision
 PACE_RESPONSE = 4.0  # 1/s
 RESTING_BLEND = 0.5  # s
 SOONEST = 0.1  # s after a jump that a new goal may bring another
@@ -35,7 +36,9 @@ def _pace(tuning: Record, body: Record) -> float:
     speed = body.wanted_gait[state.STRIDE] * body.wanted_gait[state.CADENCE] / USUAL_SPEED
     rate = within(speed**PACE_POWER, SLOWEST, FASTEST) / math.sqrt(body.size)
     body.cruise = tuning.cruise * body.size * rate
-    return rate * tuning.cruise / tuning.loop_speed if tuning.method == ARCADE else rate
+    if tuning.method == ARCADE:
+        rate *= tuning.cruise / tuning.loop_speed
+    return min(rate, MOST_RATE)
 
 
 @jitable

@@ -79,7 +79,9 @@ def graph_way(reel: Reel, settings: Settings) -> ClipWay:
 
 def matching_way(reel: Reel, settings: Settings) -> ClipWay:
     interval = int(settings["interval"])
-    room = np.where(reel.frames > reel.first, reel.last - reel.frames - MARGIN, 0)
+    ends = np.flatnonzero(reel.leaping | (reel.frames == reel.last))  # it would hop to its goals
+    room = ends[np.searchsorted(ends, reel.frames)] - reel.frames - MARGIN
+    room[reel.first] = 0
     if not (reel.walking & (room > interval + matching.SAME_MOMENT)).any():
         raise BadValueError(f"these clips are too short to search every {interval} frames")
     moves, turns = np.stack([reel.travel(frames) for frames in matching.AHEAD], axis=-1)

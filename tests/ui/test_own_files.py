@@ -81,6 +81,14 @@ def test_a_verb_is_made_from_clips_and_a_key_time_is_corrected(user, tmp_path):
     after = Draft.read(tmp_path / "my-verb.toml").clips[1].times
     assert after[:-1] == before[:-1] and after[-1] > before[-1] + 0.1
 
+    path = tmp_path / "my-verb.toml"
+    path.write_text(edited := path.read_text().replace("entry = 0.5", "entry = 0.2  # mine"))
+    user.settle()
+    user.click("Save and try")
+    user.settle()
+    assert maker.draft.top["entry"] == 0.2
+    assert user.window.menu.prompt.is_open and path.read_text() == edited
+
 
 def test_a_character_takes_an_agents_place_and_a_faulty_file_leaves_the_stage(user, tmp_path):
     with shosa.Stage(record=tmp_path / "ren.shosa") as stage:
@@ -91,6 +99,10 @@ def test_a_character_takes_an_agents_place_and_a_faulty_file_leaves_the_stage(us
     give(user, "File", "Open...", tmp_path / "twin.glb")
     assert list(user.session.stage.agents) == ["ren", "twin"]
     assert user.place == pytest.approx(place, abs=0.05)
+    user.press("f9")
+    user.wait(0.5)
+    user.press("f9")
+    assert list(shosa.open_recording(user.session.notice.recording).characters) == ["ren", "twin"]
     (tmp_path / "torn.glb").write_bytes((tmp_path / "twin.glb").read_bytes()[:5000])
     give(user, "File", "Open...", tmp_path / "torn.glb")
     assert "torn.glb" in user.session.notice.text and user.session.selected == "twin"

@@ -103,3 +103,25 @@ def test_a_tiny_window_survives_every_panel(start):
             user.window.options.debug_tab = tab
             user.wait()
         assert user.playing == ["wave"]
+
+
+def test_posture_and_gaze_are_chosen_in_the_panel_and_the_gaze_follows_the_camera(user):
+    user.click("posture")
+    user.click("posture sit")
+    user.click("look at")
+    user.click("look at the camera")
+    user.wait(5)
+    assert user.session.agent.positions[0, 1] < 0.4
+    camera, gazes = user.window.view.camera, user.session.stage.director.cast.gazes
+    camera.orbit(0.5, 0)
+    user.wait(frames=2)
+    assert gazes.viewer == pytest.approx(camera.eye)
+
+
+def test_escape_closes_a_menu_and_leaves_the_gesture(user):
+    user.press("1")
+    user.click("menu View")
+    user.press("escape")
+    widgets.places.clear()
+    user.wait()
+    assert "item Panels" not in widgets.places and user.playing == ["wave"]

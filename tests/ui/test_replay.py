@@ -125,7 +125,9 @@ def test_a_command_takes_over_from_the_pose_on_screen(viewer):
 
 def test_export_from_the_timeline_takes_the_trim(viewer, monkeypatch):
     opened = []
-    monkeypatch.setattr(viewer.window.recorder.exporter, "open", opened.append)
+    monkeypatch.setattr(
+        viewer.window.recorder.exporter, "open", lambda path, at: opened.append(path)
+    )
     viewer.click("track", across=0.4, down=0.8)
     viewer.press("right_bracket")
     viewer.click("Export...")

@@ -11,12 +11,13 @@ from shosa.cli.export import export, parse_size
 from shosa.cli.fetch import fetch
 from shosa.cli.inspect import inspect
 from shosa.cli.rcc import rcc
+from shosa.cli.serve import serve
 from shosa.cli.verb import verb_app
 from shosa.errors import BadValueError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(verb_app, name="verb")
-for subcommand in (export, inspect, convert, fetch, rcc):
+for subcommand in (export, inspect, convert, fetch, rcc, serve):
     app.command()(subcommand)
 
 

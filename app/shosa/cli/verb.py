@@ -19,7 +19,9 @@ def sheet(
     name: Annotated[str, typer.Argument(help="A built-in verb's name, or a verb file.")],
     out: Annotated[Path, typer.Argument(help="The picture to write: .png or .jpg.")],
     character: Annotated[str, typer.Option(help="hana, ren, or a glTF or VRM file.")] = "hana",
-    angle: Annotated[str, typer.Option(help="front, three-quarter or side.")] = "front",
+    angle: Annotated[
+        str | None, typer.Option(help="front, three-quarter or, as for a walk, side.")
+    ] = None,
 ) -> None:
     """Draw a verb across its phases and adverbs. It needs no display."""
     output.check_picture_path(out)

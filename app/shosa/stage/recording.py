@@ -90,8 +90,11 @@ class Recording:
 
     @property
     def characters(self) -> dict[str, Character]:
-        """Of every agent that ever appears."""
-        return dict(self._replay.characters)
+        """Of every agent that appears between its start and its end."""
+        chunks = self._tape.between(self.start, self.end).chunks
+        inside = [each for each in chunks if each.times[-1] > self.start] or chunks
+        seen = {name for chunk in inside for name in chunk.agents}
+        return {name: each for name, each in self._replay.characters.items() if name in seen}
 
     @property
     def events(self) -> list[Event]:
@@ -202,7 +205,7 @@ class Recording:
     def _remarks(self, closed: bool) -> list[str]:
         header, remarks = self._tape.header, []
         files = [header.scene, *(file for order in self._tape.orders for file in order.files)]
-        for file in dict.fromkeys(each for each in files if isinstance(each, Outside)):
+        for file in {each.path: each for each in files if isinstance(each, Outside)}.values():
             try:
                 if Outside.of(Path(file.path)) != file:
                     remarks.append(f"{file.path} has changed since the recording was made.")

@@ -39,7 +39,7 @@ class ExportDialog:
     def running(self) -> bool:
         return self._job is not None
 
-    def open(self, recording_path: Path) -> None:
+    def open(self, recording_path: Path, at: float | None = None) -> None:
         """An export that is under way is left to finish, and stays on show."""
         self.is_open = True
         if self.running:
@@ -53,7 +53,8 @@ class ExportDialog:
             self.problem = str(error)
         else:
             self._agents = list(recording.characters)
-            self._at = self._duration = recording.duration
+            self._duration = recording.duration
+            self._at = at if at is not None and 0 < at < self._duration else self._duration
 
     def close(self) -> None:
         """Ends an export that is under way, leaving no file."""

@@ -5,6 +5,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 
 from shosa.stage.commands import MOST_IDLE
 from shosa.ui import theme, widgets
+from shosa.ui.bearing import draw_bearing
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.verbs.adverbs import EMOTIONS, MOST_ADVERB
@@ -12,6 +13,7 @@ from shosa.verbs.adverbs import EMOTIONS, MOST_ADVERB
 WIDTH = 16.0  # em
 PAD_HEIGHT = 10.5  # em
 LABEL_WIDTH = 3.7  # em
+FIGURE_WIDTH = 2.6  # em
 MOST_BUTTONS = 3  # with more agents than this, they are in a list
 ENDS = {
     "mood": ("sad", "happy"),
@@ -38,7 +40,8 @@ def draw_feeling(session: Session) -> None:
         if moved != value:
             session.direct().set_adverbs(**{axis: moved})
     _emotions(session)
-    imgui.separator_text("At rest")
+    imgui.separator()
+    draw_bearing(session)
     idle = session.probe.idle
     tip = "How much the agent breathes, sways, blinks and glances. Right-click for 1."
     if (moved := _slider("idle", idle, (0.0, MOST_IDLE, 1.0), "%.2f", tip)) != idle:
@@ -71,9 +74,11 @@ def _slider(
     imgui.align_text_to_frame_padding()
     imgui.text_unformatted(name)
     imgui.same_line(max(em(LABEL_WIDTH + 0.7), imgui.calc_text_size(name).x + em(1.2)))
-    imgui.set_next_item_width(-1)
-    changed, moved = imgui.slider_float(f"##{name}", value, low, high, style)
+    imgui.set_next_item_width(-em(FIGURE_WIDTH))
+    changed, moved = imgui.slider_float(f"##{name}", value, low, high, "")
     widgets.name_last(name)
+    at = imgui.get_item_rect_max().x + em(0.35), imgui.get_item_rect_min().y + em(0.27)
+    imgui.get_window_draw_list().add_text(ImVec2(*at), theme.packed(theme.PAPER), style % value)
     if imgui.is_item_clicked(imgui.MouseButton_.right):
         return usual
     if not imgui.is_item_active():

@@ -53,6 +53,8 @@ class FileMenus:
         imgui.separator_text("Clips")
         if menu_item("Play a clip..."):
             ask("Play a clip", opener.open_clip, suffixes=opening.MOTIONS)
+        if self._session.clips and menu_item("Put the clips' buttons away"):
+            self._session.clips.clear()
         for path, takes in opener.takes.items():
             if menu(path.name):
                 for take in [take for take in takes if menu_item(take)]:

@@ -5,7 +5,7 @@ import math
 from imgui_bundle import ImVec2, imgui
 
 from shosa.ui import theme, widgets
-from shosa.ui.session import Session
+from shosa.ui.session import GAZE, Session
 from shosa.ui.theme import em
 from shosa.verbs.verb import END
 
@@ -13,14 +13,16 @@ WIDEST = 66.0  # em
 BUTTON = 7.0  # em, at the least
 CONTROLS = 9.6  # em, for hold, queue, stop and halt
 MOST_QUEUE_SHOWN = 6
-MOST_CLIPS = 7  # the latest so many have buttons
+MOST_CLIPS = 4  # the latest so many have buttons
 
 
 def draw_gestures(session: Session) -> None:
     probe = session.probe
     running = {each.verb.name: each.phase / each.verb.marks[END] for each in probe.performances}
     running |= dict([probe.clip]) if probe.clip else {}
-    keys = session.shortcuts | dict.fromkeys(session.stage.clips[-MOST_CLIPS:], "")
+    keys = session.shortcuts | dict.fromkeys(
+        [name for name in session.clips if name in session.stage.clips][-MOST_CLIPS:], ""
+    )
     gap = imgui.get_style().item_spacing.x
     room = imgui.get_content_region_avail().x - em(CONTROLS) - 2 * gap
     fitting = max(int((room + gap) / (em(BUTTON) + gap)), 1)
@@ -42,10 +44,11 @@ def draw_gestures(session: Session) -> None:
 def status_line(session: Session) -> str:
     """What the agent is waiting for, if anything."""
     if session.aiming:
-        verb = session.aiming[0]
+        if (verb := session.aiming[0]) == GAZE:
+            return "Click what to look at, or press Esc to cancel."
         return f"Click a target for {verb}. Press {verb} again for no target, or Esc to cancel."
-    if session.player:
-        return ""
+    if session.player or session.remark:
+        return session.remark
     probe = session.probe
     if queue := probe.queue:
         more = ", ..." if len(queue) > MOST_QUEUE_SHOWN else ""

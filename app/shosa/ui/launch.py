@@ -5,6 +5,7 @@ import signal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from panda3d import core as p3d
 
@@ -22,6 +23,9 @@ from shosa.ui.window import Window
 from shosa.verbs.files import read_verb
 from shosa.view import View
 from shosa.walkers.choice import Choice, choose, motion_paths
+
+if TYPE_CHECKING:
+    from shosa.remote.link import Link
 
 SIZE = (1280, 720)  # pixels, at a scale of 1
 SMALLEST = (480, 320)  # that a remembered size opens at
@@ -47,6 +51,7 @@ class Launch:
     overwrite: bool = False
     replay: Path | None = None
     offscreen: bool = False
+    link: "Link | None" = None
 
 
 def run(launch: Launch) -> None:
@@ -120,6 +125,7 @@ def _session(launch: Launch, options: Options) -> Session:
     session = Session(
         launch.scene or usual, launch.seed, options, launch.verbs, launch.character, _choice(launch)
     )
+    session.link = launch.link
     session.motions = motion_paths(launch.motions)
     session.logs = {path.stem: score_log(path) for path in launch.logs}
     options.debug |= bool(launch.logs)

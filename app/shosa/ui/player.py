@@ -1,6 +1,7 @@
 """Plays a recording in the window: its trim, its loop, and the marks of its timeline."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from shosa.stage.events import WALK
@@ -30,6 +31,7 @@ class Player:
         self.first, self.last = 0.0, recording.duration  # the trim
         self.recorded_camera = recording.camera is not None  # until the user moves their own
         self.spans = _spans(recording)
+        self.saved: dict[tuple[float, float], Path] = {}  # the trims that are files already
         self.jumped = True  # since the plots and trails were last filled
 
     @property

@@ -48,8 +48,10 @@ class Recorder:
     def save_trim(self) -> Path | None:
         if not (player := self._session.player):
             return None
-        path = self._new_file(f"{player.recording.path.stem}-trimmed")
-        player.recording.save(path, start=player.first, end=player.last)
+        if not ((path := player.saved.get((player.first, player.last))) and path.is_file()):
+            path = self._new_file(f"{player.recording.path.stem}-trimmed")
+            player.recording.save(path, start=player.first, end=player.last)
+            player.saved[player.first, player.last] = path
         self._session.notice = saved(path)
         return path
 
@@ -64,7 +66,7 @@ class Recorder:
         if path is None:
             raise FileError("there is no recording to export yet; make one with Record")
         session.notice = None
-        self.exporter.open(path)
+        self.exporter.open(path, player.recording.time - player.first if player else None)
 
     def latest(self) -> list[Path]:
         """The newest recordings in the folder."""

@@ -1,20 +1,19 @@
 """What the window is showing: a live stage or a replay, the selected agent, and how time runs."""
 
 import contextlib
-import itertools
 import math
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from shosa.errors import ShosaError
 from shosa.figures.characters import CHARACTERS
 from shosa.measures.scores import Curve
 from shosa.stage.agent import Agent
+from shosa.stage.casting import add_cast, free_name
 from shosa.stage.commands import AddAgent
 from shosa.stage.probe import Probe
 from shosa.stage.recording import Recording
-from shosa.stage.scenes import CastMark
 from shosa.stage.stage import Stage
 from shosa.ui.options import Options
 from shosa.ui.player import Player
@@ -22,12 +21,16 @@ from shosa.ui.shortcuts import assign_shortcuts
 from shosa.verbs.verb import Verb
 from shosa.walkers.choice import Choice, choose
 
+if TYPE_CHECKING:
+    from shosa.remote.link import Link
+
+GAZE = ""  # in place of a verb, in `aiming`
+FLASH = 3.0  # s that a remark is shown
 SLOW_MOTION = 0.25
 SINGLE_STEP = 1 / 60  # s
 LONGEST_STEP = 1 / 60  # s, so that meters and trails see the motion between slow frames
 LONGEST_FRAME = 1.0  # s; a longer one was a sleeping laptop or a dragged window, and is skipped
 LANE = 1.1  # m between racers
-LONGEST_NAME = 14  # that an agent gets from its character's file, so that it fits its button
 PROBLEM = "That did not work"
 
 
@@ -55,10 +58,12 @@ class Session:
         self.motions = self._choice.motions
         self.lanes: dict[str, float] = {}  # in a race, how far each agent keeps to the side
         self.logs: dict[str, Curve] = {}  # other engines' curves, to be plotted beside ours
-        self._clips: dict[tuple[Path, str | None], None] = {}
+        self.clips: dict[str, tuple[Path, str | None]] = {}  # that have buttons
         self.paused = self.slow = self.hold = self.queue = self.help = self.quit = False
         self.aiming: tuple[str, bool, bool] | None = None  # a verb that waits for its target
         self.notice: Notice | None = None
+        self.remark, self._remark_left = "", 0.0  # a passing one
+        self.link: Link | None = None  # to the clients of `shosa serve`
         self.player: Player | None = None
         self.left_player: Player | None = None  # the replay that was taken over
         self.showing = 0  # counts the scenes and recordings that have been opened
@@ -149,13 +154,13 @@ class Session:
 
     def load_verb(self, path: Path) -> None:
         self.take_over()
-        self.stage.load_verb(path)
+        self.say(f"Loaded {self.stage.load_verb(path)}")
         self.verb_files = [*(each for each in self.verb_files if each != path), path]
 
     def load_clip(self, path: Path, take: str | None) -> str:
         self.take_over()
         name = self.stage.load_clip(path, take=take)
-        self._clips[path, take] = None
+        self.clips[name] = path, take
         return name
 
     def recast(self, character: str) -> None:
@@ -163,7 +168,7 @@ class Session:
         self.take_over()
         stage, old = self.stage, self.selected
         x, z, facing = self.probe.place if old else (0.0, 0.0, 0.0)
-        name = _free_name(character, stage.agents)
+        name = free_name(character, stage.agents)
         walker, motions, *_ = self.probe.member.choice if old else self._choice
         agent = stage.add_agent(
             name, character=character, at=(x, z), facing=facing, walker=walker, motions=motions
@@ -182,6 +187,9 @@ class Session:
         except ShosaError as error:
             self.notice = Notice(PROBLEM, str(error))
 
+    def say(self, remark: str) -> None:
+        self.remark, self._remark_left = remark, FLASH
+
     def select_next(self) -> None:
         names = list(self.stage.agents)
         self.selected = names[(names.index(self.selected) + 1) % len(names)]
@@ -192,15 +200,22 @@ class Session:
         if verb in self.stage.clips or not self.verb(verb).aims or (waiting and waiting[0] == verb):
             self.play_asked(None)
 
+    def ask_for_gaze(self) -> None:
+        self.aiming = GAZE, False, False
+
     def play_asked(self, target: Sequence[float] | None) -> None:
         if self.aiming:
             (verb, hold, queue), self.aiming = self.aiming, None
             with self.reporting():
-                self.direct().play(verb, hold=hold, queue=queue, target=target)
+                if verb == GAZE:
+                    self.direct().look_at(target)
+                else:
+                    self.direct().play(verb, hold=hold, queue=queue, target=target)
 
     def stop(self) -> None:
         self.aiming = None
-        self.direct().stop()
+        if self.selected:
+            self.direct().stop()
 
     def toggle_pause(self) -> None:
         self.paused = not self.paused
@@ -218,6 +233,10 @@ class Session:
 
     def advance(self, wall_seconds: float, tick: float | None, watch: Callable[[], None]) -> None:
         """Keep up with the clock, in even `tick`s if a plot needs them."""
+        self._remark_left -= wall_seconds
+        self.remark *= self._remark_left > 0
+        if self.link:
+            self.link.listen(self.live)
         if self.paused:
             self._owed += self._steps_asked * SINGLE_STEP
         elif wall_seconds <= LONGEST_FRAME:
@@ -237,7 +256,10 @@ class Session:
         if self.player:
             self.player.step(dt)
             return
-        for event in self.live.step(dt):
+        events = self.live.step(dt)
+        if self.link:
+            self.link.tell(self.live, events)
+        for event in events:
             if event.kind == "warning":
                 self.notice = Notice(f"About the {event.name}", event.message)
 
@@ -247,36 +269,17 @@ class Session:
         for path in self.verb_files:
             with self.reporting():  # one that is being edited must not keep the scene shut
                 stage.load_verb(path)
-        for path, take in self._clips:
+        for path, take in self.clips.values():
             with self.reporting():
                 stage.load_clip(path, take=take)
         return stage
 
     def _new_stage(self, scene: str) -> Stage:
-        stage, (walker, motions, *_) = self._bare_stage(scene), self._choice
-        cast = list(stage.scene.cast) or [CastMark("hana", "hana", (0.0, 0.0), 0.0)]
-        if character := self._character:
-            name = _free_name(character, [mark.name for mark in cast[1:]])
-            cast[0] = CastMark(name, character, cast[0].at, cast[0].facing)
-        for mark in cast:
-            stage.add_agent(
-                mark.name,
-                character=mark.character,
-                at=mark.at,
-                facing=mark.facing,
-                walker=walker,
-                motions=motions,
-            )
+        stage = self._bare_stage(scene)
+        add_cast(stage, self._character, self._choice)
         for agent in stage.agents.values() if self.options.idle != 1 else ():
             agent.set_idle(self.options.idle)
         return stage
-
-
-def _free_name(character: str, taken: Container[str]) -> str:
-    stem = "".join(filter(str.isprintable, Path(character).stem))[:LONGEST_NAME].strip("-_ ")
-    stem = stem or "agent"
-    names = itertools.chain([stem], (f"{stem} {count}" for count in itertools.count(2)))
-    return next(name for name in names if name not in taken)
 
 
 def saved(path: Path) -> Notice:

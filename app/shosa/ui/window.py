@@ -1,5 +1,6 @@
 """One window, and the loop that runs it."""
 
+import math
 import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 MARGIN = 0.5  # em around the panels
 TOOL_WIDTH = 36.0  # em, of the Lab and the verb maker
 RACE_PITCH, RACE_DISTANCE = 0.5, 14.0  # radians and m, of the camera
+MOVED = 0.05  # m that the camera goes before those who look at it are told
 SHORTEST_FRAME = 1 / 144  # s, where the display does not pace the loop
 WATCH_EVERY = 1 / 125  # s of the stage's time between the samples of meters and trails
 RECENTRING = 8.0  # 1/s at which the picture slides clear of a panel that opens
@@ -69,6 +71,13 @@ class Window:
         self._apply_options()
         self._backend.begin_frame(seconds)
         typing = imgui.get_io().want_text_input or self.menu.prompt.is_open
+        if (
+            not typing
+            and imgui.is_key_pressed(imgui.Key.escape)
+            and imgui.is_popup_open("", imgui.PopupFlags_.any_popup)
+        ):
+            imgui.internal.close_popup_to_level(0, True)
+            typing = True
         top = self.menu.draw() + em(MARGIN)
         self._keep_up_with_session()
         with session.reporting():
@@ -78,7 +87,7 @@ class Window:
         with session.reporting():
             self.opener.update(seconds)
         left, right, bottom = self._panels(top)
-        self._messages((left + right) / 2, top, bottom)
+        self._messages(left, right, top, bottom)
         self._keep_up_with_session()
 
         began = time.perf_counter()
@@ -191,12 +200,18 @@ class Window:
         self.options.debug &= not tools
         return self._tool
 
-    def _messages(self, middle: float, top: float, bottom: float) -> None:
-        session = self.session
+    def _out_of_sight(self, left: float, right: float) -> bool:
+        x, y = self.view.camera.project(self.session.agent.positions[HIPS])
+        return not (self.options.follow or (left < x < right and 0 < y < self.view.camera.size[1]))
+
+    def _messages(self, left: float, right: float, top: float, bottom: float) -> None:
+        session, middle = self.session, (left + right) / 2
         if doing := self.opener.chores.doing:
             widgets.caption(f"{doing}...", middle, bottom)
         elif session.selected and (status := gestures.status_line(session)):
             widgets.caption(status, middle, bottom)
+        elif session.selected and not session.player and self._out_of_sight(left, right):
+            widgets.caption(f"Press F to follow {session.selected}.", middle, bottom)
         if session.notice:
             help.draw_notice(session, session.notice, self.recorder, middle, top)
         elif self.options.hint and not session.player:
@@ -212,6 +227,13 @@ class Window:
                 camera.look(shot.target, yaw=shot.yaw, pitch=shot.pitch, distance=shot.distance)
         elif self.options.follow and session.selected:
             camera.follow(session.agent.positions[HIPS], seconds)
+        gazes = session.live.director.cast.gazes
+        if (
+            not session.player
+            and gazes.watch_viewer
+            and math.dist(gazes.viewer, camera.eye) > MOVED
+        ):
+            session.live.move_viewer(camera.eye)
         if journal := session.stage.journal:
             x, y, z = camera.target.tolist()
             journal.note_camera(Shot((x, y, z), camera.yaw, camera.pitch, camera.distance))

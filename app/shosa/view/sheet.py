@@ -56,12 +56,13 @@ class Sitting:
         return stage, verbs[name]
 
 
-def draw_sheet(source: str, *, character: str = "hana", angle: str = "front") -> Image.Image:
+def draw_sheet(source: str, *, character: str = "hana", angle: str | None = None) -> Image.Image:
     """The first row is neutral, from two sides; each other row is one adverb at -1 and at +1."""
-    if angle not in YAWS:
+    if angle is not None and angle not in YAWS:
         raise BadValueError(unknown("angle", angle, YAWS))
     sitting = Sitting(source, character)
     _, verb = sitting.set_up({})
+    angle = angle or ("side" if verb.kind == "walk" else "front")
     strips: list[tuple[str, dict[str, float], str]] = [
         (f"neutral, {side}", {}, side) for side in (angle, "front" if angle == "side" else "side")
     ]

@@ -37,6 +37,8 @@ class Document:
         self._buffers: dict[int, memoryview] = {}
         self._binary: memoryview | None = None
         data = read_bytes(path, limits.MOST_BYTES)
+        if path.suffix.lower() != ".gltf" and data[:4] != b"glTF" and b"{" not in data[:64]:
+            raise self.error("despite its name, this is not a glTF or VRM file")
         text = self._unpack(data) if data[:4] == b"glTF" else read_text(path, limits.MOST_BYTES)
         try:
             self._json = json.loads(text)

@@ -16,7 +16,8 @@ REQUIRED = (
 )
 MOST_LISTED = 40  # joint names in a message
 ADVICE = (
-    "If it is one, name its joints in a mapping file, given with --mapping FILE: the lines "
+    "If it is one, name its joints in a mapping file, NAME.mapping.toml beside it (or give "
+    "--mapping FILE), with the lines "
     '`format = 1` and `[bones]`, then one such as `{} = "the joint\'s name"` for each'
 )
 

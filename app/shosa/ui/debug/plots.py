@@ -84,6 +84,6 @@ def rho_curves(
             band(xs, lows, highs, colour, 0.35)
             line(literal(name), xs, rhos, colour)
             dots(literal(name), xs, rhos, colour, 0.17)
-        if clicks is not None:
+        if clicks:
             xs = np.clip([point.tau for point in clicks], *TAU_SPAN)
             dots("your clicks", xs, [point.rho for point in clicks], theme.GOLD)

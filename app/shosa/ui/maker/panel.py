@@ -10,7 +10,10 @@ from imgui_bundle import ImVec2, imgui
 
 from shosa.errors import BadValueError, FileError, ShosaError
 from shosa.formats.clips import takes_of
+from shosa.formats.text import read_text
+from shosa.formats.toml_file import MOST_BYTES
 from shosa.motion.channels import PARTS
+from shosa.paths import stamp
 from shosa.ui import widgets
 from shosa.ui.maker.track import draw_track
 from shosa.ui.opening import MOTIONS, Opener
@@ -42,6 +45,8 @@ class Maker:
         self._session, self._opener, self._prompt = session, opener, prompt
         self._rows: list[Row] = []
         self._key = 0
+        self._seen: object = None  # the stamp of that file, when the draft last matched it
+        self._matched = ""  # and the draft's text then
 
     def edit(self, path: Path) -> None:
         def read() -> Draft:
@@ -49,8 +54,26 @@ class Maker:
             draft.top.setdefault("name", path.stem)
             return draft
 
-        self.path = path
+        self.path, self._seen = path, stamp(path)
         self._change(f"Reading {path.name}", read)
+        self._opener.chores.add("Reading", lambda: None, lambda _: self._note_match(path))
+
+    def _note_match(self, path: Path) -> None:
+        self.path, self._matched = path, self.draft.text(path.parent)
+
+    def _follow_file(self) -> None:
+        """Take up an edit that was made elsewhere, unless there are changes here too."""
+        path = self.path
+        changed = path and not self._opener.chores.doing and stamp(path) not in (None, self._seen)
+        if path and changed and self.draft.text(path.parent) == self._matched:
+            self.edit(path)
+
+    def _loses_nothing(self, path: Path) -> bool:
+        """Whether the file holds only what this panel put there, or would have."""
+        try:
+            return read_text(path, MOST_BYTES) == self._matched
+        except ShosaError:
+            return False
 
     def add(self, path: Path) -> None:
         if not path.is_file():
@@ -58,6 +81,7 @@ class Maker:
         self._rework(f"Reading {path.name}", lambda draft: draft.clips.append(DraftClip(path)))
 
     def draw(self) -> None:
+        self._follow_file()
         imgui.separator_text("A verb from clips")
         imgui.begin_disabled(bool(self._opener.chores.doing))
         self._heading()
@@ -144,7 +168,9 @@ class Maker:
             draft.top["parts"] = tuple(owned)
         widgets.note("Drag a key-time until the figures beside the clips match." * draft.aligned)
         if widgets.button("Save and try", lit=draft.aligned) and self._ready():
-            self._save(self.path) if self.path else self._ask_where()
+            self._save(self.path) if self.path and self._loses_nothing(
+                self.path
+            ) else self._ask_where()
         imgui.same_line()
         if widgets.button("Save as...") and self._ready():
             self._ask_where()
@@ -162,7 +188,7 @@ class Maker:
 
     def _ask_where(self) -> None:
         usual = self._rows[0].clip.path.parent / f"{self.draft.top['name']}.toml"
-        self._prompt.ask("Save the verb", self._save, text=str(usual), writes=True)
+        self._prompt.ask("Save the verb", self._save, text=str(self.path or usual), writes=True)
 
     def _save(self, path: Path) -> None:
         if path.suffix.lower() != ".toml":
@@ -170,7 +196,8 @@ class Maker:
         draft = copy.deepcopy(self.draft)
 
         def saved(_: None) -> None:
-            self.path = path
+            self._seen = stamp(path)
+            self._note_match(path)
             self._opener.load_verb(path)
             if draft.kind == "gesture":
                 self._session.ask_for(str(draft.top["name"]))

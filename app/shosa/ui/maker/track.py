@@ -15,8 +15,8 @@ from shosa.verbs.captured.gestures import marks_of
 from shosa.verbs.captured.performance import Performance
 from shosa.verbs.captured.schema import BEAT
 
-HEIGHT = 3.4  # em
-FIGURE_WIDTH = 2.2  # em, for each of the two views
+HEIGHT = 5.0  # em
+FIGURE_WIDTH = 3.2  # em, for each of the two views
 FIGURE_HEIGHT = 2.0  # m that fit in HEIGHT
 CURVE_POINTS = 160
 LIMBS = [
@@ -69,7 +69,12 @@ def draw_track(draft: Draft, clip: DraftClip, shown: Performance, name: str, key
         pen.add_line(ImVec2(x, top), ImVec2(x, top + height), ink, em(0.2 if index == key else 0.1))
     caption = f"{draft.key_times[key]} {clip.times[key]:.2f} s"
     x = min(xs[key] + em(0.3), left + width - imgui.calc_text_size(caption).x)
-    pen.add_text(ImVec2(x, top + height - em(1.1)), theme.packed(theme.PAPER), caption)
+    corners = (
+        ImVec2(x, top + height - em(1.1)),
+        ImVec2(x + imgui.calc_text_size(caption).x, top + height),
+    )
+    pen.add_rect_filled(*corners, theme.packed(theme.INK, 0.9))
+    pen.add_text(corners[0], theme.packed(theme.PAPER), caption)
     _figures(shown.joints[shown.frame_at(clip.times[key])], left + width, top + height)
     return key
 

@@ -1,0 +1,1 @@
+"""A stage that is directed over a local WebSocket."""

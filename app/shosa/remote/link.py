@@ -1,0 +1,139 @@
+"""Carries out clients' messages on a stage, and tells them what happens. See `docs/socket.md`."""
+
+import dataclasses
+import time
+from collections.abc import Sequence
+from importlib import metadata
+from typing import Any
+
+import msgspec
+
+from shosa.errors import BadValueError, ShosaError, unknown
+from shosa.motion.skeleton import BONES, HIPS
+from shosa.remote.server import Client, Server
+from shosa.stage import commands, needs, values
+from shosa.stage.events import Event
+from shosa.stage.stage import Stage
+from shosa.verbs.posture_graph import posture_graph
+
+PROTOCOL = 1
+MOST_AGENTS = 200
+MOST_POSE_RATE = 120.0
+BUDGET = 0.004  # s of a frame after which the remaining messages wait for the next
+DECIMALS = 5
+OWN = ("describe", "watch-poses")  # messages that are not the stage's commands
+
+COMMANDS = {
+    str(each.tag): each.cls
+    for each in msgspec.inspect.type_info(commands.Command).types  # type: ignore[attr-defined]
+}
+
+
+class Link:
+    def __init__(self, server: Server) -> None:
+        self.server = server
+
+    def listen(self, stage: Stage) -> None:
+        """Call before each frame's steps. Clients take turns, so none can crowd out another."""
+        clients, until = self.server.clients, time.perf_counter() + BUDGET
+        for client in clients:
+            if not client.greeted:
+                client.greeted = True
+                client.send(_text({"type": "hello", **_describe(stage)}))
+        while time.perf_counter() < until and (waiting := [c for c in clients if c.inbox]):
+            for client in waiting:
+                client.send(_text(_answer(stage, client, client.inbox[0])))
+                client.inbox.popleft()
+
+    def tell(self, stage: Stage, events: Sequence[Event]) -> None:
+        """Call after each step."""
+        clients, poses = [client for client in self.server.clients if client.greeted], ""
+        for event in events if clients else ():
+            text = _text({"type": "event", **dataclasses.asdict(event)})
+            for client in clients:
+                client.send(text)
+        for client in clients:
+            if client.pose_rate and (frame := stage.time * client.pose_rate // 1) != client.posed:
+                client.posed, poses = frame, poses or _poses(stage)
+                client.offer_pose(poses)
+
+
+def _answer(stage: Stage, client: Client, message: str | bytes) -> dict[str, object]:
+    label = None
+    try:
+        fields = _parse(message)
+        label = fields.pop("id", None)
+        if not isinstance(label, str | int | None):
+            label = None
+            raise BadValueError("id must be text or a whole number")
+        return {"type": "reply", "id": label, "result": _carry_out(stage, client, fields)}
+    except (ShosaError, msgspec.ValidationError) as error:
+        return {"type": "error", "id": label, "error": str(error)}
+
+
+def _parse(message: str | bytes) -> dict[str, Any]:
+    try:
+        text = (message if isinstance(message, str) else message.decode()).lstrip("\ufeff")
+        if text.lstrip().startswith("<"):
+            return {"do": "perform", "bml": text}
+        fields = msgspec.json.decode(text)
+    except (ValueError, RecursionError) as error:
+        raise BadValueError(f"this is neither JSON nor BML: {error}") from None
+    if not isinstance(fields, dict):
+        raise BadValueError('a message is one object, such as {"do": "describe"}')
+    return fields
+
+
+def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
+    do = fields.get("do")
+    if do == "describe":
+        return _describe(stage)
+    if do == "watch-poses":
+        client.pose_rate = values.number("rate", fields.get("rate", 30), 0, MOST_POSE_RATE)
+        return None
+    allowed = [name for name in COMMANDS if not name.startswith("load-")]
+    if isinstance(do, str) and do in COMMANDS and do not in allowed:
+        _refuse_path(do)
+    if do not in allowed:
+        raise BadValueError(unknown("`do`", do, [*allowed, *OWN]))
+    command = needs.with_paths(msgspec.convert(fields, COMMANDS[str(do)]), _refuse_path)
+    if isinstance(command, commands.AddAgent) and len(stage.agents) >= MOST_AGENTS:
+        raise BadValueError(f"the socket adds no agents beyond {MOST_AGENTS}")
+    return stage.submit(command)
+
+
+def _refuse_path(_: str) -> str:
+    raise BadValueError(
+        "the socket takes no file paths, and only the built-in characters; give files to "
+        "`shosa serve` when it starts"
+    )
+
+
+def _describe(stage: Stage) -> dict[str, object]:
+    return {
+        "protocol": PROTOCOL,
+        "version": metadata.version("shosa"),
+        "time": stage.time,
+        "scene": stage.scene.name,
+        "agents": list(stage.agents),
+        "gestures": [*stage.gestures, *stage.clips],
+        "adverbs": stage.director.cast.troupe.library.axes,
+        "postures": list(posture_graph().posture),
+        "bones": BONES,
+    }
+
+
+def _poses(stage: Stage) -> str:
+    agents = {
+        name: {
+            "hips": pose.positions[HIPS].round(DECIMALS).tolist(),
+            "rotations": agent.rotations.round(DECIMALS).tolist(),
+            "face": pose.face.round(DECIMALS).tolist(),
+        }
+        for (name, agent), (_, pose) in zip(stage.agents.items(), stage.bodies(), strict=True)
+    }
+    return _text({"type": "poses", "time": stage.time, "agents": agents})
+
+
+def _text(message: dict[str, object]) -> str:
+    return msgspec.json.encode(message, enc_hook=lambda number: number.item()).decode()

@@ -1,0 +1,43 @@
+"""The controls for an agent's posture and gaze."""
+
+from imgui_bundle import imgui
+
+from shosa.ik import gaze
+from shosa.stage.gazes import CAMERA
+from shosa.ui import widgets
+from shosa.ui.session import Session
+from shosa.ui.theme import em
+from shosa.verbs.posture_graph import posture_graph
+
+LABEL_WIDTH = 4.4  # em
+NOTHING, SPOT = "nothing", "a spot..."
+
+
+def draw_bearing(session: Session) -> None:
+    if posture := _choose("posture", session.agent.posture, list(posture_graph().posture)):
+        session.direct().assume(posture)
+    cast = session.stage.director.cast
+    words = {gaze.NOTHING: NOTHING, gaze.VIEWER: f"the {CAMERA}", gaze.POINT: SPOT}
+    others = {m.row: m.name for m in cast.members.values() if m.name != session.selected}
+    present = (words | others)[cast.gazes.target(session.probe.member.row)]
+    if (target := _choose("look at", present, [*words.values(), *others.values()])) == SPOT:
+        session.ask_for_gaze()
+    elif target:
+        session.direct().look_at({NOTHING: None, words[gaze.VIEWER]: CAMERA}.get(target, target))
+
+
+def _choose(label: str, present: str, choices: list[str]) -> str | None:
+    imgui.align_text_to_frame_padding()
+    imgui.text(label)
+    imgui.same_line(em(LABEL_WIDTH))
+    imgui.set_next_item_width(-1)
+    if not imgui.begin_combo(f"##{label}", widgets.literal(present)):
+        widgets.name_last(label)
+        return None
+    chosen = None
+    for index, choice in enumerate(choices):
+        if imgui.selectable(f"{widgets.literal(choice)}##{index}", choice == present)[0]:
+            chosen = choice
+        widgets.name_last(f"{label} {choice}")
+    imgui.end_combo()
+    return chosen

@@ -1,0 +1,147 @@
+"""The socket, on a loopback port that each test opens for itself."""
+
+import contextlib
+import json
+import socket
+import threading
+import time
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+import shosa
+from shosa.remote import server as limits
+from shosa.remote.headless import keep_time
+from shosa.remote.link import Link
+from shosa.remote.server import Server
+
+TOKEN = "open sesame"
+
+
+@pytest.fixture
+def server():
+    with contextlib.closing(Server(0, TOKEN, ["http://localhost:3000/"])) as server:
+        yield server
+
+
+@pytest.fixture
+def stage():
+    stage = shosa.Stage()
+    stage.add_agent("hana")
+    stage.step(0.1)
+    return stage
+
+
+@pytest.fixture
+def client(server, stage):
+    done = threading.Event()
+    frames = threading.Thread(
+        target=keep_time, args=(stage, Link(server), lambda: not done.is_set())
+    )
+    frames.start()
+    try:
+        with connect(server.url, proxy=None) as client:
+            assert receive(client)["agents"] == ["hana"]
+            yield client
+    finally:
+        done.set()
+        frames.join()
+
+
+def receive(client, *types):
+    while True:
+        message = json.loads(client.recv(30))
+        if not types or message["type"] in types:
+            return message
+
+
+def ask(client, message):
+    client.send(json.dumps(message) if isinstance(message, dict) else message)
+    return receive(client, "reply", "error")
+
+
+def test_a_command_gets_its_action_and_then_its_events_and_poses(client):
+    reply = ask(client, {"do": "play", "agent": "hana", "verb": "wave", "id": "a"})
+    event = receive(client, "event")
+    assert (reply["id"], event["kind"], event["action"]) == ("a", "started", reply["result"])
+    ask(client, {"do": "watch-poses", "rate": 30})
+    first, second = (receive(client, "poses") for _ in range(2))
+    assert first["time"] < second["time"] and len(first["agents"]["hana"]["rotations"]) == 55
+
+
+def test_each_bad_message_gets_an_error_and_the_stage_goes_on(client, stage, tmp_path):
+    for message, cause in (
+        ("{", "neither JSON nor BML"),
+        (b"\xff", "neither JSON nor BML"),
+        ("[" * 100_000, "neither JSON nor BML"),
+        ("[1]", "one object"),
+        ({"do": "ply"}, "did you mean 'play'"),
+        ({"do": ["play"]}, "unknown `do`"),
+        ({"do": "halt", "agent": "hana", "id": {}}, "id must be"),
+        ({"do": "play", "agent": "hana"}, "verb"),
+        ({"do": "play", "agent": "hana", "verb": "wav"}, "did you mean 'wave'"),
+        ({"do": "go-to", "agent": "hana", "x": 1e300, "z": 0}, "x must be"),
+        ({"do": "load-verb", "path": str(tmp_path / "a.toml")}, "no file paths"),
+        ({"do": "add-agent", "name": "a", "character": str(tmp_path / "a.glb")}, "no file paths"),
+        (
+            {"do": "set-walker", "agent": "hana", "walker": "graph", "motions": ["."]},
+            "no file paths",
+        ),
+        (" " * 300_000, "at most 256,000 bytes"),
+    ):
+        assert cause in ask(client, message)["error"]
+    assert ask(client, {"do": "describe"})["result"]["agents"] == list(stage.agents) == ["hana"]
+
+
+def test_a_flood_is_refused_beyond_its_allowance(client, monkeypatch):
+    monkeypatch.setattr(limits, "RATE", 1e-3)
+    for _ in range(limits.BURST + 50):
+        client.send('{"do": "halt", "agent": "hana"}')
+    answers = [receive(client, "reply", "error")["type"] for _ in range(limits.BURST + 50)]
+    assert answers.count("reply") == limits.BURST
+
+
+@pytest.mark.parametrize(
+    ("query", "options", "status"),
+    [
+        ("", {}, 401),
+        ("?token=wrong-one", {}, 401),
+        ("?token=open%20sesame", {"origin": "http://localhost:4000"}, 403),
+        ("?token=open%20sesame", {"origin": "null"}, 403),
+        ("?token=open%20sesame", {"origin": "http://localhost:3000"}, 101),
+        ("", {"additional_headers": {"Authorization": f"Bearer {TOKEN}"}}, 101),
+    ],
+)
+def test_it_takes_a_token_and_no_unlisted_origin(server, query, options, status):
+    try:
+        with connect(f"ws://127.0.0.1:{server.port}/{query}", proxy=None, **options) as client:
+            assert client.response.status_code == status
+    except InvalidStatus as refusal:
+        assert refusal.response.status_code == status
+
+
+def test_a_client_that_never_reads_is_dropped_and_no_frame_waits_for_it(server, stage, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_UNSENT", 50)
+    link = Link(server)
+    with socket.create_connection(("127.0.0.1", server.port)) as deaf:
+        deaf.sendall(
+            b"GET /?token=open%20sesame HTTP/1.1\r\nHost: here\r\nUpgrade: websocket\r\n"
+            b"Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+            b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+        )
+        while not server.clients:
+            time.sleep(0.01)
+        link.listen(stage)
+        long = shosa.Event("warning", 0.0, "", "test", 0, "x" * 100_000)
+        for _ in range(2000):
+            link.tell(stage, [long])
+            time.sleep(0.005 * bool(server.clients))
+        assert not server.clients
+
+
+def test_a_port_in_use_and_a_short_token_are_explained(server):
+    with pytest.raises(shosa.ShosaError, match="--port"):
+        Server(server.port, TOKEN)
+    with pytest.raises(shosa.ShosaError, match="at least 8"):
+        Server(0, "abc")

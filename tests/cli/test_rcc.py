@@ -75,7 +75,7 @@ def test_a_sweep_names_the_best_value(rcc):
 def test_goals_by_bearing_show_which_turns_a_controller_lacks(rcc, tmp_path):
     (tmp_path / "limp.py").write_text(LIMPER)
     said = rcc("--controller limp.py --side both --frames 30000")
-    lacking = said.partition("other side at")[2].splitlines()[0]
+    lacking = said.partition("beyond noise, at")[2].splitlines()[0]
     assert "75° right" in lacking and "left" not in lacking
     assert "right" not in rcc("--controller limp.py:Limper --side left --frames 3000")
     (tmp_path / "limp.py").write_text(LIMPER.replace("6 * dt", "6 / 0"))
@@ -89,13 +89,13 @@ def test_a_cut_is_rougher_than_a_splice(rcc, tmp_path):
     assert float(figures["cut"]["acceleration"]) > 3 * float(figures["splice"]["acceleration"])
 
 
-def test_dropping_the_only_walk_is_a_finding_and_dropping_a_wave_is_noise(rcc, tmp_path):
+def test_dropping_the_only_walk_is_a_finding_and_other_groups_get_their_change(rcc, tmp_path):
     (tmp_path / "clips").mkdir()
     for verb in ("walk", "nod", "shake-head"):
         act(tmp_path / "clips" / f"{verb}.bvh", verb)
     said = rcc("--walker matching --motions clips --drop gait=walk --drop nod --frames 3000")
     assert re.search(r"without gait( +-)+\n", said) and "without gait: " in said
-    assert re.search(r"without nod .* 1 +[+-]0\.\d+ \(noise\)", said)
+    assert re.search(r"without nod .* 1 +[+-]0\.\d+", said)
 
 
 @pytest.mark.parametrize(

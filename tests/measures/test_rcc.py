@@ -8,6 +8,7 @@ import pytest
 from measures.puppet import puppet, times
 from shosa.errors import BadValueError
 from shosa.measures import foot_slip, goal_distance, responsiveness
+from shosa.measures.scores import is_within_noise, scored
 from shosa.motion.skeleton import TOES
 
 
@@ -95,3 +96,15 @@ def test_bad_input_is_named(call, words):
 def test_importing_the_measures_loads_no_graphics():
     code = "import sys, shosa.measures; sys.exit('panda3d' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_gap_is_noise_only_if_it_does_not_hold_from_goal_to_goal():
+    rng = np.random.default_rng(0)
+    shares, wobble = rng.uniform(0.5, 0.9, 200), np.resize((0.05, -0.05), 200)
+
+    def scores(shares):
+        tallies = np.column_stack([shares, np.ones((200, 3))])
+        return [scored(tallies, 1.0, "pelvis", 0, (0.0, 0.0))]
+
+    assert not is_within_noise(scores(shares), scores(shares + 0.002))
+    assert is_within_noise(scores(shares), scores(shares + 0.002 + wobble))

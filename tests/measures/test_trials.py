@@ -68,3 +68,11 @@ def test_bad_options_are_refused_before_any_thread_starts(options):
     with pytest.raises(BadValueError):
         trials.start(**options)
     assert not trials.running
+
+
+def test_no_facing_holds_a_quick_turn_to_the_next_goal_against_a_walker():
+    (stride,), (pelvis,) = (
+        responsiveness_curve("arcade", taus=[1], frames=3000, facing=facing)
+        for facing in ("stride", "pelvis")
+    )
+    assert stride.rho > 0.99 and stride.progress == pytest.approx(pelvis.progress, rel=0.03)

@@ -108,7 +108,8 @@ class LiveMeter:
             np.array([each.marks for each in self._samples]),
             slice(middle - 1, middle + 1),
         )
-        headings, goal = rcc.facings(marks, self._window), self._samples[middle].goal
+        errands = np.array([each.errand for each in self._samples])[1:]
+        headings, goal = rcc.facings(marks, self._window, errands), self._samples[middle].goal
         (row,) = rcc.tally(marks[ends], headings[ends], np.array([goal]))
         if not row[rcc.SECONDS]:
             self._finish()

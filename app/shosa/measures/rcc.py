@@ -1,6 +1,7 @@
 """The responsiveness characteristic curve of Srinivasan and Metoyer (2005)."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -64,8 +65,19 @@ def facing_window(facing: str, stride_time: float) -> Array:
     return np.asarray(weights / weights.sum())
 
 
-def facings(marks: Array, window: Array) -> Array:
-    return np.asarray(convolve1d(footwork.pelvis_heading(marks), window, mode="nearest"))
+def facings(marks: Array, window: Array, goals: Array) -> Array:
+    """The pelvis's heading, averaged within each goal. `goals` change where the goal does.
+
+    An average across a change would have the body turn to a goal before it was given, and rank the
+    quickest turner last. So each goal's headings are continued by reflection through their ends.
+    """
+    headings, half = footwork.pelvis_heading(marks), len(window) // 2
+    changes = np.flatnonzero((goals[1:] != goals[:-1]).any(axis=tuple(range(1, goals.ndim)))) + 1
+    edges, margins = [0, *changes, len(goals)], [(0, 0)] * (headings.ndim - 1) + [(half, half)]
+    for first, last in pairwise(edges if half else ()):
+        own = np.pad(headings[..., first : last + 1], margins, "reflect", reflect_type="odd")
+        headings[..., first + 1 : last] = convolve1d(own, window)[..., half + 1 : -half - 1]
+    return headings
 
 
 def tally(marks: Array, headings: Array, goals: Array) -> Array:
@@ -136,5 +148,6 @@ def responsiveness(
     marks = footwork.marks_of(finite_array("positions", positions, None, BONE_COUNT, 3))
     if len(marks) < 2:
         raise BadValueError("responsiveness needs at least 2 frames")
-    tallies = tally(marks, facings(marks, window), finite_array("goals", goals, len(marks) - 1, 2))
+    in_force = finite_array("goals", goals, len(marks) - 1, 2)
+    tallies = tally(marks, facings(marks, window, in_force), in_force)
     return summarise(tallies, (len(marks) - 1) / RATE / len(tallies), facing)

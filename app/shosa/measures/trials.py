@@ -92,7 +92,8 @@ class Trials:
 
     def _score(self, marks: Array, goals: Array, plan: Goals, window: Array) -> Score:
         places, headings = footwork.pelvis_place(marks), footwork.pelvis_heading(marks)
-        track = Track(places, headings, rcc.facings(marks, window), footwork.slides(marks), goals)
+        facings = rcc.facings(marks, window, plan.in_force[: marks.shape[1] - 1])
+        track = Track(places, headings, facings, footwork.slides(marks), goals)
         return score_track(track, plan, self._facing)
 
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 MARGIN = 0.5  # em around the panels
 TOOL_WIDTH = 36.0  # em, of the Lab and the verb maker
-RACE_PITCH, RACE_DISTANCE = 0.5, 14.0  # radians and m, of the camera
+RACE_PITCH, RACE_DISTANCE = 0.5, 18.0  # radians and m, of the camera
 MOVED = 0.05  # m that the camera goes before those who look at it are told
 SHORTEST_FRAME = 1 / 144  # s, where the display does not pace the loop
 WATCH_EVERY = 1 / 125  # s of the stage's time between the samples of meters and trails

@@ -14,7 +14,6 @@ from shosa.measures.scores import FIGURES, figures, is_within_noise, mean_rho
 
 SECTOR = 30  # degrees of bearing
 SLOWER = 0.9  # of the best progress, under which a high ρ may only be slowness
-LOPSIDED = 0.85  # of the other side's progress
 TITLES = {
     "compare": "Techniques compared",
     "sweep": "A parameter swept",
@@ -150,8 +149,10 @@ def _sides(outcome: Outcome, result: Result) -> str:
     lacking = [
         _bearing(bearing)
         for bearing, point in points.items()
-        if -bearing in points and point.progress < LOPSIDED * points[-bearing].progress
+        if -bearing in points and point.high < points[-bearing].low
     ]
-    return said + f" It makes less progress than on the other side at {', '.join(lacking)}." * bool(
-        lacking
+    return (
+        said
+        + f" It is lower than on the other side, beyond noise, at {', '.join(lacking)}."
+        * bool(lacking)
     )

@@ -48,7 +48,12 @@ def line(label: str, xs: ArrayLike, ys: ArrayLike, colour: ImVec4, ems: float = 
 
 def dots(label: str, xs: ArrayLike, ys: ArrayLike, colour: ImVec4, ems: float = 0.22) -> None:
     spec = implot.Spec(
-        line_color=colour, fill_color=colour, marker=implot.Marker_.circle, marker_size=em(ems)
+        line_color=colour,
+        fill_color=colour,
+        marker_fill_color=colour,
+        marker_line_color=colour,
+        marker=implot.Marker_.circle,
+        marker_size=em(ems),
     )
     implot.plot_scatter(label, column(xs), column(ys), spec)
 

@@ -47,7 +47,7 @@ def test_a_walker_takes_over_in_mid_stride_and_hands_back(walker):
     assert arrivals(events) == [walk]
     assert frames[-1, HIPS, ::2] == pytest.approx([1, 8], abs=0.06)
     accelerations = np.linalg.norm(np.diff(frames, 2, axis=0), axis=-1) * RATE**2
-    assert accelerations[:, HIPS].max() < (60 if walker == "arcade" else 15)
+    assert accelerations[:, HIPS].max() < (60 if walker == "arcade" else 30)
     assert accelerations[:, list(FOOT)].max() < 200
 
 

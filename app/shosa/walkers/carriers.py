@@ -12,7 +12,7 @@ from shosa.walkers.choice import Choice, prepare
 from shosa.walkers.handover import INSTANT, Handover
 from shosa.walkers.protocol import CARRIAGE, Carrier, Walker
 
-COASTING = 0.1  # s of its velocity by which a body is taken over ahead of where it is
+COASTING = 0.22  # s of its velocity by which a body is taken over ahead of where it is
 
 
 class Carriers:

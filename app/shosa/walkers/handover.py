@@ -66,7 +66,11 @@ class Handover:
                 shares[first : first + 3] = 1 - ease(t, start, start + step)
             through = min(max((t - start) / step, 0.0), 1.0)
             lifts[side] = self._lifts[side] * (4 * through * (1 - through)) ** 3
-        offset = shares * self._offset + to_rest(0.0, 1.0, 0.0, BRAKING, t) * self._velocity
+        braking = np.full(len(shares), to_rest(0.0, 1.0, 0.0, BRAKING, t))
+        braking[_AT["hips"]][::2] = to_rest(
+            0.0, 1.0, 0.0, self._seconds, t
+        )  # it coasts to its place
+        offset = shares * self._offset + braking * self._velocity
         offset += to_rest(0.0, 0.0, 1.0, UNLOADING, t) * self._acceleration
         for name, place in _AT.items():
             carriage[name] += offset[place].reshape(np.shape(carriage[name]))

@@ -66,6 +66,7 @@ def _playing(correction: float, blend: float = 0.3) -> dict[str, Parameter]:
         "blend": Parameter(
             blend, 0.1, 1.0, "Seconds over which a jump is spliced", (0.1, 0.2, 0.3, 0.45, 0.6)
         ),
+        "mirror": Parameter(1, 0, 1, "Whether each clip is also played mirrored", (0, 1)),
         "shuffle": Parameter(
             0.45,
             0.2,
@@ -128,13 +129,13 @@ ARCADE = {
 def _bake_graph(files: Sequence[Path], settings: Mapping[str, float]) -> Way:
     from shosa.walkers.clips.ways import graph_way, reel_of
 
-    return graph_way(reel_of(files), settings)
+    return graph_way(reel_of(files, mirror=bool(settings["mirror"])), settings)
 
 
 def _bake_matching(files: Sequence[Path], settings: Mapping[str, float]) -> Way:
     from shosa.walkers.clips.ways import matching_way, reel_of
 
-    return matching_way(reel_of(files), settings)
+    return matching_way(reel_of(files, mirror=bool(settings["mirror"])), settings)
 
 
 def _bake_arcade(_: Sequence[Path], settings: Mapping[str, float]) -> Way:

@@ -32,10 +32,11 @@ LACKS = {
 class Reel:
     """Frames are numbered through all the clips. A place is z + ix, as in `steps.state`."""
 
-    def __init__(self, tracks: Sequence[Array], synthetic: bool) -> None:
+    def __init__(self, tracks: Sequence[Array], synthetic: bool, *, mirror: bool = True) -> None:
         tracks = [each for each in tracks if len(each) >= FEWEST_ROWS]
         self.synthetic, self.clips = synthetic, len(tracks)
-        tracks += [row.mirrored(each) for each in tracks]
+        tracks += [row.mirrored(each) for each in tracks if mirror]
+        self.copies = 1 + mirror  # of each clip
         lengths = np.array([len(each) for each in tracks], int)
         self.rows = np.concatenate([*tracks, np.zeros((0, row.CHANNELS))])
         self.frames = np.arange(len(self.rows))
@@ -44,7 +45,7 @@ class Reel:
         self.velocity = self.rows[:, row.AHEAD] + 1j * self.rows[:, row.LEFTWARD]
         self.speed = abs(self.velocity)
         self.walking = self.speed > WALKING_SPEED
-        if self.walking.sum() < 2 * LEAST_WALK * RATE:
+        if self.walking.sum() < self.copies * LEAST_WALK * RATE:
             raise BadValueError(
                 f"these clips have less than {LEAST_WALK:g} s of walking; "
                 "add one in which the body travels for two strides or more"
@@ -105,7 +106,7 @@ class Reel:
         facts: dict[str, float | str] = {
             "takes": "synthetic" if self.synthetic else "captured",
             "clips": self.clips,
-            "seconds": round(len(self.rows) / 2 / RATE, 1),
+            "seconds": round(len(self.rows) / self.copies / RATE, 1),
             "frames": len(self.rows),
             "stride_time": self._stride_time(),
         }

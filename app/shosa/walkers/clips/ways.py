@@ -37,12 +37,12 @@ class ClipWay(NamedTuple):
         return ClipWalker(self.book, ground)
 
 
-def reel_of(files: Sequence[Path]) -> Reel:
+def reel_of(files: Sequence[Path], *, mirror: bool = True) -> Reel:
     if not files:
-        return Reel(synthetic_tracks(), synthetic=True)
+        return Reel(synthetic_tracks(), synthetic=True, mirror=mirror)
     from shosa.walkers.clips.captured import captured_tracks  # the readers are slow to import
 
-    return Reel(captured_tracks(files), synthetic=False)
+    return Reel(captured_tracks(files), synthetic=False, mirror=mirror)
 
 
 def _book(reel: Reel, method: int, settings: Settings, more: Settings, **arrays: Array) -> Book:

@@ -13,6 +13,7 @@ in vec3 v_light;
 in float v_front;
 flat in vec4 v_expression;
 flat in vec4 v_motion;
+flat in vec2 v_gaze;
 out vec4 result;
 
 const float EYE_X = 35.0;
@@ -50,7 +51,7 @@ vec3 draw_eye(vec3 colour, vec2 p) {
     lower = min(mix(lower, shut, v_motion.y), upper);
     float within = inside((abs(t) - 1.0) * EYE_HALF_WIDTH);
 
-    vec2 gaze = clamp(v_motion.zw * vec2(19.0, 14.0), vec2(-9.0, -5.5), vec2(9.0, 5.5));
+    vec2 gaze = clamp(v_gaze * vec2(19.0, 14.0), vec2(-9.0, -5.5), vec2(9.0, 5.5));
     vec2 q = p - vec2(sign(p.x) * (EYE_X - 0.8), 0.12 * style.x) - gaze;
     float radius = (4.2 + 0.27 * style.x) * (1.0 - 0.14 * max(lids, 0.0));
     float from_pupil = length(q * vec2(1.0, 0.88));
@@ -80,20 +81,22 @@ vec3 draw_brow(vec3 colour, vec2 p) {
 }
 
 vec3 draw_mouth(vec3 colour, vec2 p) {
-    float smile = v_expression.x, open = v_motion.x;
+    float open = v_motion.x, wide = max(v_motion.z, 0.0), pursed = max(-v_motion.z, 0.0);
+    float smile = v_expression.x * (1.0 - 0.75 * pursed);
     float half_width = 15.0 + 6.5 * max(smile, 0.0) - 1.5 * min(smile, 0.0) - 2.0 * open;
+    half_width = half_width * (1.0 - 0.5 * pursed) + 4.0 * wide;
     float t = p.x / half_width;
     float arch = max(1.0 - t * t, 0.0);
     float line = MOUTH_Y + (1.3 + 7.0 * smile + 2.5 * min(smile, 0.0)) * (min(t * t, 1.3) - 0.4);
-    float gap = 11.5 * open + 5.5 * smoothstep(0.45, 1.0, smile);
-    float upper = line + gap * pow(arch, 0.5) * (0.34 - 0.08 * smile);
+    float gap = (15.0 + 7.0 * pursed) * open + 5.5 * smoothstep(0.45, 1.0, smile) * (1.0 - 0.6 * open);
+    float upper = line + gap * pow(arch, 0.5) * (0.34 - 0.08 * smile + 0.15 * pursed);
     float lower = line - gap * pow(arch, 0.6) * 0.75;
     float within = inside((abs(t) - 1.0) * half_width);
 
     float lips = smoothstep(0.8, -0.8, max(p.y - upper - 2.6 * arch, lower - p.y - 4.4 * arch));
     colour = mix(colour, lip_colour, 0.62 * lips * smoothstep(0.0, 0.5, arch));
     vec3 cavity = mix(vec3(0.42, 0.12, 0.15), vec3(0.88, 0.45, 0.45), blot(vec2(p.x, p.y - lower), vec2(14.0, gap * 0.7 + 0.01)));
-    cavity = mix(cavity, vec3(1.0, 0.98, 0.95), inside(upper - p.y - min(2.8, gap * 0.55)));
+    cavity = mix(cavity, vec3(1.0, 0.98, 0.95), inside(upper - p.y - min(2.8 + 1.5 * wide, gap * 0.55) * (1.0 - pursed)));
     colour = mix(colour, cavity, within * (inside(p.y - upper) - inside(p.y - lower)));
     float edges = max(stroke(p.y - upper, mix(1.5, 0.8, min(gap / 4.0, 1.0))), stroke(p.y - lower, 0.7));
     return mix(colour, vec3(0.42, 0.16, 0.16), within * edges);

@@ -12,7 +12,8 @@ out float v_opacity;
 out vec3 v_light;  // how far the surface faces the key light and the eye, and its place in the sheen
 out float v_front;
 flat out vec4 v_expression;  // smile, brows, sorrow, lids
-flat out vec4 v_motion;      // mouth, blink, gaze to the left, gaze up
+flat out vec4 v_motion;      // mouth, blink, spread
+flat out vec2 v_gaze;        // to the left, and up
 
 void main() {
     vec3 position = p3d_Vertex.xyz, normal = p3d_Normal;
@@ -31,4 +32,5 @@ void main() {
     v_front = p3d_Normal.z;
     v_expression = texelFetch(palette, body_texel() + FACE_TEXEL);
     v_motion = texelFetch(palette, body_texel() + FACE_TEXEL + 1);
+    v_gaze = texelFetch(palette, body_texel() + FACE_TEXEL + 2).xy;
 }

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import shosa
+from shosa.motion.kinematics import FACE
 from shosa.motion.skeleton import BONE, SHOULDER, SPINE
 from verbs.performing import WRISTS, alone, film, story
 
@@ -169,7 +170,7 @@ def test_an_agent_moves_the_same_whoever_else_is_on_the_stage():
 def test_with_idle_motion_off_an_agent_is_still():
     stage, agent = alone(idle=0)
     assert not np.ptp(film(stage, agent, 10, 10), axis=0).any()
-    assert not stage.bodies()[0][1].face[-1]
+    assert not stage.bodies()[0][1].face[FACE.index("blink")]
 
 
 def test_an_idle_agent_sways_and_blinks_and_never_the_same_way_twice():
@@ -179,7 +180,7 @@ def test_an_idle_agent_sways_and_blinks_and_never_the_same_way_twice():
         stage.step(1 / 20)
         pose = stage.bodies()[0][1]
         heads.append(pose.positions[BONE["leftEye"]])
-        blinks.append(pose.face[-1] > 0.5)
+        blinks.append(pose.face[FACE.index("blink")] > 0.5)
     heads = np.array(heads)
     assert 0.02 < np.ptp(heads, axis=0).max() < 0.15
     assert 12 <= (np.diff(np.array(blinks, int)) == 1).sum() <= 20  # people: 15 or so a minute

@@ -110,7 +110,8 @@ def test_a_sleeve_hangs_down_however_the_arm_is_twisted(view, twist):
 @pytest.mark.parametrize("control", FACE)
 def test_each_control_changes_the_face_and_nothing_else(view, control):
     view.camera.look((0, 1.5, 0), pitch=0, distance=0.9)
-    change = picture(view, [body(face={control: 1.0})]) - picture(view, [body()])
+    usual = {"mouth": 0.5} if control == "spread" else {}
+    change = picture(view, [body(face=usual | {control: 1.0})]) - picture(view, [body(face=usual)])
     rows, columns = np.nonzero(np.abs(change).max(axis=-1) > 40)
     (left, top), (right, bottom) = view.camera.project([(-0.08, 1.58, 0.08), (0.08, 1.41, 0.08)])
     assert len(rows) > 50

@@ -73,13 +73,16 @@ def fetched_sets() -> dict[str, Path]:
 def fetch_set(
     name: str, *, mirror: str | None = None, report: Report = lambda file, done: None
 ) -> Path:
+    return download(set_named(name), folder_of(name), mirror, report)
+
+
+def download(motions: MotionSet, folder: Path, mirror: str | None, report: Report) -> Path:
     """Files that are already there, with the right hash, are kept. Returns the folder.
 
     A `mirror` is the URL of a folder that holds the same files, under their plain names.
     """
     import pooch  # slow to import
 
-    motions, folder = set_named(name), folder_of(name)
     if mirror is not None and not mirror.lower().startswith(("http://", "https://")):
         raise BadValueError(f"a mirror's URL begins with http:// or https://, not {mirror!r:.80}")
     pooch.get_logger().setLevel(logging.WARNING)

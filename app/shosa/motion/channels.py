@@ -11,8 +11,8 @@ from shosa.motion.skeleton import BONE_COUNT, MIRRORED, NECK, SHOULDER
 
 ANGLES = 3 * BONE_COUNT  # the first so many are the bones' angles, three each
 SHIFT = ANGLES  # 3: the hips' displacement in metres, for the reference body
-FACE = SHIFT + 3  # 6: the controls of `kinematics.FACE`
-ATTENTION = FACE + 6  # 0 to 1: how much a gesture has the head, which then does not glance about
+FACE = SHIFT + 3  # 7: the controls of `kinematics.FACE`
+ATTENTION = FACE + 7  # 0 to 1: how much a gesture has the head, which then does not glance about
 ENGAGED = (ATTENTION + 1, ATTENTION + 7)  # 0 to 1: how much a gesture has each arm
 AIM = (ENGAGED[0] + 1, ENGAGED[1] + 1)  # 0 to 1: how much each arm is aimed at its target
 TARGET = (AIM[0] + 1, AIM[1] + 1)  # 4: that target, as a homogeneous point scaled by the aim

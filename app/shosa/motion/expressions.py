@@ -14,6 +14,8 @@ CONTROLS = (*FACE, "left", "up")  # the last two are the gaze, as sines
 SHAPES: dict[str, dict[str, float]] = {
     "blink": {"blink": 1.0, "lids": -0.3},
     "aa": {"mouth": 1.0},
+    "ih": {"spread": 0.7},
+    "ou": {"spread": -0.8},
     # Whole faces, as VRM has them.
     "happy": {"smile": 1.0},
     "sad": {"smile": -0.5, "sorrow": 0.6},
@@ -32,12 +34,13 @@ SHAPES: dict[str, dict[str, float]] = {
     "lookUp": {"up": 2.1},
     "lookDown": {"up": -2.1},
 }
+VOWELS = ("aa", "ih", "ou")
 SHAPE = {name: index for index, name in enumerate(SHAPES)}
 _GAINS = np.array([[gains.get(control, 0.0) for gains in SHAPES.values()] for control in CONTROLS])
 
 
 def shape_weights(expressions: Mapping[str, Expression], faces: Array, gazes: Array) -> Array:
-    """(n, shapes) from 0 to 1, for `faces` (n, 6) and `gazes` (n, 2)."""
+    """(n, shapes) from 0 to 1, for `faces` (n, 7) and `gazes` (n, 2)."""
     weights = np.zeros((len(faces), len(SHAPES)))
     if not expressions:
         return weights
@@ -46,7 +49,7 @@ def shape_weights(expressions: Mapping[str, Expression], faces: Array, gazes: Ar
     controls = np.hstack([faces, gazes])
     wanted = (controls[..., None] * _GAINS[:, own]).clip(min=0).sum(axis=1).clip(max=1)
     weights[:, own] = wanted = np.where(binary, wanted > 0.5, wanted)
-    for name, shares in (("blink", shuts_eyes), ("aa", holds_mouth)):
+    for name, shares in (("blink", shuts_eyes), *((vowel, holds_mouth) for vowel in VOWELS)):
         free = (1 - wanted @ shares).clip(min=0)
         is_binary = name in expressions and expressions[name].binary
         weights[:, SHAPE[name]] *= free > 0.5 if is_binary else free

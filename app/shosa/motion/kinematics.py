@@ -6,12 +6,13 @@ from shosa.motion import quat, vec
 from shosa.motion.jit import Array, jitable
 from shosa.motion.skeleton import PARENTS
 
-FACE = ("smile", "brows", "sorrow", "lids", "mouth", "blink")
+FACE = ("smile", "brows", "sorrow", "lids", "mouth", "blink", "spread")
 """The face's controls; 0 is neutral for each.
 
 smile: corners of the mouth down (-1) to up (1).  brows: lowered (-1) to raised (1).
 sorrow: the brows' inner ends down, as in anger (-1), to up (1).  lids: drooping (-1) to wide (1).
 mouth: closed (0) to open (1); the jaw bone turns with it.  blink: open (0) to shut (1).
+spread: the lips rounded (-1) to drawn wide (1), as in speech.
 """
 
 
@@ -20,7 +21,7 @@ class Pose(NamedTuple):
 
     positions: Array  # (55, 3) joints in the world
     orientations: Array  # (55, 4) each bone's rotation in the world, from the T-pose
-    face: Array  # (6,) in the order of FACE
+    face: Array  # (7,) in the order of FACE
 
 
 @jitable

@@ -73,8 +73,19 @@ class Agent:
             int, self._submit(commands.Play(self._present().name, verb, hold, queue, point))
         )
 
+    def say(self, text: str, *, beats: bool = True) -> int:
+        """Speak at once, cutting off what it was saying. Returns the speech's id.
+
+        With `beats`, the head and any free hand go along with the words.
+        """
+        return cast(int, self._submit(commands.Say(self._present().name, text, beats)))
+
+    def set_listening(self, listening: bool) -> None:
+        """Whether it looks at someone who speaks nearby, and nods, as it does at first."""
+        self._submit(commands.SetListening(self._present().name, listening))
+
     def stop(self) -> None:
-        """End every gesture gracefully, and drop the queue."""
+        """End its speech, its gestures and its scripts gracefully, and drop the queue."""
         self._submit(commands.Stop(self._present().name))
 
     def go_to(self, x: float, z: float, *, facing: float | None = None) -> int:

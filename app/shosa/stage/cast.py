@@ -17,6 +17,7 @@ from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, kernel, records
 from shosa.motion.kinematics import Pose, forward
 from shosa.motion.skeleton import BONE_COUNT, HIPS
+from shosa.stage.accents import Accent, Accents
 from shosa.stage.gazes import Gazes
 from shosa.verbs.key_poses import rest_row
 from shosa.verbs.library import WALK, Library
@@ -28,7 +29,7 @@ from shosa.walkers.protocol import Carrier, Walker
 Place = tuple[float, float, float]  # x, z and facing
 Other = TypeVar("Other", bound=Carrier)
 
-FACE_RANGE = np.array([(-1, -1, -1, -1, 0, 0), (1, 1, 1, 1, 1, 1)], float)
+FACE_RANGE = np.array([(-1, -1, -1, -1, 0, 0, -1), (1, 1, 1, 1, 1, 1, 1)], float)
 
 
 @kernel
@@ -49,6 +50,7 @@ class Member:
     walk: int | None = None  # the action that it is walking for
     facing: float | None = None  # that it is to end with
     errand: tuple[float, float] | None = None  # where it will walk, once it has got up
+    expression: Accent | None = None  # that a script has left on its face
 
     @property
     def goal(self) -> tuple[float, float, float | None] | None:
@@ -67,7 +69,7 @@ class Cast:
         self.troupe = Troupe(library)
         self.builds = records(0, BUILD)
         self.clips: dict[str, Clip] = {}
-        self.gazes = Gazes()
+        self.gazes, self.accents = Gazes(), Accents()
         self.carriers = Carriers(ground)
         self.carriages = self.carriers.carried
         self.rotations = np.zeros((0, BONE_COUNT, 4))  # local
@@ -84,6 +86,7 @@ class Cast:
         troupe.sample(time)  # adverbs, weights, time warp, blend and splice
         self.gazes.turn(time, self.carriages, troupe.gestures)  # eyes, head and trunk
         troupe.underlay(time, self.carriages)  # stance, breath, sway, the walk's arms, noise
+        self.accents.lay(time, troupe.rows)  # speech's mouth and head, nods, a script's faces
         posing.fit(self.builds, rest_row(), troupe.rows, self.carriages, *pose)  # limits, feet
         posing.place_arms(self.builds, troupe.rows, *pose)  # aim, hands clear of the body
         self.posed = True
@@ -115,6 +118,7 @@ class Cast:
         self._let_go(member)
         self.carriers.forget(member.row)
         self.troupe.remove(member.row)
+        self.accents.remove(member.row)
         self.builds["present"][member.row] = False
         self._free_rows.append(member.row)
 

@@ -10,6 +10,8 @@ import msgspec
 
 from shosa.errors import BadValueError
 from shosa.ik.gaze import INFLUENCES
+from shosa.scripts.utterance import Utterance
+from shosa.scripts.words import speakable
 from shosa.stage import values
 from shosa.verbs.adverbs import MOST_ADVERB
 from shosa.verbs.splice import TRANSITIONS
@@ -148,6 +150,57 @@ class Halt(_Command):
     agent: str
 
 
+class Say(_Command):
+    agent: str
+    text: str
+    beats: bool = True  # whether the hands and head go along
+
+    def __post_init__(self) -> None:
+        self.text, self.beats = speakable(self.text), values.flag("beats", self.beats)
+
+
+class SetListening(_Command):
+    agent: str
+    listening: bool
+
+    def __post_init__(self) -> None:
+        self.listening = values.flag("listening", self.listening)
+
+
+class Perform(_Command):
+    bml: str
+    agent: str | None = None  # for blocks that name none; by default the first
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.bml, str):
+            raise BadValueError(f"bml must be the text of a script, not {self.bml!r:.60}")
+
+
+class Ask(_Command):
+    topic: str
+
+
+class UseVoices(_Command):
+    """While it is on, speech waits for a `Deliver`."""
+
+    on: bool = True
+
+
+class Deliver(_Command):
+    """How a voice has spoken a text. With no `timing`, that is guessed from the spelling."""
+
+    agent: str
+    text: str
+    timing: Utterance | None = None
+    problem: str = ""  # why there is none
+
+    def __post_init__(self) -> None:
+        self.text = speakable(self.text)
+        if self.timing:
+            self.timing.check(self.text)
+
+
+ScriptCommand = Perform | Ask | UseVoices | Deliver
 AgentCommand = (
     RemoveAgent
     | SetAdverbs
@@ -160,5 +213,7 @@ AgentCommand = (
     | Halt
     | LookAt
     | Assume
+    | Say
+    | SetListening
 )
-Command = AddAgent | LoadVerb | LoadClip | MoveViewer | AgentCommand
+Command = AddAgent | LoadVerb | LoadClip | MoveViewer | ScriptCommand | AgentCommand

@@ -2,6 +2,7 @@
 
 import math
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from shosa.errors import BadValueError
@@ -11,15 +12,19 @@ from shosa.motion.character import Character
 from shosa.motion.ground import Ground
 from shosa.motion.skeleton import HIPS, UPPER_CHEST
 from shosa.stage import commands, values
+from shosa.stage.attention import Attention, Look
 from shosa.stage.cast import Cast, Member
-from shosa.stage.events import WALK, Event
+from shosa.stage.events import UNASKED, WALK, Event
 from shosa.stage.gazes import CAMERA
 from shosa.stage.postures import Postures
 from shosa.stage.previews import Previews
+from shosa.stage.realizer import Realizer
+from shosa.stage.talk import Talk
 from shosa.verbs import state
 from shosa.verbs.adverbs import IDLE_DIAL
 from shosa.verbs.files import read_verb
 from shosa.verbs.library import built_in
+from shosa.verbs.pacing import Manner
 from shosa.verbs.splice import TRANSITIONS
 from shosa.verbs.troupe import NO_TARGET, Cue
 from shosa.walkers.choice import choose
@@ -30,6 +35,7 @@ INTRODUCE_EVERY = 0.25  # s
 NEAREST_TARGET = 0.3  # m; a target's distance is taken as no less, to scale it by
 WIDEST_AIM = math.radians(80)  # for a target further round than this, a standing agent turns
 WIDEST_GAZE = math.radians(105)
+USUAL = Manner()
 EASY_AIM = math.radians(30)  # until the target is this far round
 
 
@@ -43,24 +49,43 @@ def character_named(name: str) -> Character:
 
 
 class Director:
-    def __init__(self, ground: Ground, seed: int) -> None:
+    def __init__(
+        self, ground: Ground, seed: int, landmarks: Mapping[str, tuple[float, ...]]
+    ) -> None:
         self.cast = Cast(ground, built_in())
         self.time = 0.0
-        self.seed = seed
+        self.seed, self.landmarks = seed, landmarks
         self.previews, self.postures = Previews(self), Postures(self)
+        self.talk, self.attention, self.realizer = Talk(self), Attention(self), Realizer(self)
         self._actions = 0
         self._introductions = math.inf  # when walkers next hear of bodies that are not theirs
         self._events: list[Event] = []
 
     def advance_to(self, time: float) -> None:
         """The result is the same to the bit, whatever times were passed on the way."""
-        while (due := min(self.previews.due, self.postures.due, self._introductions)) <= time:
+        while (due := self._due()) <= time:
             self._frame(due)
             self.previews.wake()
             self.postures.wake()
+            self.talk.wake()
+            self.realizer.wake()
             if self._introductions <= due:
-                self._introductions = due + INTRODUCE_EVERY if self.cast.introduce() else math.inf
+                self._introduce()
         self._frame(time)
+
+    def _introduce(self) -> None:
+        self._introductions = self.time + INTRODUCE_EVERY if self.cast.introduce() else math.inf
+
+    def _due(self) -> float:
+        due = min(self.talk.due, self.realizer.due, self._introductions)
+        if self.previews.by_name or self.postures.by_name:
+            return min(due, self.previews.due, self.postures.due)
+        return due
+
+    def act(self) -> int:
+        """A new action's id."""
+        self._actions += 1
+        return self._actions
 
     def _frame(self, time: float) -> None:
         self.time = time
@@ -69,8 +94,9 @@ class Director:
         for row, when in arrivals:
             self.end_walk(self.cast.by_row[row], "arrived", min(when, time))
 
-    def warn(self, name: str, message: str) -> None:
-        self._events.append(Event("warning", self.time, "", name, 0, message))
+    def warn(self, name: str, message: str, member: Member | None = None, action: int = 0) -> None:
+        agent = member.name if member else ""
+        self._events.append(Event("warning", self.time, agent, name, action, message))
 
     def take_events(self) -> list[Event]:
         events, self._events = self._events, []
@@ -78,7 +104,7 @@ class Director:
 
     def posed_cast(self) -> Cast:
         if not self.cast.posed:
-            self.advance_to(self.time)
+            self._frame(self.time)
         return self.cast
 
     def carry_out(self, command: commands.Command) -> int | str | None:
@@ -91,9 +117,27 @@ class Director:
             return self._load_clip(Path(command.path), command.take)
         elif isinstance(command, commands.MoveViewer):
             self.cast.gazes.move_viewer(command.place, self.time)
+        elif isinstance(command, commands.ScriptCommand):
+            return self._script(command)
         else:
             members = self.cast.members
             return self._direct(members[values.choice("agent", command.agent, members)], command)
+        return None
+
+    def _script(self, command: commands.ScriptCommand) -> int | None:
+        match command:
+            case commands.Perform():
+                return self.realizer.perform(command.bml, command.agent)
+            case commands.Ask():
+                return self.realizer.ask(command.topic)
+            case commands.UseVoices():
+                self.talk.voiced, self.talk.spoken = command.on, {}
+                self.talk.go_on()
+            case commands.Deliver():
+                if command.problem:
+                    self.warn("voice", command.problem)
+                self.talk.deliver(command.agent, command.text, command.timing)
+        self.realizer.go_on()
         return None
 
     def _direct(self, member: Member, command: commands.AgentCommand) -> int | None:
@@ -104,15 +148,18 @@ class Director:
             case commands.Play():
                 return self._play(member, command)
             case commands.GoTo():
-                return self._go_to(member, command)
+                return self.go_to(member, command)
             case commands.Assume():
                 self.postures.assume(member, command.posture, self._actions + 1)
-                self._actions += 1
-                return self._actions
+                return self.act()
             case commands.LookAt():
-                self._look_at(member, command.target, command.influence)
+                self.attention.choose(member, Look(command.target, command.influence))
+            case commands.Say():
+                return self.talk.say(member, command.text, command.beats, self.act()).action
+            case commands.SetListening():
+                self.attention.set_listening(member, command.listening)
             case commands.SetAdverbs():
-                self._set_adverbs(member, command.adverbs)
+                self.set_adverbs(member, command.adverbs)
             case commands.SetIdle():
                 performers["goals"][member.row, IDLE_DIAL] = command.amount
                 self.order(member, state.TURN_DIALS)
@@ -122,12 +169,13 @@ class Director:
                 self.cast.change_walker(member, choose(command.walker, command.motions), self.time)
                 self._note_walker(member)
             case commands.Stop():
-                self.order(member, state.STOP)
+                self.realizer.stop(member)
             case commands.Halt():
-                self.end_walk(member, "interrupted", self.time)
-                if self.cast.walks(member):
-                    member.walker.halt(member.row)
+                self.halt(member)
             case commands.RemoveAgent():
+                self.realizer.stop(member)
+                self.talk.forget(member)
+                self.attention.forget(member)
                 self.end_walk(member, "interrupted", self.time)
                 self._report(self.cast.troupe.dismiss(member.row, self.time))
                 self.postures.forget(member)
@@ -178,7 +226,7 @@ class Director:
         self.cast.clips[name] = load_clip(path, take=take)
         return name
 
-    def _set_adverbs(self, member: Member, adverbs: dict[str, float]) -> None:
+    def set_adverbs(self, member: Member, adverbs: dict[str, float]) -> None:
         troupe = self.cast.troupe
         axes = troupe.library.axes
         dials = [axes.index(values.choice("adverb", axis, axes)) for axis in adverbs]
@@ -204,15 +252,19 @@ class Director:
         self._actions = action
         return action
 
-    def gesture(self, member: Member, command: commands.Play, action: int) -> None:
+    def gesture(
+        self, member: Member, command: commands.Play, action: int, manner: Manner = USUAL
+    ) -> None:
         troupe, library = self.cast.troupe, self.cast.troupe.library
         index, mirror_image = library.gestures[command.verb]
         target: tuple[float, ...] = NO_TARGET
+        hand = manner.hand
         if command.target is not None:
             target, bearing = self._take_aim(member, command.target, turn=not command.queue)
-            if (bearing > 0) != ("left-arm" in library.verbs[index].parts):
-                index = mirror_image
-        troupe.request(member.row, index, action, command.hold, target)
+            hand = hand or ("left-arm" if bearing > 0 else "right-arm")
+        if hand and hand not in library.verbs[index].parts:
+            index = mirror_image
+        troupe.request(member.row, index, action, command.hold, target, manner)
         self.order(member, state.PLAY_LATER if command.queue else state.PLAY_NOW)
 
     def _take_aim(
@@ -239,9 +291,8 @@ class Director:
             member.walker.go_to(member.row, here_x, here_z, facing)
         return bearing
 
-    def _look_at(
-        self, member: Member, target: str | tuple[float, ...] | None, influence: str
-    ) -> None:
+    def look_at(self, member: Member, look: Look) -> None:
+        target, influence, steps = look
         cast, what = self.posed_cast(), gaze.NOTHING
         point: tuple[float, ...] = (0.0, 0.0)
         if isinstance(target, tuple):
@@ -254,13 +305,14 @@ class Director:
             point = tuple(cast.carriages[what].hips.tolist())
         x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
         cast.gazes.shift(member.row, what, (x, y, z), gaze.INFLUENCES.index(influence), self.time)
-        if target is not None and influence == gaze.INFLUENCES[-1]:
+        if steps and target is not None and influence == gaze.INFLUENCES[-1]:
             self._turn_toward(member, x, z, WIDEST_GAZE)
 
-    def _go_to(self, member: Member, command: commands.GoTo) -> int:
+    def go_to(self, member: Member, command: commands.GoTo) -> int:
         self.previews.cut(member)
         if self._introductions <= self.time:
-            self.advance_to(self.time)
+            self._frame(self.time)
+            self._introduce()
         self.end_walk(member, "interrupted", self.time)
         if self.postures.get_up(member):
             member.errand = command.x, command.z
@@ -271,8 +323,13 @@ class Director:
         self.tell("started", member, WALK, self._actions)
         return self._actions
 
-    def tell(self, kind: str, member: Member, name: str, action: int) -> None:
-        self._events.append(Event(kind, self.time, member.name, name, action))
+    def halt(self, member: Member) -> None:
+        self.end_walk(member, "interrupted", self.time)
+        if self.cast.walks(member):
+            member.walker.halt(member.row)
+
+    def tell(self, kind: str, member: Member, name: str, action: int, message: str = "") -> None:
+        self._events.append(Event(kind, self.time, member.name, name, action, message))
 
     def end_walk(self, member: Member, kind: str, time: float) -> None:
         if member.walk is not None:
@@ -284,6 +341,8 @@ class Director:
 
     def _report(self, cues: list[Cue]) -> None:
         for cue in cues:
+            if cue.action == UNASKED:
+                continue
             name = self.cast.by_row[cue.row].name
             self._events.append(
                 Event(cue.kind, min(cue.time, self.time), name, cue.verb, cue.action)

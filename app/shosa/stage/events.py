@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-WALK = "walk"  # the `name` of a walk's events
+WALK, SPEECH, SCRIPT = "walk", "speech", "script"  # the `name` of such an action's events
+UNASKED = 0  # the action of a gesture that no command asked for, which has no events
 
 
 @dataclass(frozen=True, slots=True)
 class Event:
     """Something that happened to an action."""
 
-    kind: str  # "started", "finished", "interrupted", "arrived" or "warning"; more may come
+    kind: str  # "started", "finished", "interrupted", "arrived", "word", "sync" or "warning"
     time: float  # on the stage's clock, which may be within the step that returned it
     agent: str
-    name: str  # the verb, or "walk"
-    action: int  # the id that `play` or `go_to` returned
-    message: str = ""  # of a warning, which has no agent and no action
+    name: str  # the verb, posture, word or sync point, or one of the names above
+    action: int  # the id that the call which began it returned
+    message: str = ""  # what a warning is about, or what has been said of a speech

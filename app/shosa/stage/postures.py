@@ -36,6 +36,9 @@ class Postures:
     def goal(self, member: Member) -> str:
         return self.by_name[member.name].goal if member.name in self.by_name else STAND
 
+    def is_moving(self, member: Member) -> bool:
+        return member.name in self.by_name and self.by_name[member.name].due < math.inf
+
     def assume(self, member: Member, posture: str, action: int) -> None:
         director = self._director
         values.choice("posture", posture, posture_graph().posture)

@@ -60,7 +60,7 @@ class Recording:
         self.path = path
         self._tape, self.start, self.end, closed = read_tape(path)  # on the stage's clock
         self.scene: Scene = _scene(self._tape)
-        self._replay = Replay(self._tape, self.scene.ground)
+        self._replay = Replay(self._tape, self.scene)
         chunks = self._tape.chunks
         self._steps = sorted(time for chunk in chunks for time in chunk.steps)
         keys = sorted({key[0]: key for chunk in chunks for key in chunk.camera}.values())

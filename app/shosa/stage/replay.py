@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from shosa.errors import ShosaError
 from shosa.motion.character import Character
-from shosa.motion.ground import Ground
 from shosa.stage import commands
 from shosa.stage.director import DEFAULT_CHARACTER, Director, character_named
 from shosa.stage.events import Event
+from shosa.stage.scenes import Scene
 from shosa.stage.tape import poses
 from shosa.stage.tape.lines import Chunk, Tape
 from shosa.walkers.choice import choose, prepare
@@ -33,11 +33,11 @@ class _Snapshot(NamedTuple):
 class Replay:
     """Making one plays the whole tape once. The snapshots live only in memory."""
 
-    def __init__(self, tape: Tape, ground: Ground) -> None:
+    def __init__(self, tape: Tape, scene: Scene) -> None:
         self.events: list[Event] = []
         self.characters: dict[str, Character] = {}
         self.differs_at: float | None = None  # where the commands first miss the stored poses
-        self.director, self.done = Director(ground, tape.header.seed), 0
+        self.director, self.done = Director(scene.ground, tape.header.seed, scene.landmarks), 0
         self._tape = tape
         self._snapshots: list[_Snapshot] = []
         self._survey()

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -21,6 +22,7 @@ MOST_PROPS = 500
 MOST_CAST = 100
 FARTHEST = 1000.0  # m from the origin
 LARGEST = 50.0  # m along a prop's side
+EYE_LEVEL = 1.3  # m
 NARROWEST = 1.0  # m between opposite bounds
 
 _Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
@@ -119,6 +121,18 @@ class Scene:
     camera: Shot
     cast: tuple[CastMark, ...]
     file: Path | None = field(default=None, compare=False)  # a built-in scene has none
+
+    @property
+    def landmarks(self) -> dict[str, tuple[float, ...]]:
+        """The middle of each prop, by its kind; a second shoji is "shoji2"."""
+        counts: Counter[str] = Counter()
+        found: dict[str, tuple[float, ...]] = {}
+        for prop in self.props:
+            counts[prop.kind] += 1
+            (x, y, z), number = prop.place, counts[prop.kind]
+            middle = 0.0 if prop.role == "floor" else min(prop.size[1] / 2, EYE_LEVEL)
+            found[f"{prop.kind}{number if number > 1 else ''}"] = x, y + middle, z
+        return found
 
 
 def scene_names() -> list[str]:

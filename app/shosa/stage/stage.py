@@ -14,8 +14,10 @@ from shosa.motion.kinematics import Pose
 from shosa.stage import commands, values
 from shosa.stage.agent import Agent
 from shosa.stage.director import Director
+from shosa.stage.dubbing import Dubbing
 from shosa.stage.events import Event
 from shosa.stage.scenes import Scene, load_scene
+from shosa.stage.talk import Subtitle
 from shosa.stage.tape.journal import Journal, blank_tape
 from shosa.walkers.choice import Motions, choose
 
@@ -40,7 +42,7 @@ class Stage:
         if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or abs(seed) >= 2**63:
             raise BadValueError("seed must be a whole number of at most 63 bits")
         loaded = load_scene(values.path("scene", scene))
-        self._set_up(loaded, Director(loaded.ground, int(seed)), None)
+        self._set_up(loaded, Director(loaded.ground, int(seed), loaded.landmarks), None)
         if record is not None:
             path = Path(values.path("record", record))
             self.keep_journal().start(path, overwrite=values.flag("overwrite", overwrite))
@@ -57,6 +59,7 @@ class Stage:
         self.director: Director = director
         self.journal: Journal | None = journal
         self._closed: bool = False
+        self.dubbing: Dubbing = Dubbing()
         self._agents: dict[str, Agent] = {
             name: Agent(member, director, self.submit)
             for name, member in director.cast.members.items()
@@ -126,10 +129,46 @@ class Stage:
         """Say where "camera" is, for `look_at`. A window does so by itself."""
         self.submit(commands.MoveViewer(cast(tuple[float, ...], place)))
 
+    def perform(self, bml: str, *, agent: str | None = None) -> int:
+        """Schedule the text of one BML 1.0 block or several, and return the script's id.
+
+        A block with no `characterId` is for `agent`, or else the first.
+        """
+        return cast(int, self.submit(commands.Perform(bml, agent)))
+
+    def ask(self, topic: str) -> int:
+        """Have a script break off, give its answer on this topic, and resume. Returns its id."""
+        return cast(int, self.submit(commands.Ask(topic)))
+
+    def use_voices(
+        self, folder: str | os.PathLike[str] | None = None, *, wait: bool = False
+    ) -> None:
+        """From now on have Piper speak, with the fetched voices or those in `folder`.
+
+        Speech then begins when its sound is ready. With `wait`, a step waits for that.
+        """
+        from shosa.scripts.studio import Studio
+
+        studio = Studio(None if folder is None else Path(values.path("folder", folder)))
+        self.dub(Dubbing(studio, waits=values.flag("wait", wait)))
+
+    def dub(self, dubbing: Dubbing) -> None:
+        """Internal: change where voices come from."""
+        self.submit(commands.UseVoices(dubbing.studio is not None))
+        self.dubbing = dubbing
+
+    @property
+    def subtitles(self) -> list[Subtitle]:
+        """For each agent that is speaking: its name, a line of `text`, and how much is `said`."""
+        return self.director.talk.subtitles()
+
     def step(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds, and return the events since the last step, in order of time."""
         self._check_open()
-        (self.journal or self.director).advance_to(self.director.time + values.step(dt))
+        end = self.director.time + values.step(dt)
+        while self.director.talk.voiced and (delivery := self.dubbing.delivery(self.director)):
+            self.submit(delivery)
+        (self.journal or self.director).advance_to(end)
         return self.director.take_events()
 
     def close(self) -> None:
@@ -138,6 +177,8 @@ class Stage:
         Raises if the recording had stopped early, as on a full disk.
         """
         was_open, self._closed = not self._closed, True
+        if self.dubbing.studio:
+            self.dubbing.studio.close()
         if was_open and self.journal:
             self.journal.stop()
             if self.journal.failure:

@@ -8,9 +8,10 @@ import math
 
 from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT
 from shosa.motion.jit import Array, Record, jitable
-from shosa.verbs import adverbs, sampling, splice
+from shosa.verbs import adverbs, pacing, sampling, splice
 from shosa.verbs.splice import BULK
 from shosa.verbs.state import NEW, OLD, SHARES, SHOWN, SPARE, Repertoire
+from shosa.verbs.verb import STROKE
 
 INSTANT = 2e-5  # s; rounding and truncation then each cost under 0.1 rad/s² of acceleration
 ENTRIES = 9  # phases tried, from the start to the verb's latest entry
@@ -18,6 +19,7 @@ LOOK_AHEAD = 0.08  # s that a moving limb goes on before a splice can turn it
 GATHERING = 0.3  # s in which a gesture that is joined part-way gets up to speed
 LEAST_PATIENCE = 0.6  # of a large splice, that even a gesture joined at its start waits for
 TEMPO_GAIN = 0.12  # log of a splice's tempo, for each unit of energy and of speed
+MOST_HURRY = 0.5  # of its own time that a splice is given, to be over by a dictated stroke
 ENERGY_AXIS = adverbs.ADVERBS.index("energy")
 
 
@@ -68,6 +70,19 @@ def splice_changes(performer: Record, joint: Record, scratch: Array) -> None:
 
 
 @jitable
+def hurry(performer: Record, play: Record, joint: Record, book: Repertoire) -> None:
+    """Have the splices that have just begun be over when this play's stroke is due."""
+    until = pacing.until_phase(play, book.verbs[play.verb].marks[STROKE])
+    until = splice.GRAIN * math.floor(until / splice.GRAIN + 0.5)
+    for part in range(PART_COUNT):
+        if joint.start[part] == performer.clock:
+            seconds = joint.seconds[part]
+            joint.seconds[part] = min(
+                seconds, max(until, MOST_HURRY * seconds, joint.braking[part])
+            )
+
+
+@jitable
 def choose_entry(performer: Record, play: Record, book: Repertoire) -> None:
     """Enter a gesture where it is nearest to the limbs, so that raised hands do not drop first.
 
@@ -99,6 +114,10 @@ def choose_entry(performer: Record, play: Record, book: Repertoire) -> None:
         widest = max(widest, math.sqrt(gaps[latest * PART_COUNT + part]))
     skipped = latest / (ENTRIES - 1)
     play.phase = verb.entry * skipped
+    if play.knot_count:  # it waits there until its time comes
+        for knot in range(play.knot_count):
+            play.knots[knot, 1] = max(play.knots[knot, 1], play.phase)
+        return
     # The stroke waits for the limbs, by as much as they are far off and its preparation is skipped.
     wait = splice.seconds_for(widest) * max(skipped, LEAST_PATIENCE) * min(widest, 1.0)
     if latest > 0:  # joined at full speed, it would leave the limbs behind to whip after it

@@ -48,7 +48,8 @@ def _due(performer: Record, plays: Array, verbs: Array) -> bool:
         play = plays[slot]
         if play.verb != NO_VERB:
             marks = verbs[play.verb].marks
-            if play.phase >= (marks[HOLD] if play.holds and not play.held else marks[END]):
+            turns = (play.holds and not play.held) or play.laps > 0
+            if play.phase >= marks[HOLD if turns else END]:
                 return True
             running |= play.phase < marks[HOLD]
     return bool(performer.queued > 0 and not running)
@@ -64,7 +65,12 @@ def _follow_cues(performer: Record, plays: Array, verbs: Array, cues: Array) -> 
             continue
         verb = verbs[play.verb]
         turn &= play.phase >= verb.marks[HOLD]
-        if play.holds and play.phase >= verb.marks[HOLD] and performer.queued == 0:
+        if play.laps > 0 and play.phase >= verb.marks[HOLD]:
+            play.laps -= 1
+            play.phase -= verb.marks[HOLD] - verb.marks[STROKE]
+            for knot in range(play.knot_count):
+                play.knots[knot, 1] -= verb.marks[HOLD] - verb.marks[STROKE]
+        elif play.holds and play.phase >= verb.marks[HOLD] and performer.queued == 0:
             if verb.repeats:
                 play.phase -= verb.marks[HOLD] - verb.marks[STROKE]
             else:
@@ -90,9 +96,10 @@ def _clear(performer: Record, plays: Array, verbs: Array, order: int, cues: Arra
         if order == STOP and play.phase >= marks[STROKE if play.holds else HOLD]:
             # Its stroke is made, so it relaxes in its own way.
             play.holds = play.held = False
-            play.phase = max(play.phase, marks[HOLD])
+            play.phase, play.knot_count, play.laps = max(play.phase, marks[HOLD]), 0, 0
         else:
-            _tell(cues, FINISHED if order == PLAY_LATER else INTERRUPTED, performer, play)
+            done = order == PLAY_LATER or (play.knot_count > 0 and play.phase >= marks[HOLD])
+            _tell(cues, FINISHED if done else INTERRUPTED, performer, play)
             play.verb = NO_VERB
             barged |= order == PLAY_NOW
     if barged:
@@ -112,7 +119,7 @@ def _start(performer: Record, plays: Array, book: Repertoire, cues: Array) -> No
     performer.played += 1
     for axis in range(len(play.whim)):
         luck = noise.draw(performer.seed, WHIM_LANE + axis, performer.played)
-        play.whim[axis] = WHIM * luck * min(performer.goals[adverbs.IDLE_DIAL], 1.0)
+        play.whim[axis] += WHIM * luck * min(performer.goals[adverbs.IDLE_DIAL], 1.0)
     changes.choose_entry(performer, play, book)
     _tell(cues, STARTED, performer, play)
 
@@ -166,4 +173,6 @@ def advance(
                 else:
                     break
             changes.splice_changes(performer, joint, book.scratch)
+            if order == PLAY_NOW and plays[REQUEST_SLOT].knot_count:
+                changes.hurry(performer, plays[REQUEST_SLOT], joint, book)
     return int(cues[0].action)

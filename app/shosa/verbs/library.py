@@ -43,7 +43,7 @@ class Library:
         self, verbs: Iterable[Verb], gestures: dict[str, tuple[int, int]], axes: tuple[str, ...]
     ) -> None:
         self.verbs = tuple(verbs)
-        self.gestures = gestures  # name -> its index, and its mirror image's if it aims one arm
+        self.gestures = gestures  # name -> its index, and its mirror image's if it is of one arm
         self.axes = tuple(dict.fromkeys([*axes, *(a for v in self.verbs for a in v.axes)]))
         self.table = records(len(self.verbs), VERB)
         self.spaces = np.concatenate([verb.space for verb in self.verbs]).view(
@@ -73,7 +73,7 @@ class Library:
             if verb.kind in LOOP_KINDS:
                 known[LOOP_KINDS.index(verb.kind)] = verb
                 continue
-            one_armed = verb.aims and ("left-arm" in verb.parts) != ("right-arm" in verb.parts)
+            one_armed = ("left-arm" in verb.parts) != ("right-arm" in verb.parts)
             gestures[verb.name] = len(known), len(known) + one_armed
             known += [verb, verb.mirrored()] if one_armed else [verb]
         return Library(known, gestures, self.axes)

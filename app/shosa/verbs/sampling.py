@@ -8,7 +8,7 @@ import math
 from shosa.motion import channels, splines
 from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.motion.smooth import ease
-from shosa.verbs import adverbs, splice, weights
+from shosa.verbs import adverbs, pacing, splice, weights
 from shosa.verbs.adverbs import SPEED_AXIS
 from shosa.verbs.state import GESTURE_SLOTS, NO_VERB, QUERY, SHARES, WEIGHTS, Repertoire
 from shosa.verbs.verb import END
@@ -37,6 +37,9 @@ def weigh(performer: Record, whim: Array, index: int, ahead: float, book: Repert
 def phase_after(performer: Record, play: Record, ahead: float, book: Repertoire) -> float:
     """Integrate the phase's rate for up to a tick. Leaves the weights for that instant."""
     verb, blend = book.verbs[play.verb], book.scratch[WEIGHTS]
+    if play.knot_count:
+        weigh(performer, play.whim, play.verb, ahead, book)
+        return pacing.phase_at(play, (performer.clock - play.began) + ahead)
     if abs(ahead) < 1e-12:
         weigh(performer, play.whim, play.verb, ahead, book)
         return float(play.phase)

@@ -49,6 +49,7 @@ class Face(Table, frozen=True):
     lids: Share | None = None
     mouth: Share | None = None
     blink: Share | None = None
+    spread: Share | None = None
 
 
 class Change(Table, frozen=True):

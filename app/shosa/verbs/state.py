@@ -19,6 +19,7 @@ QUEUE_SLOT = REQUEST_SLOT + 1
 SLOTS = QUEUE_SLOT + MOST_QUEUED
 
 NO_VERB = -1
+MOST_KNOTS = 8
 
 PLAY = record_type(
     verb=np.int64,  # in the library, or NO_VERB
@@ -30,6 +31,9 @@ PLAY = record_type(
     held=np.bool_,  # and now standing still there
     target=(np.float64, 4),  # homogeneous; zeros for none
     whim=(np.float64, len(ADVERBS)),  # added to the adverbs, so no two performances are alike
+    knot_count=np.int64,  # 0 unless its time warp is dictated
+    knots=(np.float64, (MOST_KNOTS, 2)),  # s after it began, and the phase then
+    laps=np.int64,  # times that it has yet to go back from its hold to its stroke
 )
 """One performance of one verb."""
 

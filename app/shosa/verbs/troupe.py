@@ -9,6 +9,7 @@ from shosa.motion.jit import Array, records
 from shosa.verbs import conductor, idle, noise, sampling, state
 from shosa.verbs.adverbs import IDLE_DIAL
 from shosa.verbs.library import BREATH, SWAY, Library
+from shosa.verbs.pacing import Manner
 from shosa.verbs.splice import SPLICE
 from shosa.verbs.verb import HOLD, STROKE
 
@@ -85,15 +86,47 @@ class Troupe:
         )
         return unfinished or bool(self.performers[row].queued)
 
+    def has_arms_busy(self, row: int) -> bool:
+        """Whether a gesture of more than the head is under way or queued."""
+        running = self.plays["verb"][row, : state.GESTURE_SLOTS].tolist()
+        parts = (self.library.verbs[verb].parts for verb in running if verb != state.NO_VERB)
+        return any(each != ("head",) for each in parts) or bool(self.performers[row].queued)
+
+    def plays_action(self, row: int, action: int) -> bool:
+        plays = self.plays[row, : state.GESTURE_SLOTS]
+        return bool(((plays["verb"] != state.NO_VERB) & (plays["action"] == action)).any())
+
     def remove(self, row: int) -> None:
         self.performers[row].present = False
 
     def request(
-        self, row: int, verb: int, action: int, hold: bool, target: tuple[float, ...]
+        self,
+        row: int,
+        verb: int,
+        action: int,
+        hold: bool,
+        target: tuple[float, ...],
+        manner: Manner,
     ) -> None:
         """Say which gesture the next PLAY_NOW or PLAY_LATER means."""
-        play = (verb, action, 0.0, 0.0, 0.0, hold, False, target, 0.0)
+        count = len(manner.knots)
+        play = (
+            verb,
+            action,
+            0.0,
+            0.0,
+            0.0,
+            hold,
+            False,
+            target,
+            manner.whim,
+            count,
+            0,
+            manner.laps,
+        )
         self.plays[row, state.REQUEST_SLOT] = play
+        if count:
+            self.plays["knots"][row, state.REQUEST_SLOT, :count] = manner.knots
 
     def order(self, row: int, order: int, time: float) -> list[Cue]:
         """Carry out one of the orders in `state`, at once."""

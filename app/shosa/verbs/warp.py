@@ -45,6 +45,11 @@ def warp_curve(verb: Verb, adverbs: dict[str, float]) -> tuple[Array, Array]:
     return times_of(points, verb.marks[-1])
 
 
+def own_times(verb: Verb, adverbs: dict[str, float]) -> list[float]:
+    """When each of its phases is reached, while the adverbs stay as they are."""
+    return list(np.interp(verb.marks, *warp_curve(verb, adverbs)).tolist())
+
+
 def times_of(log_rate: Array, end: float) -> tuple[Array, Array]:
     """Phases from 0 to `end`, FINE to a span, and the time at which each is reached."""
     return _integrate(_sampled(log_rate), end)

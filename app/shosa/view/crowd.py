@@ -18,7 +18,7 @@ Body = tuple[Character, Pose]
 
 KEPT_MODELS = 4  # of characters that have left, in case they come back
 SHAPE_TEXELS = -(-len(SHAPES) // 4)
-BODY_TEXELS = 2 * BONE_COUNT + 2 + SHAPE_TEXELS
+BODY_TEXELS = 2 * BONE_COUNT + 3 + SHAPE_TEXELS
 
 
 def palette(skin: Skin, poses: Sequence[Pose]) -> np.ndarray:
@@ -41,7 +41,7 @@ def palette(skin: Skin, poses: Sequence[Pose]) -> np.ndarray:
     gaze = np.vecmat(sight, frames[:, HEAD])[:, :2]
     faces, shapes = np.array([pose.face for pose in poses]), np.zeros((count, 4 * SHAPE_TEXELS))
     shapes[:, : len(SHAPES)] = shape_weights(skin.expressions, faces, gaze)
-    return np.hstack([bones, faces, gaze, shapes])
+    return np.hstack([bones, faces, np.zeros((count, 1)), gaze, np.zeros((count, 2)), shapes])
 
 
 class Crowd:

@@ -152,7 +152,7 @@ def test_a_vrm_1_expression_may_be_a_switch_of_texture(load, seen):
 
 def test_eyes_with_no_bones_follow_the_gaze_by_their_shapes(load):
     expressions = load(smiler(), ".vrm").load_skin().expressions
-    weights = shape_weights(expressions, np.zeros((2, 6)), [(0.6, 0), (-0.6, 0)])
+    weights = shape_weights(expressions, np.zeros((2, len(FACE))), [(0.6, 0), (-0.6, 0)])
     assert weights[:, SHAPE["lookLeft"]].tolist() == [1, 0]
 
 

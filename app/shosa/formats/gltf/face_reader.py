@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from shosa.formats.gltf.model_schema import Expression, Mesh, Model, MorphBind
 from shosa.motion.expressions import SHAPES
 
-VRM0_NAMES = {"a": "aa", "joy": "happy", "sorrow": "sad", "fun": "relaxed"}
+VRM0_NAMES = {"a": "aa", "i": "ih", "u": "ou", "joy": "happy", "sorrow": "sad", "fun": "relaxed"}
 VRM0_NAMES |= {"blinkl": "blinkleft", "blinkr": "blinkright"}
 WIDEST_GAZE = 30.0  # degrees
 MOODS = ("happy", "sad", "angry", "surprised")
@@ -24,6 +24,14 @@ TARGETS: dict[str, tuple[dict[str, float], ...]] = {
     "aa": (
         {"jawopen": 0.6},
         *({name: 1.0} for name in ("visemeaa", "mouthopen", "vrcvaa", "fclmtha", "aa", "a")),
+    ),
+    "ih": (
+        {"mouthstretch*": 0.6, "mouthupperup*": 0.3},
+        *({name: 1.0} for name in ("visemei", "visemeih", "vrcvih", "fclmthi", "ih", "i")),
+    ),
+    "ou": (
+        {"mouthpucker": 0.8, "mouthfunnel": 0.5},
+        *({name: 1.0} for name in ("visemeu", "visemeou", "vrcvou", "fclmthu", "ou", "u")),
     ),
     "smile": ({"mouthsmile*": 0.7, "cheeksquint*": 0.4}, {"mouthsmile": 0.7}, {"smile": 1.0}),
     "frown": ({"mouthfrown*": 1.0}, {"mouthfrown": 1.0}, {"frown": 1.0}),

@@ -23,7 +23,7 @@ class Actor(NamedTuple):
     hips: Array  # (frames, 3) in the world
     rotations: Array  # (frames, 55, 4) local
     present: Array  # (frames,) false while it is not to be seen
-    faces: Array | None = None  # (frames, 6) for a face that has morph targets
+    faces: Array | None = None  # (frames, 7) for a face that has morph targets
 
 
 def write_glb(

@@ -14,6 +14,7 @@ from shosa.stage.tape.lines import Chunk
 # One agent's frame is a row: the hips' place, each bone's rotation, and the face.
 _ROTATIONS = slice(3, 3 + 4 * BONE_COUNT)
 WIDTH = _ROTATIONS.stop + len(FACE)
+FIRST_WIDTH = WIDTH - 1  # before the face had `spread`
 UNITS = np.r_[[1e-4] * 3, [2.0**-14] * 4 * BONE_COUNT, [2.0**-8] * len(FACE)]
 SAME_WITHIN = 4 * UNITS  # another machine's rounding stays well inside this
 
@@ -42,10 +43,13 @@ def unpack(chunk: Chunk) -> Array:
         data = inflater.decompress(chunk.poses, size + 1)
     except zlib.error:
         raise ValueError("its poses cannot be decompressed") from None
+    if size and len(data) == size // WIDTH * FIRST_WIDTH:
+        shape, size = (shape[0], FIRST_WIDTH, shape[2]), len(data)
     if len(data) != size or not inflater.eof:
         raise ValueError(f"its poses are not {shape[2]} frames of {shape[0]} agents")
     unsigned = np.frombuffer(data, np.uint8).reshape(4, -1).T.copy().view("<u4").reshape(shape)
     changes = (unsigned >> 1).astype(np.int64) ^ -(unsigned & 1).astype(np.int64)
+    changes = np.pad(changes, ((0, 0), (0, WIDTH - shape[1]), (0, 0)))
     return np.asarray(np.cumsum(changes, axis=2).transpose(2, 0, 1) * UNITS)
 
 

@@ -21,7 +21,7 @@ class Take:
 
     hips: Array  # (frames, 3) in the world
     rotations: Array  # (frames, 55, 4) local
-    faces: Array  # (frames, 6)
+    faces: Array  # (frames, 7)
     present: Array  # (frames,)
 
 

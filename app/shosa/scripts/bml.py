@@ -1,0 +1,130 @@
+"""What a script says, once it has been read. None of it changes, so copies of a stage share it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+STROKES = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
+HELD = ("start", "ready", "relax", "end")
+FACIAL = ("start", "attackPeak", "relax", "end")
+ENDS = ("start", "end")
+BLOCK = "bml"  # in a reference, the block itself
+
+
+class Kind(NamedTuple):
+    points: tuple[str, ...]
+    attributes: tuple[str, ...] = ()
+    needs: str = ""  # the attribute that it cannot do without
+
+
+_GAZE = ("target", "influence", "offsetAngle", "offsetDirection")
+KINDS = {
+    "speech": Kind(ENDS, ("shosa:beats",)),
+    "gesture": Kind(STROKES, ("lexeme", "mode", "target"), "lexeme"),
+    "pointing": Kind(STROKES, ("target", "mode"), "target"),
+    "head": Kind(STROKES, ("lexeme", "repetition", "amount"), "lexeme"),
+    "headDirectionShift": Kind(ENDS, ("target",), "target"),
+    "gaze": Kind(HELD, _GAZE, "target"),
+    "gazeShift": Kind(ENDS, _GAZE, "target"),
+    "faceLexeme": Kind(FACIAL, ("lexeme", "amount"), "lexeme"),
+    "face": Kind(FACIAL, ("amount",)),
+    "faceShift": Kind(ENDS, ("amount",)),
+    "posture": Kind(HELD),
+    "postureShift": Kind(ENDS),
+    "locomotion": Kind(ENDS, ("target", "manner", "shosa:facing"), "target"),
+    "wait": Kind(ENDS, ("duration", "max-wait")),
+    "shosa:camera": Kind(ENDS, ("target", "yaw", "pitch", "distance"), "target"),
+}
+
+
+class Ref(NamedTuple):
+    """A sync point, and so many seconds after it."""
+
+    behaviour: str
+    point: str
+    offset: float = 0.0
+    block: str = ""  # another than its own
+
+
+class Constraint(NamedTuple):
+    """`later` is at the same time as `earlier`, or if not `exact`, no sooner."""
+
+    earlier: Ref
+    later: Ref
+    exact: bool
+    line: int
+
+
+class Remark(NamedTuple):
+    """Something that is left out while the rest plays."""
+
+    line: int
+    kind: str  # one of the standard's types of warning
+    about: str  # "block:behaviour"
+    cause: str
+
+    def __str__(self) -> str:
+        return f"line {self.line}: {self.cause} ({self.kind})"
+
+
+class _Shared:
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Behaviour(_Shared):
+    kind: str
+    id: str
+    line: int
+    agent: str  # or empty, for the block's
+    required: bool
+    words: dict[str, str]  # its attributes that are names, and a posture's "stance"
+    numbers: dict[str, float]
+    adverbs: dict[str, float]
+    given: frozenset[str]  # the sync points that its own attributes place
+    text: str = ""
+    marks: dict[str, int] = field(default_factory=dict)  # in a speech, at these characters
+    lexemes: tuple[tuple[str, float], ...] = ()  # of a face, with their amounts
+
+    @property
+    def points(self) -> tuple[str, ...]:
+        return ("start", *self.marks, "end") if self.marks else KINDS[self.kind].points
+
+
+@dataclass(frozen=True, eq=False)
+class Block(_Shared):
+    id: str
+    line: int
+    agent: str  # or empty, for whoever is asked to perform it
+    composition: str
+    adverbs: dict[str, float]
+    behaviours: tuple[Behaviour, ...]
+    constraints: tuple[Constraint, ...]
+
+    @property
+    def others(self) -> set[str]:
+        """The blocks that it refers to."""
+        return {ref.block for each in self.constraints for ref in each[:2] if ref.block}
+
+
+@dataclass(frozen=True, eq=False)
+class Answer(_Shared):
+    """Blocks that are kept until someone asks about the topic."""
+
+    topic: str
+    label: str
+    key: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Script(_Shared):
+    blocks: tuple[Block, ...]
+    answers: dict[str, Answer]
+    places: dict[str, tuple[float, ...]]
+    scene: str  # that it is meant for, if it says
+    remarks: tuple[Remark, ...]
+
+    @property
+    def every_block(self) -> list[Block]:
+        return [*self.blocks, *(block for each in self.answers.values() for block in each.blocks)]

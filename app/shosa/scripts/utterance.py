@@ -1,0 +1,96 @@
+"""The timing of one piece of speech, with its sound if a voice has spoken it."""
+
+import itertools
+import zlib
+from typing import Literal, Self
+
+import msgspec
+import numpy as np
+
+from shosa.errors import BadValueError
+
+MOST_TEXT = 2000  # characters in one utterance
+MOST_SECONDS = 1200.0
+MOST_PHONES = 40_000
+RATES = (8000, 48_000)  # samples a second, the least and the most
+LEVELS = 4095  # each side of silence; the rounding is 77 dB below the peak
+
+Shape = Literal["a", "e", "i", "o", "u", "m", "f", "s"]
+"""The five vowels; lips shut; lip on teeth; and any other consonant."""
+
+VOWELS = "aeiou"
+
+
+class Word(msgspec.Struct, frozen=True, array_like=True):
+    first: int  # characters of the text, as a slice
+    last: int
+    start: float  # s
+    end: float
+
+
+class Phone(msgspec.Struct, frozen=True, array_like=True):
+    shape: Shape
+    start: float  # s
+    end: float
+    loudness: float = 1.0  # 0 to 1
+
+
+class Utterance(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    seconds: float
+    words: tuple[Word, ...]
+    phones: tuple[Phone, ...]
+    rate: int = RATES[0]
+    sound: bytes = b""  # from `packed`; empty for speech that is only seen
+
+    def check(self, text: str) -> None:
+        """It may come from a file or a socket."""
+        fits = (
+            0 < self.seconds <= MOST_SECONDS
+            and RATES[0] <= self.rate <= RATES[1]
+            and 0 < len(self.words) <= len(text)
+            and len(self.phones) <= MOST_PHONES
+            and _in_order([t for w in self.words for t in (w.start, w.end)], self.seconds)
+            and _in_order([t for p in self.phones for t in (p.start, p.end)], self.seconds)
+            and _in_order([at for w in self.words for at in (w.first, w.last)], len(text))
+            and all(w.first < w.last for w in self.words)
+            and all(0 <= p.loudness <= 1 for p in self.phones)
+        )
+        if not fits:
+            raise BadValueError("this timing does not fit its text")
+
+    def time_of(self, place: int) -> float:
+        """When the text from that character on begins to be said."""
+        for word in self.words:
+            if place < word.last:
+                share = max(place - word.first, 0) / (word.last - word.first)
+                return word.start + share * (word.end - word.start)
+        return self.words[-1].end
+
+    def said_by(self, seconds: float) -> int:
+        """How many characters there are up to the end of the last whole word."""
+        return max((word.last for word in self.words if word.end <= seconds), default=0)
+
+    def samples(self) -> np.ndarray:
+        """Mono, from -1 to 1. A damaged sound is silence."""
+        most = 2 * (round(self.seconds * self.rate) + 1)
+        try:
+            data = zlib.decompressobj().decompress(self.sound, most)
+            folded = np.frombuffer(data, np.uint8).reshape(2, -1).T.copy().view("<u2").ravel()
+        except (zlib.error, ValueError):
+            return np.zeros(0, np.float32)
+        changes = (folded >> 1).astype(np.int64) ^ -(folded & 1).astype(np.int64)
+        return np.asarray(np.clip(np.cumsum(changes) / LEVELS, -1, 1), np.float32)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+def packed(samples: np.ndarray) -> bytes:
+    """As changes from sample to sample, with like bytes side by side."""
+    changes = np.diff(np.rint(np.clip(samples, -1, 1) * LEVELS).astype(np.int32), prepend=0)
+    folded = ((changes << 1) ^ (changes >> 31)).astype("<u2")
+    return zlib.compress(folded.view(np.uint8).reshape(-1, 2).T.tobytes())
+
+
+def _in_order(values: list[float], most: float) -> bool:
+    return all(a <= b for a, b in itertools.pairwise([0, *values, most]))

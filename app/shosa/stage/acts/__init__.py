@@ -1,0 +1,1 @@
+"""BML's behaviours, each as an act that an agent carries out point by point."""

@@ -18,7 +18,7 @@ run: $(READY)
 	$(BIN)/python main.py $(ARGS)
 
 test: $(READY) system-packages $(VALIDATOR)
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

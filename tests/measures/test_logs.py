@@ -89,6 +89,7 @@ DEGREES = ROWS * (1, 1, 1, 180 / math.pi, 1, 1)
             {"encoding": "cp932"},
         ),
         (PLAIN + "12.1,3.", {}),
+        (text_of(DEGREES, HEADER + "\ns,m,m,[deg],m,m\n# a remark, 1"), {}),
         (text_of(DEGREES), {"degrees": True}),
         (text_of(DEGREES, HEADER.replace("heading", "heading (deg)")), {}),
         (text_of(ROWS * (1, 100, 100, 1, 100, 100)), {"unit": "cm"}),
@@ -101,7 +102,7 @@ DEGREES = ROWS * (1, 1, 1, 180 / math.pi, 1, 1)
             {"columns": {"time": "t", "heading": "yaw", "goal_x": "a", "goal_z": "b"}},
         ),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_log_saved_in_any_ordinary_way_scores_the_same(score, text, options):
     assert score(text, **options)[0][:5] == pytest.approx(score(PLAIN)[0][:5], rel=1e-3)
@@ -122,10 +123,11 @@ def test_rows_with_no_goal_are_left_out(score):
         (PLAIN.replace("\n0.10000,", "\n0.01,"), "line 5: time goes backward"),
         (PLAIN.replace("\n0.10000,", "\n1\n0.1,"), "line 5: the row has only 1"),
         (PLAIN + "1e9,0,0,0,1,1\n", "over 100 hours"),
+        (PLAIN.replace("\n0.10000,", "\n#N/A,"), "line 5, time"),
         (HEADER, "0 rows"),
         ("1,2,3\n", "no line names the columns"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_faulty_log_names_its_line(score, text, message):
     with pytest.raises(ShosaError, match=message):

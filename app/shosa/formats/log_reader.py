@@ -6,6 +6,7 @@ import io
 import itertools
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -52,7 +53,7 @@ def read_log(path: Path, form: LogFormat) -> Array:
         separator, line, places, units = _find_header(
             path, text, [form.columns.get(n, n) for n in ours]
         )
-        lines, values = _read_rows(path, _rows(text, separator), line, places, ours)
+        lines, values = _read_rows(path, _rows(text, separator), line, places, ours, units)
     except csv.Error as error:
         raise FileError(f"{path}: this is not a table: {error}") from None
     if len(values) < 2:
@@ -112,10 +113,19 @@ def _read_rows(
     header: int,
     places: list[int],
     names: tuple[str, ...],
+    units: list[str],
 ) -> tuple["array.array[int]", Array]:
+    """A row of units under the header fills in `units`."""
     lines, values, fault = array.array("q"), array.array("d"), None
     for line, cells in rows:
-        if line <= header or not "".join(cells).strip() or cells[0].lstrip().startswith("#"):
+        if line <= header or not "".join(cells).strip():
+            continue
+        remark = cells[0].lstrip().startswith("#") and not _has_figures(cells)  # unlike #N/A
+        if remark or (line == header + 1 and not any(map(math.isfinite, map(_number, cells)))):
+            if not remark and len(cells) > max(places):
+                units[:] = [
+                    unit or _plain_unit(cells[at]) for unit, at in zip(units, places, strict=True)
+                ]
             continue
         if fault:
             raise fault
@@ -132,11 +142,19 @@ def _read_rows(
     return lines, np.array(values).reshape(-1, len(names))
 
 
+def _has_figures(cells: list[str]) -> bool:
+    return len(cells) > 2 and all(math.isfinite(_number(cell)) for cell in cells[1:3])
+
+
+def _plain_unit(cell: str) -> str:
+    return cell.strip(" ()[]").lower()
+
+
 def _number(cell: str) -> float:
     try:
         return float(cell)
     except ValueError:
-        cell = re.sub(r"[\s']", "", cell).replace("−", "-")
+        cell = re.sub(r"[\s']", "", unicodedata.normalize("NFKC", cell)).replace("−", "-")
     grouping = "." if cell.rfind(",") > cell.rfind(".") else ","  # the later is the decimal mark
     try:
         return float(cell.replace(grouping, "").replace(",", "."))

@@ -119,3 +119,14 @@ def test_a_clip_takes_no_target_and_fbx_is_told_how_to_convert(walk, tmp_path):
     with pytest.raises(shosa.ShosaError, match="Blender"):
         stage.load_verb(tmp_path / "a.FBX")
     assert stage.step(0.1) == []
+
+
+def test_a_point_that_cuts_a_clip_off_is_aimed_from_where_the_agent_is(walk):
+    stage, agent, name = staged(walk)
+    agent.play(name)
+    for _ in range(25):
+        stage.step(0.1)
+    place = agent.positions[HIPS, ::2]
+    agent.play("point", target=(-5, 1, 2))
+    stage.step(4.0)
+    assert np.linalg.norm(agent.positions[HIPS, ::2] - place) < 0.5

@@ -46,6 +46,7 @@ class Carriers:
 
     def forget(self, row: int) -> None:
         self._handovers.pop(row, None)
+        self.carried = self.carried.copy()  # the last frame's may be these, and are still read
         self.carried[row] = np.zeros((), CARRIAGE)
 
     @contextlib.contextmanager

@@ -32,7 +32,7 @@ demo: $(READY)
 
 system-packages:
 	@sh packaging/debian-packages.sh libgl1 libegl1 libgl1-mesa-dri xvfb xauth xdotool \
-		assimp-utils ffmpeg $$(command -v npm >/dev/null || echo npm)
+		assimp-utils ffmpeg fontconfig fonts-ipaexfont-gothic $$(command -v npm >/dev/null || echo npm)
 
 # Khronos's validator, which the tests of the glTF export use. Without npm they are skipped.
 $(VALIDATOR): | $(READY) system-packages

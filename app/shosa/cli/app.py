@@ -45,6 +45,8 @@ def window(
     verb: Annotated[
         list[Path] | None, typer.Option(help="A verb file to load; repeatable.")
     ] = None,
+    script: Annotated[Path | None, typer.Option(help="A BML file to perform, or tour.")] = None,
+    voices: Annotated[Path | None, typer.Option(help="A folder of Piper voices.")] = None,
     record: Annotated[Path | None, typer.Option(help="Record to this .shosa file.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Let --record replace a file.")] = False,
     seed: Annotated[int | None, typer.Option(help="Fixes the idle motion's variation.")] = None,
@@ -70,6 +72,8 @@ def window(
         motions=motions or (),
         logs=log or (),
         verbs=verb or (),
+        script=script,
+        voices=voices,
         record=record,
         overwrite=force,
         quality=quality,

@@ -12,7 +12,7 @@ from shosa.view.export.request import Request
 
 
 def export(
-    source: Annotated[Path, typer.Argument(help="A recording.")],
+    source: Annotated[Path, typer.Argument(help="A recording, a .bml script, or tour.")],
     out: Annotated[Path, typer.Argument(help="The file to write: .mp4, .gif, .png, .bvh or .glb.")],
     agent: Annotated[
         str | None,
@@ -32,14 +32,21 @@ def export(
         str | None,
         typer.Option(metavar="Q", help="high (the default), medium, or low for a draft."),
     ] = None,
+    subtitles: Annotated[bool, typer.Option(help="Draw what is said.")] = True,
+    sound: Annotated[bool, typer.Option(help="Give a script voices, and an .mp4 sound.")] = True,
+    voices: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Piper voices of your own, for a script.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
 ) -> None:
-    """Turn a recording into a video, a picture or a motion file.
+    """Turn a recording or a script into a video, a picture or a motion file.
 
     It needs no display. Ctrl-C cancels, and leaves no file.
     """
     pixels = None if size is None else parse_size(size)
-    request = Request(source, out, agent, fps, at, pixels, rcc, quality, force)
+    request = Request(
+        source, out, agent, fps, at, pixels, rcc, quality, force, subtitles, sound, voices
+    )
     request.check()
     with output.progress() as report:
         from shosa.view.export import outputs

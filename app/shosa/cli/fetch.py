@@ -1,6 +1,8 @@
 """`shosa fetch`."""
 
+import functools
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -8,23 +10,31 @@ import typer
 
 from shosa.cli import output
 from shosa.cli.output import INTERRUPTED
-from shosa.errors import ShosaError
+from shosa.errors import BadValueError, ShosaError, unknown
+
+VOICES = "voices"
 
 
 def fetch(
     name: Annotated[
-        str | None, typer.Argument(metavar="[SET]", help="With none, the sets are listed.")
+        str | None,
+        typer.Argument(metavar="[SET]", help="A set, or voices. With none, all are listed."),
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Accept a non-commercial licence.")] = False,
     mirror: Annotated[
         str | None, typer.Option(metavar="URL", help="Another folder that has the same files.")
     ] = None,
 ) -> None:
-    """Download a ready-made set of captures into the cache, after showing its licence."""
+    """Download a set of captures, or the voices, into the cache, after showing the licence."""
     from shosa.formats import sets
+    from shosa.scripts import voices
 
-    fetched = sets.fetched_sets()
-    for each, motions in ({name: sets.set_named(name)} if name else sets.catalogue()).items():
+    fetched, known = sets.fetched_sets(), sets.catalogue() | {VOICES: voices.catalogue()}
+    if name and name not in known:
+        raise BadValueError(unknown("set", name, known))
+    if voices.models_in(voices.usual_folder()):
+        fetched[VOICES] = voices.usual_folder()
+    for each, motions in ({name: known[name]} if name else known).items():
         state = f"; fetched to {fetched[each]}" if each in fetched else ""
         terms = "NON-COMMERCIAL USE ONLY. " if motions.non_commercial else ""
         typer.echo(
@@ -41,8 +51,13 @@ def fetch(
             raise ShosaError(f"{name} is for non-commercial use only; accept that with --yes")
         typer.confirm("Use it for non-commercial purposes only?", abort=True)
     try:
-        folder = _fetch_with_progress(name, motions.size, mirror)
+        fetching = voices.fetch if name == VOICES else functools.partial(sets.fetch_set, name)
+        folder = _with_progress(fetching, motions.size, mirror)
         typer.echo(f"Fetched {name} to {folder}")
+        if name == VOICES:
+            if not voices.has_extra():
+                typer.echo(f"But {voices.VOICE_EXTRA}", err=True)
+            return
         with output.working("Building its verbs"):
             from shosa.verbs.captured.recipes import build_verbs
 
@@ -54,11 +69,9 @@ def fetch(
         typer.echo(f"Verb: {verb}")
 
 
-def _fetch_with_progress(name: str, size: int, mirror: str | None) -> Path:
+def _with_progress(fetching: Callable[..., Path], size: int, mirror: str | None) -> Path:
     from rich.console import Console
     from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
-
-    from shosa.formats.sets import fetch_set
 
     console = Console(stderr=True)
     columns = BarColumn(), DownloadColumn(), TimeRemainingColumn(), TextColumn("{task.description}")
@@ -70,4 +83,4 @@ def _fetch_with_progress(name: str, size: int, mirror: str | None) -> Path:
         def report(file: str, done: int) -> None:
             bar.update(row, description=file, completed=done)
 
-        return fetch_set(name, mirror=mirror, report=report)
+        return fetching(mirror=mirror, report=report)

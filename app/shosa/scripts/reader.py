@@ -201,7 +201,7 @@ class _Reader:
                 return False
             if ref.point not in (points := behaviour.points if behaviour else ("start",)):
                 cause = unknown("sync point", ref.point, points)
-                raise ScriptError(constraint.line, f"{ref.behaviour} has an {cause}")
+                raise ScriptError(constraint.line, f"in {ref.behaviour!r}: {cause}")
         return True
 
     def _remark(self, line: int, kind: str, name: str, cause: str) -> None:

@@ -4,7 +4,7 @@ import importlib.util
 from pathlib import Path
 
 from shosa.errors import FileError, ShosaError
-from shosa.formats.sets import MotionSet
+from shosa.formats.sets import MotionSet, Report, download
 from shosa.formats.toml_file import read_toml
 from shosa.paths import ASSETS, cache_folder
 
@@ -25,6 +25,10 @@ def catalogue() -> Catalogue:
 
 def usual_folder() -> Path:
     return cache_folder() / "voices"
+
+
+def fetch(mirror: str | None = None, report: Report = lambda file, done: None) -> Path:
+    return download(catalogue(), usual_folder(), mirror, report)
 
 
 def has_extra() -> bool:

@@ -1,5 +1,6 @@
 """Decides among the things that an agent has reason to look at."""
 
+import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,13 +12,14 @@ if TYPE_CHECKING:
     from shosa.stage.director import Director
 
 EARSHOT = 5.0  # m
+WIDEST_GAZE = math.radians(105)
 MOST_LISTENERS = 8  # of one speaker
 
 
 class Look(NamedTuple):
     target: str | tuple[float, ...] | None = None
     influence: str = "trunk"
-    steps: bool = True  # whether it turns its feet for what is behind it
+    widest: float = WIDEST_GAZE  # the bearing past which a standing agent turns its feet
 
 
 @dataclass
@@ -94,7 +96,7 @@ class Attention:
         own = self._of(member)
         look = own.glances[-1] if own.glances else own.chosen
         if look.target is None and own.speaker:
-            look = Look(own.speaker, steps=False)
+            look = Look(own.speaker, widest=math.inf)
         if look != own.shown:
             own.shown = look
             self._director.look_at(member, look)

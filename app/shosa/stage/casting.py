@@ -11,11 +11,16 @@ from shosa.walkers.choice import Choice
 LONGEST_NAME = 14  # that an agent gets from its character's file, so that it fits its button
 
 
-def add_cast(stage: Stage, character: str | None, choice: Choice) -> None:
-    """`character` takes the first place. A scene with no cast gets Hana."""
+def add_cast(
+    stage: Stage, character: str | None, choice: Choice, *, keep_names: bool = False
+) -> None:
+    """`character` takes the first place. A scene with no cast gets Hana.
+
+    A script knows the agents by the scene's names, so needs `keep_names`.
+    """
     cast = list(stage.scene.cast) or [CastMark("hana", "hana", (0.0, 0.0), 0.0)]
     if character:
-        name = free_name(character, [mark.name for mark in cast[1:]])
+        name = cast[0].name if keep_names else free_name(character, [m.name for m in cast[1:]])
         cast[0] = CastMark(name, character, cast[0].at, cast[0].facing)
     for mark in cast:
         stage.add_agent(

@@ -34,9 +34,10 @@ DEFAULT_CHARACTER = "hana"
 INTRODUCE_EVERY = 0.25  # s
 NEAREST_TARGET = 0.3  # m; a target's distance is taken as no less, to scale it by
 WIDEST_AIM = math.radians(80)  # for a target further round than this, a standing agent turns
-WIDEST_GAZE = math.radians(105)
-USUAL = Manner()
+WIDEST_SCRIPTED_AIM = math.radians(120)  # a presenter would rather keep facing the audience
 EASY_AIM = math.radians(30)  # until the target is this far round
+SIDEWAYS = math.radians(85)  # or for a presenter, this far
+USUAL = Manner()
 
 
 def character_named(name: str) -> Character:
@@ -260,7 +261,10 @@ class Director:
         target: tuple[float, ...] = NO_TARGET
         hand = manner.hand
         if command.target is not None:
-            target, bearing = self._take_aim(member, command.target, turn=not command.queue)
+            widest = (
+                math.inf if command.queue else WIDEST_SCRIPTED_AIM if manner.knots else WIDEST_AIM
+            )
+            target, bearing = self._take_aim(member, command.target, widest)
             hand = hand or ("left-arm" if bearing > 0 else "right-arm")
         if hand and hand not in library.verbs[index].parts:
             index = mirror_image
@@ -268,11 +272,11 @@ class Director:
         self.order(member, state.PLAY_LATER if command.queue else state.PLAY_NOW)
 
     def _take_aim(
-        self, member: Member, point: tuple[float, ...], *, turn: bool
+        self, member: Member, point: tuple[float, ...], widest: float
     ) -> tuple[tuple[float, ...], float]:
         """The target as a homogeneous point, and its bearing, which is positive on the left."""
         x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
-        bearing = self._turn_toward(member, x, z, WIDEST_AIM if turn else math.inf)
+        bearing = self._turn_toward(member, x, z, widest)
         here_x, height, here_z = self.cast.carriages[member.row].hips.tolist()
         rest = member.character.skeleton.rest
         chest = here_x, height + rest[UPPER_CHEST, 1] - rest[HIPS, 1], here_z
@@ -287,12 +291,13 @@ class Director:
         bearing = math.remainder(heading - carriage.heading, math.tau)
         free = member.walk is None and self.cast.walks(member)
         if free and member.name not in self.postures.by_name and abs(bearing) > widest:
-            facing = heading - math.copysign(EASY_AIM, bearing)
+            easy = SIDEWAYS if widest == WIDEST_SCRIPTED_AIM else EASY_AIM
+            facing = heading - math.copysign(easy, bearing)
             member.walker.go_to(member.row, here_x, here_z, facing)
         return bearing
 
     def look_at(self, member: Member, look: Look) -> None:
-        target, influence, steps = look
+        target, influence, widest = look
         cast, what = self.posed_cast(), gaze.NOTHING
         point: tuple[float, ...] = (0.0, 0.0)
         if isinstance(target, tuple):
@@ -305,8 +310,8 @@ class Director:
             point = tuple(cast.carriages[what].hips.tolist())
         x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
         cast.gazes.shift(member.row, what, (x, y, z), gaze.INFLUENCES.index(influence), self.time)
-        if steps and target is not None and influence == gaze.INFLUENCES[-1]:
-            self._turn_toward(member, x, z, WIDEST_GAZE)
+        if target is not None and influence == gaze.INFLUENCES[-1]:
+            self._turn_toward(member, x, z, widest)
 
     def go_to(self, member: Member, command: commands.GoTo) -> int:
         self.previews.cut(member)

@@ -1,6 +1,7 @@
 """Brings a voice to the speech that waits for one. What it brings enters as a command."""
 
 import itertools
+from collections.abc import Iterator
 from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,12 @@ class Dubbing:
     def __init__(self, studio: "Studio | None" = None, *, waits: bool = False) -> None:
         self.studio, self._waits = studio, waits
         self._order: tuple[str, str, Future[Result]] | None = None
+
+    def holds_up(self, director: Director) -> bool:
+        """Whether someone would be speaking, if their voice were ready."""
+        return bool(self._order) and any(
+            line not in director.talk.spoken for line in _urgent(director)
+        )
 
     def delivery(self, director: Director) -> commands.Deliver | None:
         """The next that is ready. Meanwhile it has the next line spoken."""
@@ -38,9 +45,14 @@ class Dubbing:
         talk, realizer = director.talk, director.realizer
         if not (talk.speaking or realizer.runs or realizer.host):
             return None
-        said = [(name, each.text) for name, each in talk.speaking.items() if not each.utterance]
-        lines = itertools.chain(said, realizer.lines(urgent=True))
+        lines = _urgent(director)
         if self.studio and not self._waits:
             ahead = itertools.islice(realizer.lines(urgent=False), MOST_SPOKEN // 2)
             lines = itertools.chain(lines, ahead)
         return next((line for line in lines if line not in talk.spoken), None)
+
+
+def _urgent(director: Director) -> Iterator[tuple[str, str]]:
+    speaking = director.talk.speaking.items()
+    yield from ((name, speech.text) for name, speech in speaking if not speech.utterance)
+    yield from director.realizer.lines(urgent=True)

@@ -97,11 +97,11 @@ class Realizer:
         answers = host.script.answers
         blocks = answers[values.choice("topic", topic, answers)].blocks
         own = [run for run in self.runs if run.action == host.action]
-        camera = next((run.camera for run in own if run.camera), self.camera)
         if not own:
             self.host = host = host._replace(action=director.act())
         rest = [run for run in own if not run.aside and not _as_good_as_done(run)]
         self._break_off(own)
+        camera = next((run.camera for run in own if run.camera), self.camera)
         bridge = answers[RESUME].blocks if rest and RESUME in answers and topic != RESUME else ()
         asides = [
             Run(director, host.script, b, host.agent, host.action) for b in (*blocks, *bridge)

@@ -28,7 +28,7 @@ class FileMenus:
     def file(self) -> None:
         session = self._session
         if menu_item("Open..."):
-            title = "Open a character, clip, verb, scene or recording"
+            title = "Open a character, clip, verb, scene, script or recording"
             self._prompt.ask(title, self._opener.open, suffixes=opening.EVERYTHING)
         for name in CHARACTERS:
             label = f"Put {name.capitalize()} in this agent's place"

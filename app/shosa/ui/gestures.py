@@ -85,7 +85,7 @@ def _controls(session: Session) -> None:
     tip = "While this is lit, a gesture waits its turn instead of interrupting."
     if widgets.button("Queue", width, lit=session.queue, tip=tip):
         session.queue = not session.queue
-    if widgets.button("Stop", width, tip="End the gestures and drop the queue (Esc)."):
+    if widgets.button("Stop", width, tip="End the speech and gestures, and drop the queue (Esc)."):
         session.stop()
     imgui.same_line()
     if widgets.button("Halt", width, tip="Stop walking (X)."):

@@ -25,7 +25,7 @@ CONTROLS = {
         ("1 to 0, Q to R", "Play, interrupting at once"),
         ("With Shift", "Hold on the stroke"),
         ("With Ctrl", "Queue"),
-        ("Esc", "Stop"),
+        ("Esc", "Stop gestures, speech and scripts"),
     ),
     "Camera": (
         ("Right drag, or Alt drag", "Orbit"),

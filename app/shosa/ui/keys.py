@@ -2,6 +2,7 @@
 
 from imgui_bundle import imgui
 
+from shosa.ui import presenting
 from shosa.ui.player import Player
 from shosa.ui.recorder import Recorder
 from shosa.ui.session import Session
@@ -20,9 +21,14 @@ def read_keys(session: Session, view: View, recorder: Recorder) -> None:
     if _pressed("escape"):
         if session.help or session.notice or session.aiming:
             session.help, session.notice, session.aiming = False, None, None
+        elif session.host:
+            session.end_script()
         elif not session.player:
             session.stop()
-    if session.selected:
+    if session.host:
+        for key in filter(_pressed, presenting.FREE_KEYS):
+            session.ask_about(presenting.topic_of_key(session, key))
+    elif session.selected:
         _agent_keys(session)
     if session.player:
         _replay_keys(session, session.player)

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 from panda3d import core as p3d
 
 from shosa.measures import score_log
+from shosa.scripts import voices
 from shosa.stage.director import character_named
 from shosa.stage.scenes import load_scene, scene_names
+from shosa.stage.staging import load_script
 from shosa.stage.tape.reader import read_tape
 from shosa.stage.tape.writer import check_free
 from shosa.ui import theme
@@ -52,6 +54,8 @@ class Launch:
     replay: Path | None = None
     offscreen: bool = False
     link: "Link | None" = None
+    script: Path | None = None
+    voices: Path | None = None
 
 
 def run(launch: Launch) -> None:
@@ -109,6 +113,10 @@ def _check_files(launch: Launch) -> None:
         score_log(path)
     for path in launch.verbs:
         read_verb(path)
+    if launch.script:
+        load_script(launch.script)
+    if launch.voices:
+        voices.find(launch.voices)
     if launch.record:
         check_free(launch.record, overwrite=launch.overwrite)
     if launch.replay:
@@ -123,12 +131,20 @@ def _choice(launch: Launch) -> Choice:
 def _session(launch: Launch, options: Options) -> Session:
     usual = options.scene if options.scene in scene_names() else Options().scene
     session = Session(
-        launch.scene or usual, launch.seed, options, launch.verbs, launch.character, _choice(launch)
+        launch.scene or usual,
+        launch.seed,
+        options,
+        launch.verbs,
+        launch.character,
+        _choice(launch),
+        launch.voices,
     )
     session.link = launch.link
     session.motions = motion_paths(launch.motions)
     session.logs = {path.stem: score_log(path) for path in launch.logs}
     options.debug |= bool(launch.logs)
+    if launch.script:
+        session.open_script(launch.script, launch.scene)
     if launch.replay:
         session.replay(launch.replay)
     return session

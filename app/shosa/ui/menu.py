@@ -12,6 +12,7 @@ from shosa.ui.file_menus import FileMenus
 from shosa.ui.opening import Opener
 from shosa.ui.prompt import Prompt
 from shosa.ui.recorder import SUFFIX, Recorder
+from shosa.ui.script_menu import ScriptMenu
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.ui.walker_menu import WalkerMenu
@@ -37,6 +38,7 @@ class Menu:
         self.prompt = Prompt()
         self.walkers = WalkerMenu(session, opener.chores, self.prompt, meters)
         self.files = FileMenus(session, opener, self.prompt)
+        self.scripts = ScriptMenu(session, opener.chores, self.prompt)
 
     def draw(self) -> float:
         """Returns the bar's height."""
@@ -48,6 +50,7 @@ class Menu:
                 ("Scene", self._scene),
                 ("Verbs", self.files.verbs),
                 ("Walker", self.walkers.draw),
+                ("Script", self.scripts.draw),
                 ("Recording", self._recording),
                 ("View", self._view_menu),
                 ("Help", self._help),

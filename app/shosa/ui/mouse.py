@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from imgui_bundle import ImVec2, imgui
 
 from shosa.motion.skeleton import UPPER_CHEST
-from shosa.ui import theme
+from shosa.ui import presenting, theme
 from shosa.ui.session import Session
 from shosa.view import View
 
@@ -36,6 +36,7 @@ class Mouse:
         self._session, self._view, self._options = session, view, session.options
         self._press: Press | None = None
         self._camera_button: int | None = None
+        self.moves_camera = False  # in this frame
 
     def update(self) -> None:
         io = imgui.get_io()
@@ -57,7 +58,9 @@ class Mouse:
         session, view = self._session, self._view
         body, surface = view.pick_body(pixel), view.pick_surface(pixel)
         other = None if body is None else list(session.stage.agents.values())[body]
-        if session.aiming:
+        if session.host:
+            session.ask_about(other.name if other else view.pick_prop(pixel), presenting.ANYTHING)
+        elif session.aiming:
             if other is not None and other is not session.agent:
                 surface = other.positions[UPPER_CHEST]
             target = view.camera.ray(pixel).at(FURTHEST_CLICK) if surface is None else surface
@@ -97,9 +100,8 @@ class Mouse:
         io, camera = imgui.get_io(), self._view.camera
         if on_stage and io.mouse_wheel:
             camera.zoom(ZOOM**io.mouse_wheel)
-        if (player := self._session.player) and (
-            self._camera_button is not None or (on_stage and io.mouse_wheel)
-        ):
+        self.moves_camera = self._camera_button is not None or bool(on_stage and io.mouse_wheel)
+        if (player := self._session.player) and self.moves_camera:
             player.recorded_camera = False
         if self._camera_button is None:
             buttons = (RIGHT, MIDDLE, LEFT) if io.key_alt else (RIGHT, MIDDLE)

@@ -7,6 +7,7 @@ from pathlib import Path
 from shosa.errors import FileError, ShosaError
 from shosa.formats.toml_file import top_keys
 from shosa.paths import stamp
+from shosa.stage import staging
 from shosa.stage.director import character_named
 from shosa.ui.chores import Chores
 from shosa.ui.session import Notice, Session
@@ -14,7 +15,7 @@ from shosa.verbs.files import files_of_verb, read_verb
 
 CHARACTERS = (".glb", ".gltf", ".vrm")
 MOTIONS = (".bvh", ".amc", ".vrma", ".glb", ".gltf")
-EVERYTHING = (*CHARACTERS, *MOTIONS, ".toml", ".shosa")
+EVERYTHING = (*CHARACTERS, *MOTIONS, ".toml", ".shosa", *staging.SUFFIXES)
 LOOK_EVERY = 0.4  # s between looks at the verb files
 
 Stamps = dict[Path, tuple[int, int] | None]
@@ -34,6 +35,8 @@ class Opener:
         suffix = _suffix(path)
         if suffix == ".shosa":
             self._session.replay(path)
+        elif suffix in staging.SUFFIXES:
+            self._session.open_script(path)
         elif suffix == ".toml" and not top_keys(path) & {"clip", "keys", "pose"}:
             self._session.open_scene(str(path))
         elif suffix == ".toml":

@@ -37,6 +37,8 @@ class Options(msgspec.Struct):
     footprints: bool = False
     hand_trails: bool = False
     loop: bool = True
+    subtitles: bool = True
+    voices: bool = True  # where there are any
     recordings: str = ""  # the folder for them; else "Shosa" in the user's documents
 
 

@@ -9,10 +9,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from shosa.errors import ShosaError
 from shosa.figures.characters import CHARACTERS
 from shosa.measures.scores import Curve
+from shosa.scripts import voices
+from shosa.scripts.studio import Studio
+from shosa.stage import staging
 from shosa.stage.agent import Agent
 from shosa.stage.casting import add_cast, free_name
 from shosa.stage.commands import AddAgent
+from shosa.stage.dubbing import Dubbing
 from shosa.stage.probe import Probe
+from shosa.stage.realizer import Host
 from shosa.stage.recording import Recording
 from shosa.stage.stage import Stage
 from shosa.ui.options import Options
@@ -25,6 +30,7 @@ if TYPE_CHECKING:
     from shosa.remote.link import Link
 
 GAZE = ""  # in place of a verb, in `aiming`
+LONGEST_REMARK = 70  # characters
 FLASH = 3.0  # s that a remark is shown
 SLOW_MOTION = 0.25
 SINGLE_STEP = 1 / 60  # s
@@ -51,6 +57,7 @@ class Session:
         verb_files: Sequence[Path] = (),
         character: str | None = None,
         choice: Choice | None = None,
+        voice_folder: Path | None = None,
     ) -> None:
         self.options, self.verb_files = options, list(verb_files)
         self._character = character  # that takes the first place in each scene
@@ -68,6 +75,8 @@ class Session:
         self.left_player: Player | None = None  # the replay that was taken over
         self.showing = 0  # counts the scenes and recordings that have been opened
         self._selected, self._seed, self._steps_asked, self._owed = "", seed, 0, 0.0
+        self.studio = Studio(voice_folder) if voice_folder or voices.at_hand() else None
+        self.quiet_about = 0  # a script whose warnings the editor shows already
         self.live = self._new_stage(scene)
 
     @property
@@ -94,6 +103,11 @@ class Session:
         return Probe(self.stage, self.selected)
 
     @property
+    def host(self) -> Host | None:
+        """The script that takes questions, in place of the usual clicks and keys."""
+        return None if self.player else self.live.director.realizer.host
+
+    @property
     def shortcuts(self) -> dict[str, str]:
         return assign_shortcuts(self.stage.director.cast.troupe.library)
 
@@ -110,6 +124,39 @@ class Session:
         stage = self._new_stage(scene)
         self.show(None)
         self.live, self.left_player, self.lanes = stage, None, {}
+
+    def open_script(self, source: Path | str, scene: str | None = None) -> None:
+        """Perform it from the beginning of its scene, or of the present one."""
+        file, present = staging.load_script(Path(source)), self.stage.scene
+        stage = self._new_stage(
+            scene or file.scene or str(present.file or present.name), named=True
+        )
+        staging.put_on(stage, file)
+        self.show(None)
+        self.live, self.left_player, self.lanes, self.notice = stage, None, {}, None
+        self.options.follow, self.quiet_about = False, 0
+
+    def ask_about(self, *topics: str | None) -> None:
+        """The first that the script can answer."""
+        answers = self.host.script.answers if self.host else {}
+        if topic := next((each for each in topics if each in answers), None):
+            self.live.ask(topic)
+
+    def end_script(self) -> None:
+        self.take_over()
+        realizer = self.live.director.realizer
+        parts = [*(run.agents for run in realizer.runs), self.host.agents if self.host else set()]
+        for name in sorted(set().union(*parts)):
+            self.live.agents[name].stop()
+
+    def use_voices(self, folder: Path) -> None:
+        self.studio, self.options.voices = Studio(folder), True
+        self.dub(self.live)
+
+    def dub(self, stage: Stage) -> None:
+        """Give it voices, or take them away, as the options say."""
+        if self.studio or stage.director.talk.voiced:
+            stage.dub(Dubbing(self.studio if self.options.voices else None))
 
     def race(self, walkers: Sequence[str], motions: tuple[str, ...]) -> None:
         """On the open floor. The racers pass through each other, so that none is held up."""
@@ -144,6 +191,7 @@ class Session:
     def take_over(self) -> None:
         if self.player:
             self.live = self.player.recording.branch()
+            self.dub(self.live)
             self.left_player, self.player, self.paused = self.player, None, False
 
     def stop_recording(self) -> None:
@@ -260,12 +308,15 @@ class Session:
         if self.link:
             self.link.tell(self.live, events)
         for event in events:
-            if event.kind == "warning":
+            if event.kind == "warning" and event.action and event.action == self.quiet_about:
+                self.say(event.message[:LONGEST_REMARK])
+            elif event.kind == "warning":
                 self.notice = Notice(f"About the {event.name}", event.message)
 
     def _bare_stage(self, scene: str) -> Stage:
         stage = Stage(scene, self._seed)
         stage.keep_journal()
+        self.dub(stage)
         for path in self.verb_files:
             with self.reporting():  # one that is being edited must not keep the scene shut
                 stage.load_verb(path)
@@ -274,9 +325,9 @@ class Session:
                 stage.load_clip(path, take=take)
         return stage
 
-    def _new_stage(self, scene: str) -> Stage:
+    def _new_stage(self, scene: str, *, named: bool = False) -> Stage:
         stage = self._bare_stage(scene)
-        add_cast(stage, self._character, self._choice)
+        add_cast(stage, self._character, self._choice, keep_names=named)
         for agent in stage.agents.values() if self.options.idle != 1 else ():
             agent.set_idle(self.options.idle)
         return stage

@@ -1,11 +1,10 @@
 """Colours, type and spacing. Layouts measure in `em`, so one scale serves any screen."""
 
-from pathlib import Path
-
-import imgui_bundle
 from imgui_bundle import ImVec2, ImVec4, imgui, implot
 
-FONT = Path(imgui_bundle.__file__).parent / "assets" / "fonts" / "Roboto" / "Roboto-Regular.ttf"
+from shosa.view import fonts
+
+CODE_FONT = "Inconsolata-Medium.ttf"
 FONT_PIXELS = 15.0
 SCALES = (0.75, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0)
 
@@ -47,7 +46,17 @@ def packed(colour: ImVec4, opacity: float = 1.0) -> int:
 
 
 def load_font() -> None:
-    imgui.get_io().fonts.add_font_from_file_ttf(str(FONT), FONT_PIXELS)
+    """The panels' type and the editor's, each with the system's fonts behind it."""
+    atlas, behind = imgui.get_io().fonts, imgui.ImFontConfig()
+    behind.merge_mode = True
+    for path in (fonts.bundled(), fonts.bundled(CODE_FONT)):
+        atlas.add_font_from_file_ttf(str(path), FONT_PIXELS)
+        for other in fonts.fallbacks():
+            atlas.add_font_from_file_ttf(str(other), FONT_PIXELS, behind)
+
+
+def code_font() -> imgui.ImFont:
+    return imgui.get_io().fonts.fonts[1]
 
 
 def apply(scale: float) -> None:

@@ -65,6 +65,8 @@ class Traces:
     def marks(self) -> list[Mark]:
         stage = self._session.stage
         marks: list[Mark] = []
+        if stage.director.realizer.host:  # an audience has no use for them
+            return marks
         for name, past in self._pasts.items():
             probe = Probe(stage, name)
             if self._options.footprints:

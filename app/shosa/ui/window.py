@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from imgui_bundle import imgui
 
 from shosa.motion.skeleton import HIPS
+from shosa.stage.filming import Dolly
 from shosa.stage.scenes import Shot
-from shosa.ui import feeling, gestures, help, theme, widgets
+from shosa.ui import feeling, gestures, help, presenting, theme, widgets
 from shosa.ui.backend import Backend
 from shosa.ui.debug import overlay
 from shosa.ui.keys import read_keys
@@ -22,8 +23,10 @@ from shosa.ui.theme import em
 from shosa.ui.timeline import Timeline
 from shosa.ui.traces import HAND_TRAIL_SECONDS, Traces
 from shosa.view import View
+from shosa.view.loudspeaker import Loudspeaker
 
 if TYPE_CHECKING:
+    from shosa.ui.editor import Editor
     from shosa.ui.lab.panel import Lab
     from shosa.ui.maker.panel import Maker
 
@@ -51,7 +54,12 @@ class Window:
         self.menu = Menu(session, view, self.recorder, self.opener, meters)
         self._traces = Traces(session)
         self._timeline: Timeline | None = None
-        self._tool: Maker | Lab | None = None
+        self._tool: Maker | Lab | Editor | None = None
+        self._say_box, self._loudspeaker, self._dolly = (
+            presenting.SayBox(session),
+            Loudspeaker(),
+            Dolly(),
+        )
         self._scale, self._quality = self.options.scale, self.options.quality
         self._showing, self._watched, self._frames = -1, 0.0, 0
 
@@ -95,6 +103,7 @@ class Window:
         self._refill_after_a_jump()
         self.overlay.watch_frame(seconds, time.perf_counter() - began)
 
+        self._play_voices()
         self._move_camera(seconds)
         self._centre_on((left + right) / 2, (top + bottom) / 2, seconds)
         self._traces.draw(view.camera)
@@ -106,6 +115,9 @@ class Window:
         self.session.stop_recording()
         self.recorder.exporter.close()
         self.overlay.close()
+        self._loudspeaker.close()
+        if self.session.studio:
+            self.session.studio.close()
         if lab := self.menu.walkers.lab:
             lab.close()
 
@@ -124,6 +136,8 @@ class Window:
             self._showing = session.showing
             self.view.show_scene(session.stage.scene)
             self._forget()
+            self._dolly = Dolly()
+            self._loudspeaker.follow((), 0.0)
             if session.lanes and not session.player:
                 self.view.camera.look(
                     (0, 0.6, 0), yaw=0.0, pitch=RACE_PITCH, distance=RACE_DISTANCE
@@ -173,16 +187,24 @@ class Window:
         name, size = (
             ("timeline", (room, 0))
             if timeline
-            else ("gestures", (min(room, em(gestures.WIDEST)), 0))
+            else (
+                "gestures",
+                (min(room, em(presenting.WIDEST if session.host else gestures.WIDEST)), 0),
+            )
         )
         with widgets.panel(
             name, ((left + right) / 2, bottom), size, (0.5, 1), tallest=height / 2.5
         ):
             if timeline:
                 timeline.draw()
+            elif session.host:
+                presenting.draw_questions(session)
             elif session.selected:
                 gestures.draw_gestures(session)
+                self._say_box.draw()
         bottom = widgets.places[name][1] - margin
+        if session.host:
+            return left, right, bottom
         if session.selected:
             with widgets.panel(
                 "feeling", (left, top), (em(feeling.WIDTH), 0), tallest=bottom - top
@@ -190,9 +212,12 @@ class Window:
                 feeling.draw_feeling(session)
         return left + em(feeling.WIDTH) + margin, right, bottom
 
-    def _open_tool(self) -> "Maker | Lab | None":
+    def _open_tool(self) -> "Maker | Lab | Editor | None":
         """They share one place with the overlay, and the latest to be asked for has it."""
-        tools = [t for t in (self.menu.files.maker, self.menu.walkers.lab) if t and t.is_open]
+        menu = self.menu
+        tools = [
+            t for t in (menu.files.maker, menu.walkers.lab, menu.scripts.editor) if t and t.is_open
+        ]
         if self._tool and self._tool in tools and (len(tools) > 1 or self.options.debug):
             self._tool.is_open = False
             tools.remove(self._tool)
@@ -206,25 +231,50 @@ class Window:
 
     def _messages(self, left: float, right: float, top: float, bottom: float) -> None:
         session, middle = self.session, (left + right) / 2
-        if doing := self.opener.chores.doing:
+        bottom = presenting.draw_subtitles(session, left, right, bottom)
+        if doing := self.opener.chores.doing or self._awaited():
             widgets.caption(f"{doing}...", middle, bottom)
         elif session.selected and (status := gestures.status_line(session)):
             widgets.caption(status, middle, bottom)
-        elif session.selected and not session.player and self._out_of_sight(left, right):
+        elif (
+            session.selected
+            and not (session.player or session.host)
+            and self._out_of_sight(left, right)
+        ):
             widgets.caption(f"Press F to follow {session.selected}.", middle, bottom)
         if session.notice:
             help.draw_notice(session, session.notice, self.recorder, middle, top)
-        elif self.options.hint and not session.player:
+        elif self.options.hint and not (session.player or session.host):
             help.draw_hint(self.options, middle, top)
         self.recorder.exporter.draw()
         if session.help:
             help.draw_help(session)
 
+    def _awaited(self) -> str:
+        stage = self.session.stage
+        return "Preparing the voice" if stage.dubbing.holds_up(stage.director) else ""
+
+    def _play_voices(self) -> None:
+        session, stage = self.session, self.session.stage
+        scrubbing = bool(self._timeline and self._timeline.dragging)
+        heard = self.options.voices and not (session.paused or session.slow or scrubbing)
+        self._loudspeaker.follow(stage.director.talk.speaking.values() if heard else (), stage.time)
+
+    def _shot(self) -> Shot:
+        camera = self.view.camera
+        x, y, z = camera.target.tolist()
+        return Shot((x, y, z), camera.yaw, camera.pitch, camera.distance)
+
     def _move_camera(self, seconds: float) -> None:
-        session, camera = self.session, self.view.camera
+        session, camera, stage = self.session, self.view.camera, self.session.stage
+        scripted = self._dolly.shot(stage.director.realizer.camera, stage.time, self._shot())
+        if self._mouse.moves_camera:
+            self._dolly.let_go()
         if session.player and session.player.recorded_camera:
             if shot := session.player.recording.camera:
                 camera.look(shot.target, yaw=shot.yaw, pitch=shot.pitch, distance=shot.distance)
+        elif scripted and not session.player:
+            camera.look(scripted[0], yaw=scripted[1], pitch=scripted[2], distance=scripted[3])
         elif self.options.follow and session.selected:
             camera.follow(session.agent.positions[HIPS], seconds)
         gazes = session.live.director.cast.gazes
@@ -235,8 +285,7 @@ class Window:
         ):
             session.live.move_viewer(camera.eye)
         if journal := session.stage.journal:
-            x, y, z = camera.target.tolist()
-            journal.note_camera(Shot((x, y, z), camera.yaw, camera.pitch, camera.distance))
+            journal.note_camera(self._shot())
 
     def _centre_on(self, x: float, y: float, seconds: float) -> None:
         """Keep the camera's target in the middle of the part that the panels leave clear."""

@@ -10,7 +10,9 @@ from shosa.figures.props import Prop
 from shosa.motion.mesh import Material, Surface
 from shosa.stage.scenes import Scene
 from shosa.view import gpu
+from shosa.view.camera import Ray
 from shosa.view.floor_light import bake_floor_light
+from shosa.view.picking import hit_triangles
 
 # Nearer things first, so that less is shaded and then covered.
 ORDERS = {"furniture": 20, "wall": 22, "ceiling": 24, "floor": 26}
@@ -76,6 +78,17 @@ class Scenery:
             s for prop, surfaces in self._models if not in_the_way(prop, eye) for s in surfaces
         )
         return np.concatenate([np.empty((0, 3, 3)), *(m.positions[m.triangles] for m, _ in shown)])
+
+    def kind_at(self, ray: Ray) -> str | None:
+        """Of the nearest prop that is drawn along a ray."""
+        hits = [
+            (hit_triangles(ray, mesh.positions[mesh.triangles]), prop.kind)
+            for prop, surfaces in self._models
+            if not in_the_way(prop, ray.origin)
+            for mesh, _ in surfaces
+        ]
+        distance, kind = min(hits, default=(math.inf, ""))
+        return kind if distance < math.inf else None
 
     def remove(self) -> None:
         self._root.remove_node()

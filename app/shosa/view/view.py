@@ -135,6 +135,10 @@ class View:
         distance = self._scenery_distance(pixel)
         return None if math.isinf(distance) else self.camera.ray(pixel).at(distance)
 
+    def pick_prop(self, pixel: ArrayLike) -> str | None:
+        """The kind of the prop that is seen at a pixel, ignoring bodies."""
+        return self._scenery.kind_at(self.camera.ray(pixel))
+
     def pick_body(self, pixel: ArrayLike) -> int | None:
         """Which of the bodies last drawn is seen at a pixel."""
         if not self._bodies:

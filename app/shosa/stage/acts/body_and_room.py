@@ -112,3 +112,6 @@ class Filming(Act):
             )
             aim = self.point_of(self._target), yaw, pitch, numbers.get("distance")
             self.director.realizer.camera = CameraMove(times["start"], times["end"], *aim)
+
+    def stop(self) -> None:
+        self.director.realizer.camera = None

@@ -7,7 +7,7 @@ import numpy as np
 from shosa.scripts.schedule import Pace
 from shosa.stage.accents import Accent, Keys, mixing
 from shosa.stage.acts.act import Act, Times, Unplayable
-from shosa.stage.attention import Look
+from shosa.stage.attention import WIDEST_GAZE, Look
 
 QUICKEST = 0.35  # of its own time that a move can be made in
 SETTLING = 0.35  # s, after being broken off
@@ -39,6 +39,7 @@ USUAL_AMOUNT = 0.5
 ATTACK, RELEASE = 0.3, 0.4  # s
 
 INFLUENCES = {"EYES": "eyes", "HEAD": "head", "NECK": "head"}
+WIDEST = {"": WIDEST_GAZE, "WHOLE": math.radians(45)}  # bearings past which the feet turn too
 GAZE_TURNS = 0.6  # s
 
 
@@ -114,7 +115,9 @@ class Gazing(Act):
         if point == "start":
             kind, attention = self.behaviour.kind, self.director.attention
             part = self.behaviour.words.get("influence", "HEAD" if "head" in kind else "")
-            self._look = Look(self._aim(), INFLUENCES.get(part, "trunk"), part in ("", "WHOLE"))
+            self._look = Look(
+                self._aim(), INFLUENCES.get(part, "trunk"), WIDEST.get(part, math.inf)
+            )
             (attention.glance if kind == "gaze" else attention.choose)(self.member, self._look)
         elif point == "relax":
             self.stop()

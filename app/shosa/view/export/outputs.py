@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -12,8 +13,9 @@ from shosa.cache import replacing
 from shosa.errors import BadValueError, FileError, unknown
 from shosa.formats.bvh_writer import write_bvh
 from shosa.formats.gltf.writer import Actor, write_glb
+from shosa.stage import staging
 from shosa.stage.recording import Recording, open_recording
-from shosa.view.export import gif, takes
+from shosa.view.export import gif, rehearsal, soundtrack, takes
 from shosa.view.export.faces import with_baked_face
 from shosa.view.export.frames import Report, frame_times, reported
 from shosa.view.export.pictures import Pictures
@@ -27,8 +29,8 @@ TYPED_TIME = 0.005  # s by which a time may pass the end, as one rounded to two 
 def export(request: Request, report: Report = lambda task, share: None) -> list[str]:
     """Returns what the user should be told about the result."""
     request.check()
-    report("Opening the recording (a first run also compiles)", 0.0)
-    recording = open_recording(request.source)
+    report("Opening it (a first run also compiles)", 0.0)
+    recording, notices = _open(request, report)
     if request.agent is not None and request.agent not in recording.characters:
         raise BadValueError(
             f"{request.source}: {unknown('agent', request.agent, recording.characters)}"
@@ -36,12 +38,22 @@ def export(request: Request, report: Report = lambda task, share: None) -> list[
     draws = FORMATS[request.suffix].size is not None
     if not recording.characters and (request.rcc or not draws):
         raise FileError(f"{request.source}: there is no agent in this recording")
-    notices = request.notices()
+    notices += request.notices()
     if draws:
         _write_pictures(recording, request, report)
     else:
         notices += _write_motion(recording, request, report)
     return [recording.notice, *notices] if recording.notice else notices
+
+
+def _open(request: Request, report: Report) -> tuple[Recording, list[str]]:
+    if not staging.is_script(request.source):
+        unused = ["--voices has no effect on a recording, which has its sound."]
+        return open_recording(request.source), unused if request.voices else []
+    with tempfile.TemporaryDirectory(prefix="shosa-") as folder:
+        path = Path(folder, "rehearsal.shosa")
+        notices = rehearsal.rehearse(request, path, report)
+        return open_recording(path), notices
 
 
 @contextlib.contextmanager
@@ -80,8 +92,10 @@ def _write_pictures(recording: Recording, request: Request, report: Report) -> N
         else:
             from shosa.view.export.mp4 import write_mp4  # an extra
 
+            voices = soundtrack.voices_of(recording) if request.sound else []
+            sound = soundtrack.seconds_of(voices, len(times) / request.rate) if voices else None
             with _writing(request) as file:
-                write_mp4(Path(file.name), frames, request.pixels, request.rate)
+                write_mp4(Path(file.name), frames, request.pixels, request.rate, sound)
 
 
 def _write_motion(recording: Recording, request: Request, report: Report) -> list[str]:

@@ -5,7 +5,7 @@ from PIL import Image
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import HIPS
 from shosa.stage.recording import Recording
-from shosa.view.export import rcc_panel
+from shosa.view.export import lettering, rcc_panel
 from shosa.view.export.frames import Report
 from shosa.view.export.framing import Framing
 from shosa.view.export.rcc_meters import Meters
@@ -22,7 +22,7 @@ class Pictures:
     ) -> None:
         self._view, self._recording, self._times, self._report = view, recording, times, report
         self._framing: Framing | None = None
-        self._meters = None
+        self._meters, self._subtitles = None, request.subtitles
         view.show_scene(recording.scene)
         if request.rcc:
             self._meters = Meters(recording, request.agent, report)
@@ -40,11 +40,14 @@ class Pictures:
         view.camera.look(shot.target, yaw=shot.yaw, pitch=shot.pitch, distance=shot.distance)
 
         goals = (recording.goal(name) for name in recording.agents)
-        marks: list[Mark] = [Goal(goal[:2], goal[2]) for goal in goals if goal]
+        scripted = bool(recording.stage.director.realizer.runs)  # so nobody clicked there
+        marks: list[Mark] = [Goal(goal[:2], goal[2]) for goal in goals if goal and not scripted]
         if reading and reading.agent in recording.agents and len(recording.agents) > 1:
             marks.append(Ring(recording.agents[reading.agent].positions[HIPS, ::2]))
         view.draw(recording.bodies(), marks)
         picture = view.screenshot()
         if reading:
             rcc_panel.draw_panel(picture, reading)
+        if self._subtitles and (shown := recording.stage.subtitles):
+            lettering.draw_subtitles(picture, shown, picture.width + 2 * view.camera.shift[0])
         return picture

@@ -4,9 +4,7 @@ The layout is in units of a pixel of a 1280 × 720 picture, and is scaled to sui
 """
 
 import functools
-import importlib.util
 import math
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from shosa.measures import TAUS
 from shosa.motion.jit import Array
+from shosa.view import fonts
 from shosa.view.export.rcc_meters import HISTORY, Reading
 
 WIDTH, HEIGHT, MARGIN, PADDING = 390, 600, 16, 18
@@ -151,6 +150,4 @@ def _distance(pen: _Pen, reading: Reading) -> None:
 @functools.lru_cache(maxsize=16)
 def _font(pixels: float) -> ImageFont.FreeTypeFont:
     """The window's own type, which has Greek letters as Pillow's does not."""
-    package = importlib.util.find_spec("imgui_bundle")
-    folder = Path(str(package and package.origin)).parent
-    return ImageFont.truetype(folder / "assets/fonts/Roboto/Roboto-Regular.ttf", pixels)
+    return fonts.sized(fonts.bundled(), pixels)

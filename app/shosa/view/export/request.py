@@ -46,6 +46,9 @@ class Request:
     rcc: bool = False
     quality: str | None = None
     force: bool = False  # whether an existing file may be replaced
+    subtitles: bool = True
+    sound: bool = True
+    voices: Path | None = None  # a folder, in place of the fetched ones, for a script
 
     @property
     def suffix(self) -> str:

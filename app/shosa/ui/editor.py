@@ -1,0 +1,142 @@
+"""A panel in which to write BML, with its faults marked on their lines as it is typed."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from imgui_bundle import ImVec2, imgui
+from imgui_bundle.imgui_color_text_edit import TextEditor
+
+from shosa.cache import replacing
+from shosa.errors import FileError, ShosaError
+from shosa.scripts.xml_tree import ScriptError
+from shosa.stage import staging
+from shosa.ui import theme, widgets
+from shosa.ui.prompt import Prompt
+from shosa.ui.session import Session
+from shosa.ui.theme import em
+
+EXAMPLE = staging.FOLDER / "hello.bml"
+SETTLED = 0.4  # s after the last keystroke at which the text is checked
+FAULTS_HEIGHT = 6.5  # em
+CODE_SIZE = 0.95  # em
+
+
+class Fault(NamedTuple):
+    line: int
+    cause: str
+    is_error: bool
+
+
+class Editor:
+    def __init__(self, session: Session, prompt: Prompt) -> None:
+        self.is_open = True
+        self.faults: list[Fault] = []
+        self._session, self._prompt = session, prompt
+        self._box, self._path = TextEditor(), Path("script.bml").absolute()
+        self._box.set_tab_size(2)
+        self._box.set_word_wrap_enabled(True)
+        self._box.set_show_whitespaces_enabled(False)
+        self._box.set_complete_paired_glyphs(False)
+        self._box.set_show_scrollbar_mini_map_enabled(False)
+        self._until_check: float | None = None
+        self._stage = session.stage  # that it was checked against
+        self.text = staging.script_text(EXAMPLE)[1]
+
+    @property
+    def text(self) -> str:
+        return self._box.get_text()
+
+    @text.setter
+    def text(self, text: str) -> None:
+        self._box.set_text(text)
+        self._until_check = 0.0
+
+    def open(self, source: Path) -> None:
+        """Changes that were not saved can be had back with Ctrl-Z."""
+        path, text = staging.script_text(source)
+        last = self._box.get_line_count() - 1
+        end = TextEditor.DocPos(last, len(self._box.get_line_text(last)))
+        self._box.replace_section_text(TextEditor.DocPos(0, 0), end, text)
+        self._box.scroll_to_line(0)
+        self._path = Path(path.name).absolute() if path.parent == staging.FOLDER else path
+        self._until_check = 0.0
+
+    def draw(self) -> None:
+        with self._session.reporting():
+            self._buttons()
+        imgui.push_font(theme.code_font(), theme.FONT_PIXELS * CODE_SIZE)
+        if self._box.render("bml", ImVec2(0, -em(FAULTS_HEIGHT))):
+            self._until_check = SETTLED
+        imgui.pop_font()
+        widgets.name_last("bml")
+        if self._until_check is not None:
+            self._until_check -= imgui.get_io().delta_time
+        is_due = self._until_check is not None and self._until_check <= 0
+        if is_due or self._stage is not self._session.live:
+            self._check()
+        imgui.begin_child("faults")
+        self._list_faults()
+        imgui.end_child()
+
+    def _buttons(self) -> None:
+        session, width = self._session, widgets.share_of_row(5)
+        tip = "A block with no characterId is for the selected agent."
+        if widgets.button("Perform", width, lit=True, tip=tip):
+            self._perform()
+        imgui.same_line()
+        if widgets.button("Stop", width, name="Stop the script"):
+            session.end_script()
+        imgui.same_line()
+        if widgets.button("Open...", width):
+            self._prompt.ask("Open a script", self.open, suffixes=staging.SUFFIXES)
+        imgui.same_line()
+        if widgets.button("Save...", width):
+            self._prompt.ask("Save the script", self._save, text=str(self._path), writes=True)
+        imgui.same_line()
+        self.is_open = not widgets.button("Close", width, name="Close the editor")
+
+    def _perform(self) -> None:
+        session = self._session
+        session.take_over()
+        self._check()
+        if errors := [fault for fault in self.faults if fault.is_error]:
+            self._box.scroll_to_line(errors[0].line - 1)
+        else:
+            session.quiet_about = session.live.perform(self.text, agent=session.selected or None)
+
+    def _save(self, path: Path) -> None:
+        try:
+            with replacing(path) as file:
+                file.write(self.text.encode())
+        except OSError as error:
+            raise FileError(f"{path}: cannot be written: {error.strerror or error}") from None
+        self._path = path
+        self._session.say(f"Saved {path}")
+
+    def _check(self) -> None:
+        session, self._until_check = self._session, None
+        self._stage = session.live
+        try:
+            agent = session.selected if session.selected in session.live.agents else None
+            remarks = session.live.director.realizer.check(self.text, agent)[2]
+            self.faults = [Fault(remark.line, remark.cause, False) for remark in remarks]
+        except ScriptError as error:
+            self.faults = [Fault(error.line, error.cause, True)]
+        except ShosaError as error:
+            self.faults = [Fault(1, str(error), True)]
+        self._box.clear_markers()
+        for line, cause, is_error in self.faults:
+            ink = theme.VERMILION if is_error else theme.GOLD
+            self._box.add_marker(
+                line - 1, theme.packed(ink, 0.6), theme.packed(ink, 0.25), "", cause
+            )
+
+    def _list_faults(self) -> None:
+        if not self.faults:
+            widgets.note("No faults. Press Perform.")
+        for index, (line, cause, is_error) in enumerate(self.faults):
+            if widgets.button(f"Line {line}", lit=is_error, name=f"fault {index}"):
+                self._box.select_line(line - 1)
+                self._box.scroll_to_line(line - 1)
+            imgui.same_line()
+            widgets.complaint(cause if is_error else f"Left out or changed: {cause}")

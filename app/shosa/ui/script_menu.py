@@ -1,0 +1,51 @@
+"""The Script menu."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from imgui_bundle import imgui
+
+from shosa.errors import ShosaError
+from shosa.scripts import voices
+from shosa.stage import staging
+from shosa.ui.chores import Chores
+from shosa.ui.prompt import Prompt
+from shosa.ui.session import Session
+from shosa.ui.widgets import menu_item
+
+if TYPE_CHECKING:
+    from shosa.ui.editor import Editor
+
+
+class ScriptMenu:
+    def __init__(self, session: Session, chores: Chores, prompt: Prompt) -> None:
+        self.editor: Editor | None = None
+        self._session, self._chores, self._prompt = session, chores, prompt
+
+    def draw(self) -> None:
+        session, options = self._session, self._session.options
+        if menu_item("The tour"):
+            session.open_script(staging.TOUR)
+        if menu_item("Play a script..."):
+            self._prompt.ask("Play a script", session.open_script, suffixes=staging.SUFFIXES)
+        if menu_item("Editor", ticked=bool(self.editor and self.editor.is_open)):
+            self._open_editor()
+        if menu_item("Edit the tour"):
+            self._open_editor().open(Path(staging.TOUR))
+        imgui.separator()
+        options.subtitles ^= menu_item("Subtitles", ticked=options.subtitles)
+        if session.studio:
+            if menu_item("Voices", ticked=options.voices):
+                options.voices = not options.voices
+                session.dub(session.live)
+        elif menu_item("Download the voices (127 MB)", enabled=not self._chores.doing):
+            if not voices.has_extra():
+                raise ShosaError(voices.VOICE_EXTRA)
+            self._chores.add("Downloading the voices", voices.fetch, session.use_voices)
+
+    def _open_editor(self) -> "Editor":
+        from shosa.ui.editor import Editor
+
+        self.editor = self.editor or Editor(self._session, self._prompt)
+        self.editor.is_open = True
+        return self.editor

@@ -77,6 +77,8 @@ def test_each_bad_message_gets_an_error_and_the_stage_goes_on(client, stage, tmp
         ("[" * 100_000, "neither JSON nor BML"),
         ("[1]", "one object"),
         ({"do": "ply"}, "did you mean 'play'"),
+        ({"do": "use-voices"}, "unknown `do`"),
+        ("<bml><gesture", "line 1"),
         ({"do": ["play"]}, "unknown `do`"),
         ({"do": "halt", "agent": "hana", "id": {}}, "id must be"),
         ({"do": "play", "agent": "hana"}, "verb"),

@@ -22,6 +22,8 @@ MOST_POSE_RATE = 120.0
 BUDGET = 0.004  # s of a frame after which the remaining messages wait for the next
 DECIMALS = 5
 OWN = ("describe", "watch-poses")  # messages that are not the stage's commands
+READ_FILES = ("load-verb", "load-clip")
+INTERNAL = ("use-voices", "deliver")  # between a stage and its voices
 
 COMMANDS = {
     str(each.tag): each.cls
@@ -91,9 +93,9 @@ def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
     if do == "watch-poses":
         client.pose_rate = values.number("rate", fields.get("rate", 30), 0, MOST_POSE_RATE)
         return None
-    allowed = [name for name in COMMANDS if not name.startswith("load-")]
-    if isinstance(do, str) and do in COMMANDS and do not in allowed:
-        _refuse_path(do)
+    if do in READ_FILES:
+        _refuse_path(str(do))
+    allowed = [name for name in COMMANDS if name not in (*READ_FILES, *INTERNAL)]
     if do not in allowed:
         raise BadValueError(unknown("`do`", do, [*allowed, *OWN]))
     command = needs.with_paths(msgspec.convert(fields, COMMANDS[str(do)]), _refuse_path)

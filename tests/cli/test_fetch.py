@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from shosa import ShosaError
 from shosa.cli.fetch import fetch
 from shosa.formats import sets
+from shosa.scripts import voices
 
 FILES = {"a walk.bvh": b"walk " * 30_000, "run.bvh": b"run " * 100}
 SHIPPED = sets.catalogue()
@@ -68,6 +69,13 @@ def test_listing_shows_licences_and_asks_nothing_of_the_server(server):
     listing = run()
     assert all(words in listing for words in ("free:", "CC0", "By a tester", "NON-COMMERCIAL"))
     assert not server.asked and sets.fetched_sets() == {}
+
+
+def test_the_voices_arrive_in_their_own_folder(server, tmp_path, monkeypatch):
+    monkeypatch.setattr(voices, "catalogue", lambda: sets.set_named("free"))
+    monkeypatch.setattr(voices, "cache_folder", lambda: tmp_path / "cache")
+    assert "Fetched voices" in run("voices")
+    assert (tmp_path / "cache" / "voices" / "run.bvh").read_bytes() == FILES["run.bvh"]
 
 
 def test_a_set_arrives_whole_with_its_credit_and_only_once(server):

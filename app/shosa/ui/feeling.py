@@ -11,7 +11,8 @@ from shosa.ui.theme import em
 from shosa.verbs.adverbs import EMOTIONS, MOST_ADVERB
 
 WIDTH = 16.0  # em
-PAD_HEIGHT = 10.5  # em
+PAD_HEIGHTS = (6.0, 10.5)  # em, where room is short and where it is not
+BESIDES_PAD = 24.7  # em, the height of the rest of the panel
 LABEL_WIDTH = 3.7  # em
 FIGURE_WIDTH = 2.6  # em
 MOST_BUTTONS = 3  # with more agents than this, they are in a list
@@ -29,10 +30,10 @@ PAD_CORNERS = (  # clockwise from unhappy and hectic
 )
 
 
-def draw_feeling(session: Session) -> None:
+def draw_feeling(session: Session, room: float) -> None:
     _agents(session)
     imgui.separator_text("Feeling")
-    _pad(session)
+    _pad(session, min(max(room - em(BESIDES_PAD), em(PAD_HEIGHTS[0])), em(PAD_HEIGHTS[1])))
     for axis, value in session.agent.adverbs.items():
         low, high = ENDS.get(axis, ("less", "more"))
         tip = f"From {low} (-1) to {high} (+1); further exaggerates. Right-click for 0."
@@ -86,9 +87,9 @@ def _slider(
     return min(max(moved, low), high) if changed and np.isfinite(moved) else value
 
 
-def _pad(session: Session) -> None:
+def _pad(session: Session, height: float) -> None:
     corner = np.array(tuple(imgui.get_cursor_screen_pos()))
-    size = np.array([max(imgui.get_content_region_avail().x, 1), em(PAD_HEIGHT)])
+    size = np.array([max(imgui.get_content_region_avail().x, 1), height])
     imgui.invisible_button("pad", ImVec2(*size))
     widgets.name_last("pad")
     centre, unit = corner + size / 2, size / 2 / 1.15 * (1, -1)

@@ -209,7 +209,7 @@ class Window:
             with widgets.panel(
                 "feeling", (left, top), (em(feeling.WIDTH), 0), tallest=bottom - top
             ):
-                feeling.draw_feeling(session)
+                feeling.draw_feeling(session, bottom - top)
         return left + em(feeling.WIDTH) + margin, right, bottom
 
     def _open_tool(self) -> "Maker | Lab | Editor | None":

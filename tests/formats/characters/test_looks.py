@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from formats.characters.mannequin import POINTS, Mannequin, picture, skinned
+from shosa import Stage
 from shosa.formats.characters import load_character
 from shosa.formats.gltf.writer import Actor, write_glb
-from shosa.motion.expressions import SHAPE, shape_weights
+from shosa.motion.expressions import SHAPE, VOWELS, shape_weights
 from shosa.motion.kinematics import FACE, Pose
 from shosa.motion.skeleton import BONE
 from shosa.view import View
@@ -154,6 +155,20 @@ def test_eyes_with_no_bones_follow_the_gaze_by_their_shapes(load):
     expressions = load(smiler(), ".vrm").load_skin().expressions
     weights = shape_weights(expressions, np.zeros((2, len(FACE))), [(0.6, 0), (-0.6, 0)])
     assert weights[:, SHAPE["lookLeft"]].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(("word", "shape"), [("ah", "aa"), ("see", "ih"), ("too", "ou")])
+def test_speech_brings_out_a_vrms_own_vowels(load, word, shape):
+    figure = Mannequin()
+    figure.morphs(first=(0.1, 0, 0))
+    bind = {"morphTargetBinds": [{"node": 1, "index": 0, "weight": 1}]}
+    figure.as_vrm(1, expressions={"preset": dict.fromkeys(VOWELS, bind)})
+    stage = Stage()
+    stage.add_agent("a").say(word)
+    stage.step(0.2)
+    faces = stage.bodies()[0][1].face[None]
+    weights = shape_weights(load(figure, ".vrm").load_skin().expressions, faces, [(0, 0)])
+    assert weights[0].argmax() == SHAPE[shape]
 
 
 def test_a_vrms_eyes_turn_only_as_far_as_it_allows(load):

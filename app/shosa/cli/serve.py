@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from shosa.cli import output
+from shosa.errors import BadValueError
 
 PORT = 8642
 
@@ -27,6 +28,7 @@ def serve(
         list[str] | None, typer.Option(help="Clips for that walker; repeatable.")
     ] = None,
     verb: Annotated[list[Path] | None, typer.Option(help="A verb file; repeatable.")] = None,
+    voices: Annotated[Path | None, typer.Option(help="Piper voices, for --window.")] = None,
     record: Annotated[Path | None, typer.Option(help="Record to this .shosa file.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Let --record replace a file.")] = False,
     seed: Annotated[int, typer.Option(help="Of the idle motion's variation.")] = 0,
@@ -38,6 +40,8 @@ def serve(
     from shosa.remote.link import Link
     from shosa.remote.server import Server
 
+    if voices and not window:
+        raise BadValueError("only the window plays sound, so --voices needs --window")
     token = os.environ.get("SHOSA_TOKEN") or secrets.token_urlsafe(18)
     with contextlib.closing(Server(port, token, origin or ())) as server:
         if window:
@@ -52,6 +56,7 @@ def serve(
                     motions or (),
                     seed=seed,
                     verbs=verb or (),
+                    voices=voices,
                     record=record,
                     overwrite=force,
                     link=Link(server),

@@ -54,17 +54,17 @@ GAIT = {
 }
 
 
-def _playing(correction: float, blend: float = 0.3) -> dict[str, Parameter]:
+def _playing(correction: float) -> dict[str, Parameter]:
     return {
         "correction": Parameter(
             correction,
             0.0,
             180.0,
             "Degrees a second by which the body may be turned beyond what its clips do",
-            (0, 10, 20, 40, 60, 90),
+            (0, 10, 20, 35, 50, 90),
         ),
         "blend": Parameter(
-            blend, 0.1, 1.0, "Seconds over which a jump is spliced", (0.1, 0.2, 0.3, 0.45, 0.6)
+            0.3, 0.1, 1.0, "Seconds over which a jump is spliced", (0.1, 0.2, 0.3, 0.45, 0.6)
         ),
         "mirror": Parameter(1, 0, 1, "Whether each clip is also played mirrored", (0, 1)),
         "shuffle": Parameter(
@@ -117,7 +117,7 @@ MATCHING = {
     "jump_cost": Parameter(
         0.5, 0.0, 100.0, "How much better than going on a match must be", (0, 0.5, 2, 5, 15)
     ),
-    **_playing(30.0, blend=0.22),
+    **_playing(50.0),
 }
 ARCADE = {
     "turn_rate": Parameter(720.0, 30.0, 1440.0, "Degrees a second", (90, 180, 360, 720, 1440)),

@@ -85,7 +85,7 @@ class Agent:
         self._submit(commands.SetListening(self._present().name, listening))
 
     def stop(self) -> None:
-        """End its speech, its gestures and its scripts gracefully, and drop the queue."""
+        """End its speech, gestures, reaches and scripts gracefully, and drop the queue."""
         self._submit(commands.Stop(self._present().name))
 
     def go_to(self, x: float, z: float, *, facing: float | None = None) -> int:
@@ -114,6 +114,20 @@ class Agent:
     def posture(self) -> str:
         """The one that it is in, or on its way to."""
         return self._director.postures.goal(self._present())
+
+    def reach(self, hand: str, point: Sequence[float] | Array) -> int:
+        """Take the "left" or "right" wrist to (x, y, z), until `stop`. Returns the action's id."""
+        place = cast(tuple[float, ...], point)
+        return cast(int, self._submit(commands.Reach(self._present().name, hand, place)))
+
+    @property
+    def reach_tasks(self) -> dict[str, bool]:
+        """Which of a reach's lesser tasks are on."""
+        return self._director.cast.arms.tasks(self._present().row)
+
+    def set_reach_tasks(self, /, **tasks: bool) -> None:
+        """Switch any of sensors, gravity and balance on or off."""
+        self._submit(commands.SetReachTasks(self._present().name, tasks))
 
     def __repr__(self) -> str:
         return f"<shosa.Agent {self.name!r}>"

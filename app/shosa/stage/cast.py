@@ -1,12 +1,13 @@
 """The agents of a stage as rows of arrays, and the frame that moves them all."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
+from shosa.figures.props import Prop
 from shosa.ik import posing
 from shosa.ik.build import BUILD, build_of
 from shosa.motion import channels
@@ -19,6 +20,7 @@ from shosa.motion.kinematics import Pose, forward
 from shosa.motion.skeleton import BONE_COUNT, HIPS
 from shosa.stage.accents import Accent, Accents
 from shosa.stage.gazes import Gazes
+from shosa.stage.hands.arms import Arms
 from shosa.verbs.key_poses import rest_row
 from shosa.verbs.library import WALK, Library
 from shosa.verbs.troupe import Cue, Troupe, grown
@@ -63,13 +65,14 @@ class Member:
 
 
 class Cast:
-    def __init__(self, ground: Ground, library: Library) -> None:
+    def __init__(self, ground: Ground, library: Library, props: Sequence[Prop]) -> None:
         self.members: dict[str, Member] = {}
         self.by_row: dict[int, Member] = {}
         self.troupe = Troupe(library)
         self.builds = records(0, BUILD)
         self.clips: dict[str, Clip] = {}
         self.gazes, self.accents = Gazes(), Accents()
+        self.arms = Arms(props)
         self.carriers = Carriers(ground)
         self.carriages = self.carriers.carried
         self.rotations = np.zeros((0, BONE_COUNT, 4))  # local
@@ -89,6 +92,8 @@ class Cast:
         self.accents.lay(time, troupe.rows)  # speech's mouth and head, nods, a script's faces
         posing.fit(self.builds, rest_row(), troupe.rows, self.carriages, *pose)  # limits, feet
         posing.place_arms(self.builds, troupe.rows, *pose)  # aim, hands clear of the body
+        if self.arms.by_row:
+            self.arms.pose(self, time)  # reach and grasp, with the trunk and the balance
         self.posed = True
         return cues, arrivals
 
@@ -119,6 +124,7 @@ class Cast:
         self.carriers.forget(member.row)
         self.troupe.remove(member.row)
         self.accents.remove(member.row)
+        self.arms.remove(member.row)
         self.builds["present"][member.row] = False
         self._free_rows.append(member.row)
 

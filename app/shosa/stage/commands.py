@@ -10,6 +10,8 @@ import msgspec
 
 from shosa.errors import BadValueError
 from shosa.ik.gaze import INFLUENCES
+from shosa.ik.reach.tasks import LESSER_TASKS
+from shosa.motion.skeleton import SIDES
 from shosa.scripts.utterance import Utterance
 from shosa.scripts.words import speakable
 from shosa.stage import values
@@ -150,6 +152,27 @@ class Halt(_Command):
     agent: str
 
 
+class Reach(_Command):
+    agent: str
+    hand: str
+    point: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        self.hand = values.choice("hand", self.hand, SIDES)
+        self.point = values.point("point", self.point, 3)
+
+
+class SetReachTasks(_Command):
+    agent: str
+    tasks: dict[str, bool]
+
+    def __post_init__(self) -> None:
+        self.tasks = {
+            values.choice("task", task, LESSER_TASKS): values.flag(task, on)
+            for task, on in self.tasks.items()
+        }
+
+
 class Say(_Command):
     agent: str
     text: str
@@ -213,6 +236,8 @@ AgentCommand = (
     | Halt
     | LookAt
     | Assume
+    | Reach
+    | SetReachTasks
     | Say
     | SetListening
 )

@@ -2,23 +2,23 @@
 
 import math
 import zlib
-from collections.abc import Mapping
 from pathlib import Path
 
 from shosa.errors import BadValueError
 from shosa.figures.characters import CHARACTERS
 from shosa.ik import gaze
 from shosa.motion.character import Character
-from shosa.motion.ground import Ground
-from shosa.motion.skeleton import HIPS, UPPER_CHEST
+from shosa.motion.skeleton import HIPS, SIDES, UPPER_CHEST
 from shosa.stage import commands, values
 from shosa.stage.attention import Attention, Look
 from shosa.stage.cast import Cast, Member
 from shosa.stage.events import UNASKED, WALK, Event
 from shosa.stage.gazes import CAMERA
+from shosa.stage.hands.reaching import ARMS, Reaching
 from shosa.stage.postures import Postures
 from shosa.stage.previews import Previews
 from shosa.stage.realizer import Realizer
+from shosa.stage.scenes import Scene
 from shosa.stage.talk import Talk
 from shosa.verbs import state
 from shosa.verbs.adverbs import IDLE_DIAL
@@ -50,14 +50,13 @@ def character_named(name: str) -> Character:
 
 
 class Director:
-    def __init__(
-        self, ground: Ground, seed: int, landmarks: Mapping[str, tuple[float, ...]]
-    ) -> None:
-        self.cast = Cast(ground, built_in())
+    def __init__(self, scene: Scene, seed: int) -> None:
+        self.cast = Cast(scene.ground, built_in(), scene.props)
         self.time = 0.0
-        self.seed, self.landmarks = seed, landmarks
+        self.seed, self.landmarks = seed, scene.landmarks
         self.previews, self.postures = Previews(self), Postures(self)
         self.talk, self.attention, self.realizer = Talk(self), Attention(self), Realizer(self)
+        self.reaching = Reaching(self)
         self._actions = 0
         self._introductions = math.inf  # when walkers next hear of bodies that are not theirs
         self._events: list[Event] = []
@@ -68,6 +67,7 @@ class Director:
             self._frame(due)
             self.previews.wake()
             self.postures.wake()
+            self.reaching.wake()
             self.talk.wake()
             self.realizer.wake()
             if self._introductions <= due:
@@ -78,7 +78,7 @@ class Director:
         self._introductions = self.time + INTRODUCE_EVERY if self.cast.introduce() else math.inf
 
     def _due(self) -> float:
-        due = min(self.talk.due, self.realizer.due, self._introductions)
+        due = min(self.talk.due, self.realizer.due, self.reaching.due, self._introductions)
         if self.previews.by_name or self.postures.by_name:
             return min(due, self.previews.due, self.postures.due)
         return due
@@ -145,6 +145,8 @@ class Director:
         performers = self.cast.troupe.performers
         if isinstance(command, commands.Stop | commands.Halt | commands.RemoveAgent):
             self.previews.cut(member)
+        if isinstance(command, commands.Stop | commands.RemoveAgent):
+            self.reaching.stop(member)
         match command:
             case commands.Play():
                 return self._play(member, command)
@@ -155,6 +157,11 @@ class Director:
                 return self.act()
             case commands.LookAt():
                 self.attention.choose(member, Look(command.target, command.influence))
+            case commands.Reach():
+                x, y, z = command.point
+                return self.reaching.reach(member, SIDES.index(command.hand), (x, y, z))
+            case commands.SetReachTasks():
+                self.cast.arms.switch(member.row, command.tasks, self.time)
             case commands.Say():
                 return self.talk.say(member, command.text, command.beats, self.act()).action
             case commands.SetListening():
@@ -249,6 +256,7 @@ class Director:
             self.previews.queue(member, command, action)
         else:
             self.previews.cut(member)
+            self.reaching.stop(member, ARMS if is_clip else (), cut=True)
             (self.previews.start if is_clip else self.gesture)(member, command, action)
         self._actions = action
         return action
@@ -268,6 +276,8 @@ class Director:
             hand = hand or ("left-arm" if bearing > 0 else "right-arm")
         if hand and hand not in library.verbs[index].parts:
             index = mirror_image
+        if action != UNASKED and not command.queue:
+            self.reaching.stop(member, library.verbs[index].parts, cut=True)
         troupe.request(member.row, index, action, command.hold, target, manner)
         self.order(member, state.PLAY_LATER if command.queue else state.PLAY_NOW)
 

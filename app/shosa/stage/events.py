@@ -10,7 +10,7 @@ UNASKED = 0  # the action of a gesture that no command asked for, which has no e
 class Event:
     """Something that happened to an action."""
 
-    kind: str  # "started", "finished", "interrupted", "arrived", "word", "sync" or "warning"
+    kind: str  # "started", "finished", "interrupted", "arrived", "warning", and more
     time: float  # on the stage's clock, which may be within the step that returned it
     agent: str
     name: str  # the verb, posture, word or sync point, or one of the names above

@@ -37,7 +37,7 @@ class Replay:
         self.events: list[Event] = []
         self.characters: dict[str, Character] = {}
         self.differs_at: float | None = None  # where the commands first miss the stored poses
-        self.director, self.done = Director(scene.ground, tape.header.seed, scene.landmarks), 0
+        self.director, self.done = Director(scene, tape.header.seed), 0
         self._tape = tape
         self._snapshots: list[_Snapshot] = []
         self._survey()

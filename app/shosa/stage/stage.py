@@ -42,7 +42,7 @@ class Stage:
         if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or abs(seed) >= 2**63:
             raise BadValueError("seed must be a whole number of at most 63 bits")
         loaded = load_scene(values.path("scene", scene))
-        self._set_up(loaded, Director(loaded.ground, int(seed), loaded.landmarks), None)
+        self._set_up(loaded, Director(loaded, int(seed)), None)
         if record is not None:
             path = Path(values.path("record", record))
             self.keep_journal().start(path, overwrite=values.flag("overwrite", overwrite))

@@ -6,6 +6,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 from shosa.stage.commands import MOST_IDLE
 from shosa.ui import theme, widgets
 from shosa.ui.bearing import draw_bearing
+from shosa.ui.reach import draw_reach
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.verbs.adverbs import EMOTIONS, MOST_ADVERB
@@ -43,6 +44,7 @@ def draw_feeling(session: Session, room: float) -> None:
     _emotions(session)
     imgui.separator()
     draw_bearing(session)
+    draw_reach(session)
     idle = session.probe.idle
     tip = "How much the agent breathes, sways, blinks and glances. Right-click for 1."
     if (moved := _slider("idle", idle, (0.0, MOST_IDLE, 1.0), "%.2f", tip)) != idle:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from imgui_bundle import ImVec2, imgui
 
 from shosa.motion.skeleton import UPPER_CHEST
-from shosa.ui import presenting, theme
+from shosa.ui import presenting, reach, theme
 from shosa.ui.session import Session
 from shosa.view import View
 
@@ -35,6 +35,7 @@ class Mouse:
     def __init__(self, session: Session, view: View) -> None:
         self._session, self._view, self._options = session, view, session.options
         self._press: Press | None = None
+        self._dragged: int | None = None  # the side whose target is held
         self._camera_button: int | None = None
         self.moves_camera = False  # in this frame
 
@@ -44,7 +45,14 @@ class Mouse:
         on_stage = imgui.is_mouse_pos_valid() and not io.want_capture_mouse
         self._move_camera(on_stage)
         if on_stage and imgui.is_mouse_clicked(LEFT) and self._camera_button is None:
-            self._click(pixel)
+            self._dragged = reach.target_at(self._session, self._view.camera, pixel)
+            if self._dragged is None:
+                self._click(pixel)
+        elif self._dragged is not None:
+            if not imgui.is_mouse_down(LEFT):
+                self._dragged = None
+            elif on_stage and (io.mouse_delta.x or io.mouse_delta.y):
+                reach.drag_target(self._session, self._view.camera, self._dragged, pixel)
         elif self._press and (self._session.player or not imgui.is_mouse_down(LEFT)):
             self._press = None
         elif self._press and on_stage:

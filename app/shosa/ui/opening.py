@@ -9,7 +9,6 @@ from shosa.formats.toml_file import top_keys
 from shosa.paths import stamp
 from shosa.stage import staging
 from shosa.stage.director import character_named
-from shosa.ui.chores import Chores
 from shosa.ui.session import Notice, Session
 from shosa.verbs.files import files_of_verb, read_verb
 
@@ -23,7 +22,7 @@ Stamps = dict[Path, tuple[int, int] | None]
 
 class Opener:
     def __init__(self, session: Session) -> None:
-        self.chores = Chores()
+        self.chores = session.chores
         self.takes: dict[Path, list[str]] = {}  # of each opened file that has several
         self._session = session
         self._seen: dict[Path, Stamps] = {}

@@ -36,6 +36,7 @@ class Options(msgspec.Struct):
     skeleton: bool = False
     footprints: bool = False
     hand_trails: bool = False
+    reach_tasks: bool = False
     loop: bool = True
     subtitles: bool = True
     voices: bool = True  # where there are any

@@ -16,10 +16,12 @@ from shosa.stage.agent import Agent
 from shosa.stage.casting import add_cast, free_name
 from shosa.stage.commands import AddAgent
 from shosa.stage.dubbing import Dubbing
+from shosa.stage.hands import arms
 from shosa.stage.probe import Probe
 from shosa.stage.realizer import Host
 from shosa.stage.recording import Recording
 from shosa.stage.stage import Stage
+from shosa.ui.chores import Chores
 from shosa.ui.options import Options
 from shosa.ui.player import Player
 from shosa.ui.shortcuts import assign_shortcuts
@@ -69,6 +71,7 @@ class Session:
         self.paused = self.slow = self.hold = self.queue = self.help = self.quit = False
         self.aiming: tuple[str, bool, bool] | None = None  # a verb that waits for its target
         self.notice: Notice | None = None
+        self.chores, self._hands_ready = Chores(), False
         self.remark, self._remark_left = "", 0.0  # a passing one
         self.link: Link | None = None  # to the clients of `shosa serve`
         self.player: Player | None = None
@@ -118,6 +121,20 @@ class Session:
         """The selected agent, to be given a command. In a replay, that takes over."""
         self.take_over()
         return self.agent
+
+    def with_hands(self, act: Callable[[], object]) -> None:
+        """Do something that needs the reach's solver, which is compiled on first use."""
+
+        def ready(_: None) -> None:
+            self._hands_ready = True
+            if self.selected and self.showing == showing:
+                act()
+
+        showing = self.showing
+        if self._hands_ready:
+            act()
+        else:
+            self.chores.add("Getting the hands ready", arms.prepare, ready)
 
     def open_scene(self, scene: str) -> None:
         """Begin again in another scene. If it is faulty, the present one stays."""

@@ -11,6 +11,8 @@ from shosa.motion.jit import Array
 from shosa.motion.skeleton import EYE, FOOT, HAND, HEAD, HIPS, JAW, PARENTS, TOES
 from shosa.stage.probe import Probe
 from shosa.ui import theme
+from shosa.ui.debug.reach_tasks import draw_reach_tasks
+from shosa.ui.reach import draw_targets
 from shosa.ui.session import Session
 from shosa.view import Footprint, Goal, Mark, OrbitCamera, Ring, Trail
 
@@ -81,6 +83,9 @@ class Traces:
 
     def draw(self, camera: OrbitCamera) -> None:
         pen = imgui.get_background_draw_list()
+        if self._options.reach_tasks and self._session.selected:
+            draw_reach_tasks(self._session, camera)
+        draw_targets(self._session, camera)
         for name, past in self._pasts.items():
             if name in self._session.lanes:
                 _name_tag(

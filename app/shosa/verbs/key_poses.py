@@ -152,11 +152,11 @@ def _arm_angles(arm: dict[str, Any]) -> Array:
     )
     body = body_file().value
     shape = body.hand[str(arm.get("hand", body.rest.hand))]
-    return np.vstack([solve_arm(REFERENCE, goal), _finger_angles(shape)])
+    return np.vstack([solve_arm(REFERENCE, goal), finger_angles(shape)])
 
 
 @functools.cache
-def _finger_angles(shape: HandShape) -> Array:
+def finger_angles(shape: HandShape) -> Array:
     """(15, 3) for the left hand."""
     under, closed, curled = np.radians(shape.thumb)
     x, y, z = THUMB_HINGE * curled

@@ -1,0 +1,1 @@
+"""The prioritised solver that takes wrists to goals. `docs/hands.md` derives it."""

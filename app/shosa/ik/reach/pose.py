@@ -1,0 +1,159 @@
+"""Lays the solver's answer over a finished pose, by each arm's weight."""
+
+import math
+
+from shosa.ik.legs import plant_feet
+from shosa.ik.reach import solver
+from shosa.ik.reach.chain import (
+    BEND,
+    FREEDOMS,
+    HIP_BEND,
+    HIP_TWIST,
+    LIFT,
+    SHRUG,
+    SWIVEL,
+    TRUNK_FREEDOMS,
+    close_arm,
+    place_trunk,
+)
+from shosa.motion import kinematics, quat, smooth, vec
+from shosa.motion.angles import from_rotation, to_rotation
+from shosa.motion.jit import Array, Record, jitable, kernel
+from shosa.motion.quat import Quat
+from shosa.motion.skeleton import BONE_COUNT, HAND, HEAD, HIPS, LOWER_ARM, SPINE, UPPER_ARM
+from shosa.motion.vec import Vec3
+
+FINGER_BONES = 15
+OPEN_TWIST = 0.75  # radians that a hand which holds nothing is turned palm down
+HEAD_UP = 0.33  # of the trunk's bend, that the head takes back
+IDLE_ARM = (0.4, 0.55)  # how far a free arm comes forward and folds, for each radian of that bend
+SOFT_KNEES = (4.0, 0.08)  # the hips sink by the squares of their sway and twist, so no knee locks
+SETTLING = 0.2  # of the weight, over which the legs are handed to their second planting
+
+
+@jitable
+def _toward(local: Array, bone: int, angles: Vec3, share: float) -> None:
+    """Blend a bone in joint angles, which never take a short cut through the body."""
+    own = from_rotation(bone, quat.load(local, bone))
+    x, y, z = vec.add(own, vec.scale(vec.sub(angles, own), share))
+    quat.store(local, bone, to_rotation(bone, x, y, z))
+
+
+@jitable
+def _turn_arm(chain: Record, side: int) -> None:
+    """Turn the arm's bones to the elbow and wrist that have been placed."""
+    local, placed, sign = chain.local, chain.positions, 1.0 - 2 * side
+    elbow, weight = vec.load(placed, LOWER_ARM[side]), chain.weights[side]
+    upper_way = vec.unit(vec.sub(elbow, vec.load(placed, UPPER_ARM[side])))
+    lower_way = vec.unit(vec.sub(vec.load(placed, HAND[side]), elbow))
+    collarbone = quat.load(chain.orientations, UPPER_ARM[side] - 1)
+    hinge = vec.scale(vec.cross(lower_way, upper_way), sign)
+    rest = vec.unit(vec.load(chain.offsets, LOWER_ARM[side]))
+    inside = quat.rotate(quat.inverse(collarbone), upper_way)
+    upper = quat.mul(collarbone, quat.between(rest, inside))
+    up = quat.rotate(upper, (0.0, 1.0, 0.0))
+    roll = math.atan2(vec.dot(vec.cross(up, hinge), upper_way), vec.dot(up, hinge))
+    upper = quat.mul(quat.exp(vec.scale(upper_way, roll)), upper)
+
+    rest = vec.unit(vec.load(chain.offsets, HAND[side]))
+    lower = quat.mul(quat.between(quat.rotate(upper, rest), lower_way), upper)
+    hand = quat.mul(quat.inverse(lower), quat.load(chain.turns, side))
+    hold = chain.holds[side]
+    twist = OPEN_TWIST + (from_rotation(HAND[side], hand)[0] - OPEN_TWIST) * hold
+    half = quat.exp(vec.scale(rest, sign * twist / 2))
+    held = from_rotation(HAND[side], quat.mul(quat.inverse(half), hand))
+    wrist = vec.add(vec.scale(held, hold), (OPEN_TWIST / 2 * (1 - hold), 0.0, 0.0))
+
+    shoulder: Quat = quat.mul(quat.inverse(collarbone), upper)
+    _toward(local, UPPER_ARM[side], from_rotation(UPPER_ARM[side], shoulder), weight)
+    bend = quat.mul(quat.inverse(upper), quat.mul(lower, half))
+    _toward(local, LOWER_ARM[side], from_rotation(LOWER_ARM[side], bend), weight)
+    _toward(local, HAND[side], wrist, weight)
+    for k in range(FINGER_BONES):
+        angles = chain.fingers[side, k, 0], chain.fingers[side, k, 1], chain.fingers[side, k, 2]
+        _toward(local, HAND[side] + 1 + k, angles, weight)
+
+
+@jitable
+def _mix_solutions(chain: Record, build: Record, blocks: Array) -> None:
+    """The trunk is blended between its answers for the left, the right and both."""
+    for i in range(FREEDOMS):
+        chain.mixed[i] = 0.0
+    for arms in range(1, 4):
+        share = 1.0
+        for side in range(2):
+            chain.active[side] = arms >> side & 1
+            share *= chain.weights[side] if chain.active[side] else 1 - chain.weights[side]
+        if share != 0:
+            solver.solve(chain, build, blocks)
+            for i in range(FREEDOMS):
+                if i < TRUNK_FREEDOMS or chain.active[int(i >= SHRUG[1])]:
+                    chain.mixed[i] += share * chain.x[i]
+    for i in range(FREEDOMS):
+        chain.x[i] = chain.mixed[i]
+    chain.x[1] -= SOFT_KNEES[0] * chain.x[0] ** 2 + SOFT_KNEES[1] * chain.x[HIP_TWIST] ** 2
+    for side in range(2):
+        chain.bias[LIFT[side]] *= chain.weights[side]
+        if chain.weights[side] != 0:  # the elbow is blended later, with the rest of the arm
+            chain.x[SWIVEL[side]] /= chain.weights[side]
+
+
+@jitable
+def _replant(chain: Record, carriage: Record) -> None:
+    """Planting a planted body sinks it by a hair, which must not set in as a jump."""
+    local, placed, root = chain.local, chain.positions, int(HIPS)
+    height = placed[root, 1]
+    plant_feet(chain.offsets, carriage, local, placed, chain.orientations)
+    kept = 1 - smooth.ease(1 - (1 - chain.weights[0]) * (1 - chain.weights[1]), 0.0, SETTLING)
+    if kept != 0:
+        placed[root, 1] += (height - placed[root, 1]) * kept
+        for bone in range(root + 1, SPINE):
+            _toward(local, bone, from_rotation(bone, quat.load(chain.given, bone)), kept)
+    kinematics.forward(chain.offsets, local, root + 1, BONE_COUNT, placed, chain.orientations)
+
+
+@kernel
+def reach(
+    chains: Array,
+    builds: Array,
+    blocks: Array,
+    carriages: Array,
+    row: Array,
+    rotations: Array,
+    positions: Array,
+    orientations: Array,
+) -> None:
+    """Change one body's pose. The arrays of records have one row, and `row` has its channels."""
+    chain, build, carriage = chains[0], builds[0], carriages[0]
+    for bone in range(BONE_COUNT):
+        vec.store(chain.offsets, bone, vec.load(build.offsets, bone))
+        quat.store(chain.given, bone, quat.load(rotations, bone))
+        vec.store(chain.stance, bone, vec.load(positions, bone))
+    chain.heading, chain.afoot = carriage.heading, (1 - carriage.rooted) * (1 - carriage.moving)
+    solver.set_ranges(chain, row, build.stature, carriage.moving)
+    place_trunk(chain)
+    for side in range(2):
+        if chain.weights[side] != 0:
+            solver.take_aim(chain, build, side)
+    _mix_solutions(chain, build, blocks)
+    place_trunk(chain)
+    _replant(chain, carriage)
+
+    local, bent = chain.local, chain.x[HIP_BEND] + chain.x[BEND]
+    head = quat.mul(quat.exp((-HEAD_UP * bent, 0.0, 0.0)), quat.load(local, int(HEAD)))
+    quat.store(local, int(HEAD), head)
+    for side in range(2):
+        ahead = quat.exp((-IDLE_ARM[0] * bent, 0.0, 0.0))
+        quat.store(local, UPPER_ARM[side], quat.mul(ahead, quat.load(local, UPPER_ARM[side])))
+        x, _, z = from_rotation(LOWER_ARM[side], quat.load(local, LOWER_ARM[side]))
+        folded = x, (2 * side - 1) * math.pi / 2, z
+        _toward(local, LOWER_ARM[side], folded, IDLE_ARM[1] * bent * bent / (1 + bent * bent))
+        if chain.weights[side] != 0:
+            close_arm(chain, side)
+            _turn_arm(chain, side)
+
+    for bone in range(BONE_COUNT):
+        quat.store(rotations, bone, quat.load(local, bone))
+    vec.store(positions, int(HIPS), vec.load(chain.positions, int(HIPS)))
+    quat.store(orientations, int(HIPS), quat.load(local, int(HIPS)))
+    kinematics.forward(chain.offsets, rotations, HIPS + 1, BONE_COUNT, positions, orientations)

@@ -1,0 +1,156 @@
+"""Finds the freedoms, by a fixed number of damped Gauss-Newton steps from the pose as it is.
+
+Nothing is kept from frame to frame and nothing branches on progress, so the answer is a smooth
+function of the pose and the goals.
+"""
+
+import math
+
+import numpy as np
+
+from shosa.ik import clearance
+from shosa.ik.reach import tasks
+from shosa.ik.reach.chain import (
+    BEND,
+    FREEDOMS,
+    HIP_BEND,
+    HIP_TWIST,
+    LIFT,
+    SHRUG,
+    SWIVEL,
+    TILT,
+    TRUNK_FREEDOMS,
+    add_arm_mass,
+    close_arm,
+    place_trunk,
+    start_mass,
+)
+from shosa.motion import quat, smooth, vec
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.skeleton import HIPS, SHOULDER, SPINE, UPPER_ARM, UPPER_CHEST
+
+STEPS = 30
+_TRUNK = (  # the least, the most, the stiffness, and the lever by which a pull damps it
+    (-0.07, 0.07, 500.0, 1.0),
+    (-0.46, 0.001, 60.0, 1.0),
+    (-0.16, 0.03, 350.0, 1.0),
+    (-0.05, 1.10, 8.0, 0.5),
+    (-0.40, 0.40, 14.0, 0.3),
+    (-0.15, 0.85, 10.0, 0.4),
+    (-0.75, 0.75, 4.5, 0.25),
+    (-0.50, 0.50, 12.0, 0.4),
+)
+_ARM = ((-0.25, 0.35, 4.0, 0.13), (-0.15, 0.25, 7.0, 0.13), (-0.85, 1.0, 1.0, 0.02))
+LOWS, HIGHS, STIFFNESS, LEVERS = np.array([*_TRUNK, *_ARM, *_ARM]).T.copy()
+WALL = 0.08  # how early a joint feels its limits
+ELBOW_OUT = 0.65  # radians from hanging, where no lesser task moves it
+RAISED_LIFT = 0.3  # radians of the collarbone, for a goal overhead
+WALKING_RANGE = 0.15  # of the trunk's, that is left while it walks
+MIDDLE = (0.65, -0.15, 0.745)  # of the directions in which a left arm can reach
+ROUND, FURTHEST_BEHIND = (
+    (0.0, -0.5),
+    1.6,
+)  # cosines from that, over which an aim is drawn in; trunks
+GIVING_UP = (-0.3, -0.85)  # and over which it is given up, for a place beside the body
+BESIDE = (0.5, -0.8, -0.35)  # trunks from the shoulder
+DETOUR = 3.2  # trunks ahead, so that it gets there round the chest and not through it
+SKIN = -0.03  # m; with the softness of `clearance`, an aim gives only as it touches the body
+
+
+@jitable
+def set_ranges(chain: Record, row: Array, stature: float, moving: float) -> None:
+    """What the gesture in `row` has used of a joint's range is not there to be used again."""
+    for freedom in range(FREEDOMS):
+        used, size = 0.0, 1.0
+        if freedom < HIP_BEND:
+            size = stature
+        elif freedom <= HIP_TWIST:
+            used = row[freedom - HIP_BEND]
+        elif freedom <= TILT:
+            for bone in range(SPINE, UPPER_CHEST + 1):
+                used += row[3 * bone + freedom - BEND]
+        if freedom < TRUNK_FREEDOMS:
+            size *= 1 - (1 - WALKING_RANGE) * moving
+        chain.lows[freedom] = -size * (smooth.ramp(used - LOWS[freedom], 0.01) + 1e-3)
+        chain.highs[freedom] = size * (smooth.ramp(HIGHS[freedom] - used, 0.01) + 1e-3)
+        chain.x[freedom] = chain.bias[freedom] = 0.0
+
+
+@jitable
+def take_aim(chain: Record, build: Record, side: int) -> None:
+    """Keep a goal out of the body, and bring one that is behind the back round to the side."""
+    placed, turned, goal = chain.positions, chain.orientations, vec.load(chain.goals, side)
+    socket, sign = vec.load(placed, UPPER_ARM[side]), 1 - 2 * side
+    way, chest = vec.sub(goal, socket), quat.load(turned, UPPER_CHEST)
+    along = vec.scale(way, 1 / math.sqrt(vec.dot(way, way) + 1e-3))
+    x, y, z = quat.rotate(quat.inverse(chest), along)
+    facing = vec.dot((x * sign, y, z), MIDDLE)
+    trunk = vec.length(vec.sub(vec.load(placed, int(HIPS)), socket))
+    excess = smooth.ramp(vec.length(way) - FURTHEST_BEHIND * trunk, 0.1)
+    way = vec.sub(way, vec.scale(along, excess * smooth.ease(facing, ROUND[0], ROUND[1])))
+    lost = smooth.ease(facing, GIVING_UP[0], GIVING_UP[1])
+    ahead = DETOUR * (1 - lost) * smooth.ease(x * sign, 0.2, -0.5)
+    beside = quat.rotate(chest, (BESIDE[0] * sign, BESIDE[1], BESIDE[2] + ahead))
+    goal = vec.add(socket, vec.add(vec.scale(way, 1 - lost), vec.scale(beside, lost * trunk)))
+    depth, out = clearance.from_trunk(build, goal, SKIN, placed, turned)
+    goal = vec.add(goal, vec.scale(out, depth))
+    depth, out = clearance.from_head(build, goal, SKIN, placed, turned)
+    vec.store(chain.aims, side, vec.add(goal, vec.scale(out, depth)))
+    chain.bias[SWIVEL[side]] = ELBOW_OUT
+    if vec.length(vec.load(chain.offsets, SHOULDER[side])) > 0:
+        chain.bias[LIFT[side]] = RAISED_LIFT * smooth.ease(along[1], -0.3, 1.1)
+    else:  # it has no collarbone
+        for freedom in (SHRUG[side], LIFT[side]):
+            chain.lows[freedom], chain.highs[freedom] = -1e-3, 1e-3
+
+
+@jitable
+def _solve_in_place(matrix: Array, vector: Array) -> None:
+    """By Cholesky's method, from the lower triangle."""
+    for i in range(FREEDOMS):
+        for j in range(i + 1):
+            rest = matrix[i, j]
+            for k in range(j):
+                rest -= matrix[i, k] * matrix[j, k]
+            matrix[i, j] = math.sqrt(rest) if i == j else rest / matrix[j, j]
+        for k in range(i):
+            vector[i] -= matrix[i, k] * vector[k]
+        vector[i] /= matrix[i, i]
+    for i in range(FREEDOMS - 1, -1, -1):
+        for k in range(i + 1, FREEDOMS):
+            vector[i] -= matrix[k, i] * vector[k]
+        vector[i] /= matrix[i, i]
+
+
+@jitable
+def solve(chain: Record, build: Record, blocks: Array) -> None:
+    """Fill `x` for the arms that are `active`."""
+    for i in range(FREEDOMS):
+        chain.x[i] = 0.0
+    for _ in range(STEPS):
+        for i in range(FREEDOMS):  # each joint is a spring that stiffens without end at its limits
+            x, low, high = chain.x[i], chain.lows[i], chain.highs[i]
+            above, below = high / (high - x), low / (low - x)
+            wall = WALL * STIFFNESS[i] * (high - low)
+            chain.gradient[i] = STIFFNESS[i] * x + wall * (above - below)
+            for j in range(i):
+                chain.hessian[i, j] = 0.0
+            chain.hessian[i, i] = STIFFNESS[i] + wall * (above * above / high - below * below / low)
+        place_trunk(chain)
+        start_mass(chain)
+        force = 0.0
+        for side in range(2):
+            if chain.active[side] != 0:
+                along, distance, length = close_arm(chain, side)
+                force += tasks.bring_shoulder(chain, side, along, distance, length)
+                force += tasks.keep_clear(chain, build, blocks, side)
+                tasks.sag(chain, side)
+                add_arm_mass(chain, side)
+        tasks.balance(chain)
+        for i in range(FREEDOMS):
+            chain.hessian[i, i] += force * LEVERS[i]
+        _solve_in_place(chain.hessian, chain.gradient)
+        for i in range(FREEDOMS):  # a step slows toward a limit, and never gets there
+            step = -chain.gradient[i]
+            gap = 0.7 * ((chain.highs[i] if step > 0 else chain.lows[i]) - chain.x[i])
+            chain.x[i] += gap * math.tanh(step / gap)

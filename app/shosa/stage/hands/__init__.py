@@ -1,0 +1,1 @@
+"""What agents do with their hands: reach, and fetch, carry and put down things."""

@@ -1,0 +1,37 @@
+"""A value that is changed at any instant and stays C2: each new one fades in over those before."""
+
+import math
+from collections.abc import Iterator
+from typing import Generic, TypeVar
+
+from shosa.motion import smooth
+
+Value = TypeVar("Value")
+
+
+class Fades(Generic[Value]):
+    def __init__(self, value: Value) -> None:
+        self._layers = [(-math.inf, -math.inf, value)]  # start, end and value
+
+    @property
+    def latest(self) -> Value:
+        return self._layers[-1][2]
+
+    def settled(self, time: float) -> bool:
+        return self._layers[-1][1] <= time
+
+    def go(self, value: Value, time: float, seconds: float) -> None:
+        over = max(at for at, (_, end, _) in enumerate(self._layers) if end <= time)
+        seen = [layer for layer in self._layers[over:] if layer[0] < time or layer[1] <= time]
+        self._layers = [*seen, (time, time + seconds, value)]
+
+    def shares(self, time: float) -> Iterator[tuple[float, Value]]:
+        """The latest first. They add up to 1."""
+        left = 1.0
+        for start, end, value in reversed(self._layers):
+            if end <= time:
+                yield left, value
+                return
+            share = left * smooth.ease(time, start, end)
+            yield share, value
+            left -= share

@@ -1,0 +1,87 @@
+"""Begins and ends reaches, and says whether they got there."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from shosa.motion.skeleton import HAND, SIDES
+from shosa.motion.vec import Vec3
+from shosa.stage.cast import Member
+from shosa.stage.hands.arms import Point
+from shosa.verbs import state
+
+if TYPE_CHECKING:
+    from shosa.stage.director import Director
+
+REACH = "reach"  # the `name` of its events
+ARMS = ("left-arm", "right-arm")
+THERE = 0.005  # m
+SECONDS = (0.55, 1.7)  # the least and the most that a reach takes
+PACE = 0.75  # s more, for the root of each metre
+LETTING_GO = 1.0  # s
+
+
+@dataclass
+class Reach:
+    point: Vec3
+    action: int
+    due: float  # when it will be there; infinite once it is
+
+
+class Reaching:
+    def __init__(self, director: "Director") -> None:
+        self.by_hand: dict[tuple[str, int], Reach] = {}  # by the agent's name and the side
+        self.due = math.inf
+        self._director = director
+
+    def reach(self, member: Member, side: int, point: Vec3) -> int:
+        director, cast = self._director, self._director.posed_cast()
+        distance = math.dist(cast.positions[member.row, HAND[side]], point)
+        seconds = min(SECONDS[0] + PACE * math.sqrt(distance), SECONDS[1])
+        self.free(member, [side])
+        cast.arms.lead(cast, member.row, side, Point(point, side), director.time, seconds)
+        reach = Reach(point, director.act(), director.time + seconds)
+        self.by_hand[member.name, side], self.due = reach, min(self.due, reach.due)
+        director.tell("started", member, REACH, reach.action)
+        return reach.action
+
+    def free(self, member: Member, sides: Iterable[int]) -> None:
+        """Take these arms from whatever reach, clip or gesture has them."""
+        director, troupe = self._director, self._director.cast.troupe
+        director.previews.cut(member)
+        playing = troupe.plays["verb"][member.row, : state.GESTURE_SLOTS].tolist()
+        parts = {p for at in playing if at != state.NO_VERB for p in troupe.library.verbs[at].parts}
+        for side in sides:
+            self._end(member, side, "interrupted")
+            if ARMS[side] in parts:
+                director.order(member, state.STOP)
+
+    def stop(self, member: Member, parts: Iterable[str] = ARMS, *, cut: bool = False) -> None:
+        """Let the arms among these parts go. A reach that has settled ends well, unless `cut`."""
+        cast = self._director.cast
+        for side in (side for side, arm in enumerate(ARMS) if arm in parts):
+            if reach := self.by_hand.get((member.name, side)):
+                self._end(
+                    member, side, "interrupted" if cut or reach.due < math.inf else "finished"
+                )
+                cast.arms.lead(cast, member.row, side, None, self._director.time, LETTING_GO)
+
+    def wake(self) -> None:
+        director = self._director
+        if self.due > director.time:
+            return
+        for (name, side), reach in self.by_hand.items():
+            if reach.due <= director.time:
+                member, reach.due = director.cast.members[name], math.inf
+                miss = math.dist(director.cast.positions[member.row, HAND[side]], reach.point)
+                if miss <= THERE:
+                    director.tell("reached", member, REACH, reach.action)
+                else:
+                    remark = f"the {SIDES[side]} wrist is {miss:.3f} m from its target"
+                    director.tell("unreachable", member, REACH, reach.action, remark)
+        self.due = min((reach.due for reach in self.by_hand.values()), default=math.inf)
+
+    def _end(self, member: Member, side: int, kind: str) -> None:
+        if reach := self.by_hand.pop((member.name, side), None):
+            self._director.tell(kind, member, REACH, reach.action)

@@ -1,0 +1,94 @@
+"""The reach's controls: its buttons, and the targets that are dragged on the stage."""
+
+import math
+
+import numpy as np
+from imgui_bundle import ImVec2, imgui
+
+from shosa.motion import quat
+from shosa.motion.jit import Array
+from shosa.motion.skeleton import SIDES, UPPER_ARM
+from shosa.ui import theme, widgets
+from shosa.ui.bearing import LABEL_WIDTH
+from shosa.ui.session import Session
+from shosa.ui.theme import em
+from shosa.view import OrbitCamera
+
+FIRST_TARGET = (0.15, -0.25, 0.75)  # arms' lengths out, up and ahead of the shoulder
+HANDLE = 0.75  # em, its radius
+LOWEST = 0.05  # m
+COLOURS = (theme.SKY, theme.GOLD)
+TASK_TIPS = {
+    "sensors": "Keep the elbow and the forearm out of the body and the furniture.",
+    "gravity": "Let the elbow sink to where it takes the least effort.",
+    "balance": "Keep the centre of mass over the feet.",
+}
+
+
+def targets(session: Session) -> dict[int, Array]:
+    """The selected agent's, by side."""
+    reaches = session.stage.director.reaching.by_hand
+    return {s: np.array(r.point) for (name, s), r in reaches.items() if name == session.selected}
+
+
+def draw_reach(session: Session) -> None:
+    imgui.align_text_to_frame_padding()
+    imgui.text("reach")
+    imgui.same_line(em(LABEL_WIDTH))
+    width, reaching = widgets.share_of_row(2), targets(session)
+    for side, hand in enumerate(SIDES):
+        if side:
+            imgui.same_line()
+        tip = "Gives this hand a target to drag. Press it again, or Esc, to stop."
+        if widgets.button(hand, width, lit=side in reaching, tip=tip, name=f"reach {hand}"):
+            if side in reaching:
+                session.stop()
+            else:
+                session.with_hands(lambda side=side: _begin(session, side))  # type: ignore[misc]
+    if session.probe.member.row not in session.stage.director.cast.arms.by_row:
+        return
+    width = widgets.share_of_row(len(TASK_TIPS))
+    for index, (task, on) in enumerate(session.agent.reach_tasks.items()):
+        if index:
+            imgui.same_line()
+        if widgets.button(task, width, lit=on, tip=TASK_TIPS[task]):
+            session.direct().set_reach_tasks(**{task: not on})
+    options = session.options
+    options.reach_tasks = widgets.checkbox("Show what they do", options.reach_tasks)
+
+
+def _begin(session: Session, side: int) -> None:
+    out, up, ahead = np.multiply(FIRST_TARGET, session.probe.member.character.skeleton.arm_length)
+    way = quat.rotate(quat.exp((0, session.probe.place[2], 0)), (out * (1 - 2 * side), up, ahead))
+    session.direct().reach(SIDES[side], session.agent.positions[UPPER_ARM[side]] + way)
+
+
+def target_at(session: Session, camera: OrbitCamera, pixel: tuple[float, float]) -> int | None:
+    """The side whose target is under a pixel."""
+    apart = {s: math.dist(camera.project(point), pixel) for s, point in targets(session).items()}
+    return min(
+        (s for s in apart if apart[s] < em(1.5 * HANDLE)), key=apart.__getitem__, default=None
+    )
+
+
+def drag_target(
+    session: Session, camera: OrbitCamera, side: int, pixel: tuple[float, float]
+) -> None:
+    """It keeps its depth in the picture."""
+    if (point := targets(session).get(side)) is not None:
+        ray, sight = camera.ray(pixel), camera.target - camera.eye
+        moved = ray.at(float((point - ray.origin) @ sight / (ray.direction @ sight)))
+        moved[1] = max(moved[1], LOWEST)
+        session.direct().reach(SIDES[side], moved)
+
+
+def draw_targets(session: Session, camera: OrbitCamera) -> None:
+    """Each has a line down to the floor, which shows its depth."""
+    pen = imgui.get_background_draw_list()
+    for side, point in targets(session).items():
+        if np.isfinite(pixels := camera.project([point, point * (1, 0, 1)])).all():
+            at, foot, colour = ImVec2(*pixels[0]), ImVec2(*pixels[1]), theme.packed(COLOURS[side])
+            pen.add_line(at, foot, theme.packed(COLOURS[side], 0.6), em(0.08))
+            pen.add_circle_filled(foot, em(0.2), colour)
+            pen.add_circle(at, em(HANDLE), theme.packed(theme.WELL), 0, em(0.34))
+            pen.add_circle(at, em(HANDLE), colour, 0, em(0.2))

@@ -2,6 +2,7 @@
 #pragma include "frame.glsl"
 
 uniform vec3 light_colour;
+uniform mat4 placement;  // scenery is built in its place, so only a thing has one
 uniform float glow;
 uniform vec4 shadow_region;  // a map's lowest x and z, and one over its width and depth
 uniform vec4 floor_region;
@@ -17,12 +18,13 @@ out vec3 v_shadow;
 out vec2 v_floor;
 
 void main() {
-    vec3 position = p3d_Vertex.xyz;
+    vec3 position = (placement * vec4(p3d_Vertex.xyz, 1.0)).xyz;
+    vec3 normal = mat3(placement) * p3d_Normal;
     gl_Position = view_projection * vec4(position, 1.0);
 
     // Light through paper comes from a wide source, so it wraps round things.
-    float facing = 0.5 + 0.5 * dot(p3d_Normal, sun);
-    vec3 light = mix(vec3(0.75, 0.71, 0.68), vec3(1.04, 1.04, 1.03), facing) + 0.03 * p3d_Normal.y;
+    float facing = 0.5 + 0.5 * dot(normal, sun);
+    vec3 light = mix(vec3(0.75, 0.71, 0.68), vec3(1.04, 1.04, 1.03), facing) + 0.03 * normal.y;
     v_colour = colour * mix(light * light_colour, vec3(1.0), glow);
     v_uv = uv;
     vec2 landing = position.xz - position.y * sun.xz / sun.y;

@@ -25,3 +25,30 @@ def test_a_target_is_dragged_and_its_tasks_are_switched_and_shown(user):
     before = np.asarray(user.window.view.screenshot(), float)[:, 400:]
     user.click("Show what they do")
     assert (np.asarray(user.window.view.screenshot(), float)[:, 400:] != before).any(2).sum() > 500
+
+
+def test_clicks_fetch_a_thing_and_put_it_down(user):
+    session = user.session
+
+    def middle():
+        return np.add(session.stage.things["bowl"].place, (0, 0.04, 0))
+
+    def is_drawn():
+        red, _, blue = user.window.view.screenshot().getpixel(user.pixel(middle()))[:3]
+        return blue > red + 30
+
+    assert is_drawn()
+    user.click(middle())
+    user.settle()
+    session.stage.step(8)
+    assert session.agent.holding == "bowl"
+    user.click((0, 0, 0.8))
+    session.stage.step(6)
+    user.wait(frames=2)
+    assert middle()[1] > 0.9 and session.agent.holding == "bowl"
+    user.click(middle())
+    user.click((-0.8, 0, 0.9))
+    session.stage.step(8)
+    session.agent.go_to(1.5, 0)
+    user.wait(4)
+    assert middle() == pytest.approx((-0.8, 0.04, 0.9), abs=0.01) and is_drawn()

@@ -7,7 +7,7 @@ from shosa.motion.ground import Obstacle
 from shosa.motion.mesh import Colour
 
 Triple = tuple[float, float, float]
-Role = Literal["floor", "ceiling", "wall", "furniture"]
+Role = Literal["floor", "ceiling", "wall", "furniture", "thing"]  # a thing can be picked up
 
 STEP_OVER = 0.02  # m; a prop whose top is lower is no obstacle
 HEADROOM = 1.9  # m; nor is one that starts higher
@@ -17,6 +17,10 @@ class Kind(NamedTuple):
     role: Role
     size: Triple  # m: the usual width, height and depth
     colour: str  # the usual colour of its main surface
+    bears: bool = False  # whether things can be put on it
+    mass: float = 0.0  # kg, of a thing of the usual size
+    round: bool = False  # whether a thing is gripped as an upright cylinder, or else as a block
+    top: float = 1.0  # the share of its height, from the top, that this takes
 
 
 KINDS = {
@@ -28,11 +32,14 @@ KINDS = {
     "fusuma": Kind("wall", (3.6, 2.9, 0.12), "#d6c4a0"),
     "tokonoma": Kind("wall", (2.7, 2.9, 0.8), "#d6c4a0"),
     "byoubu": Kind("furniture", (2.6, 1.55, 0.3), "#e2b95c"),
-    "table": Kind("furniture", (1.2, 0.33, 0.75), "#74402c"),
-    "cushion": Kind("furniture", (0.55, 0.08, 0.58), "#665585"),
+    "table": Kind("furniture", (1.2, 0.33, 0.75), "#74402c", bears=True),
+    "cushion": Kind("furniture", (0.55, 0.08, 0.58), "#665585", bears=True),
     "lantern": Kind("furniture", (0.3, 0.8, 0.3), "#ffe6b0"),
     "flowers": Kind("furniture", (0.6, 0.9, 0.3), "#f4a9b8"),
-    "box": Kind("furniture", (0.5, 0.5, 0.5), "#b08a5a"),
+    "box": Kind("furniture", (0.5, 0.5, 0.5), "#b08a5a", bears=True),
+    "bowl": Kind("thing", (0.095, 0.08, 0.095), "#3f5f86", mass=0.35, round=True),
+    "fan": Kind("thing", (0.26, 0.02, 0.028), "#e0563a", mass=0.04),
+    "tray": Kind("thing", (0.32, 0.085, 0.23), "#a8321f", mass=0.8, top=0.26),
 }
 
 
@@ -53,10 +60,15 @@ class Prop(NamedTuple):
     def role(self) -> Role:
         return KINDS[self.kind].role
 
+    @property
+    def mass(self) -> float:
+        usual = KINDS[self.kind]
+        return usual.mass * math.prod(self.size) / math.prod(usual.size)
+
     def footprint(self) -> Obstacle | None:
         """The floor that it keeps a walker from."""
         (x, y, z), (width, height, depth) = self.place, self.size
-        if self.role in ("floor", "ceiling") or y > HEADROOM or y + height < STEP_OVER:
+        if self.role in ("floor", "ceiling", "thing") or y > HEADROOM or y + height < STEP_OVER:
             return None
         back = depth / 2 if self.role == "wall" else 0.0
         x, z = x - back * math.sin(self.facing), z - back * math.cos(self.facing)

@@ -120,6 +120,7 @@ def _describe(stage: Stage) -> dict[str, object]:
         "agents": list(stage.agents),
         "gestures": [*stage.gestures, *stage.clips],
         "adverbs": stage.director.cast.troupe.library.axes,
+        "things": list(stage.things),
         "postures": list(posture_graph().posture),
         "bones": BONES,
     }

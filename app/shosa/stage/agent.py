@@ -129,6 +129,21 @@ class Agent:
         """Switch any of sensors, gravity and balance on or off."""
         self._submit(commands.SetReachTasks(self._present().name, tasks))
 
+    def grasp(self, prop: str, *, hand: str = "right") -> int:
+        """Walk to one of `stage.things`, pick it up, and carry it. Returns the action's id."""
+        return cast(int, self._submit(commands.Grasp(self._present().name, prop, hand)))
+
+    def release(self, at: Sequence[float] | Array | None = None) -> int:
+        """Put what it holds down at (x, z) or (x, y, z), or in front. Returns the action's id."""
+        place = cast(tuple[float, ...] | None, at)
+        return cast(int, self._submit(commands.Release(self._present().name, place)))
+
+    @property
+    def holding(self) -> str | None:
+        """The name of the thing in its hands."""
+        hold = self._director.cast.arms.holds.get(self._present().row)
+        return hold.thing.name if hold else None
+
     def __repr__(self) -> str:
         return f"<shosa.Agent {self.name!r}>"
 

@@ -1,7 +1,7 @@
 """The agents of a stage as rows of arrays, and the frame that moves them all."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -65,7 +65,7 @@ class Member:
 
 
 class Cast:
-    def __init__(self, ground: Ground, library: Library, props: Sequence[Prop]) -> None:
+    def __init__(self, ground: Ground, library: Library, props: Mapping[str, Prop]) -> None:
         self.members: dict[str, Member] = {}
         self.by_row: dict[int, Member] = {}
         self.troupe = Troupe(library)

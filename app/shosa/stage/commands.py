@@ -162,6 +162,24 @@ class Reach(_Command):
         self.point = values.point("point", self.point, 3)
 
 
+class Grasp(_Command):
+    agent: str
+    prop: str
+    hand: str = "right"  # for a thing that takes only one
+
+    def __post_init__(self) -> None:
+        self.hand = values.choice("hand", self.hand, SIDES)
+
+
+class Release(_Command):
+    agent: str
+    at: tuple[float, ...] | None = None  # (x, z) or (x, y, z); by default in front of the agent
+
+    def __post_init__(self) -> None:
+        if self.at is not None:
+            self.at = values.point("at", self.at, 3, 2)
+
+
 class SetReachTasks(_Command):
     agent: str
     tasks: dict[str, bool]
@@ -237,6 +255,8 @@ AgentCommand = (
     | LookAt
     | Assume
     | Reach
+    | Grasp
+    | Release
     | SetReachTasks
     | Say
     | SetListening

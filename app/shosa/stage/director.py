@@ -14,7 +14,8 @@ from shosa.stage.attention import Attention, Look
 from shosa.stage.cast import Cast, Member
 from shosa.stage.events import UNASKED, WALK, Event
 from shosa.stage.gazes import CAMERA
-from shosa.stage.hands.reaching import ARMS, Reaching
+from shosa.stage.hands.handling import Handling
+from shosa.stage.hands.reaching import Reaching
 from shosa.stage.postures import Postures
 from shosa.stage.previews import Previews
 from shosa.stage.realizer import Realizer
@@ -51,12 +52,12 @@ def character_named(name: str) -> Character:
 
 class Director:
     def __init__(self, scene: Scene, seed: int) -> None:
-        self.cast = Cast(scene.ground, built_in(), scene.props)
+        self.cast = Cast(scene.ground, built_in(), scene.named_props)
         self.time = 0.0
         self.seed, self.landmarks = seed, scene.landmarks
         self.previews, self.postures = Previews(self), Postures(self)
         self.talk, self.attention, self.realizer = Talk(self), Attention(self), Realizer(self)
-        self.reaching = Reaching(self)
+        self.reaching, self.handling = Reaching(self), Handling(self)
         self._actions = 0
         self._introductions = math.inf  # when walkers next hear of bodies that are not theirs
         self._events: list[Event] = []
@@ -68,6 +69,7 @@ class Director:
             self.previews.wake()
             self.postures.wake()
             self.reaching.wake()
+            self.handling.wake()
             self.talk.wake()
             self.realizer.wake()
             if self._introductions <= due:
@@ -78,7 +80,8 @@ class Director:
         self._introductions = self.time + INTRODUCE_EVERY if self.cast.introduce() else math.inf
 
     def _due(self) -> float:
-        due = min(self.talk.due, self.realizer.due, self.reaching.due, self._introductions)
+        due = min(self.talk.due, self.realizer.due, self._introductions)
+        due = min(due, self.reaching.due, self.handling.due)
         if self.previews.by_name or self.postures.by_name:
             return min(due, self.previews.due, self.postures.due)
         return due
@@ -145,6 +148,7 @@ class Director:
         performers = self.cast.troupe.performers
         if isinstance(command, commands.Stop | commands.Halt | commands.RemoveAgent):
             self.previews.cut(member)
+            self.handling.break_off(member)
         if isinstance(command, commands.Stop | commands.RemoveAgent):
             self.reaching.stop(member)
         match command:
@@ -160,6 +164,10 @@ class Director:
             case commands.Reach():
                 x, y, z = command.point
                 return self.reaching.reach(member, SIDES.index(command.hand), (x, y, z))
+            case commands.Grasp():
+                return self.handling.grasp(member, command.prop, SIDES.index(command.hand))
+            case commands.Release():
+                return self.handling.release(member, command.at)
             case commands.SetReachTasks():
                 self.cast.arms.switch(member.row, command.tasks, self.time)
             case commands.Say():
@@ -256,7 +264,9 @@ class Director:
             self.previews.queue(member, command, action)
         else:
             self.previews.cut(member)
-            self.reaching.stop(member, ARMS if is_clip else (), cut=True)
+            if is_clip:
+                self.reaching.stop(member, cut=True)
+                self.handling.break_off(member)
             (self.previews.start if is_clip else self.gesture)(member, command, action)
         self._actions = action
         return action
@@ -324,6 +334,7 @@ class Director:
             self._turn_toward(member, x, z, widest)
 
     def go_to(self, member: Member, command: commands.GoTo) -> int:
+        self.handling.break_off(member)
         self.previews.cut(member)
         if self._introductions <= self.time:
             self._frame(self.time)

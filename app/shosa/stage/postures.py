@@ -43,6 +43,7 @@ class Postures:
         director = self._director
         values.choice("posture", posture, posture_graph().posture)
         director.previews.cut(member)
+        director.handling.break_off(member)
         director.end_walk(member, "interrupted", director.time)
         if director.cast.walks(member) and director.cast.carriers.carried[member.row].moving:
             member.walker.halt(member.row)

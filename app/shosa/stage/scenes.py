@@ -123,15 +123,22 @@ class Scene:
     file: Path | None = field(default=None, compare=False)  # a built-in scene has none
 
     @property
-    def landmarks(self) -> dict[str, tuple[float, ...]]:
-        """The middle of each prop, by its kind; a second shoji is "shoji2"."""
+    def named_props(self) -> dict[str, Prop]:
+        """By kind; a second shoji is "shoji2"."""
         counts: Counter[str] = Counter()
-        found: dict[str, tuple[float, ...]] = {}
+        found: dict[str, Prop] = {}
         for prop in self.props:
             counts[prop.kind] += 1
-            (x, y, z), number = prop.place, counts[prop.kind]
+            found[f"{prop.kind}{counts[prop.kind] if counts[prop.kind] > 1 else ''}"] = prop
+        return found
+
+    @property
+    def landmarks(self) -> dict[str, tuple[float, ...]]:
+        """The middle of each prop."""
+        found: dict[str, tuple[float, ...]] = {}
+        for name, prop in self.named_props.items():
             middle = 0.0 if prop.role == "floor" else min(prop.size[1] / 2, EYE_LEVEL)
-            found[f"{prop.kind}{number if number > 1 else ''}"] = x, y + middle, z
+            found[name] = prop.place[0], prop.place[1] + middle, prop.place[2]
         return found
 
 

@@ -16,6 +16,7 @@ from shosa.stage.agent import Agent
 from shosa.stage.director import Director
 from shosa.stage.dubbing import Dubbing
 from shosa.stage.events import Event
+from shosa.stage.hands.things import Placement
 from shosa.stage.scenes import Scene, load_scene
 from shosa.stage.talk import Subtitle
 from shosa.stage.tape.journal import Journal, blank_tape
@@ -88,6 +89,11 @@ class Stage:
     def clips(self) -> tuple[str, ...]:
         """The whole-body clips that `play` takes."""
         return tuple(self.director.cast.clips)
+
+    @property
+    def things(self) -> dict[str, Placement]:
+        """What can be picked up: the `place` of each one's base, and its `turn` as `xyzw`."""
+        return {name: each.shown for name, each in self.director.posed_cast().arms.things.items()}
 
     def add_agent(
         self,

@@ -5,7 +5,7 @@ import math
 from imgui_bundle import ImVec2, imgui
 
 from shosa.ui import theme, widgets
-from shosa.ui.session import GAZE, Session
+from shosa.ui.session import GAZE, PUT_DOWN, Session
 from shosa.ui.theme import em
 from shosa.verbs.verb import END
 
@@ -46,6 +46,8 @@ def status_line(session: Session) -> str:
     if session.aiming:
         if (verb := session.aiming[0]) == GAZE:
             return "Click what to look at, or press Esc to cancel."
+        if verb == PUT_DOWN:
+            return "Click where to put it. Press put down again for here, or Esc to cancel."
         return f"Click a target for {verb}. Press {verb} again for no target, or Esc to cancel."
     if session.player or session.remark:
         return session.remark
@@ -55,6 +57,8 @@ def status_line(session: Session) -> str:
         return f"Queued: {', '.join(queue[:MOST_QUEUE_SHOWN])}{more}"
     if held := [each.verb.name for each in probe.performances if each.holds]:
         return f"Holding {' and '.join(held)}. Try the sliders; Esc lets go."
+    if (thing := session.agent.holding) and not session.paused:
+        return f"Carrying the {thing}. Click the table to put it there, or the floor to walk."
     return "Paused. Space resumes, and . takes one step." if session.paused else ""
 
 

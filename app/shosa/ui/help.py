@@ -27,6 +27,10 @@ CONTROLS = {
         ("With Ctrl", "Queue"),
         ("Esc", "Stop gestures, speech and scripts"),
     ),
+    "Hands": (
+        ("Click a bowl, fan or tray", "Fetch it"),
+        ("Click it again, then a place", "Put it down"),
+    ),
     "Camera": (
         ("Right drag, or Alt drag", "Orbit"),
         ("Middle drag, or add Shift", "Pan"),

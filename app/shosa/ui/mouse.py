@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from imgui_bundle import ImVec2, imgui
 
+from shosa.motion.jit import Array
 from shosa.motion.skeleton import UPPER_CHEST
 from shosa.ui import presenting, reach, theme
 from shosa.ui.session import Session
@@ -15,6 +16,7 @@ DRAG = 0.9  # em that the pointer moves before a press is a drag
 LEAD_AFTER = 0.45  # s that the button is held still before the agent follows the pointer
 LEAST_MOVE = 0.03  # m between the goals of an agent that is being led
 FURTHEST_CLICK = 60.0  # m from the camera's target; near the horizon a pixel is miles
+RAISED = 0.03  # m; a click on anything higher is on furniture, and not on the floor
 ORBIT = 0.11  # radians for each em of dragging
 ZOOM = 0.88  # for each notch of the wheel
 
@@ -73,12 +75,30 @@ class Mouse:
                 surface = other.positions[UPPER_CHEST]
             target = view.camera.ray(pixel).at(FURTHEST_CLICK) if surface is None else surface
             session.play_asked(target.tolist())
+        elif session.selected and (thing := self._thing_at(pixel)):
+            if thing == session.agent.holding:
+                session.ask_to_put_down()
+            else:
+                session.with_hands(lambda: session.direct().grasp(thing))
         elif other is not None:
             session.selected = other.name
+        elif surface is not None and session.selected and self._puts_down(surface):
+            session.direct().release(surface)
         elif surface is not None and session.selected:
             self._press = Press(pixel, self._near((float(surface[0]), float(surface[2]))))
             self._options.hint = False
             session.send(*self._press.place)
+
+    def _thing_at(self, pixel: Point) -> str | None:
+        """Unless a body is there too, and the thing is not in its hands."""
+        thing, agents = self._view.pick_thing(pixel), list(self._session.stage.agents.values())
+        body = self._view.pick_body(pixel) if thing else None
+        if body is None or (agents[body] is self._session.agent and agents[body].holding == thing):
+            return thing
+        return None
+
+    def _puts_down(self, surface: Array) -> bool:
+        return bool(self._session.agent.holding and surface[1] > RAISED)
 
     def _hold(self, press: Press, pixel: Point, dt: float) -> None:
         if press.mode == "click":

@@ -45,6 +45,10 @@ def draw_reach(session: Session) -> None:
                 session.stop()
             else:
                 session.with_hands(lambda side=side: _begin(session, side))  # type: ignore[misc]
+    if thing := session.agent.holding:
+        tip = "Then click a place. Clicking what is held does the same."
+        if widgets.button(f"put down the {thing}", -1, tip=tip, name="put down"):
+            session.ask_to_put_down()
     if session.probe.member.row not in session.stage.director.cast.arms.by_row:
         return
     width = widgets.share_of_row(len(TASK_TIPS))

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from shosa.remote.link import Link
 
 GAZE = ""  # in place of a verb, in `aiming`
+PUT_DOWN = "\n"  # likewise; no verb has such a name
 LONGEST_REMARK = 70  # characters
 FLASH = 3.0  # s that a remark is shown
 SLOW_MOTION = 0.25
@@ -268,12 +269,20 @@ class Session:
     def ask_for_gaze(self) -> None:
         self.aiming = GAZE, False, False
 
+    def ask_to_put_down(self) -> None:
+        """It waits for a place, unless it is asked for twice."""
+        waiting, self.aiming = self.aiming, (PUT_DOWN, False, False)
+        if waiting == self.aiming:
+            self.play_asked(None)
+
     def play_asked(self, target: Sequence[float] | None) -> None:
         if self.aiming:
             (verb, hold, queue), self.aiming = self.aiming, None
             with self.reporting():
                 if verb == GAZE:
                     self.direct().look_at(target)
+                elif verb == PUT_DOWN:
+                    self.direct().release(target)
                 else:
                     self.direct().play(verb, hold=hold, queue=queue, target=target)
 

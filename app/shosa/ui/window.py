@@ -108,7 +108,7 @@ class Window:
         self._centre_on((left + right) / 2, (top + bottom) / 2, seconds)
         self._traces.draw(view.camera)
         self._backend.end_frame()
-        view.draw(session.stage.bodies(), self._traces.marks())
+        view.draw(session.stage.bodies(), self._traces.marks(), session.stage.things)
         self._frames += 1
 
     def close(self) -> None:

@@ -14,6 +14,13 @@ def hit_floor(ray: Ray) -> float:
     return float(height / fall) if 0 < height < fall * FARTHEST else math.inf
 
 
+def hit_box(ray: Ray, low: np.ndarray, high: np.ndarray) -> float:
+    """For a box that is square to the axes."""
+    walls = (np.array([low, high]) - ray.origin) / np.where(ray.direction, ray.direction, 1e-12)
+    enters, leaves = walls.min(axis=0).max(), walls.max(axis=0).min()
+    return float(enters) if 0 < enters <= leaves else math.inf
+
+
 def hit_triangles(ray: Ray, corners: np.ndarray) -> float:
     """The nearest of (n, 3, 3) triangles that face the ray, by Möller and Trumbore's test."""
     first, second = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]

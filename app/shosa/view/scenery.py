@@ -13,6 +13,7 @@ from shosa.view import gpu
 from shosa.view.camera import Ray
 from shosa.view.floor_light import bake_floor_light
 from shosa.view.picking import hit_triangles
+from shosa.view.things import Things
 
 # Nearer things first, so that less is shaded and then covered.
 ORDERS = {"furniture": 20, "wall": 22, "ceiling": 24, "floor": 26}
@@ -32,7 +33,9 @@ class Scenery:
     def __init__(self, parent: p3d.NodePath, scene: Scene) -> None:
         self._root = parent.attach_new_node(scene.name)
         self._pictures: dict[Material, p3d.Texture] = {}
-        self._models = [(prop, build_prop(prop)) for prop in scene.props]
+        self._models = [(prop, build_prop(prop)) for prop in scene.props if prop.role != "thing"]
+        gpu.Uniform(self._root, "placement", (4, 4)).set(np.eye(4))
+        self.things = Things(self._root, scene)
         self._nodes = [self._attach(prop, surfaces) for prop, surfaces in self._models]
 
         baked = bake_floor_light(self._models, scene.light)

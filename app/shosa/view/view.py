@@ -1,7 +1,7 @@
 """The view: one window or offscreen picture, and all that is drawn in it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Self
 
@@ -11,6 +11,7 @@ from panda3d import core as p3d
 from PIL import Image
 
 from shosa.errors import BadValueError
+from shosa.stage.hands.things import Placement
 from shosa.stage.scenes import Backdrop, Scene, Shot, load_scene
 from shosa.view import gpu, output, picking
 from shosa.view.camera import OrbitCamera
@@ -102,7 +103,12 @@ class View:
         target, yaw, pitch, distance = self.scene.camera
         self.camera.look(target, yaw=yaw, pitch=pitch, distance=distance)
 
-    def draw(self, bodies: Sequence[Body], marks: Sequence[Mark] = ()) -> None:
+    def draw(
+        self,
+        bodies: Sequence[Body],
+        marks: Sequence[Mark] = (),
+        things: Mapping[str, Placement] | None = None,
+    ) -> None:
         """Draw one frame, and let the window take in its events."""
         camera = self.camera
         camera.size = max(self.window.get_x_size(), 1), max(self.window.get_y_size(), 1)
@@ -110,6 +116,7 @@ class View:
         self._eye.set(camera.eye)
         self._viewport.set((*camera.size, camera.pixel_size))
         self._scenery.cut_away(camera.eye)
+        self._scenery.things.place(things or {})
         self._crowd.pose(bodies)
         self._shadows.cast(bodies, np.array(self.scene.light.toward))
         self._marks.draw(marks)
@@ -148,6 +155,11 @@ class View:
         nearest = int(hits.argmin())
         seen = math.isfinite(hits[nearest]) and hits[nearest] < self._scenery_distance(pixel)
         return nearest if seen else None
+
+    def pick_thing(self, pixel: ArrayLike) -> str | None:
+        """The thing that is seen at a pixel, ignoring bodies."""
+        distance, name = self._scenery.things.hit(self.camera.ray(pixel))
+        return name if name and distance < self._scenery_distance(pixel) else None
 
     def _scenery_distance(self, pixel: ArrayLike) -> float:
         ray = self.camera.ray(pixel)

@@ -19,7 +19,7 @@ class Carriers:
     def __init__(self, ground: Ground) -> None:
         self.carried = records(0, CARRIAGE)  # as the walkers and clips write them
         self.others: dict[int, Carrier] = {}  # by row: the clip or posture that has it, if any
-        self._ground = ground
+        self.ground = ground
         self.walkers: dict[Choice, Walker] = {}
         self.warnings: dict[Choice, str] = {}  # what each one's clips lack, if anything
         self._handovers: dict[int, Handover] = {}
@@ -28,7 +28,7 @@ class Carriers:
         if choice not in self.walkers:
             way = prepare(choice)
             self.warnings[choice] = str(way.facts.get("warning", ""))
-            self.walkers[choice] = way.walker(self._ground)
+            self.walkers[choice] = way.walker(self.ground)
             self.walkers[choice].advance(time, self.carried)
         return self.walkers[choice]
 
@@ -62,7 +62,7 @@ class Carriers:
 
     def _look_ahead(self, row: int, walker: Walker, time: float) -> Array:
         """A copy of its carrier is run on, since past frames would depend on the step size."""
-        carrier = copy.deepcopy(self.others.get(row, walker), {id(self._ground): self._ground})
+        carrier = copy.deepcopy(self.others.get(row, walker), {id(self.ground): self.ground})
         carriages, seen = self.carried.copy(), records(3, CARRIAGE)
         for index in range(3):
             carrier.advance(time + index * INSTANT, carriages)
@@ -72,7 +72,7 @@ class Carriers:
         return seen
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Carriers":
-        memo[id(self._ground)] = self._ground
+        memo[id(self.ground)] = self.ground
         twin = copy.copy(self)
         vars(twin).update(copy.deepcopy(vars(self), memo))
         return twin

@@ -227,3 +227,17 @@ def test_an_empty_stage_has_a_picture_but_no_motion(tmp_path):
     assert Image.open(tmp_path / "a.gif").n_frames == 1
     with pytest.raises(ShosaError, match="no agent"):
         export(Request(empty, tmp_path / "a.glb"))
+
+
+def test_a_picture_shows_a_thing_where_it_has_been_put(tmp_path):
+    scene = tmp_path / "scene.toml"
+    scene.write_text('format = 1\n[[prop]]\nkind = "tray"\nat = [0, 0.5]\ncolour = "#00ff00"')
+    with shosa.Stage(scene, record=tmp_path / "a.shosa") as stage:
+        stage.add_agent("hana").grasp("tray")
+        stage.step(4)
+    rows = []
+    for at in (0, 4):
+        export(Request(tmp_path / "a.shosa", tmp_path / f"{at}.png", at=at, size=(640, 360)))
+        red, green, _ = np.moveaxis(pixels(tmp_path / f"{at}.png"), -1, 0)
+        rows.append(np.nonzero(green > red + 100)[0].mean())
+    assert rows[1] < rows[0] - 60

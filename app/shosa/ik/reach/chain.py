@@ -87,7 +87,8 @@ CHAIN = record_type(
     bias=(np.float64, FREEDOMS),  # where each freedom rests
     # The unknowns, and what follows from them.
     x=(np.float64, FREEDOMS),
-    mixed=(np.float64, FREEDOMS),
+    mixed=(np.float64, (3, FREEDOMS)),
+    sinking=(np.float64, (SPINE, 3)),  # the hips' place, and the legs' angles
     local=(np.float64, (BONE_COUNT, 4)),
     positions=(np.float64, (BONE_COUNT, 3)),
     orientations=(np.float64, (BONE_COUNT, 4)),

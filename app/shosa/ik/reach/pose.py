@@ -20,7 +20,16 @@ from shosa.motion import kinematics, quat, smooth, vec
 from shosa.motion.angles import from_rotation, to_rotation
 from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.motion.quat import Quat
-from shosa.motion.skeleton import BONE_COUNT, HAND, HEAD, HIPS, LOWER_ARM, SPINE, UPPER_ARM
+from shosa.motion.skeleton import (
+    BONE_COUNT,
+    HAND,
+    HEAD,
+    HIPS,
+    LOWER_ARM,
+    SHOULDER,
+    SPINE,
+    UPPER_ARM,
+)
 from shosa.motion.vec import Vec3
 
 FINGER_BONES = 15
@@ -28,7 +37,7 @@ OPEN_TWIST = 0.75  # radians that a hand which holds nothing is turned palm down
 HEAD_UP = 0.33  # of the trunk's bend, that the head takes back
 IDLE_ARM = (0.4, 0.55)  # how far a free arm comes forward and folds, for each radian of that bend
 SOFT_KNEES = (4.0, 0.08)  # the hips sink by the squares of their sway and twist, so no knee locks
-SETTLING = 0.2  # of the weight, over which the legs are handed to their second planting
+SETTLING = 0.1  # of the weight, over which the legs are handed to their second planting
 
 
 @jitable
@@ -76,40 +85,74 @@ def _turn_arm(chain: Record, side: int) -> None:
 
 @jitable
 def _mix_solutions(chain: Record, build: Record, blocks: Array) -> None:
-    """The trunk is blended between its answers for the left, the right and both."""
+    """Blend the answers for the left arm, the right and both.
+
+    The rows of `mixed` are the blend as if the left had its full weight, the right, and as it is.
+    """
+    mixed, weights = chain.mixed, chain.weights
     for i in range(FREEDOMS):
-        chain.mixed[i] = 0.0
+        mixed[0, i] = mixed[1, i] = mixed[2, i] = 0.0
     for arms in range(1, 4):
-        share = 1.0
-        for side in range(2):
-            chain.active[side] = arms >> side & 1
-            share *= chain.weights[side] if chain.active[side] else 1 - chain.weights[side]
-        if share != 0:
-            solver.solve(chain, build, blocks)
-            for i in range(FREEDOMS):
-                if i < TRUNK_FREEDOMS or chain.active[int(i >= SHRUG[1])]:
-                    chain.mixed[i] += share * chain.x[i]
-    for i in range(FREEDOMS):
-        chain.x[i] = chain.mixed[i]
-    chain.x[1] -= SOFT_KNEES[0] * chain.x[0] ** 2 + SOFT_KNEES[1] * chain.x[HIP_TWIST] ** 2
-    for side in range(2):
-        chain.bias[LIFT[side]] *= chain.weights[side]
-        if chain.weights[side] != 0:  # the elbow is blended later, with the rest of the arm
-            chain.x[SWIVEL[side]] /= chain.weights[side]
+        chain.active[0], chain.active[1] = arms & 1, arms >> 1
+        left = weights[0] if chain.active[0] else 1 - weights[0]
+        right = weights[1] if chain.active[1] else 1 - weights[1]
+        if left == 0 or right == 0:
+            continue
+        solver.solve(chain, build, blocks)
+        chain.x[1] -= SOFT_KNEES[0] * chain.x[0] ** 2 + SOFT_KNEES[1] * chain.x[HIP_TWIST] ** 2
+        for i in range(FREEDOMS):
+            if i < TRUNK_FREEDOMS or chain.active[int(i >= SHRUG[1])]:
+                mixed[0, i] += chain.active[0] * right * chain.x[i]
+                mixed[1, i] += chain.active[1] * left * chain.x[i]
+                mixed[2, i] += left * right * chain.x[i]
 
 
 @jitable
-def _replant(chain: Record, carriage: Record) -> None:
+def _lean(chain: Record) -> None:
+    """Pose the trunk as it is blended. An aim moves with its collarbone from where that would be
+    at full weight, or an arm that is fading in would snap straight for a trunk that lags."""
+    for mix in range(3):
+        if mix == 2:
+            for side in range(2):
+                chain.bias[LIFT[side]] *= chain.weights[side]
+        elif chain.weights[mix] == 0:
+            continue
+        for i in range(FREEDOMS):
+            chain.x[i] = chain.mixed[mix, i]
+        place_trunk(chain)
+        for side in range(2):
+            origin, aim = vec.load(chain.positions, SHOULDER[side]), vec.load(chain.aims, side)
+            frame = quat.load(chain.orientations, SHOULDER[side])
+            if mix == side:
+                vec.store(chain.aims, side, quat.rotate(quat.inverse(frame), vec.sub(aim, origin)))
+            elif mix == 2 and chain.weights[side] != 0:
+                vec.store(chain.aims, side, vec.add(origin, quat.rotate(frame, aim)))
+                chain.x[SWIVEL[side]] = chain.mixed[side, SWIVEL[side]]
+
+
+@jitable
+def _note_sinking(chain: Record, carriage: Record) -> None:
     """Planting a planted body sinks it by a hair, which must not set in as a jump."""
-    local, placed, root = chain.local, chain.positions, int(HIPS)
-    height = placed[root, 1]
+    plant_feet(chain.offsets, carriage, chain.local, chain.positions, chain.orientations)
+    chain.sinking[HIPS, 1] = chain.positions[HIPS, 1] - chain.stance[HIPS, 1]
+    for bone in range(HIPS + 1, SPINE):
+        sunk = from_rotation(bone, quat.load(chain.local, bone))
+        vec.store(
+            chain.sinking, bone, vec.sub(sunk, from_rotation(bone, quat.load(chain.given, bone)))
+        )
+
+
+@jitable
+def _replant(chain: Record, carriage: Record, undone: float) -> None:
+    """Stand the legs under the moved hips, with that share of the sinking taken back."""
+    local, placed = chain.local, chain.positions
     plant_feet(chain.offsets, carriage, local, placed, chain.orientations)
-    kept = 1 - smooth.ease(1 - (1 - chain.weights[0]) * (1 - chain.weights[1]), 0.0, SETTLING)
-    if kept != 0:
-        placed[root, 1] += (height - placed[root, 1]) * kept
-        for bone in range(root + 1, SPINE):
-            _toward(local, bone, from_rotation(bone, quat.load(chain.given, bone)), kept)
-    kinematics.forward(chain.offsets, local, root + 1, BONE_COUNT, placed, chain.orientations)
+    if undone != 0:
+        placed[HIPS, 1] -= undone * chain.sinking[HIPS, 1]
+        for bone in range(HIPS + 1, SPINE):
+            own = from_rotation(bone, quat.load(local, bone))
+            _toward(local, bone, vec.sub(own, vec.load(chain.sinking, bone)), undone)
+    kinematics.forward(chain.offsets, local, HIPS + 1, BONE_COUNT, placed, chain.orientations)
 
 
 @kernel
@@ -135,9 +178,12 @@ def reach(
     for side in range(2):
         if chain.weights[side] != 0:
             solver.take_aim(chain, build, side)
+    undone = smooth.ease(1 - (1 - chain.weights[0]) * (1 - chain.weights[1]), SETTLING, 0.0)
+    if undone != 0:
+        _note_sinking(chain, carriage)
     _mix_solutions(chain, build, blocks)
-    place_trunk(chain)
-    _replant(chain, carriage)
+    _lean(chain)
+    _replant(chain, carriage, undone)
 
     local, bent = chain.local, chain.x[HIP_BEND] + chain.x[BEND]
     head = quat.mul(quat.exp((-HEAD_UP * bent, 0.0, 0.0)), quat.load(local, int(HEAD)))

@@ -18,7 +18,7 @@ SENSING, GRAVITY, BALANCE = range(3)
 STRETCH = (0.955, 0.02)  # of an arm's length: where the trunk must help, and over what range
 STRETCH_STIFFNESS = 30_000.0
 MOST_PULL = 300.0  # toward a goal that is out of reach
-COMFORT, COMFORT_STIFFNESS = (0.88, 0.12), 45.0  # where it begins to
+COMFORT, COMFORT_STIFFNESS = (0.91, 0.16), 420.0  # where it begins to
 FACING, FACING_STIFFNESS = (0.05, 0.3), 9.0  # the cosine from the easy way, at which it turns
 FACING_SHARE = 0.5  # of the pull, so that the trunk never turns its back to get nearer
 STOOP = (0.1, 1.3, 1.0)  # for aims so many arms below the hips, they bend so many radians forward
@@ -55,7 +55,7 @@ def bring_shoulder(chain: Record, side: int, along: Vec3, distance: float, lengt
     yields = 1 / math.sqrt(1 + (force / MOST_PULL) ** 2)
     force, stiffness = force * yields, STRETCH_STIFFNESS * yields * smooth.ease(over, -soft, soft)
     over, soft = min(distance, 2 * length) - COMFORT[0] * length, COMFORT[1] * length
-    force += COMFORT_STIFFNESS * (smooth.ramp(over, soft) - smooth.ramp(over - 3 * soft, soft))
+    force += COMFORT_STIFFNESS * (smooth.ramp(over, soft) - smooth.ramp(over - 2 * soft, soft))
     _slopes_along(chain, chain.socket, vec.scale(along, -1.0))
     _add_row(chain, force, stiffness + COMFORT_STIFFNESS * smooth.ease(over, -soft, soft))
 

@@ -1,6 +1,6 @@
 """Says each frame where the hands in use should be, and has the solver take them there."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -16,14 +16,16 @@ from shosa.motion.angles import MIRROR_SIGNS
 from shosa.motion.channels import ANGLES
 from shosa.motion.jit import Array, records
 from shosa.motion.quat import Quat
-from shosa.motion.skeleton import BONE_COUNT
+from shosa.motion.skeleton import BONE_COUNT, HAND
 from shosa.motion.vec import Vec3
 from shosa.stage.hands.fades import Fades
+from shosa.stage.hands.things import things_among
 from shosa.verbs.key_poses import body_file, finger_angles
 from shosa.walkers.protocol import CARRIAGE
 
 if TYPE_CHECKING:
     from shosa.stage.cast import Cast
+    from shosa.stage.hands.holding import Hold
 
 OPEN_HAND = "soft"
 SWITCHING = 0.8  # s over which a lesser task comes or goes
@@ -80,9 +82,11 @@ def block_of(prop: Prop) -> tuple[float, ...] | None:
 
 
 class Arms:
-    def __init__(self, props: Sequence[Prop]) -> None:
+    def __init__(self, props: Mapping[str, Prop]) -> None:
+        self.props, self.things = tuple(props.values()), things_among(props)
+        self.holds: dict[int, Hold] = {}  # by row, while a thing is in the hands
         self.by_row: dict[int, Pair] = {}  # of those whose hands are in use
-        self.blocks = np.array([b for b in map(block_of, props) if b]).reshape(-1, 7)
+        self.blocks = np.array([b for b in map(block_of, self.props) if b]).reshape(-1, 7)
         self._switches: dict[int, Fades[tuple[bool, ...]]] = {}
 
     def lead(self, cast: "Cast", row: int, side: int, aim: Aim | None, *when: float) -> None:
@@ -102,10 +106,20 @@ class Arms:
         self._switches.setdefault(row, Fades(ALL_ON)).go(switches, time, SWITCHING)
 
     def remove(self, row: int) -> None:
+        """What it held is back where it last lay."""
+        if hold := self.holds.pop(row, None):
+            hold.thing.lay(hold.thing.home)
+            hold.thing.user = None
         self.by_row.pop(row, None)
         self._switches.pop(row, None)
 
+    def misses(self, cast: "Cast", row: int, hold: "Hold") -> Array:
+        """(hands, 3) how far each wrist is from its grip."""
+        return np.array([cast.positions[row, HAND[s]] - hold.closed(s).wrist for s in hold.grips])
+
     def pose(self, cast: "Cast", time: float) -> None:
+        for hold in self.holds.values():
+            hold.thing.move(cast, time)
         for row, pair in list(self.by_row.items()):
             if all(aims.latest is None and aims.settled(time) for aims in pair.aims):
                 del self.by_row[row]
@@ -119,6 +133,9 @@ class Arms:
                 body = cast.rotations[row], cast.positions[row], cast.orientations[row]
                 carriage, channels = cast.carriages[row : row + 1], cast.troupe.rows[row]
                 pose.reach(pair.chain, pair.build, self.blocks, carriage, channels, *body)
+        for row, hold in self.holds.items():  # a thing stays in hands that fall short
+            x, y, z = (hold.thing.led.place + self.misses(cast, row, hold).mean(axis=0)).tolist()
+            hold.thing.shown = hold.thing.led._replace(place=(x, y, z))
 
 
 def _ask(chain: Array, side: int, goals: list[tuple[float, HandGoal]]) -> None:

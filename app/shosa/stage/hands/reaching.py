@@ -37,6 +37,8 @@ class Reaching:
 
     def reach(self, member: Member, side: int, point: Vec3) -> int:
         director, cast = self._director, self._director.posed_cast()
+        director.handling.check_free(member, side)
+        director.handling.break_off(member)
         distance = math.dist(cast.positions[member.row, HAND[side]], point)
         seconds = min(SECONDS[0] + PACE * math.sqrt(distance), SECONDS[1])
         self.free(member, [side])

@@ -44,7 +44,7 @@ class Pictures:
         marks: list[Mark] = [Goal(goal[:2], goal[2]) for goal in goals if goal and not scripted]
         if reading and reading.agent in recording.agents and len(recording.agents) > 1:
             marks.append(Ring(recording.agents[reading.agent].positions[HIPS, ::2]))
-        view.draw(recording.bodies(), marks)
+        view.draw(recording.bodies(), marks, recording.stage.things)
         picture = view.screenshot()
         if reading:
             rcc_panel.draw_panel(picture, reading)

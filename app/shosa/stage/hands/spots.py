@@ -1,0 +1,87 @@
+"""Where a thing can be put, and where to stand to get at it."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from shosa.errors import BadValueError
+from shosa.figures.props import KINDS, Prop
+from shosa.motion.ground import Ground, Obstacle
+from shosa.motion.jit import Array
+from shosa.motion.vec import Vec3
+from shosa.walkers.routes import BODY_RADIUS
+
+AHEAD = np.linspace(0.8, 1.7, 19)  # arms' lengths from the thing, at which an agent may stand
+BEARINGS = np.linspace(-math.pi, math.pi, 36, endpoint=False)
+ROOM = BODY_RADIUS + 0.01  # m
+ASKEW = 0.55  # radians that a thing with a long side may lie from square to the agent
+AT_HAND = ((0.55, 1.3), 0.45)  # arms' lengths ahead, and aside, within which it need not walk
+COSTS = (1.0, 0.05, 0.5)  # of each arm's length ahead, each metre of the way, each radian askew
+HEAD_ROOM = 0.05  # m above a point, within which a surface still counts as under it
+
+
+class Spot(NamedTuple):
+    x: float
+    z: float
+    facing: float
+
+
+class Approach(NamedTuple):
+    """A thing's place, and how an agent wants to have it."""
+
+    x: float
+    z: float
+    arm: float  # m
+    aside: float  # m to its left
+    square: float | None  # a facing, or its opposite, that suits the thing's long side
+
+    def askew(self, facings: Array) -> Array:
+        turned = 0 * facings if self.square is None else facings - self.square
+        return np.asarray(np.abs((turned + math.pi / 2) % math.pi - math.pi / 2))
+
+    def is_at_hand(self, here: Spot) -> bool:
+        aside, ahead = _within(Obstacle(here.x, here.z, 0, 0, here.facing), self.x, self.z)
+        (least, most), widest = AT_HAND
+        near = least <= ahead / self.arm <= most and abs(aside - self.aside) <= widest * self.arm
+        return bool(near and self.askew(np.array(here.facing)) <= ASKEW)
+
+    def spot(self, here: Spot, ground: Ground, others: Iterable[Spot]) -> Spot | None:
+        """The best free place to stand, for an agent that is now `here`."""
+        ahead, facings = (grid.ravel() for grid in np.meshgrid(AHEAD, BEARINGS))
+        sine, cosine = np.sin(facings), np.cos(facings)
+        x = self.x - ahead * self.arm * sine - self.aside * cosine
+        z = self.z - ahead * self.arm * cosine + self.aside * sine
+        free = self.askew(facings) <= ASKEW
+        for each in ground.obstacles:
+            across, along = np.abs(_within(each, x, z))
+            outside = np.maximum([across - each.half_width, along - each.half_depth], 0)
+            free &= np.hypot(*outside) >= ROOM
+        for other in others:
+            free &= np.hypot(x - other.x, z - other.z) >= 2 * ROOM
+        if walls := ground.bounds:
+            inside = [x - walls.low_x, walls.high_x - x, z - walls.low_z, walls.high_z - z]
+            free &= np.min(inside, axis=0) >= ROOM
+        costs = COSTS @ np.array([ahead, np.hypot(x - here.x, z - here.z), self.askew(facings)])
+        best = np.where(free, costs, np.inf).argmin()
+        return Spot(float(x[best]), float(z[best]), float(facings[best])) if free.any() else None
+
+
+def _within(frame: Obstacle, x: Array | float, z: Array | float) -> Array:
+    """Across and along a rectangle, from its middle."""
+    sine, cosine, x, z = math.sin(frame.facing), math.cos(frame.facing), x - frame.x, z - frame.z
+    return np.array([x * cosine - z * sine, x * sine + z * cosine])
+
+
+def resting_place(at: Sequence[float], props: Iterable[Prop]) -> Vec3:
+    """On the highest top at (x, z), or the highest under (x, y, z); or else on the floor."""
+    x, z, most, height = at[0], at[-1], at[1] + HEAD_ROOM if len(at) == 3 else math.inf, 0.0
+    for prop in props:
+        if (under := prop.footprint()) and prop.place[1] < most:
+            across, along = np.abs(_within(under, x, z))
+            if across <= under.half_width and along <= under.half_depth:
+                if not KINDS[prop.kind].bears:
+                    raise BadValueError(f"nothing can be put on the {prop.kind}; choose elsewhere")
+                height = max(height, prop.place[1] + prop.size[1])
+    return x, height, z

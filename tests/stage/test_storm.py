@@ -1,5 +1,7 @@
 """Random commands of many kinds at once, which must leave sound poses and replay exactly."""
 
+import contextlib
+
 import numpy as np
 import pytest
 
@@ -15,6 +17,14 @@ def orders(stage, agent, clip, rng):
     def pick(choices):
         return choices[rng.integers(len(choices))]
 
+    def handle():
+        with contextlib.suppress(shosa.ShosaError):  # as when another has it
+            agent.release(point[::2]) if agent.holding else agent.grasp(pick(list(stage.things)))
+
+    def reach():
+        with contextlib.suppress(shosa.ShosaError):  # as when that hand is full
+            agent.reach(pick(("left", "right")), agent.positions[HIPS] + point / 3)
+
     point, others = rng.uniform(-3, 3, 3), [name for name in stage.agents if name != agent.name]
     manner = {"hold": pick((True, False)), "queue": pick((True, False))}
     return (
@@ -25,6 +35,8 @@ def orders(stage, agent, clip, rng):
         lambda: agent.set_walker(pick(WALKERS)),
         lambda: agent.look_at(pick((None, "camera", point, *others))),
         lambda: agent.set_adverbs(mood=point[0] / 2, speed=point[1] / 3),
+        handle,
+        reach,
         lambda: agent.say("Well, that is a long story."),
         lambda: pick((agent.halt, agent.stop))(),
         lambda: pick((agent.halt, agent.stop, lambda: stage.remove_agent(agent.name)))(),

@@ -44,12 +44,12 @@ def draw_feeling(session: Session, room: float) -> None:
     _emotions(session)
     imgui.separator()
     draw_bearing(session)
-    draw_reach(session)
     idle = session.probe.idle
     tip = "How much the agent breathes, sways, blinks and glances. Right-click for 1."
     if (moved := _slider("idle", idle, (0.0, MOST_IDLE, 1.0), "%.2f", tip)) != idle:
         session.direct().set_idle(moved)
         session.options.idle = moved
+    draw_reach(session)
 
 
 def _agents(session: Session) -> None:

@@ -172,8 +172,10 @@ def reach(
         vec.store(chain.offsets, bone, vec.load(build.offsets, bone))
         quat.store(chain.given, bone, quat.load(rotations, bone))
         vec.store(chain.stance, bone, vec.load(positions, bone))
-    chain.heading, chain.afoot = carriage.heading, (1 - carriage.rooted) * (1 - carriage.moving)
-    solver.set_ranges(chain, row, build.stature, carriage.moving)
+    moving = smooth.ease(carriage.moving, 0.0, 1.0)  # a handover's splice may overshoot
+    chain.heading = carriage.heading
+    chain.afoot = smooth.ease(carriage.rooted, 1.0, 0.0) * (1 - moving)
+    solver.set_ranges(chain, row, build.stature, moving)
     place_trunk(chain)
     for side in range(2):
         if chain.weights[side] != 0:

@@ -81,7 +81,8 @@ class Director:
 
     def _due(self) -> float:
         due = min(self.talk.due, self.realizer.due, self._introductions)
-        due = min(due, self.reaching.due, self.handling.due)
+        if self.reaching.due < due or self.handling.due < due:
+            due = min(self.reaching.due, self.handling.due)
         if self.previews.by_name or self.postures.by_name:
             return min(due, self.previews.due, self.postures.due)
         return due

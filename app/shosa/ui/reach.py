@@ -15,6 +15,7 @@ from shosa.ui.theme import em
 from shosa.view import OrbitCamera
 
 FIRST_TARGET = (0.15, -0.25, 0.75)  # arms' lengths out, up and ahead of the shoulder
+WIDTH = 15.0  # em
 HANDLE = 0.75  # em, its radius
 LOWEST = 0.05  # m
 COLOURS = (theme.SKY, theme.GOLD)
@@ -45,12 +46,20 @@ def draw_reach(session: Session) -> None:
                 session.stop()
             else:
                 session.with_hands(lambda side=side: _begin(session, side))  # type: ignore[misc]
+
+
+def draw_hands(session: Session, right: float, bottom: float) -> None:
+    """A panel that is there while the selected agent's hands are in use."""
+    if session.probe.member.row in session.stage.director.cast.arms.by_row:
+        with widgets.panel("hands", (right, bottom), (em(WIDTH), 0), (1, 1)):
+            _hands(session)
+
+
+def _hands(session: Session) -> None:
     if thing := session.agent.holding:
         tip = "Then click a place. Clicking what is held does the same."
         if widgets.button(f"put down the {thing}", -1, tip=tip, name="put down"):
             session.ask_to_put_down()
-    if session.probe.member.row not in session.stage.director.cast.arms.by_row:
-        return
     width = widgets.share_of_row(len(TASK_TIPS))
     for index, (task, on) in enumerate(session.agent.reach_tasks.items()):
         if index:

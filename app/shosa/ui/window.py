@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 from shosa.motion.skeleton import HIPS
 from shosa.stage.filming import Dolly
 from shosa.stage.scenes import Shot
-from shosa.ui import feeling, gestures, help, presenting, theme, widgets
+from shosa.ui import feeling, gestures, help, presenting, reach, theme, widgets
 from shosa.ui.backend import Backend
 from shosa.ui.debug import overlay
 from shosa.ui.keys import read_keys
@@ -210,6 +210,7 @@ class Window:
                 "feeling", (left, top), (em(feeling.WIDTH), 0), tallest=bottom - top
             ):
                 feeling.draw_feeling(session, bottom - top)
+            reach.draw_hands(session, right, bottom)
         return left + em(feeling.WIDTH) + margin, right, bottom
 
     def _open_tool(self) -> "Maker | Lab | Editor | None":

@@ -48,7 +48,7 @@ RAISED_LIFT = 0.3  # radians of the collarbone, for a goal overhead
 WALKING_RANGE = 0.15  # of the trunk's, that is left while it walks
 MIDDLE = (0.65, -0.15, 0.745)  # of the directions in which a left arm can reach
 ROUND, FURTHEST_BEHIND = (
-    (0.0, -0.5),
+    (-0.22, -0.6),
     1.6,
 )  # cosines from that, over which an aim is drawn in; trunks
 GIVING_UP = (-0.3, -0.85)  # and over which it is given up, for a place beside the body

@@ -70,6 +70,14 @@ def test_a_command_gets_its_action_and_then_its_events_and_poses(client):
     assert first["time"] < second["time"] and len(first["agents"]["hana"]["rotations"]) == 55
 
 
+def test_the_hands_take_commands(client):
+    ask(client, {"do": "set-reach-tasks", "agent": "hana", "tasks": {"gravity": False}})
+    ask(client, {"do": "reach", "agent": "hana", "hand": "left", "point": [0.2, 1.0, 0.3]})
+    assert [receive(client, "event")["kind"] for _ in range(2)] == ["started", "reached"]
+    assert "nothing to" in ask(client, {"do": "grasp", "agent": "hana", "prop": "bowl"})["error"]
+    assert "holds nothing" in ask(client, {"do": "release", "agent": "hana"})["error"]
+
+
 def test_each_bad_message_gets_an_error_and_the_stage_goes_on(client, stage, tmp_path):
     for message, cause in (
         ("{", "neither JSON nor BML"),

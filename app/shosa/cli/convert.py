@@ -36,7 +36,7 @@ def convert(
     with output.working(f"Converting {source.name}"):
         from shosa.cache import replacing
         from shosa.formats.clips import read_motion, takes_of
-        from shosa.stage.director import character_named
+        from shosa.stage.characters import character_named
 
         overrides = options.overrides_for(source, mapping, up, scale, fps, asf)
         performer = character_named(character)

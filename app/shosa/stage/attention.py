@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from shosa.stage.aiming import look_at
 from shosa.stage.cast import Member
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Attention:
         self._by_name: dict[str, Interests] = {}
 
     def choose(self, member: Member, look: Look) -> None:
-        self._director.look_at(member, look)  # which refuses a bad target
+        look_at(self._director, member, *look)  # which refuses a bad target
         own = self._of(member)
         own.glances, own.chosen, own.shown = [], look, look
         self._show(member)
@@ -99,4 +100,4 @@ class Attention:
             look = Look(own.speaker, widest=math.inf)
         if look != own.shown:
             own.shown = look
-            self._director.look_at(member, look)
+            look_at(self._director, member, *look)

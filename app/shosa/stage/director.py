@@ -6,14 +6,13 @@ from pathlib import Path
 
 from shosa.errors import BadValueError
 from shosa.figures.characters import CHARACTERS
-from shosa.ik import gaze
-from shosa.motion.character import Character
-from shosa.motion.skeleton import HIPS, SIDES, UPPER_CHEST
+from shosa.motion.skeleton import SIDES
 from shosa.stage import commands, values
+from shosa.stage.aiming import WIDEST_AIM, WIDEST_SCRIPTED_AIM, take_aim
 from shosa.stage.attention import Attention, Look
 from shosa.stage.cast import Cast, Member
+from shosa.stage.characters import DEFAULT_CHARACTER, character_named
 from shosa.stage.events import UNASKED, WALK, Event
-from shosa.stage.gazes import CAMERA
 from shosa.stage.hands.handling import Handling
 from shosa.stage.hands.reaching import Reaching
 from shosa.stage.postures import Postures
@@ -31,23 +30,8 @@ from shosa.verbs.troupe import NO_TARGET, Cue
 from shosa.walkers.choice import choose
 
 MOST_AGENTS = 10_000
-DEFAULT_CHARACTER = "hana"
 INTRODUCE_EVERY = 0.25  # s
-NEAREST_TARGET = 0.3  # m; a target's distance is taken as no less, to scale it by
-WIDEST_AIM = math.radians(80)  # for a target further round than this, a standing agent turns
-WIDEST_SCRIPTED_AIM = math.radians(120)  # a presenter would rather keep facing the audience
-EASY_AIM = math.radians(30)  # until the target is this far round
-SIDEWAYS = math.radians(85)  # or for a presenter, this far
 USUAL = Manner()
-
-
-def character_named(name: str) -> Character:
-    """A built-in's name, or else a file's."""
-    if isinstance(name, str) and Path(name).suffix:
-        from shosa.formats.characters import load_character  # the readers are slow to import
-
-        return load_character(Path(name))
-    return CHARACTERS[values.choice("character", name, CHARACTERS)]
 
 
 class Director:
@@ -283,7 +267,7 @@ class Director:
             widest = (
                 math.inf if command.queue else WIDEST_SCRIPTED_AIM if manner.knots else WIDEST_AIM
             )
-            target, bearing = self._take_aim(member, command.target, widest)
+            target, bearing = take_aim(self, member, command.target, widest)
             hand = hand or ("left-arm" if bearing > 0 else "right-arm")
         if hand and hand not in library.verbs[index].parts:
             index = mirror_image
@@ -291,48 +275,6 @@ class Director:
             self.reaching.stop(member, library.verbs[index].parts, cut=True)
         troupe.request(member.row, index, action, command.hold, target, manner)
         self.order(member, state.PLAY_LATER if command.queue else state.PLAY_NOW)
-
-    def _take_aim(
-        self, member: Member, point: tuple[float, ...], widest: float
-    ) -> tuple[tuple[float, ...], float]:
-        """The target as a homogeneous point, and its bearing, which is positive on the left."""
-        x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
-        bearing = self._turn_toward(member, x, z, widest)
-        here_x, height, here_z = self.cast.carriages[member.row].hips.tolist()
-        rest = member.character.skeleton.rest
-        chest = here_x, height + rest[UPPER_CHEST, 1] - rest[HIPS, 1], here_z
-        distance = max(math.dist((x, y, z), chest), NEAREST_TARGET)
-        return (x / distance, y / distance, z / distance, 1 / distance), bearing
-
-    def _turn_toward(self, member: Member, x: float, z: float, widest: float) -> float:
-        """Returns a place's bearing. An agent that only stands turns, if that is past `widest`."""
-        carriage = self.posed_cast().carriages[member.row]
-        here_x, _, here_z = carriage.hips.tolist()
-        heading = math.atan2(x - here_x, z - here_z)
-        bearing = math.remainder(heading - carriage.heading, math.tau)
-        free = member.walk is None and self.cast.walks(member)
-        if free and member.name not in self.postures.by_name and abs(bearing) > widest:
-            easy = SIDEWAYS if widest == WIDEST_SCRIPTED_AIM else EASY_AIM
-            facing = heading - math.copysign(easy, bearing)
-            member.walker.go_to(member.row, here_x, here_z, facing)
-        return bearing
-
-    def look_at(self, member: Member, look: Look) -> None:
-        target, influence, widest = look
-        cast, what = self.posed_cast(), gaze.NOTHING
-        point: tuple[float, ...] = (0.0, 0.0)
-        if isinstance(target, tuple):
-            what, point = gaze.POINT, target
-        elif target == CAMERA and target not in cast.members:
-            what, point = gaze.VIEWER, cast.gazes.viewer
-        elif target is not None:
-            others = [CAMERA, *(name for name in cast.members if name != member.name)]
-            what = cast.members[values.choice("thing to look at", target, others)].row
-            point = tuple(cast.carriages[what].hips.tolist())
-        x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
-        cast.gazes.shift(member.row, what, (x, y, z), gaze.INFLUENCES.index(influence), self.time)
-        if target is not None and influence == gaze.INFLUENCES[-1]:
-            self._turn_toward(member, x, z, widest)
 
     def go_to(self, member: Member, command: commands.GoTo) -> int:
         self.handling.break_off(member)

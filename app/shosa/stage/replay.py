@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from shosa.errors import ShosaError
 from shosa.motion.character import Character
 from shosa.stage import commands
-from shosa.stage.director import DEFAULT_CHARACTER, Director, character_named
+from shosa.stage.characters import DEFAULT_CHARACTER, character_named
+from shosa.stage.director import Director
 from shosa.stage.events import Event
 from shosa.stage.scenes import Scene
 from shosa.stage.tape import poses

@@ -11,7 +11,7 @@ from panda3d import core as p3d
 
 from shosa.measures import score_log
 from shosa.scripts import voices
-from shosa.stage.director import character_named
+from shosa.stage.characters import character_named
 from shosa.stage.scenes import load_scene, scene_names
 from shosa.stage.staging import load_script
 from shosa.stage.tape.reader import read_tape

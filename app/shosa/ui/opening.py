@@ -8,7 +8,7 @@ from shosa.errors import FileError, ShosaError
 from shosa.formats.toml_file import top_keys
 from shosa.paths import stamp
 from shosa.stage import staging
-from shosa.stage.director import character_named
+from shosa.stage.characters import character_named
 from shosa.ui.session import Notice, Session
 from shosa.verbs.files import files_of_verb, read_verb
 

@@ -1,0 +1,69 @@
+"""Aims an agent's arm or gaze, and turns it on the spot where they would not reach round."""
+
+import math
+from typing import TYPE_CHECKING
+
+from shosa.ik import gaze
+from shosa.motion.skeleton import HIPS, UPPER_CHEST
+from shosa.stage import values
+from shosa.stage.cast import Member
+from shosa.stage.gazes import CAMERA
+
+if TYPE_CHECKING:
+    from shosa.stage.director import Director
+
+NEAREST_TARGET = 0.3  # m; a target's distance is taken as no less, to scale it by
+WIDEST_AIM = math.radians(80)  # for a target further round than this, a standing agent turns
+WIDEST_SCRIPTED_AIM = math.radians(120)  # a presenter would rather keep facing the audience
+EASY_AIM = math.radians(30)  # until the target is this far round
+SIDEWAYS = math.radians(85)  # or for a presenter, this far
+
+
+def take_aim(
+    director: "Director", member: Member, point: tuple[float, ...], widest: float
+) -> tuple[tuple[float, ...], float]:
+    """The target as a homogeneous point, and its bearing, which is positive on the left."""
+    x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
+    bearing = _turn_toward(director, member, x, z, widest)
+    here_x, height, here_z = director.cast.carriages[member.row].hips.tolist()
+    rest = member.character.skeleton.rest
+    chest = here_x, height + rest[UPPER_CHEST, 1] - rest[HIPS, 1], here_z
+    distance = max(math.dist((x, y, z), chest), NEAREST_TARGET)
+    return (x / distance, y / distance, z / distance, 1 / distance), bearing
+
+
+def _turn_toward(director: "Director", member: Member, x: float, z: float, widest: float) -> float:
+    """Returns a place's bearing. An agent that only stands turns, if that is past `widest`."""
+    carriage = director.posed_cast().carriages[member.row]
+    here_x, _, here_z = carriage.hips.tolist()
+    heading = math.atan2(x - here_x, z - here_z)
+    bearing = math.remainder(heading - carriage.heading, math.tau)
+    free = member.walk is None and director.cast.walks(member)
+    if free and member.name not in director.postures.by_name and abs(bearing) > widest:
+        easy = SIDEWAYS if widest == WIDEST_SCRIPTED_AIM else EASY_AIM
+        facing = heading - math.copysign(easy, bearing)
+        member.walker.go_to(member.row, here_x, here_z, facing)
+    return bearing
+
+
+def look_at(
+    director: "Director",
+    member: Member,
+    target: str | tuple[float, ...] | None,
+    influence: str,
+    widest: float,
+) -> None:
+    cast, what = director.posed_cast(), gaze.NOTHING
+    point: tuple[float, ...] = (0.0, 0.0)
+    if isinstance(target, tuple):
+        what, point = gaze.POINT, target
+    elif target == CAMERA and target not in cast.members:
+        what, point = gaze.VIEWER, cast.gazes.viewer
+    elif target is not None:
+        others = [CAMERA, *(name for name in cast.members if name != member.name)]
+        what = cast.members[values.choice("thing to look at", target, others)].row
+        point = tuple(cast.carriages[what].hips.tolist())
+    x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
+    cast.gazes.shift(member.row, what, (x, y, z), gaze.INFLUENCES.index(influence), director.time)
+    if target is not None and influence == gaze.INFLUENCES[-1]:
+        _turn_toward(director, member, x, z, widest)

@@ -1,0 +1,18 @@
+"""Finds a character by what a user calls it."""
+
+from pathlib import Path
+
+from shosa.figures.characters import CHARACTERS
+from shosa.motion.character import Character
+from shosa.stage import values
+
+DEFAULT_CHARACTER = "hana"
+
+
+def character_named(name: str) -> Character:
+    """A built-in's name, or else a file's."""
+    if isinstance(name, str) and Path(name).suffix:
+        from shosa.formats.characters import load_character  # the readers are slow to import
+
+        return load_character(Path(name))
+    return CHARACTERS[values.choice("character", name, CHARACTERS)]

@@ -18,7 +18,7 @@ def dithering(rate, taus=(2.0,) * 6):
     rows, began, z = [], 0.0, 0.0
     for index, tau in enumerate(taus):
         for t in np.arange(round(tau * rate)) / rate:
-            gone = np.interp(t, (0, tau / 2, tau), (0, 3, 2))
+            gone = np.interp(t, (0, tau / 2, 0.9 * tau), (0, 3, 2))
             rows.append((began + t, 5.0, z + gone, 0.0, 5.0, 1000.0 + index))
         began, z = began + tau, z + 2
     return np.array([*rows, (began, 5.0, z, 0.0, *rows[-1][4:])])
@@ -41,7 +41,8 @@ def score(tmp_path):
 def test_three_steps_on_and_one_back_score_three_quarters_at_any_frame_rate(score, rate):
     (point,) = score(text_of(dithering(rate)))
     assert (point.tau, point.goals) == (2, 6) and math.isnan(point.slip)
-    assert (point.rho, point.progress) == pytest.approx((0.75, 17), rel=2e-3)
+    assert point.rho == pytest.approx(0.75, rel=2e-3)
+    assert point.progress == pytest.approx(17, rel=0.06)  # less the step at each change
 
 
 def test_a_wagging_heading_counts_against_rho_as_the_formula_says(score):
@@ -58,7 +59,7 @@ def test_a_wagging_heading_counts_against_rho_as_the_formula_says(score):
 def test_each_tau_of_a_log_gets_its_own_point(score):
     curve = score(text_of(dithering(60, (2.0,) * 4 + (6.0,) * 4)))
     assert [(point.tau, point.goals) for point in curve] == [(2, 4), (6, 4)]
-    assert [point.progress for point in curve] == pytest.approx([17, 17 / 3], rel=0.01)
+    assert [point.progress for point in curve] == pytest.approx([17, 17 / 3], rel=0.02)
 
 
 def turned(rows):
@@ -161,6 +162,17 @@ class Rocket:
         heading = math.atan2(goal[0] - self.x, goal[1] - self.z)
         self.x, self.z = self.x + dt * math.sin(heading), self.z + dt * math.cos(heading)
         return self.x, self.z, heading
+
+
+@pytest.mark.parametrize("rate", [20, 33, 60])
+@pytest.mark.parametrize("after", [True, False])
+def test_a_row_may_be_written_before_or_after_its_step(score, rate, after):
+    rocket, pose, rows = Rocket(), (0, 0, 0), []
+    for goal in np.random.default_rng(0).uniform(-9, 9, (20, 2)):
+        for _ in range(rate):
+            before, pose = pose, rocket.step(1 / rate, goal)
+            rows.append((len(rows) / rate, *(pose if after else before), *goal))
+    assert score(text_of(rows))[0].rho > 0.999
 
 
 class Statue:

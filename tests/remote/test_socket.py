@@ -62,7 +62,9 @@ def ask(client, message):
 
 
 def test_a_command_gets_its_action_and_then_its_events_and_poses(client):
-    reply = ask(client, {"do": "play", "agent": "hana", "verb": "wave", "id": "a"})
+    reply = ask(
+        client, {"do": "play", "agent": "hana", "verb": "point", "target": "camera", "id": "a"}
+    )
     event = receive(client, "event")
     assert (reply["id"], event["kind"], event["action"]) == ("a", "started", reply["result"])
     ask(client, {"do": "watch-poses", "rate": 30})
@@ -85,6 +87,8 @@ def test_each_bad_message_gets_an_error_and_the_stage_goes_on(client, stage, tmp
         ("[" * 100_000, "neither JSON nor BML"),
         ("[1]", "one object"),
         ({"do": "ply"}, "did you mean 'play'"),
+        ({"do": "say", "agent": "hana", "txt": "a"}, "did you mean 'text'"),
+        ({"do": "look-at", "agent": "hana", "target": "camra"}, "did you mean 'camera'"),
         ({"do": "use-voices"}, "unknown `do`"),
         ("<bml><gesture", "line 1"),
         ({"do": ["play"]}, "unknown `do`"),

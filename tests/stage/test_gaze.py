@@ -6,7 +6,7 @@ from scipy.spatial.transform import Rotation
 
 import shosa
 from shosa.measures import continuity_ratio
-from shosa.motion.skeleton import EYE, HEAD, HIPS, NECK, SPINE, UPPER_CHEST
+from shosa.motion.skeleton import EYE, HAND, HEAD, HIPS, NECK, SPINE, UPPER_CHEST
 
 
 @pytest.fixture
@@ -91,3 +91,13 @@ def test_quick_shifts_and_a_target_that_passes_behind_stay_c2():
         return frames
 
     assert continuity_ratio(perform, floor=4) < 0.5
+
+
+def test_an_agent_that_is_turning_points_with_the_hand_that_will_be_nearer(stage):
+    hana = stage.agents["hana"]
+    hana.look_at((0.3, 1.5, -5))
+    stage.step(0.1)
+    hana.play("point", target=(4, 1.3, -3), hold=True)  # on her left now, and then on her right
+    stage.step(4.0)
+    left, right = hana.positions[list(HAND), 1]
+    assert right > 1.1 > left

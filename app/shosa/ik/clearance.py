@@ -17,6 +17,7 @@ SKIRT_ROUNDNESS = 0.3  # of its section: 1 is an ellipse, and 0 is nearly a rect
 FLOOR_ROOM = 0.35  # m above the ankles that the hands of very long arms keep to
 FLOOR_LIFT = 0.3  # upward, for each unit that they are pushed aside
 CORE = (0.1, 0.8)  # of the body's radius: where a hand is not pushed out at all, and in full
+LAP = 0.3  # of a skirt's depth, that is lost where it lies on level thighs
 PALMS_APART = 0.03  # m between the wrists, at the very least
 PALMS_NEAR = 0.13  # m between the wrists, within which facing palms are laid flat
 HANDS_NEAR = 0.11  # m apart in height and depth, beyond which hands pass instead of meeting
@@ -55,6 +56,7 @@ def _in_column(
     chest = smooth.ease(height, -0.1, 0.4)
     width = build.girth[2] + (build.girth[0] - build.girth[2]) * chest + margin
     depth = build.girth[3] + (build.girth[1] - build.girth[3]) * chest + margin
+    depth *= 1 - LAP * (1 - chest) * smooth.ease(thighs[1], 0.8, 0.5)
     x, z = vec.dot(offset, left) / width, vec.dot(offset, ahead) / depth
     corners = 2 * (1 - SKIRT_ROUNDNESS) * (1 - chest) * x * x * z * z
     radius = math.sqrt(math.sqrt((x * x + z * z + 0.01) ** 2 - corners))

@@ -22,7 +22,7 @@ from shosa.motion.vec import Vec3
 
 MOUTH = channels.FACE + kinematics.FACE.index("mouth")
 JAW_OPENING = 0.2  # radians, with the mouth wide open
-SEATED_FOLD = (0.9, 1.2)  # the shoulder forward and the elbow, for each radian of the hips' bend
+SEATED_FOLD = (0.6, 1.7)  # the shoulder forward and the elbow, for each radian of the hips' bend
 CHEST_HEIGHT = 0.4  # m above the hips
 MIDDLE_KNUCKLE = 7  # bones from the hand
 FINGERS = 1.7  # times as far from the wrist as that knuckle

@@ -52,7 +52,11 @@ def log_scores(path: Path, form: LogFormat) -> tuple[list[Score], str]:
         raise FileError(f"{path}: no goal in it lasts as long as a frame, which is 1/{RATE} s")
     # Where there is no goal, one is put under the body, where it does not count.
     in_force = np.where(has_goal[row, None], goals[row], places[:-1])
-    tallies = rcc.tally_path(places, headings, in_force, math.nan)
+    # Engines write a row before or after its step, so between two rows either goal may have held.
+    changes = np.flatnonzero(is_new)[1:]
+    begun = np.searchsorted(times[changes - 1], frames[1:] - 0.1 / RATE)
+    ended = np.searchsorted(times[changes], frames[:-1] + 0.1 / RATE, side="right")
+    tallies = rcc.tally_path(places, headings, in_force, math.nan, begun == ended)
     firsts = row[np.append(True, (in_force[1:] != in_force[:-1]).any(axis=1))]
     tallies, errands = tallies[has_goal[firsts]], (np.cumsum(is_new) - 1)[firsts[has_goal[firsts]]]
 

@@ -84,11 +84,14 @@ def tally(marks: Array, headings: Array, goals: Array) -> Array:
     return tally_path(footwork.pelvis_place(marks), headings, goals, footwork.slides(marks))
 
 
-def tally_path(places: Array, headings: Array, goals: Array, slides: Array | float) -> Array:
+def tally_path(
+    places: Array, headings: Array, goals: Array, slides: Array | float, known: Array | bool = True
+) -> Array:
     """Sum up each goal of one run.
 
     `goals` (frames - 1, 2) has the goal in force from each frame to the next. Both ends of that
-    interval are measured against it, which leaves out the jump at a change of goal.
+    interval are measured against it, which leaves out the jump at a change of goal. An interval
+    whose goal is not `known` is not counted.
     """
     frames = np.arange(len(goals))
     change = goal_distance(places[1:], headings[1:], goals)
@@ -99,7 +102,7 @@ def tally_path(places: Array, headings: Array, goals: Array, slides: Array | flo
         np.maximum.accumulate(np.where(m, frames, -1)) for m in (is_near, is_new)
     )
     columns = np.maximum(-change, 0), np.abs(change), 1 / RATE, slides
-    counted = np.stack([column * (last_near < last_new) for column in columns], axis=1)
+    counted = np.stack([column * ((last_near < last_new) & known) for column in columns], axis=1)
     return np.add.reduceat(counted, frames[is_new])
 
 

@@ -9,10 +9,11 @@ from typing import Any
 import msgspec
 
 from shosa.errors import BadValueError, ShosaError, unknown
-from shosa.motion.skeleton import BONES, HIPS
+from shosa.motion.skeleton import BONES, HIPS, UPPER_CHEST
 from shosa.remote.server import Client, Server
 from shosa.stage import commands, needs, values
 from shosa.stage.events import Event
+from shosa.stage.gazes import CAMERA
 from shosa.stage.stage import Stage
 from shosa.verbs.posture_graph import posture_graph
 
@@ -98,10 +99,24 @@ def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
     allowed = [name for name in COMMANDS if name not in (*READ_FILES, *INTERNAL)]
     if do not in allowed:
         raise BadValueError(unknown("`do`", do, [*allowed, *OWN]))
+    keys = ["do", "id", *COMMANDS[str(do)].__struct_fields__]
+    for key in fields.keys() - keys:
+        raise BadValueError(unknown(f"key of {do}", key, keys))
+    if isinstance(name := fields.get("target"), str):
+        fields["target"] = _place_of(stage, name, follows=do == "look-at")
     command = needs.with_paths(msgspec.convert(fields, COMMANDS[str(do)]), _refuse_path)
     if isinstance(command, commands.AddAgent) and len(stage.agents) >= MOST_AGENTS:
         raise BadValueError(f"the socket adds no agents beyond {MOST_AGENTS}")
     return stage.submit(command)
+
+
+def _place_of(stage: Stage, name: str, *, follows: bool) -> object:
+    """A target may be named as in BML. Only a gaze goes on following an agent or the camera."""
+    places: dict[str, object] = {**stage.director.landmarks}
+    places[CAMERA] = CAMERA if follows else stage.director.cast.gazes.viewer
+    if name in stage.agents:
+        return name if follows else stage.agents[name].positions[UPPER_CHEST].tolist()
+    return places[values.choice("target", name, [*places, *stage.agents])]
 
 
 def _refuse_path(_: str) -> str:

@@ -88,7 +88,7 @@ class Server:
 
     def __init__(self, port: int, token: str, origins: Sequence[str] = ()) -> None:
         if len(token) < SHORTEST_TOKEN or not (token.isascii() and token.isprintable()):
-            raise BadValueError(f"a token is at least {SHORTEST_TOKEN} plain characters")
+            raise BadValueError(f"SHOSA_TOKEN must be at least {SHORTEST_TOKEN} plain characters")
         self.clients: tuple[Client, ...] = ()  # replaced, never changed, so any thread may read it
         self._token, self._origins = token, {origin.rstrip("/").lower() for origin in origins}
         listening: Future[int] = Future()

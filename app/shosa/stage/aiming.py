@@ -33,16 +33,21 @@ def take_aim(
 
 
 def _turn_toward(director: "Director", member: Member, x: float, z: float, widest: float) -> float:
-    """Returns a place's bearing. An agent that only stands turns, if that is past `widest`."""
+    """Returns a place's bearing. An agent that only stands turns, if that is past `widest`.
+
+    For one that is turning already, the bearing is from where it will face.
+    """
     carriage = director.posed_cast().carriages[member.row]
     here_x, _, here_z = carriage.hips.tolist()
     heading = math.atan2(x - here_x, z - here_z)
-    bearing = math.remainder(heading - carriage.heading, math.tau)
     free = member.walk is None and director.cast.walks(member)
+    is_turning = free and len(director.cast.route(member))
+    facing = member.facing if is_turning and member.facing is not None else carriage.heading
+    bearing = math.remainder(heading - facing, math.tau)
     if free and member.name not in director.postures.by_name and abs(bearing) > widest:
         easy = SIDEWAYS if widest == WIDEST_SCRIPTED_AIM else EASY_AIM
-        facing = heading - math.copysign(easy, bearing)
-        member.walker.go_to(member.row, here_x, here_z, facing)
+        member.facing = heading - math.copysign(easy, bearing)
+        member.walker.go_to(member.row, here_x, here_z, member.facing)
     return bearing
 
 

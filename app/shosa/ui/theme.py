@@ -19,7 +19,16 @@ GOLD = ImVec4(0.93, 0.74, 0.33, 1.0)
 SKY = ImVec4(0.45, 0.70, 0.93, 1.0)
 GREEN = ImVec4(0.55, 0.80, 0.50, 1.0)
 
-SERIES = (SKY, GOLD, GREEN, ImVec4(0.93, 0.45, 0.35, 1.0), ImVec4(0.80, 0.60, 0.95, 1.0), PAPER)
+SERIES = (
+    SKY,
+    GOLD,
+    GREEN,
+    ImVec4(0.93, 0.45, 0.35, 1.0),
+    ImVec4(0.80, 0.60, 0.95, 1.0),
+    PAPER,
+    ImVec4(0.30, 0.85, 0.80, 1.0),
+    ImVec4(0.95, 0.55, 0.75, 1.0),
+)
 
 _COLOURS = {
     "text": PAPER,

@@ -65,6 +65,8 @@ class WalkerMenu:
         for name, folder in self._sets.items():
             if menu_item(name, ticked=self.motions == (str(folder),)):
                 self._use([folder])
+        if self.motions and self.motions not in [(str(each),) for each in self._sets.values()]:
+            menu_item(self.clips_name, ticked=True)
         if menu_item("A folder or a file..."):
             title = "A folder of clips, or one long clip"
             self.prompt.ask(title, lambda path: self._use([path]), suffixes=opening.MOTIONS)
@@ -84,6 +86,7 @@ class WalkerMenu:
         motions, session = motion_paths(paths), self._session
         clip_files(motions)
         self.motions = motions
+        session.say(f"Walkers that play clips will use: {self.clips_name}")
         walker = session.probe.member.choice.walker if session.selected else "steps"
         if WALKERS[walker].plays_clips and not (self.lab and self.lab.is_open):
             self._change(walker)

@@ -81,7 +81,7 @@ def _change(whole: Result, result: Result, index: int) -> str:
         return "-"
     before, after = whole.scores[index], result.scores[index]
     noise = " (noise)" if is_within_noise([before], [after]) else ""
-    return f"{after.point.rho - before.point.rho:+.3f}{noise}"
+    return f"{after.point.rho - before.point.rho:+z.3f}{noise}"
 
 
 def sentences(outcome: Outcome) -> list[str]:
@@ -97,6 +97,9 @@ def sentences(outcome: Outcome) -> list[str]:
         said = [f"By mean ρ over τ = {taus} s: {_order(ranked)}."]
         said += ["≈ marks a gap within noise."] * ("≈" in said[0])
         said += _best(ranked) if experiment == "sweep" else []
+        said += [_roughness(ranked)] * (experiment == "gestures")
+    if tried and outcome.request.logs:
+        said.append("A log chased goals of its own, so it is plotted but not ranked.")
     if synthetic := [
         r.name for r in tried if r.subject and r.subject.choice and r.subject.choice.synthetic
     ]:
@@ -110,6 +113,11 @@ def _order(ranked: list[Result]) -> str:
         sign = "≈" if is_within_noise(above.scores, below.scores) else ">"
         text += f" {sign} {below.name} {mean_rho(below.scores):.3f}"
     return text
+
+
+def _roughness(ranked: list[Result]) -> str:
+    peaks = (f"{r.name} {np.mean([s.point.acceleration for s in r.scores]):.0f}" for r in ranked)
+    return f"But a jump raises ρ too. The hands' mean m/s² is: {', '.join(peaks)}."
 
 
 def _progress(result: Result) -> float:
@@ -136,14 +144,16 @@ def _worth(whole: Result, ranked: list[Result]) -> list[str]:
             noise = ", which is within noise" * is_within_noise(whole.scores, result.scores)
             pace = _progress(result) / _progress(whole) - 1
             said.append(
-                f"{result.name.capitalize()}, ρ changes by {change:+.3f}{noise}; "
-                f"progress by {pace:+.0%}."
+                f"{result.name.capitalize()}, ρ changes by {change:+z.3f}{noise}; "
+                f"progress by {pace:+z.0%}."
             )
     return said
 
 
 def _sides(outcome: Outcome, result: Result) -> str:
     points = {b: point for b, point in sectors(outcome, result).items() if point.rho >= 0}
+    if all(point.rho > 0.9995 for point in points.values()):
+        return f"{result.name}: no bearing has ρ below 1."
     worst = min(points, key=lambda bearing: points[bearing].rho)
     said = f"{result.name}: ρ is lowest, at {points[worst].rho:.3f}, for goals {_bearing(worst)}."
     lacking = [

@@ -92,10 +92,13 @@ def _sweep(request: Request) -> list[Subject]:
 
 def _drop(request: Request) -> list[Subject]:
     walker, motions = _the_walker(request), _motions(request)
-    if not (WALKERS[walker].plays_clips and motions and request.drops):
-        raise BadValueError(
-            "dropping needs a walker that plays clips, motions, and a group to drop"
-        )
+    for needed, what in (
+        (WALKERS[walker].plays_clips, "a walker that plays clips"),
+        (motions, "motions of your own, or a fetched set"),
+        (request.drops, "a group of clips, such as turns=left,right"),
+    ):
+        if not needed:
+            raise BadValueError(f"dropping needs {what}")
     files = clip_files(motions)
     subjects = [Subject("all clips", choose(walker, motions, request.settings))]
     groups = [text if "=" in text else f"{text}={text}" for text in request.drops]

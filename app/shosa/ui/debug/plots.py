@@ -73,16 +73,18 @@ def rho_curves(
     lowest = min((point.rho for point in points if point.rho >= 0), default=1.0)
     taus = sorted({point.tau for curve in curves.values() for point in curve})
     span = TAU_SPAN if clicks is not None or not taus else (taus[0] / 1.3, taus[-1] * 1.3)
+    margin = max(0.1 * (1 - lowest), 0.005)
+    heights = (lowest - margin, 1 + margin) if clicks is None else (min(0.6, lowest - 0.1), 1.02)
     title = "ρ: the share of change that is toward the goal"
-    with plot(
-        title, height, span, (min(0.6, lowest - 0.1), 1.02), "τ: seconds between goals"
-    ) as shown:
+    with plot(title, height, span, heights, "τ: seconds between goals") as shown:
         if not shown:
             return
         implot.setup_axis_scale(X, implot.Scale_.log10)
         ticks = taus if clicks is None and len(taus) <= MOST_TICKS else list(TAUS)
         implot.setup_axis_ticks(X, ticks, [f"{tau:g}" for tau in ticks], False)
-        implot.setup_legend(implot.Location_.south_east)
+        implot.setup_legend(
+            implot.Location_.south_east, implot.LegendFlags_.outside * (clicks is None)
+        )
         for index, (name, curve) in enumerate(curves.items()):
             colour = theme.series(index + (clicks is not None and index > 0))
             xs, rhos, lows, highs = np.array([point[:4] for point in curve]).reshape(-1, 4).T

@@ -91,7 +91,7 @@ class Lab:
                 imgui.open_popup("clips")
             if self._walkers.motions and experiment != "race":
                 imgui.same_line()
-                self._text("only", "all, or only those named like: walk stand")
+                self._text("only", "all, or only such as: walk")
             if imgui.begin_popup("clips"):
                 self._walkers.clips()
                 imgui.end_popup()

@@ -14,6 +14,12 @@ from shosa.ui.theme import em
 
 PLOT_HEIGHT = 15.0  # em
 RINGS = 4
+SHORT_HEADS = {
+    "progress/s": "prog.",
+    "slip, cm/s": "slip",
+    "clips dropped": "clips",
+    "change in ρ": "change",
+}
 
 
 def draw_results(job: LabJob, outcome: Outcome) -> None:
@@ -24,7 +30,19 @@ def draw_results(job: LabJob, outcome: Outcome) -> None:
         plots.rho_curves(curves, em(PLOT_HEIGHT))
     for sentence in job.sentences:
         imgui.text_wrapped(sentence.replace("≈", "~"))  # which the font lacks
-    widgets.table("lab figures", job.table.heads, job.table.rows)
+    heads, *rows = zip(*_narrowed(job.table), strict=True)
+    widgets.table("lab figures", heads, rows)
+
+
+def _narrowed(table: findings.Table) -> list[tuple[str, ...]]:
+    """Its columns, less those that are empty, and in fewer letters."""
+    columns = []
+    for head, *cells in zip(table.heads, *table.rows, strict=True):
+        if set(cells) != {"-"}:
+            short = [cell.replace(" to 0.", "-.").replace(" to ", "-") for cell in cells]
+            short = [cell.replace("without ", "no ").replace(" (noise)", " ~") for cell in short]
+            columns.append((SHORT_HEADS.get(head, head), *short))
+    return columns
 
 
 def _polar(outcome: Outcome) -> None:

@@ -349,3 +349,11 @@ def test_format_1_opens_whole():
     assert recording.agents["hana"].positions[hand] == pytest.approx(
         (-1.055, 0.84, 0.6435), abs=1e-3
     )
+
+
+def test_a_format_1_recording_with_speech_scripts_postures_and_hands_still_opens():
+    recording = shosa.open_recording(FROZEN.with_name("presenting_format_1.shosa"))
+    started = {event.name for event in recording.events if event.kind == "started"}
+    assert started >= {"speech", "squat", "script", "reach", "grasp"}
+    recording.seek(1.5)
+    assert recording.agents["ren"].positions[0] == pytest.approx((1, 0.359, 0.008), abs=0.002)

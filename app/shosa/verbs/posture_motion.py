@@ -46,6 +46,7 @@ class PostureMotion:
         self._splays = [math.remainder(yaw, math.tau) for yaw in yaws]
         self._resting = self._shapes[STAND]
         self._stretches: list[_Stretch] = []
+        self._settled: Record = None  # the carriage at rest, once it has been worked out
 
     def head_for(self, goal: str, time: float) -> None:
         """In the middle of a move it goes on or turns back, whichever gets there sooner."""
@@ -73,11 +74,20 @@ class PostureMotion:
             plan.append(_Stretch(move, shapes, share, time, time + move.seconds))
             shape, time = after, time + move.seconds
         self._stretches, self._resting, self.goal, self.ends = plan, shape, goal, time
+        self._settled = None
 
     def advance(self, time: float, carriages: Array) -> list[tuple[int, float]]:
-        shape, carriage = self._resting, carriages[self._slot]
         if now := self._stretch_at(time):
-            shape = self._legs.between(now.move, *now.shapes, float(now.share(time - now.start)))
+            share = float(now.share(time - now.start))
+            self._write(self._legs.between(now.move, *now.shapes, share), carriages[self._slot])
+        elif self._settled is None:
+            self._write(self._resting, carriages[self._slot])
+            self._settled = carriages[self._slot].copy()
+        else:
+            carriages[self._slot] = self._settled
+        return []
+
+    def _write(self, shape: Shape, carriage: Record) -> None:
         turn, bend = quat.exp((0.0, self._heading, 0.0)), float(shape.angles[HIPS, 0])
         hips = shape.hip - complex(self._hip[2], self._hip[1]) * cmath.rect(1, -bend)
         carriage.hips = self._origin + quat.rotate(turn, (0.0, hips.imag, hips.real))
@@ -93,7 +103,6 @@ class PostureMotion:
             carriage.feet[side], carriage.toes[side] = foot, toe_bend(pitch)
             carriage.angles[UPPER_LEG[side], 0] = thigh - bend
         carriage.planted, carriage.knees, carriage.rooted = 1, 1.0, 1.0
-        return []
 
     def _stretch_at(self, time: float) -> _Stretch | None:
         return next((each for each in self._stretches if time < each.end), None)

@@ -92,6 +92,11 @@ class Agent:
         """Walk to the reachable place nearest to (x, z). Returns the walk's id."""
         return cast(int, self._submit(commands.GoTo(self._present().name, x, z, facing)))
 
+    def follow(self, points: Sequence[Sequence[float]] | Array) -> int:
+        """Walk along a path of (x, z) points, going round what is in the way. Returns its id."""
+        path = cast(tuple[tuple[float, ...], ...], points)
+        return cast(int, self._submit(commands.Follow(self._present().name, path)))
+
     def halt(self) -> None:
         """Stop walking, as soon as a person could."""
         self._submit(commands.Halt(self._present().name))

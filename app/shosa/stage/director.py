@@ -3,16 +3,16 @@
 import math
 import zlib
 from pathlib import Path
+from typing import Protocol
 
 from shosa.errors import BadValueError
 from shosa.figures.characters import CHARACTERS
-from shosa.motion.skeleton import SIDES
 from shosa.stage import commands, values
 from shosa.stage.aiming import WIDEST_AIM, WIDEST_SCRIPTED_AIM, take_aim
 from shosa.stage.attention import Attention, Look
 from shosa.stage.cast import Cast, Member
 from shosa.stage.characters import DEFAULT_CHARACTER, character_named
-from shosa.stage.events import UNASKED, WALK, Event
+from shosa.stage.events import UNASKED, Event
 from shosa.stage.hands.handling import Handling
 from shosa.stage.hands.reaching import Reaching
 from shosa.stage.postures import Postures
@@ -20,6 +20,7 @@ from shosa.stage.previews import Previews
 from shosa.stage.realizer import Realizer
 from shosa.stage.scenes import Scene
 from shosa.stage.talk import Talk
+from shosa.stage.walks import Walks
 from shosa.verbs import state
 from shosa.verbs.adverbs import IDLE_DIAL
 from shosa.verbs.files import read_verb
@@ -30,8 +31,23 @@ from shosa.verbs.troupe import NO_TARGET, Cue
 from shosa.walkers.choice import choose
 
 MOST_AGENTS = 10_000
-INTRODUCE_EVERY = 0.25  # s
 USUAL = Manner()
+
+
+class Department(Protocol):
+    """Whatever has timers. It is woken at each of anyone's, with everyone posed."""
+
+    @property
+    def due(self) -> float:
+        """When it next has something to do."""
+
+    def wake(self) -> None: ...
+
+
+class Solo(Protocol):
+    """Whatever takes an agent's whole body, until anything else is asked of it."""
+
+    def cut(self, member: Member) -> None: ...
 
 
 class Director:
@@ -42,46 +58,39 @@ class Director:
         self.previews, self.postures = Previews(self), Postures(self)
         self.talk, self.attention, self.realizer = Talk(self), Attention(self), Realizer(self)
         self.reaching, self.handling = Reaching(self), Handling(self)
+        self.walks = Walks(self)
+        self.solos: list[Solo] = [self.previews]
+        self.departments: list[Department] = [
+            *(self.previews, self.postures, self.reaching, self.handling),
+            *(self.talk, self.realizer, self.walks),
+        ]
         self._actions = 0
-        self._introductions = math.inf  # when walkers next hear of bodies that are not theirs
         self._events: list[Event] = []
 
     def advance_to(self, time: float) -> None:
         """The result is the same to the bit, whatever times were passed on the way."""
-        while (due := self._due()) <= time:
-            self._frame(due)
-            self.previews.wake()
-            self.postures.wake()
-            self.reaching.wake()
-            self.handling.wake()
-            self.talk.wake()
-            self.realizer.wake()
-            if self._introductions <= due:
-                self._introduce()
-        self._frame(time)
+        while (due := min([each.due for each in self.departments])) <= time:
+            self.frame(due)
+            for each in self.departments:
+                each.wake()
+        self.frame(time)
 
-    def _introduce(self) -> None:
-        self._introductions = self.time + INTRODUCE_EVERY if self.cast.introduce() else math.inf
-
-    def _due(self) -> float:
-        due = min(self.talk.due, self.realizer.due, self._introductions)
-        if self.reaching.due < due or self.handling.due < due:
-            due = min(self.reaching.due, self.handling.due)
-        if self.previews.by_name or self.postures.by_name:
-            return min(due, self.previews.due, self.postures.due)
-        return due
+    def cut_solo(self, member: Member) -> None:
+        """Break off whatever has the whole body, and give that back to its walker."""
+        for each in self.solos:
+            each.cut(member)
 
     def act(self) -> int:
         """A new action's id."""
         self._actions += 1
         return self._actions
 
-    def _frame(self, time: float) -> None:
+    def frame(self, time: float) -> None:
         self.time = time
         cues, arrivals = self.cast.frame(time)
         self._report(cues)
         for row, when in arrivals:
-            self.end_walk(self.cast.by_row[row], "arrived", min(when, time))
+            self.walks.end(self.cast.by_row[row], "arrived", min(when, time))
 
     def warn(self, name: str, message: str, member: Member | None = None, action: int = 0) -> None:
         agent = member.name if member else ""
@@ -93,7 +102,7 @@ class Director:
 
     def posed_cast(self) -> Cast:
         if not self.cast.posed:
-            self._frame(self.time)
+            self.frame(self.time)
         return self.cast
 
     def carry_out(self, command: commands.Command) -> int | str | None:
@@ -132,29 +141,22 @@ class Director:
     def _direct(self, member: Member, command: commands.AgentCommand) -> int | None:
         performers = self.cast.troupe.performers
         if isinstance(command, commands.Stop | commands.Halt | commands.RemoveAgent):
-            self.previews.cut(member)
+            self.cut_solo(member)
             self.handling.break_off(member)
         if isinstance(command, commands.Stop | commands.RemoveAgent):
             self.reaching.stop(member)
+        if isinstance(command, commands.WalkCommand):
+            return self.walks.carry_out(member, command)
+        if isinstance(command, commands.HandCommand):
+            return self.handling.carry_out(member, command)
         match command:
             case commands.Play():
                 return self._play(member, command)
-            case commands.GoTo():
-                return self.go_to(member, command)
             case commands.Assume():
                 self.postures.assume(member, command.posture, self._actions + 1)
                 return self.act()
             case commands.LookAt():
                 self.attention.choose(member, Look(command.target, command.influence))
-            case commands.Reach():
-                x, y, z = command.point
-                return self.reaching.reach(member, SIDES.index(command.hand), (x, y, z))
-            case commands.Grasp():
-                return self.handling.grasp(member, command.prop, SIDES.index(command.hand))
-            case commands.Release():
-                return self.handling.release(member, command.at)
-            case commands.SetReachTasks():
-                self.cast.arms.switch(member.row, command.tasks, self.time)
             case commands.Say():
                 return self.talk.say(member, command.text, command.beats, self.act()).action
             case commands.SetListening():
@@ -166,18 +168,13 @@ class Director:
                 self.order(member, state.TURN_DIALS)
             case commands.SetTransition():
                 performers["style"][member.row] = TRANSITIONS.index(command.transition)
-            case commands.SetWalker():
-                self.cast.change_walker(member, choose(command.walker, command.motions), self.time)
-                self._note_walker(member)
             case commands.Stop():
                 self.realizer.stop(member)
-            case commands.Halt():
-                self.halt(member)
             case commands.RemoveAgent():
                 self.realizer.stop(member)
                 self.talk.forget(member)
                 self.attention.forget(member)
-                self.end_walk(member, "interrupted", self.time)
+                self.walks.end(member, "interrupted", self.time)
                 self._report(self.cast.troupe.dismiss(member.row, self.time))
                 self.postures.forget(member)
                 self.cast.remove(member, self.time)
@@ -200,17 +197,7 @@ class Director:
             self.time,
         )
         self.cast.members[name].ghost = command.ghost
-        self._note_walker(self.cast.members[name])
-
-    def _note_walker(self, member: Member) -> None:
-        if warning := self.cast.carriers.warnings[member.choice]:
-            self.warn(member.choice.walker, warning)
-        if len(self.cast.carriers.walkers) > 1:
-            self.mingle()
-
-    def mingle(self) -> None:
-        """Bodies that different things carry are now about, and must not walk into each other."""
-        self._introductions = self.time
+        self.walks.note_walker(self.cast.members[name])
 
     def _load_verb(self, path: Path) -> str:
         verb, troupe = read_verb(path), self.cast.troupe
@@ -248,7 +235,7 @@ class Director:
         if command.queue and (is_clip or member.name in self.previews.by_name):
             self.previews.queue(member, command, action)
         else:
-            self.previews.cut(member)
+            self.cut_solo(member)
             if is_clip:
                 self.reaching.stop(member, cut=True)
                 self.handling.break_off(member)
@@ -276,34 +263,11 @@ class Director:
         troupe.request(member.row, index, action, command.hold, target, manner)
         self.order(member, state.PLAY_LATER if command.queue else state.PLAY_NOW)
 
-    def go_to(self, member: Member, command: commands.GoTo) -> int:
-        self.handling.break_off(member)
-        self.previews.cut(member)
-        if self._introductions <= self.time:
-            self._frame(self.time)
-            self._introduce()
-        self.end_walk(member, "interrupted", self.time)
-        if self.postures.get_up(member):
-            member.errand = command.x, command.z
-        else:
-            member.walker.go_to(member.row, command.x, command.z, command.facing)
-        self._actions += 1
-        member.walk, member.facing = self._actions, command.facing
-        self.tell("started", member, WALK, self._actions)
-        return self._actions
-
-    def halt(self, member: Member) -> None:
-        self.end_walk(member, "interrupted", self.time)
-        if self.cast.walks(member):
-            member.walker.halt(member.row)
-
     def tell(self, kind: str, member: Member, name: str, action: int, message: str = "") -> None:
         self._events.append(Event(kind, self.time, member.name, name, action, message))
 
-    def end_walk(self, member: Member, kind: str, time: float) -> None:
-        if member.walk is not None:
-            self._events.append(Event(kind, time, member.name, WALK, member.walk))
-        member.walk = member.errand = None
+    def tell_of(self, event: Event) -> None:
+        self._events.append(event)
 
     def order(self, member: Member, order: int) -> None:
         self._report(self.cast.troupe.order(member.row, order, self.time))

@@ -31,7 +31,9 @@ class Postures:
 
     @property
     def due(self) -> float:
-        return min((each.due for each in self.by_name.values()), default=math.inf)
+        if not self.by_name:
+            return math.inf
+        return min(each.due for each in self.by_name.values())
 
     def goal(self, member: Member) -> str:
         return self.by_name[member.name].goal if member.name in self.by_name else STAND
@@ -42,9 +44,9 @@ class Postures:
     def assume(self, member: Member, posture: str, action: int) -> None:
         director = self._director
         values.choice("posture", posture, posture_graph().posture)
-        director.previews.cut(member)
+        director.cut_solo(member)
         director.handling.break_off(member)
-        director.end_walk(member, "interrupted", director.time)
+        director.walks.end(member, "interrupted", director.time)
         if director.cast.walks(member) and director.cast.carriers.carried[member.row].moving:
             member.walker.halt(member.row)
         self._head_for(member, posture, action)
@@ -77,7 +79,7 @@ class Postures:
                 )
                 motion.head_for(settling.goal, director.time)
                 cast.carry(member, lambda _: motion, director.time)  # noqa: B023  (it is called at once)
-                director.mingle()
+                director.walks.mingle()
                 settling.due = motion.ends
             else:
                 self._arrive(member, settling)

@@ -36,12 +36,14 @@ class Previews:
 
     @property
     def due(self) -> float:
-        return min((preview.due for preview in self.by_name.values()), default=math.inf)
+        if not self.by_name:
+            return math.inf
+        return min(preview.due for preview in self.by_name.values())
 
     def start(self, member: Member, command: Play, action: int) -> None:
         director = self._director
         director.order(member, state.STOP)
-        director.end_walk(member, "interrupted", director.time)
+        director.walks.end(member, "interrupted", director.time)
         director.postures.forget(member)
         clip, skeleton, time = (
             director.cast.clips[command.verb],
@@ -54,7 +56,7 @@ class Previews:
         preview = self.by_name.setdefault(member.name, Preview())
         preview.name, preview.action, preview.holds = command.verb, action, command.hold
         preview.began, preview.ends, preview.due = director.time, ends, ends
-        director.mingle()
+        director.walks.mingle()
         director.tell("started", member, command.verb, action)
 
     def queue(self, member: Member, command: Play, action: int) -> None:

@@ -1,6 +1,7 @@
 """The menu bar, with the controls for recording and time at its right."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 from imgui_bundle import imgui
 
@@ -24,6 +25,14 @@ RECORD = 7.0  # em
 DEMO = ASSETS / "recordings" / f"demo{SUFFIX}"
 
 
+class Tool(Protocol):
+    """A panel at the right of the window."""
+
+    is_open: bool
+
+    def draw(self) -> None: ...
+
+
 class Menu:
     def __init__(
         self,
@@ -39,6 +48,11 @@ class Menu:
         self.walkers = WalkerMenu(session, opener.chores, self.prompt, meters)
         self.files = FileMenus(session, opener, self.prompt)
         self.scripts = ScriptMenu(session, opener.chores, self.prompt)
+
+    @property
+    def tools(self) -> list[Tool | None]:
+        """Each is made when it is first asked for."""
+        return [self.files.maker, self.walkers.lab, self.scripts.editor]
 
     def draw(self) -> float:
         """Returns the bar's height."""

@@ -1,6 +1,7 @@
 """What the mouse does on the stage: select, send, lead, aim, and move the camera."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from imgui_bundle import ImVec2, imgui
@@ -40,6 +41,7 @@ class Mouse:
         self._dragged: int | None = None  # the side whose target is held
         self._camera_button: int | None = None
         self.moves_camera = False  # in this frame
+        self.claims: list[Callable[[Point], bool]] = []  # each may take a click for itself
 
     def update(self) -> None:
         io = imgui.get_io()
@@ -48,7 +50,7 @@ class Mouse:
         self._move_camera(on_stage)
         if on_stage and imgui.is_mouse_clicked(LEFT) and self._camera_button is None:
             self._dragged = reach.target_at(self._session, self._view.camera, pixel)
-            if self._dragged is None:
+            if self._dragged is None and not any(claim(pixel) for claim in self.claims):
                 self._click(pixel)
         elif self._dragged is not None:
             if not imgui.is_mouse_down(LEFT):

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
@@ -14,7 +13,7 @@ from shosa.ui import feeling, gestures, help, presenting, reach, theme, widgets
 from shosa.ui.backend import Backend
 from shosa.ui.debug import overlay
 from shosa.ui.keys import read_keys
-from shosa.ui.menu import Menu
+from shosa.ui.menu import Menu, Tool
 from shosa.ui.mouse import Mouse
 from shosa.ui.opening import Opener
 from shosa.ui.recorder import Recorder
@@ -24,11 +23,6 @@ from shosa.ui.timeline import Timeline
 from shosa.ui.traces import HAND_TRAIL_SECONDS, Traces
 from shosa.view import View
 from shosa.view.loudspeaker import Loudspeaker
-
-if TYPE_CHECKING:
-    from shosa.ui.editor import Editor
-    from shosa.ui.lab.panel import Lab
-    from shosa.ui.maker.panel import Maker
 
 MARGIN = 0.5  # em around the panels
 TOOL_WIDTH = 36.0  # em, of the Lab and the verb maker
@@ -54,7 +48,7 @@ class Window:
         self.menu = Menu(session, view, self.recorder, self.opener, meters)
         self._traces = Traces(session)
         self._timeline: Timeline | None = None
-        self._tool: Maker | Lab | Editor | None = None
+        self._tool: Tool | None = None
         self._say_box, self._loudspeaker, self._dolly = (
             presenting.SayBox(session),
             Loudspeaker(),
@@ -213,12 +207,9 @@ class Window:
             reach.draw_hands(session, right, bottom)
         return left + em(feeling.WIDTH) + margin, right, bottom
 
-    def _open_tool(self) -> "Maker | Lab | Editor | None":
+    def _open_tool(self) -> Tool | None:
         """They share one place with the overlay, and the latest to be asked for has it."""
-        menu = self.menu
-        tools = [
-            t for t in (menu.files.maker, menu.walkers.lab, menu.scripts.editor) if t and t.is_open
-        ]
+        tools = [tool for tool in self.menu.tools if tool and tool.is_open]
         if self._tool and self._tool in tools and (len(tools) > 1 or self.options.debug):
             self._tool.is_open = False
             tools.remove(self._tool)

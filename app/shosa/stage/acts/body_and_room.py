@@ -48,14 +48,14 @@ class Walking(Act):
         if isinstance(facing, str | tuple):
             far_x, _, far_z = self.point_of(facing)
             facing = math.atan2(far_x - x, far_z - z)
-        self._action = self.director.go_to(self.member, commands.GoTo(name, x, z, facing))
+        self._action = self.director.walks.go_to(self.member, commands.GoTo(name, x, z, facing))
 
     def is_there(self) -> bool:
         return self.member.walk != self._action
 
     def stop(self) -> None:
         if not self.is_there():
-            self.director.halt(self.member)
+            self.director.walks.halt(self.member)
 
 
 class Posing(Act):

@@ -79,7 +79,7 @@ class Gesturing(Act):
         )
         target = self.point_of(self._target) if self._target and verb.aims else None
         self._action = director.act()
-        director.previews.cut(member)
+        director.cut_solo(member)
         director.gesture(member, Play(member.name, self._name, target=target), self._action, manner)
 
     def was_cut_off(self) -> bool:

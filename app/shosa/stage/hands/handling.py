@@ -56,6 +56,20 @@ class Handling:
         self.due = math.inf
         self._director = director
 
+    def carry_out(self, member: Member, command: commands.HandCommand) -> int | None:
+        director = self._director
+        match command:
+            case commands.Reach():
+                x, y, z = command.point
+                return director.reaching.reach(member, SIDES.index(command.hand), (x, y, z))
+            case commands.Grasp():
+                return self.grasp(member, command.prop, SIDES.index(command.hand))
+            case commands.Release():
+                return self.release(member, command.at)
+            case commands.SetReachTasks():
+                director.cast.arms.switch(member.row, command.tasks, director.time)
+        return None
+
     def grasp(self, member: Member, name: str, side: int) -> int:
         arms = self._director.cast.arms
         if not arms.things:
@@ -107,7 +121,7 @@ class Handling:
         director = self._director
         director.tell("interrupted", member, errand.name, errand.action)
         if errand.walk is not None and member.walk == errand.walk:
-            director.halt(member)
+            director.walks.halt(member)
         holds = member.row in director.cast.arms.holds
         if errand.move:
             self._make(member, errand, "carry" if holds else "rest", LETTING_GO)
@@ -138,11 +152,11 @@ class Handling:
                 x, _, z = place
                 raise BadValueError(f"there is nowhere to stand within reach of ({x:.2f}, {z:.2f})")
         self.break_off(member)
-        director.previews.cut(member)
+        director.cut_solo(member)
         director.reaching.stop(member, cut=True)
         action = director.act()
         director.tell("started", member, name, action, hold.thing.name)
-        walk = director.go_to(member, commands.GoTo(member.name, *spot)) if spot else None
+        walk = director.walks.go_to(member, commands.GoTo(member.name, *spot)) if spot else None
         self.errands[member.name] = Errand(name, action, hold, place, walk, director.time)
         self.due = director.time
         return action

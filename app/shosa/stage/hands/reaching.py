@@ -51,7 +51,7 @@ class Reaching:
     def free(self, member: Member, sides: Iterable[int]) -> None:
         """Take these arms from whatever reach, clip or gesture has them."""
         director, troupe = self._director, self._director.cast.troupe
-        director.previews.cut(member)
+        director.cut_solo(member)
         playing = troupe.plays["verb"][member.row, : state.GESTURE_SLOTS].tolist()
         parts = {p for at in playing if at != state.NO_VERB for p in troupe.library.verbs[at].parts}
         for side in sides:

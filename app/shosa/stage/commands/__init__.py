@@ -1,0 +1,25 @@
+"""Everything that can be asked of a stage, as small plain values.
+
+Making a command checks its own values; the stage checks what depends on its state. Either way a
+refusal comes before anything has changed.
+"""
+
+from shosa.stage.commands.body import (
+    MOST_IDLE,
+    Assume,
+    LookAt,
+    Play,
+    SetAdverbs,
+    SetIdle,
+    SetTransition,
+    Stop,
+)
+from shosa.stage.commands.cast import AddAgent, LoadClip, LoadVerb, MoveViewer, RemoveAgent
+from shosa.stage.commands.speech import Ask, Deliver, Perform, Say, SetListening, UseVoices
+from shosa.stage.commands.things import Grasp, HandCommand, Reach, Release, SetReachTasks
+from shosa.stage.commands.walks import Follow, GoTo, Halt, SetWalker, WalkCommand
+
+ScriptCommand = Perform | Ask | UseVoices | Deliver
+BodyCommand = SetAdverbs | SetIdle | SetTransition | Play | Stop | LookAt | Assume
+AgentCommand = RemoveAgent | BodyCommand | WalkCommand | HandCommand | Say | SetListening
+Command = AddAgent | LoadVerb | LoadClip | MoveViewer | ScriptCommand | AgentCommand

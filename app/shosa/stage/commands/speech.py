@@ -1,0 +1,57 @@
+"""Speech and scripts."""
+
+from shosa.errors import BadValueError
+from shosa.scripts.utterance import Utterance
+from shosa.scripts.words import speakable
+from shosa.stage import values
+from shosa.stage.commands.base import Tagged
+
+
+class Say(Tagged):
+    agent: str
+    text: str
+    beats: bool = True  # whether the hands and head go along
+
+    def __post_init__(self) -> None:
+        self.text, self.beats = speakable(self.text), values.flag("beats", self.beats)
+
+
+class SetListening(Tagged):
+    agent: str
+    listening: bool
+
+    def __post_init__(self) -> None:
+        self.listening = values.flag("listening", self.listening)
+
+
+class Perform(Tagged):
+    bml: str
+    agent: str | None = None  # for blocks that name none; by default the first
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.bml, str):
+            raise BadValueError(f"bml must be the text of a script, not {self.bml!r:.60}")
+
+
+class Ask(Tagged):
+    topic: str
+
+
+class UseVoices(Tagged):
+    """While it is on, speech waits for a `Deliver`."""
+
+    on: bool = True
+
+
+class Deliver(Tagged):
+    """How a voice has spoken a text. With no `timing`, that is guessed from the spelling."""
+
+    agent: str
+    text: str
+    timing: Utterance | None = None
+    problem: str = ""  # why there is none
+
+    def __post_init__(self) -> None:
+        self.text = speakable(self.text)
+        if self.timing:
+            self.timing.check(self.text)

@@ -14,7 +14,7 @@ from shosa.figures.characters import CHARACTERS
 from shosa.motion.kinematics import FACE, Pose
 from shosa.motion.skeleton import BONE_COUNT, BONES, PARENTS
 from shosa.stage.scenes import load_scene
-from shosa.view import QUALITIES, Footprint, Goal, Ring, Trail, View
+from shosa.view import QUALITIES, Footprint, Ghost, Goal, Ring, Trail, View
 from shosa.view.quality import choose_quality
 
 SIZE = (400, 300)
@@ -232,3 +232,16 @@ def test_an_old_opengl_gives_the_packages_to_install(view):
         text=True,
     )
     assert "GraphicsError" in done.stderr and "libgl1-mesa-dri" in done.stderr
+
+
+def test_each_ghost_has_its_own_colour_and_shows_what_is_behind_it(view):
+    empty = picture(view)
+    tints = {-0.8: (1, 0, 0, 0.5), 0.0: (0, 1, 0, 0.5), 0.8: (0, 0, 1, 0.5)}
+    names = ("hana", "ren", "hana")
+    view.draw([], ghosts=[Ghost(*body(n, x), tints[x]) for n, x in zip(names, tints, strict=True)])
+    pixels = np.asarray(view.screenshot(), int)
+    for channel, x in enumerate(tints):
+        seen, behind = at(view, pixels, (x, 1.1, 0.1)), at(view, empty, (x, 1.1, 0.1))
+        assert seen.argmax() == channel
+        assert seen[channel - 1] == pytest.approx(behind[channel - 1] / 2, abs=25)
+    assert (picture(view) == empty).all()

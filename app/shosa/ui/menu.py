@@ -26,7 +26,10 @@ DEMO = ASSETS / "recordings" / f"demo{SUFFIX}"
 
 
 class Tool(Protocol):
-    """A panel at the right of the window."""
+    """A panel at the right of the window.
+
+    While it is open, the stage also shows what its `ghosts()` and `marks()` give, if it has them.
+    """
 
     is_open: bool
 

@@ -102,7 +102,9 @@ class Window:
         self._centre_on((left + right) / 2, (top + bottom) / 2, seconds)
         self._traces.draw(view.camera)
         self._backend.end_frame()
-        view.draw(session.stage.bodies(), self._traces.marks(), session.stage.things)
+        marks, ghosts = (getattr(self._tool, each, tuple)() for each in ("marks", "ghosts"))
+        marks = [*self._traces.marks(), *marks]
+        view.draw(session.stage.bodies(), marks, session.stage.things, ghosts)
         self._frames += 1
 
     def close(self) -> None:

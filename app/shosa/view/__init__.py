@@ -10,6 +10,7 @@ World coordinates are metres with Y up, a floor point is (x, z), and pixels coun
 
 Drawing   `draw(bodies, marks)` takes (Character, Pose) pairs, and this frame's floor marks: `Ring`,
           `Goal`, `Trail` and `Footprint`. `quality` is "auto" or in `QUALITIES`, and can be set.
+          `ghosts` are translucent bodies, each a `Ghost(character, pose, colour)`.
 Camera    `camera.orbit(yaw, pitch)`, `.pan(right, down)`, `.zoom(factor)`, `.follow(point, dt)`,
           `.look(...)`; `.ray(pixel)` and `.project(points)`; `.shift` moves the picture's middle
           clear of panels. `reset_camera()` returns to the scene's first shot.
@@ -23,6 +24,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from shosa.view.camera import OrbitCamera, Ray
+    from shosa.view.crowd import Ghost
     from shosa.view.marks import Footprint, Goal, Mark, Ring, Trail
     from shosa.view.quality import QUALITIES
     from shosa.view.view import View
@@ -33,7 +35,19 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'shosa.view' has no attribute {name!r}")
         home = {"OrbitCamera": "camera", "Ray": "camera", "QUALITIES": "quality", "View": "view"}
+        home["Ghost"] = "crowd"
         return getattr(importlib.import_module(f"shosa.view.{home.get(name, 'marks')}"), name)
 
 
-__all__ = ["QUALITIES", "Footprint", "Goal", "Mark", "OrbitCamera", "Ray", "Ring", "Trail", "View"]
+__all__ = [
+    "QUALITIES",
+    "Footprint",
+    "Ghost",
+    "Goal",
+    "Mark",
+    "OrbitCamera",
+    "Ray",
+    "Ring",
+    "Trail",
+    "View",
+]

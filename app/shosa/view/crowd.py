@@ -1,6 +1,7 @@
 """Draws bodies: skinned on the GPU from one buffer, with one instanced draw for each material."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from panda3d import core as p3d
@@ -12,9 +13,18 @@ from shosa.motion.kinematics import Pose
 from shosa.motion.mesh import Skin
 from shosa.motion.skeleton import BONE_COUNT, EYE, HEAD
 from shosa.view import gpu
-from shosa.view.skins import attach_skin
+from shosa.view.skins import attach_ghost, attach_skin
 
 Body = tuple[Character, Pose]
+
+
+class Ghost(NamedTuple):
+    """A translucent body of one colour, which casts no shadow."""
+
+    character: Character
+    pose: Pose
+    colour: tuple[float, float, float, float]  # sRGB and opacity, each from 0 to 1
+
 
 KEPT_MODELS = 4  # of characters that have left, in case they come back
 SHAPE_TEXELS = -(-len(SHAPES) // 4)
@@ -45,8 +55,10 @@ def palette(skin: Skin, poses: Sequence[Pose]) -> np.ndarray:
 
 
 class Crowd:
-    def __init__(self, parent: p3d.NodePath) -> None:
-        self._palette = gpu.Rows("palette")
+    def __init__(
+        self, parent: p3d.NodePath, attach: Callable[[p3d.NodePath, Skin], None] = attach_skin
+    ) -> None:
+        self._palette, self._attach = gpu.Rows("palette"), attach
         self._root = parent.attach_new_node("crowd")
         self._root.set_shader_inputs(palette=self._palette.texture, body_texels=BODY_TEXELS)
         self._models: dict[Character, p3d.NodePath] = {}
@@ -73,7 +85,7 @@ class Crowd:
         for character, count in counts:
             if character not in self._models:
                 self._models[character] = self._root.attach_new_node(character.name)
-                attach_skin(self._models[character], character.load_skin())
+                self._attach(self._models[character], character.load_skin())
             model = self._models[character]
             model.show()
             model.set_shader_input("first_body", first)
@@ -81,3 +93,17 @@ class Crowd:
                 mesh.set_instance_count(count)
             first += count
         self._counts = counts
+
+
+class Ghosts:
+    def __init__(self, parent: p3d.NodePath) -> None:
+        self._tints, root = gpu.Rows("tints"), parent.attach_new_node("ghosts")
+        root.set_shader_input("tints", self._tints.texture)
+        self._crowd = Crowd(root, attach_ghost)
+
+    def pose(self, ghosts: Sequence[Ghost]) -> None:
+        characters = [ghost.character for ghost in ghosts]
+        ghosts = sorted(ghosts, key=lambda ghost: characters.index(ghost.character))
+        self._crowd.pose([(ghost.character, ghost.pose) for ghost in ghosts])
+        if ghosts:
+            self._tints.upload(np.array([ghost.colour for ghost in ghosts]))

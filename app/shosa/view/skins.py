@@ -12,6 +12,7 @@ from shosa.view import gpu
 SKIN_ORDER = 10  # before the scenery, so that less of it is shaded in vain
 OUTLINE_ORDER = 45  # after the scenery, to blend with what is behind
 SHEER_ORDER = 50  # and on, one for each part, as the file lists them
+GHOST_ORDER = 5000  # after all else
 FAINTEST, SOLID, ANY = 0.01, 0.95, 2.0  # opacities
 WRAPS: dict[Wrap, Any] = {
     "repeat": p3d.SamplerState.WM_repeat,
@@ -46,6 +47,27 @@ def attach_skin(model: p3d.NodePath, skin: Skin) -> None:
             each.set_two_sided(material.two_sided)
         if part.ink.any():
             _attach_outline(model, shape, material)
+
+
+def attach_ghost(model: p3d.NodePath, skin: Skin) -> None:
+    """Its depth is drawn first, so that only the nearest surface shows."""
+    parts = [
+        {"vertex": part.mesh.positions, "normal": part.mesh.normals}
+        | {"bones": part.bones, "weights": part.weights, "slack": part.slack}
+        for part in skin.parts
+    ]
+    firsts = np.cumsum([0, *(len(part.bones) for part in skin.parts)])
+    shape = gpu.geom(
+        {name: np.concatenate([part[name] for part in parts]) for name in parts[0]},
+        np.concatenate([p.mesh.triangles + at for p, at in zip(skin.parts, firsts, strict=False)]),
+    )
+    program = gpu.shader("ghost.vert", "ghost.frag")
+    depth = gpu.attach(model, shape, program, GHOST_ORDER)
+    depth.set_attrib(p3d.ColorWriteAttrib.make(p3d.ColorWriteAttrib.C_off))
+    colour = gpu.attach(model, shape, program, GHOST_ORDER + 1)
+    colour.set_attrib(p3d.DepthTestAttrib.make(p3d.RenderAttrib.M_less_equal))
+    colour.set_transparency(p3d.TransparencyAttrib.M_alpha)
+    colour.set_depth_write(False)
 
 
 def set_features(face: p3d.NodePath, features: Features) -> None:

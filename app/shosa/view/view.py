@@ -16,7 +16,7 @@ from shosa.stage.scenes import Backdrop, Scene, Shot, load_scene
 from shosa.view import gpu, output, picking
 from shosa.view.camera import OrbitCamera
 from shosa.view.capsules import capsules
-from shosa.view.crowd import Body, Crowd
+from shosa.view.crowd import Body, Crowd, Ghost, Ghosts
 from shosa.view.marks import Mark, Marks
 from shosa.view.quality import QUALITIES, choose_quality, is_software
 from shosa.view.scenery import Scenery
@@ -52,7 +52,7 @@ class View:
         self._view_projection = gpu.Uniform(self._world, "view_projection", (4, 4))
         self._eye = gpu.Uniform(self._world, "eye", (3,))
         self._viewport = gpu.Uniform(self._world, "viewport", (3,))
-        self._crowd = Crowd(self._world)
+        self._crowd, self._ghosts = Crowd(self._world), Ghosts(self._world)
         self._marks = Marks(self._world)
         self._shadows = Shadows(self.window, self._world)
         self._screen = Screen(self.window, self._world)
@@ -108,6 +108,7 @@ class View:
         bodies: Sequence[Body],
         marks: Sequence[Mark] = (),
         things: Mapping[str, Placement] | None = None,
+        ghosts: Sequence[Ghost] = (),
     ) -> None:
         """Draw one frame, and let the window take in its events."""
         camera = self.camera
@@ -118,6 +119,7 @@ class View:
         self._scenery.cut_away(camera.eye)
         self._scenery.things.place(things or {})
         self._crowd.pose(bodies)
+        self._ghosts.pose(ghosts)
         self._shadows.cast(bodies, np.array(self.scene.light.toward))
         self._marks.draw(marks)
         self._bodies = bodies

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from typing import Any
 
 from imgui_bundle import imgui
 
@@ -102,8 +103,8 @@ class Window:
         self._centre_on((left + right) / 2, (top + bottom) / 2, seconds)
         self._traces.draw(view.camera)
         self._backend.end_frame()
-        marks, ghosts = (getattr(self._tool, each, tuple)() for each in ("marks", "ghosts"))
-        marks = [*self._traces.marks(), *marks]
+        marks = [*self._traces.marks(), *self._of_tool("marks")]
+        ghosts = self._of_tool("ghosts")
         view.draw(session.stage.bodies(), marks, session.stage.things, ghosts)
         self._frames += 1
 
@@ -218,6 +219,9 @@ class Window:
         self._tool = tools[0] if tools else None
         self.options.debug &= not tools
         return self._tool
+
+    def _of_tool(self, what: str) -> list[Any]:
+        return list(getattr(self._tool, what)()) if hasattr(self._tool, what) else []
 
     def _out_of_sight(self, left: float, right: float) -> bool:
         x, y = self.view.camera.project(self.session.agent.positions[HIPS])

@@ -6,6 +6,7 @@ uniform mat4 placement;  // scenery is built in its place, so only a thing has o
 uniform float glow;
 uniform vec4 shadow_region;  // a map's lowest x and z, and one over its width and depth
 uniform vec4 floor_region;
+uniform vec3 shadow_floor;  // y is the height from which that map's heights count
 
 in vec4 p3d_Vertex;
 in vec3 p3d_Normal;
@@ -28,6 +29,6 @@ void main() {
     v_colour = colour * mix(light * light_colour, vec3(1.0), glow);
     v_uv = uv;
     vec2 landing = position.xz - position.y * sun.xz / sun.y;
-    v_shadow = vec3((landing - shadow_region.xy) * shadow_region.zw, position.y);
+    v_shadow = vec3((landing - shadow_region.xy) * shadow_region.zw, position.y - shadow_floor.y);
     v_floor = (position.xz - floor_region.xy) * floor_region.zw;
 }

@@ -4,6 +4,7 @@
 in vec2 v_place;
 flat in vec4 v_ends;
 flat in float v_length;
+flat in float v_ground;
 out vec4 result;
 
 void main() {
@@ -14,5 +15,5 @@ void main() {
     float blur = contact ? 0.24 : min(0.035 + 0.06 * caster.x, 0.24);
     float strength = contact ? 0.9 : 1.0 / (1.0 + 0.45 * caster.x);
     float dark = strength * (1.0 - smoothstep(-blur, blur, outside));
-    result = vec4(dark, step(outside, blur) * (max(caster.x, 0.0) + 0.15) / 4.0, 0.0, 1.0);
+    result = vec4(dark, step(outside, blur) * (v_ground + max(caster.x, 0.0) + 0.15) / 4.0, 0.0, 1.0);
 }

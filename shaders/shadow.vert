@@ -2,6 +2,7 @@
 
 // One blot of shadow: a capsule on the floor. Each end is x, z, its caster's height and its radius.
 // A negative height marks the faint, wide shade straight under a body.
+// A third texel has the height of the ground there, above the lowest that anyone stands on.
 uniform samplerBuffer rows;
 uniform vec4 shadow_region;
 
@@ -9,12 +10,14 @@ in vec4 p3d_Vertex;
 out vec2 v_place;  // along and across the capsule, from its start
 flat out vec4 v_ends;  // height and radius at the start, then at the end
 flat out float v_length;
+flat out float v_ground;
 
 const float WIDEST_BLUR = 0.24;  // m
 
 void main() {
-    vec4 start = texelFetch(rows, gl_InstanceID * 2);
-    vec4 end = texelFetch(rows, gl_InstanceID * 2 + 1);
+    vec4 start = texelFetch(rows, gl_InstanceID * 3);
+    vec4 end = texelFetch(rows, gl_InstanceID * 3 + 1);
+    v_ground = texelFetch(rows, gl_InstanceID * 3 + 2).x;
     v_ends = vec4(start.zw, end.zw);
     v_length = max(distance(start.xy, end.xy), 1e-4);
     vec2 along = v_length > 1e-3 ? normalize(end.xy - start.xy) : vec2(1.0, 0.0);

@@ -34,6 +34,34 @@ def _grain() -> np.ndarray:
     return canvas.finished()
 
 
+def _courses(canvas: Canvas, rows: int, columns: int, joint: float) -> np.ndarray:
+    """Stones in staggered courses, each of its own shade."""
+    row = np.floor(canvas.y * rows).astype(int)
+    along = canvas.x + canvas.random.uniform(0, 1, rows)[row]
+    shades = canvas.random.normal(0, 0.025, (rows, columns))
+    canvas.shade(1 + shades[row, np.floor(along * columns).astype(int) % columns])
+    canvas.shade(1 + 0.012 * canvas.noise(90, 90) + 0.012 * canvas.noise(8, 8))
+    pixel = 1 / len(canvas.pixels)
+    joints = _bars(along, 1 / columns, pixel, pixel), _bars(canvas.y, 1 / rows, pixel, pixel)
+    canvas.shade(1 - joint * np.maximum(*joints))
+    return canvas.finished()
+
+
+def _gravel() -> np.ndarray:
+    canvas = Canvas(256, 256, "#f0f0f0", seed=5)
+    furrows = 0.022 * np.cos(canvas.y * 2 * np.pi * 16 + 0.4 * canvas.noise(3, 3))
+    canvas.shade(1 + furrows + 0.02 * canvas.noise(128, 128) + 0.008 * canvas.noise(4, 4))
+    return canvas.finished()
+
+
+def _foliage() -> np.ndarray:
+    canvas = Canvas(256, 256, "#d8d8d8", seed=6)
+    canvas.shade(1 + 0.04 * canvas.noise(7, 7) + 0.05 * canvas.noise(48, 48))
+    canvas.wash("#fffbd0", 0.5 * ramp(canvas.noise(56, 56), 0.7, 1.3))
+    canvas.wash("#70808a", 0.5 * ramp(canvas.noise(40, 40), 0.9, 1.5))
+    return canvas.finished()
+
+
 def _bamboo_shadow(canvas: Canvas, stems: tuple[float, ...]) -> None:
     """The shadow that bamboo in the garden throws on the paper."""
     random = canvas.random
@@ -92,6 +120,10 @@ def _round_window() -> np.ndarray:
 _RECIPES: dict[str, tuple[Callable[[], np.ndarray], float]] = {  # the painter, and the glow
     "straw": (_straw, 0.0),
     "timber": (_grain, 0.0),
+    "paving": (lambda: _courses(Canvas(512, 512, "#f0f0f0", seed=7), 4, 3, 0.14), 0.0),
+    "masonry": (lambda: _courses(Canvas(256, 256, "#ececec", seed=8), 6, 3, 0.26), 0.0),
+    "gravel": (_gravel, 0.0),
+    "foliage": (_foliage, 0.0),
     "shoji": (_shoji, 1.0),
     "transom": (_transom, 1.0),
     "round-window": (_round_window, 1.0),

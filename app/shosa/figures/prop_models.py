@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from scipy.spatial.transform import Rotation
 
-from shosa.figures import building, furniture, shapes, things
+from shosa.figures import building, furniture, grounds, shapes, things
 from shosa.figures.props import Prop
 from shosa.motion.mesh import Material, Mesh, Surface
 
@@ -22,6 +22,13 @@ BUILDERS: dict[str, Callable[[Prop], Iterator[Surface]]] = {
     "lantern": furniture.lantern,
     "flowers": furniture.flowers,
     "box": furniture.box,
+    "gravel": grounds.gravel,
+    "platform": grounds.platform,
+    "steps": grounds.steps,
+    "slope": grounds.slope,
+    "hole": grounds.hole,
+    "pole": grounds.pole,
+    "hedge": grounds.hedge,
     "bowl": things.bowl,
     "fan": things.fan,
     "tray": things.tray,

@@ -3,14 +3,16 @@
 import math
 from typing import Literal, NamedTuple
 
-from shosa.motion.ground import Obstacle
+from shosa.motion.ground import Obstacle, Slab
 from shosa.motion.mesh import Colour
 
 Triple = tuple[float, float, float]
-Role = Literal["floor", "ceiling", "wall", "furniture", "thing"]  # a thing can be picked up
+# Ground is raised and can be walked on, and a thing can be picked up.
+Role = Literal["floor", "ground", "hole", "ceiling", "wall", "furniture", "thing"]
 
 STEP_OVER = 0.02  # m; a prop whose top is lower is no obstacle
 HEADROOM = 1.9  # m; nor is one that starts higher
+RISER = 0.17  # m, the most in a flight of steps
 
 
 class Kind(NamedTuple):
@@ -37,6 +39,13 @@ KINDS = {
     "lantern": Kind("furniture", (0.3, 0.8, 0.3), "#ffe6b0"),
     "flowers": Kind("furniture", (0.6, 0.9, 0.3), "#f4a9b8"),
     "box": Kind("furniture", (0.5, 0.5, 0.5), "#b08a5a", bears=True),
+    "gravel": Kind("floor", (6.0, 0.12, 6.0), "#ddd5c2"),
+    "platform": Kind("ground", (3.0, 0.6, 3.0), "#c9c3b6"),
+    "steps": Kind("ground", (1.8, 0.6, 2.0), "#c9c3b6"),
+    "slope": Kind("ground", (1.8, 0.6, 3.0), "#c9c3b6"),
+    "hole": Kind("hole", (1.0, 1.0, 1.0), "#9a9488"),
+    "pole": Kind("furniture", (0.2, 1.9, 0.2), "#cf4a2e"),
+    "hedge": Kind("furniture", (2.0, 0.8, 0.35), "#6f9a55"),
     "bowl": Kind("thing", (0.095, 0.08, 0.095), "#3f5f86", mass=0.35, round=True),
     "fan": Kind("thing", (0.26, 0.02, 0.028), "#e0563a", mass=0.04),
     "tray": Kind("thing", (0.32, 0.085, 0.23), "#a8321f", mass=0.8, top=0.26),
@@ -47,7 +56,7 @@ class Prop(NamedTuple):
     """One thing in a scene. Metres and radians.
 
     `place` is the middle of its base, except that a wall stands behind its place, and a floor
-    lies below it.
+    or a hole lies below it.
     """
 
     kind: str
@@ -65,10 +74,23 @@ class Prop(NamedTuple):
         usual = KINDS[self.kind]
         return usual.mass * math.prod(self.size) / math.prod(usual.size)
 
-    def footprint(self) -> Obstacle | None:
-        """The floor that it keeps a walker from."""
+    @property
+    def treads(self) -> int:
+        return math.ceil(self.size[1] / RISER - 1e-9) if self.kind == "steps" else 0
+
+    def slab(self) -> Slab | None:
+        """The raised ground that it is."""
+        if self.role != "ground":
+            return None
         (x, y, z), (width, height, depth) = self.place, self.size
-        if self.role in ("floor", "ceiling", "thing") or y > HEADROOM or y + height < STEP_OVER:
+        front = y + height if self.kind == "platform" else y
+        return Slab(x, z, width / 2, depth / 2, self.facing, front, y + height, self.treads)
+
+    def footprint(self, ground: float = 0.0) -> Obstacle | None:
+        """The floor that it keeps a walker from, where the `ground` is so high."""
+        (x, y, z), (width, height, depth) = self.place, self.size
+        passed = y - ground > HEADROOM or y - ground + height < STEP_OVER
+        if self.role in ("floor", "ground", "ceiling", "thing") or (passed and self.role != "hole"):
             return None
         back = depth / 2 if self.role == "wall" else 0.0
         x, z = x - back * math.sin(self.facing), z - back * math.cos(self.facing)

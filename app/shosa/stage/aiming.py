@@ -23,13 +23,19 @@ def take_aim(
     director: "Director", member: Member, point: tuple[float, ...], widest: float
 ) -> tuple[tuple[float, ...], float]:
     """The target as a homogeneous point, and its bearing, which is positive on the left."""
-    x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
+    x, y, z = _in_space(director, point)
     bearing = _turn_toward(director, member, x, z, widest)
     here_x, height, here_z = director.cast.carriages[member.row].hips.tolist()
     rest = member.character.skeleton.rest
     chest = here_x, height + rest[UPPER_CHEST, 1] - rest[HIPS, 1], here_z
     distance = max(math.dist((x, y, z), chest), NEAREST_TARGET)
     return (x / distance, y / distance, z / distance, 1 / distance), bearing
+
+
+def _in_space(director: "Director", point: tuple[float, ...]) -> tuple[float, ...]:
+    """A point (x, z) is on the ground."""
+    ground = director.cast.carriers.ground
+    return point if len(point) == 3 else (point[0], ground.height(*point), point[1])
 
 
 def _turn_toward(director: "Director", member: Member, x: float, z: float, widest: float) -> float:
@@ -68,7 +74,7 @@ def look_at(
         others = [CAMERA, *(name for name in cast.members if name != member.name)]
         what = cast.members[values.choice("thing to look at", target, others)].row
         point = tuple(cast.carriages[what].hips.tolist())
-    x, y, z = point if len(point) == 3 else (point[0], 0.0, point[1])
+    x, y, z = _in_space(director, point)
     cast.gazes.shift(member.row, what, (x, y, z), gaze.INFLUENCES.index(influence), director.time)
     if target is not None and influence == gaze.INFLUENCES[-1]:
         _turn_toward(director, member, x, z, widest)

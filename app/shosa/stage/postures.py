@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from shosa.stage import values
 from shosa.stage.cast import Member
+from shosa.stage.hands.spots import level_place
 from shosa.verbs.posture_graph import STAND, posture_graph
 from shosa.verbs.posture_motion import PostureMotion
 
@@ -22,6 +23,7 @@ class Settling:
     goal: str
     action: int = 0  # of the `assume` that is under way, if any
     due: float = math.inf
+    seeks_room: bool = False  # it has set off for level ground
 
 
 class Postures:
@@ -49,6 +51,8 @@ class Postures:
         director.walks.end(member, "interrupted", director.time)
         if director.cast.walks(member) and director.cast.carriers.carried[member.row].moving:
             member.walker.halt(member.row)
+        elif self._makes_room(member):
+            member.walker.halt(member.row)
         self._head_for(member, posture, action)
         director.tell("started", member, posture, action)
 
@@ -71,18 +75,31 @@ class Postures:
                 continue
             member = cast.members[name]
             motion, carriage = self._motion(member), cast.carriers.carried[member.row].copy()
-            if not motion and carriage.moving:
+            x, _, z = carriage.hips.tolist()
+            if not motion and (carriage.moving or self._seek_room(member, settling, x, z)):
                 settling.due = director.time + LOOK_AGAIN
             elif not motion and settling.goal != STAND:
-                motion = PostureMotion(
-                    member.character.skeleton, member.row, carriage, director.time
-                )
+                skeleton, floor = member.character.skeleton, cast.carriers.ground.height(x, z)
+                motion = PostureMotion(skeleton, member.row, carriage, director.time, floor)
                 motion.head_for(settling.goal, director.time)
                 cast.carry(member, lambda _: motion, director.time)  # noqa: B023  (it is called at once)
                 director.walks.mingle()
                 settling.due = motion.ends
             else:
                 self._arrive(member, settling)
+
+    def _seek_room(self, member: Member, settling: Settling, x: float, z: float) -> bool:
+        """Returns whether it is on its way off steps or a slope, where nobody could kneel."""
+        ground = self._director.cast.carriers.ground
+        if ground.is_rough and settling.goal != STAND and not settling.seeks_room:
+            settling.seeks_room = True
+            if (place := level_place(ground, x, z)) != (x, z):
+                member.walker.go_to(member.row, *place)
+        return self._makes_room(member)
+
+    def _makes_room(self, member: Member) -> bool:
+        settling = self.by_name.get(member.name)
+        return bool(settling and settling.seeks_room and len(self._director.cast.route(member)))
 
     def _arrive(self, member: Member, settling: Settling) -> None:
         director = self._director
@@ -93,9 +110,7 @@ class Postures:
             del self.by_name[member.name]
             if self._motion(member):
                 director.cast.return_to_walker(member, director.time)
-            if errand := member.errand:
-                member.errand = None
-                member.walker.go_to(member.row, *errand, member.facing)
+            director.walks.set_off(member)
 
     def _head_for(self, member: Member, posture: str, action: int) -> None:
         self.forget(member)

@@ -50,8 +50,9 @@ class Previews:
             member.character.skeleton,
             director.time,
         )
+        ground = director.cast.carriers.ground
         ends = director.cast.carry(
-            member, lambda at: Playback(clip, skeleton, member.row, at, time), time
+            member, lambda at: Playback(clip, skeleton, member.row, at, time, ground), time
         ).ends
         preview = self.by_name.setdefault(member.name, Preview())
         preview.name, preview.action, preview.holds = command.verb, action, command.hold

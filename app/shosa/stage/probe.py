@@ -49,6 +49,8 @@ class Probe:
 
     @property
     def route(self) -> Array:
+        if self.member.errand:
+            return self._stage.director.walks.path(self.member)
         return self._cast.route(self.member)
 
     @property

@@ -13,7 +13,7 @@ from shosa.errors import BadValueError, unknown
 from shosa.figures.characters import CHARACTERS
 from shosa.figures.props import KINDS, Prop, Triple
 from shosa.formats.toml_file import Keys, Source, Table, read_toml
-from shosa.motion.ground import Bounds, Ground
+from shosa.motion.ground import Bounds, Ground, cliffs
 from shosa.motion.mesh import Colour, rgb
 from shosa.paths import ASSETS
 
@@ -24,6 +24,8 @@ FARTHEST = 1000.0  # m from the origin
 LARGEST = 50.0  # m along a prop's side
 EYE_LEVEL = 1.3  # m
 NARROWEST = 1.0  # m between opposite bounds
+STEEPEST = 25.0  # degrees, of a slope
+SHORTEST_TREAD = 0.3  # m
 
 _Coordinate = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 _Length = Annotated[float, Meta(ge=0.01, le=LARGEST)]
@@ -137,7 +139,7 @@ class Scene:
         """The middle of each prop."""
         found: dict[str, tuple[float, ...]] = {}
         for name, prop in self.named_props.items():
-            middle = 0.0 if prop.role == "floor" else min(prop.size[1] / 2, EYE_LEVEL)
+            middle = 0.0 if prop.role in ("floor", "hole") else min(prop.size[1] / 2, EYE_LEVEL)
             found[name] = prop.place[0], prop.place[1] + middle, prop.place[2]
         return found
 
@@ -152,9 +154,8 @@ def load_scene(source: str | Path) -> Scene:
     path = _locate(source)
     document = read_toml(path, _SceneFile)
     file, text = document.value, document.source
-    props = tuple(_prop(table, text, ("prop", at)) for at, table in enumerate(file.prop))
-    footprints = (prop.footprint() for prop in props)
-    ground = Ground(_bounds(file.bounds, text), tuple(each for each in footprints if each))
+    listed = [_prop(table, text, ("prop", at)) for at, table in enumerate(file.prop)]
+    props, ground = _lay_out(listed, _bounds(file.bounds, text), text)
     camera = file.camera
     return Scene(
         path.stem,
@@ -191,13 +192,44 @@ def _prop(table: _PropTable, text: Source, keys: Keys) -> Prop:
         raise text.error((*keys, "kind"), unknown("kind", table.kind, KINDS))
     usual = KINDS[table.kind]
     code = usual.colour if table.colour is None else table.colour
-    return Prop(
+    prop = Prop(
         table.kind,
         (table.at[0], table.lift, table.at[1]),
         math.radians(table.facing),
         table.size or usual.size,
         _colour(code, text, (*keys, "colour")),
     )
+    _, height, depth = prop.size
+    if prop.role in ("ground", "hole") and table.lift < 0:
+        raise text.error((*keys, "lift"), f"a {prop.kind} cannot be sunk into the floor")
+    if prop.kind == "slope" and depth < (least := height / math.tan(math.radians(STEEPEST))):
+        cause = (
+            f"a slope rises by {STEEPEST:g}° at most; make it {least + 0.005:.2f} m deep or more"
+        )
+        raise text.error((*keys, "size"), cause)
+    if depth < (least := prop.treads * SHORTEST_TREAD) - 1e-9:
+        cause = f"a foot would not fit on these {prop.treads} steps; make them {least:g} m deep"
+        raise text.error((*keys, "size"), f"{cause} or more")
+    return prop
+
+
+def _lay_out(
+    listed: list[Prop], bounds: Bounds | None, text: Source
+) -> tuple[tuple[Prop, ...], Ground]:
+    """Stand each prop on the ground that is under it."""
+    bare = Ground(slabs=tuple(slab for prop in listed if (slab := prop.slab())))
+    props, obstacles, holes = [], [], []
+    for index, prop in enumerate(listed):
+        x, y, z = prop.place
+        under = 0.0 if prop.role in ("floor", "ground", "ceiling") else bare.height(x, z)
+        props.append(prop._replace(place=(x, under + y * (prop.role != "hole"), z)))
+        if footprint := props[-1].footprint(under):
+            obstacles.append(footprint)
+        if footprint and prop.role == "hole":
+            holes.append(footprint)
+            if not bare.is_level((x, z), min(footprint[2:4])):
+                raise text.error(("prop", index, "at"), "a hole must be in level ground")
+    return tuple(props), Ground(bounds, (*obstacles, *cliffs(bare.slabs)), bare.slabs, tuple(holes))
 
 
 def _bounds(table: _BoundsTable | None, text: Source) -> Bounds | None:

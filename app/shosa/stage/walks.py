@@ -3,10 +3,12 @@
 import math
 from typing import TYPE_CHECKING
 
+from shosa.motion.jit import Array
 from shosa.stage import commands
 from shosa.stage.cast import Member
 from shosa.stage.events import WALK, Event
 from shosa.walkers.choice import choose
+from shosa.walkers.sketches import NO_PATH, path_of
 
 if TYPE_CHECKING:
     from shosa.stage.director import Director
@@ -18,6 +20,7 @@ class Walks:
     def __init__(self, director: "Director") -> None:
         self.due = math.inf  # when walkers next hear of bodies that are not theirs
         self._director = director
+        self._waiting: dict[str, Array] = {}  # the paths of those who have an errand
 
     def carry_out(self, member: Member, command: commands.WalkCommand) -> int | None:
         director = self._director
@@ -26,10 +29,13 @@ class Walks:
                 return self.go_to(member, command)
             case commands.Follow():
                 x, z = command.points[-1]
-                return self.go_to(member, commands.GoTo(member.name, x, z))
+                return self.go_to(member, commands.GoTo(member.name, x, z), path_of(command.points))
             case commands.SetWalker():
                 choice = choose(command.walker, command.motions)
+                path, before = self.path(member), member.walker
                 director.cast.change_walker(member, choice, director.time)
+                if len(path) and member.walker is not before and not member.errand:
+                    member.walker.follow(member.row, path)
                 self.note_walker(member)
             case commands.Halt():
                 self.halt(member)
@@ -51,7 +57,8 @@ class Walks:
         """Bodies that different things carry are now about, and must not walk into each other."""
         self.due = self._director.time
 
-    def go_to(self, member: Member, command: commands.GoTo) -> int:
+    def go_to(self, member: Member, command: commands.GoTo, path: Array = NO_PATH) -> int:
+        """By the shortest way, or else along a `path` that ends there."""
         director = self._director
         director.handling.break_off(member)
         director.cut_solo(member)
@@ -59,13 +66,28 @@ class Walks:
             director.frame(director.time)
             self.wake()
         self.end(member, "interrupted", director.time)
-        if director.postures.get_up(member):
-            member.errand = command.x, command.z
-        else:
-            member.walker.go_to(member.row, command.x, command.z, command.facing)
-        member.walk, member.facing = director.act(), command.facing
+        member.errand, member.facing = (command.x, command.z), command.facing
+        self._waiting[member.name] = path
+        if not director.postures.get_up(member):
+            self.set_off(member)
+        member.walk = director.act()
         director.tell("started", member, WALK, member.walk)
         return member.walk
+
+    def set_off(self, member: Member) -> None:
+        """On its errand, if it has one, now that it stands."""
+        if errand := member.errand:
+            member.errand, path = None, self._waiting.pop(member.name)
+            if len(path):
+                member.walker.follow(member.row, path)
+            else:
+                member.walker.go_to(member.row, *errand, member.facing)
+
+    def path(self, member: Member) -> Array:
+        """(n, 2) what is left of the path that it follows, or will once it has got up."""
+        if member.errand:
+            return self._waiting[member.name]
+        return NO_PATH if member.walk is None else member.walker.path(member.row)
 
     def halt(self, member: Member) -> None:
         self.end(member, "interrupted", self._director.time)
@@ -76,3 +98,4 @@ class Walks:
         if member.walk is not None:
             self._director.tell_of(Event(kind, time, member.name, WALK, member.walk))
         member.walk = member.errand = None
+        self._waiting.pop(member.name, None)

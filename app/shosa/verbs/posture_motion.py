@@ -28,9 +28,14 @@ class _Stretch(NamedTuple):
 
 
 class PostureMotion:
-    """It begins standing on the feet that `carriage` has, which it keeps as far apart."""
+    """It begins standing on the feet that `carriage` has, which it keeps as far apart.
 
-    def __init__(self, skeleton: Skeleton, slot: int, carriage: Record, time: float) -> None:
+    The ground about it is level, at the height `floor`.
+    """
+
+    def __init__(
+        self, skeleton: Skeleton, slot: int, carriage: Record, time: float, floor: float = 0.0
+    ) -> None:
         self.goal, self.ends = STAND, time
         self._slot, self._heading = slot, float(carriage.heading)
         self._legs, self._hip = Legs(skeleton), skeleton.offsets[UPPER_LEG[0]] * (0, 1, 1)
@@ -42,6 +47,7 @@ class PostureMotion:
             for a, f, t in zip(carriage.ankles, carriage.feet, self._toes, strict=True)
         ]
         self._origin, self._half_width = np.mean(balls, axis=0) * (1, 0, 1), math.dist(*balls) / 2
+        self._origin[1] = floor
         yaws = [2 * math.atan2(foot[1], foot[3]) - self._heading for foot in carriage.feet]
         self._splays = [math.remainder(yaw, math.tau) for yaw in yaws]
         self._resting = self._shapes[STAND]

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from shosa.motion.ground import Ground
+
 NEAR, FAR = 0.1, 400.0  # m
 DISTANCES = (0.6, 30.0)  # m, the nearest and farthest that zooming goes
 PITCHES = (math.radians(-10), math.radians(85))  # the lowest and highest that orbiting goes
@@ -34,6 +36,8 @@ class OrbitCamera:
     distance: float = 4.5  # m
     field_of_view: float = math.radians(32)  # from top to bottom
     shift: tuple[float, float] = (0.0, 0.0)  # pixels right and down from the middle to the target
+    ground: Ground = field(default_factory=Ground, repr=False)  # that it follows, and stays above
+    _above: float | None = field(default=None, repr=False)  # the ground, that `follow` keeps to
     _lead: np.ndarray | None = field(default=None, repr=False)  # what `follow` is heading for
 
     def look(
@@ -46,7 +50,7 @@ class OrbitCamera:
     ) -> None:
         """Jump to a shot. What is left out stays as it is."""
         if target is not None:
-            self.target, self._lead = np.array(target, float), None
+            self.target, self._lead, self._above = np.array(target, float), None, None
         self.yaw = self.yaw if yaw is None else yaw
         self.pitch = self.pitch if pitch is None else pitch
         self.distance = self.distance if distance is None else distance
@@ -66,14 +70,19 @@ class OrbitCamera:
         """Drag the scene by so many pixels."""
         across, up, _ = self._axes()
         target = self.target + (up * down - across * right) * self.pixel_size * self.distance
-        target[1] = np.clip(target[1], *TARGET_HEIGHTS)
+        highest = max((slab.back for slab in self.ground.slabs), default=0.0)
+        target[1] = np.clip(target[1], TARGET_HEIGHTS[0], TARGET_HEIGHTS[1] + highest)
         self.look(target)
         self._keep_above_floor()
 
     def follow(self, point: ArrayLike, dt: float) -> None:
-        """Call each frame to glide over a world point, keeping the target's height."""
+        """Call each frame to glide over a world point, keeping the height above the ground."""
         goal = np.array(point, float)
-        goal[1] = self.target[1]
+        under = self.ground.height(goal[0], goal[2])
+        if self._above is None:
+            below = self.ground.height(*self.target[::2])
+            self._above = self.target[1] - (below if below < self.target[1] else 0.0)
+        goal[1] = self._above + under
         lead = self.target if self._lead is None else self._lead
         rate = math.log(2) / FOLLOW_HALF_LIFE * dt
         self.target = goal + (self.target - goal + (lead - goal) * rate) * math.exp(-rate)
@@ -132,5 +141,6 @@ class OrbitCamera:
         )
 
     def _keep_above_floor(self) -> None:
-        lowest = math.asin(np.clip((LOWEST_EYE - self.target[1]) / self.distance, -1, 1))
+        least = LOWEST_EYE + self.ground.height(*self.eye[::2])
+        lowest = math.asin(np.clip((least - self.target[1]) / self.distance, -1, 1))
         self.pitch = float(np.clip(self.pitch, max(PITCHES[0], lowest), PITCHES[1]))

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
+from scipy import ndimage
 
 from shosa.figures.props import Prop
+from shosa.motion.ground import Ground
 from shosa.motion.mesh import Surface
 from shosa.stage.scenes import Light
 from shosa.view.shadows import on_floor
@@ -16,6 +18,8 @@ MARGIN = 3.0  # m round the props
 BRIGHTEST = 1.25  # the light that a full byte stands for, as in ground_light.glsl
 SHADE = np.array([0.66, 0.64, 0.52])  # how much of each colour the deepest shadow takes away
 SUNSHINE = np.array([0.17, 0.14, 0.09])  # and how much the sun adds
+SUN_STEPS, GRAZING = 24, 0.03  # looks toward the sun; m by which the ground must rise over one
+HOLLOW_REACH, HOLLOW_DEPTH = 0.12, 0.2  # m about a pixel, and below that, where it is dark
 
 Model = tuple[Prop, Sequence[Surface]]
 
@@ -25,20 +29,40 @@ class FloorLight(NamedTuple):
     region: tuple[float, ...]  # its lowest x and z, and one over its width and depth
 
 
-def bake_floor_light(models: Sequence[Model], light: Light) -> FloorLight:
+def _relief(
+    ground: Ground, sun: np.ndarray, low: np.ndarray, extent: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """How much of the sun raised ground hides from each pixel, and how much of the sky."""
+    pixel, middles = extent / PIXELS, np.arange(PIXELS) + 0.5
+    heights = ground.heights(low + np.stack(np.meshgrid(middles, middles), axis=-1) * pixel)
+    hidden = np.zeros_like(heights)
+    for rise in heights.max() * np.linspace(0, 1, SUN_STEPS)[1:] ** 2:
+        across, along = rise * sun[::2] / sun[1] / pixel
+        toward = ndimage.shift(heights, (-along, -across), order=0)
+        hidden = np.maximum(hidden, toward > heights + rise + GRAZING)
+    around = ndimage.gaussian_filter(heights, HOLLOW_REACH / pixel[::-1])
+    hollow = np.clip((around - heights) / HOLLOW_DEPTH, 0, 0.5)
+    return ndimage.gaussian_filter(hidden, 1.0)[..., None], hollow[..., None]
+
+
+def bake_floor_light(models: Sequence[Model], light: Light, ground: Ground) -> FloorLight:
     sun = np.array(light.toward)
-    furniture, walls, panes = [], [], []
+    furniture, walls, panes, raised = [], [], [], []
     for prop, surfaces in models:
+        under = ground.height(prop.place[0], prop.place[2])
         for mesh, material in surfaces:
-            corners = mesh.positions[mesh.triangles]
-            if prop.role == "furniture":
+            corners = mesh.positions[mesh.triangles] - (0, under, 0)
+            if prop.role == "ground":
+                raised.append(corners)
+            elif prop.role == "furniture":
                 furniture.append(corners)
             elif prop.role == "wall":
                 walls.append(corners)
                 if material.glow == 1:
                     panes.append(corners[mesh.normals[mesh.triangles[:, 0]] @ sun < 0])
 
-    places = np.concatenate([np.zeros((1, 3, 3)), *furniture, *walls])[..., ::2].reshape(-1, 2)
+    places = np.concatenate([np.zeros((1, 3, 3)), *furniture, *walls, *raised])[..., ::2]
+    places = places.reshape(-1, 2)
     low = places.min(axis=0) - MARGIN
     extent = places.max(axis=0) + MARGIN - low
 
@@ -56,6 +80,9 @@ def bake_floor_light(models: Sequence[Model], light: Light) -> FloorLight:
     overhead = np.array([0.0, 1.0, 0.0])
     shadow = cover(furniture, sun, 0.04, 0.14)
     closeness = cover(furniture, overhead, 0.03, 0.12) + cover(walls, overhead, 0.1, 0.4)
+    if ground.slabs:
+        hidden, hollow = _relief(ground, sun, low, extent)
+        shadow, closeness = np.maximum(shadow, hidden), closeness + hollow
     sunshine = cover(panes, sun, 0.03, 0.5) * (1 - shadow)
     darkness = np.minimum(0.6 * shadow + 0.7 * closeness, 1) * light.shadow
     level = (1 - darkness * SHADE) * (1 + sunshine * SUNSHINE)

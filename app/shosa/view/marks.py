@@ -1,5 +1,6 @@
-"""Marks on the floor, which bodies and furniture hide. Points are (x, z); angles are radians."""
+"""Marks on the ground, which bodies and furniture hide. Points are (x, z); angles are radians."""
 
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from panda3d import core as p3d
 
+from shosa.motion.ground import Ground
 from shosa.view import gpu
+from shosa.view.grounding import ground_of
 
 Paint = tuple[float, float, float, float]  # sRGB and opacity, each from 0 to 1
 
@@ -15,6 +18,11 @@ ORDER = 40  # after all that is solid
 VERMILION: Paint = (0.85, 0.27, 0.18, 0.9)
 INDIGO: Paint = (0.16, 0.27, 0.52, 0.7)
 _RING, _GOAL, _ARROW, _LINE, _LEFT_FOOT, _RIGHT_FOOT = range(6)  # as in mark.frag
+MARGIN, ARROW_REACH = 0.03, 2.5  # m for a smooth edge; and times a goal's radius
+FLAT = 0.003  # m by which the ground may differ from a tile's plane
+FINEST, COARSEST, MOST_TILES = 0.03, 0.5, 2000  # m, half a tile's side
+# Where a tile is compared with the ground. Evenly spaced, they could take steps for a slope.
+_PROBES = np.array(list(itertools.product((-1.0, -0.3, 0.0, 0.3, 1.0), repeat=2)))
 
 
 class Ring(NamedTuple):
@@ -80,11 +88,44 @@ def _trail_rows(trail: Trail) -> np.ndarray:
     return rows
 
 
+def _draped(tiles: np.ndarray, ground: Ground) -> np.ndarray:
+    """Lay each on the ground. One that is not on a single plane is halved, and tried again.
+
+    After a mark's row, a tile has its middle and half sizes on the mark, and then its plane.
+    """
+    done = []
+    while len(tiles):
+        ahead = np.exp(-1j * tiles[:, 2:3]) * 1j
+        local = tiles[:, None, 12:14] + tiles[:, None, 14:16] * _PROBES
+        places = ahead * (local[..., 1] - 1j * local[..., 0])
+        heights = ground.heights(tiles[:, None, :2] + np.stack([places.real, places.imag], axis=-1))
+        rises = heights @ _PROBES / np.sum(_PROBES[:, 0] ** 2)
+        planes = heights.mean(axis=1, keepdims=True) + rises @ _PROBES.T
+        bent = np.abs(heights - planes).max(axis=1) > FLAT
+        tiles[:, 16] = np.where(bent, heights.max(axis=1), heights[:, len(_PROBES) // 2])
+        tiles[:, 17:19] = ~bent[:, None] * rises / np.maximum(tiles[:, 14:16], 1e-9)
+        sizes = tiles[:, 14:16].max(axis=1)
+        halved = (bent & (sizes > FINEST)) | ((sizes > COARSEST) & (len(tiles) < MOST_TILES))
+        done.append(tiles[~halved])
+        tiles = np.repeat(tiles[halved], 2, axis=0)
+        each, longer = np.arange(len(tiles)), tiles[:, 14:16].argmax(axis=1)
+        tiles[each, 14 + longer] /= 2
+        tiles[each, 12 + longer] += tiles[each, 14 + longer] * (1 - 2 * (each % 2))
+    return np.concatenate(done)
+
+
 class Marks:
     def __init__(self, parent: p3d.NodePath) -> None:
+        self._world = parent
         self._squares = gpu.Instances(parent, gpu.shader("mark.vert", "mark.frag"), ORDER)
         self._squares.node.set_transparency(p3d.TransparencyAttrib.M_alpha)
         self._squares.node.set_depth_write(False)
 
     def draw(self, marks: Sequence[Mark]) -> None:
-        self._squares.draw(np.concatenate([np.empty((0, 12)), *map(_rows, marks)]))
+        rows = np.concatenate([np.empty((0, 12)), *map(_rows, marks)])
+        tiles = np.zeros((len(rows), 20))
+        tiles[:, :12], tiles[:, 14:16] = rows, rows[:, 4:6] + MARGIN
+        tiles[rows[:, 3] == _LINE, 15] -= MARGIN
+        tiles[rows[:, 3] == _ARROW, 15] *= ARROW_REACH
+        ground = ground_of(self._world)
+        self._squares.draw(_draped(tiles, ground) if ground.slabs and len(rows) else tiles)

@@ -4,14 +4,37 @@ import math
 
 import numpy as np
 
+from shosa.motion.ground import Ground
 from shosa.view.camera import Ray
 
 FARTHEST = 200.0  # m; the floor beyond this is horizon
+MARCH, LONGEST_MARCH = (
+    600,
+    60.0,
+)  # points, and metres, of a ray that are tried against raised ground
 
 
 def hit_floor(ray: Ray) -> float:
     height, fall = ray.origin[1], -ray.direction[1]
     return float(height / fall) if 0 < height < fall * FARTHEST else math.inf
+
+
+def hit_ground(ray: Ray, ground: Ground) -> float:
+    """The floor, or whatever is raised on it. Props and holes are looked through."""
+    floor, fall = hit_floor(ray), -ray.direction[1]
+    if not ground.slabs:
+        return floor
+    top = max(slab.back for slab in ground.slabs)
+    near = max((ray.origin[1] - top) / fall, 0.0) if fall > 0 else 0.0
+    far = min(floor, near + LONGEST_MARCH)
+    for _ in range(2):
+        distances = np.linspace(near, far, MARCH)
+        points = ray.origin + distances[:, None] * ray.direction
+        under = np.flatnonzero(points[:, 1] <= ground.heights(points[:, ::2]) + 1e-9)
+        if not len(under):
+            return floor
+        near, far = distances[max(under[0] - 1, 0)], distances[under[0]]
+    return float(far)
 
 
 def hit_box(ray: Ray, low: np.ndarray, high: np.ndarray) -> float:

@@ -4,19 +4,24 @@ import math
 
 import numpy as np
 from panda3d import core as p3d
+from scipy.spatial.transform import Rotation
 
+from shosa.figures.joinery import panel
 from shosa.figures.prop_models import build_prop
 from shosa.figures.props import Prop
+from shosa.figures.shapes import moved
 from shosa.motion.mesh import Material, Surface
 from shosa.stage.scenes import Scene
 from shosa.view import gpu
 from shosa.view.camera import Ray
 from shosa.view.floor_light import bake_floor_light
+from shosa.view.grounding import lay_ground
 from shosa.view.picking import hit_triangles
 from shosa.view.things import Things
 
 # Nearer things first, so that less is shaded and then covered.
-ORDERS = {"furniture": 20, "wall": 22, "ceiling": 24, "floor": 26}
+ORDERS = {"hole": 12, "furniture": 20, "wall": 22, "ceiling": 24, "ground": 25, "floor": 26}
+LID_ORDER, LID_HEIGHT = 13, 0.003  # m; a hole's lid is unseen, but keeps the ground out of it
 ENDLESS_FLOOR_ORDER = 30
 WALL_CLEARANCE = 0.15  # m; a wall goes as the camera comes this close, before it cuts the lens
 
@@ -32,13 +37,14 @@ def in_the_way(prop: Prop, eye: np.ndarray) -> bool:
 class Scenery:
     def __init__(self, parent: p3d.NodePath, scene: Scene) -> None:
         self._root = parent.attach_new_node(scene.name)
+        lay_ground(parent, scene.ground)
         self._pictures: dict[Material, p3d.Texture] = {}
         self._models = [(prop, build_prop(prop)) for prop in scene.props if prop.role != "thing"]
         gpu.Uniform(self._root, "placement", (4, 4)).set(np.eye(4))
         self.things = Things(self._root, scene)
         self._nodes = [self._attach(prop, surfaces) for prop, surfaces in self._models]
 
-        baked = bake_floor_light(self._models, scene.light)
+        baked = bake_floor_light(self._models, scene.light, scene.ground)
         floor_light = gpu.texture(baked.pixels, repeats=False)
         floor_light.set_minfilter(p3d.SamplerState.FT_linear)
         self._root.set_shader_inputs(floor_light=floor_light, floor_region=baked.region)
@@ -55,14 +61,26 @@ class Scenery:
             if material not in self._pictures:
                 repeats = material.glow == 0
                 self._pictures[material] = gpu.texture(material.texture, repeats=repeats)
-            if prop.role == "floor":
+            if prop.role in ("floor", "ground"):
                 fragment = "floor.frag"
             else:
                 fragment = "paper.frag" if material.glow == 1 else "prop.frag"
             shape = gpu.geom(gpu.mesh_columns(mesh), mesh.triangles)
             part = gpu.attach(node, shape, gpu.shader("prop.vert", fragment), ORDERS[prop.role])
             part.set_shader_inputs(picture=self._pictures[material], glow=material.glow)
+        if prop.role == "hole":
+            self._attach_lid(node, prop)
         return node
+
+    @staticmethod
+    def _attach_lid(node: p3d.NodePath, hole: Prop) -> None:
+        width, _, depth = hole.size
+        flat = panel((-width / 2, LID_HEIGHT, depth / 2), (width, 0, 0), (0, 0, -depth))
+        mesh = moved(flat, Rotation.from_rotvec((0, hole.facing, 0)).as_matrix(), hole.place)
+        shape = gpu.geom(gpu.mesh_columns(mesh), mesh.triangles)
+        lid = gpu.attach(node, shape, gpu.shader("prop.vert", "paper.frag"), LID_ORDER)
+        lid.set_shader_inputs(picture=gpu.texture(None), glow=0.0)
+        lid.set_attrib(p3d.ColorWriteAttrib.make(p3d.ColorWriteAttrib.C_off))
 
     def set_filtering(self, *, fine: bool, anisotropic: bool) -> None:
         for picture in self._pictures.values():

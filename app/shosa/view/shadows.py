@@ -8,6 +8,7 @@ from panda3d import core as p3d
 from shosa.view import gpu, output
 from shosa.view.capsules import FEET, TRUNK, capsules
 from shosa.view.crowd import Body
+from shosa.view.grounding import ground_of
 
 BUFFER_SORT = -20  # drawn before everything that reads it
 MARGIN = 0.6  # m of empty map round the shadows, for their soft edges
@@ -22,7 +23,7 @@ def on_floor(points: np.ndarray, sun: np.ndarray) -> np.ndarray:
 
 class Shadows:
     def __init__(self, window: p3d.GraphicsOutput, world: p3d.NodePath) -> None:
-        self._window = window
+        self._window, self._world = window, world
         self._buffer: p3d.GraphicsOutput | None = None
         self._map = p3d.Texture("shadows")
         self._map.set_minfilter(p3d.SamplerState.FT_linear)
@@ -31,6 +32,8 @@ class Shadows:
 
         self._root = p3d.NodePath("shadows")
         self._regions = [gpu.Uniform(root, "shadow_region", (4,)) for root in (world, self._root)]
+        self._lowest = gpu.Uniform(world, "shadow_floor", (3,))
+        self._lowest.set((0.0, 0.0, 0.0))
         self._blots = gpu.Instances(self._root, gpu.shader("shadow.vert", "shadow.frag"), 0)
         self._root.set_attrib(p3d.ColorBlendAttrib.make(p3d.ColorBlendAttrib.M_max))
 
@@ -43,23 +46,33 @@ class Shadows:
 
     def cast(self, bodies: Sequence[Body], sun: np.ndarray) -> None:
         if not bodies:
-            self._blots.draw(np.empty((0, 8)))
+            self._blots.draw(np.empty((0, 12)))
             return
         ends, radii = capsules(bodies)
-        # For each end of a blot: x and z on the floor, the caster's height, and its radius.
+        under = ground_of(self._world).heights(ends[:, [TRUNK, *FEET], :, ::2].mean(axis=2))
+        floors = under[:, 1:].min(axis=1)[:, None, None, None]
+        # For each end of a blot: x and z at y = 0, the caster's height over its ground, and its radius.
         sizes = np.broadcast_to(radii[..., None, None], (*ends.shape[:-1], 1))
-        blots = np.concatenate([on_floor(ends, sun), ends[..., 1:2], sizes], axis=-1)
+        heights = np.maximum(ends[..., 1:2] - floors, 0.0)
+        blots = np.concatenate([on_floor(ends, sun), heights, sizes], axis=-1)
         contact = np.zeros((len(bodies), 1 + len(FEET), 2, 4))
-        contact[..., :2] = ends[:, [TRUNK, *FEET], :, ::2]
+        contact[..., :2] = (
+            ends[:, [TRUNK, *FEET], :, ::2] - under[..., None, None] * sun[::2] / sun[1]
+        )
         contact[:, 0, :, 2:] = -1.0, CONTACT_RADIUS
-        contact[:, 1:, :, 3] = SOLE_REACH - ends[:, FEET][..., 1].min(axis=-1, keepdims=True)
+        soles = ends[:, FEET][..., 1].min(axis=-1) - under[:, 1:]
+        contact[:, 1:, :, 3] = SOLE_REACH - soles[..., None]
         blots = np.concatenate([blots, contact], axis=1)
 
         places = blots[..., :2].reshape(-1, 2)
         low, high = places.min(axis=0) - MARGIN, places.max(axis=0) + MARGIN
         for region in self._regions:
             region.set((*low, *(1 / (high - low))))
-        self._blots.draw(blots.reshape(-1, 8))
+        self._lowest.set((0.0, floors.min(), 0.0))
+        grounds = np.zeros((*blots.shape[:2], 4))
+        grounds[..., 0] = floors[..., 0, 0] - floors.min()
+        grounds[:, -under.shape[1] :, 0] = under - floors.min()
+        self._blots.draw(np.hstack([blots.reshape(-1, 8), grounds.reshape(-1, 4)]))
 
     def close(self) -> None:
         if self._buffer is not None:

@@ -32,8 +32,8 @@ class Carrier(Protocol):
     def advance(self, time: float, carriages: Array) -> list[tuple[int, float]]:
         """Move on to `time`, which starts at 0, and write each body's row of `carriages`.
 
-        Returns (slot, time) for each body that came to rest after a `go_to` or
-        a `halt`, in order of time.
+        Returns (slot, time) for each body that came to rest after a `go_to`, a `follow`
+        or a `halt`, in order of time.
         """
 
 
@@ -64,6 +64,12 @@ class Walker(Carrier, Protocol):
 
         As people stop or leave, the goal may move. The end of `route` is always the present one.
         """
+
+    def follow(self, slot: int, path: Array) -> None:
+        """Walk the (n, 2) points of `sketches.path_of` in order, and round those that it cannot."""
+
+    def path(self, slot: int) -> Array:
+        """(n, 2) what is left of that. Empty if it follows none."""
 
     def halt(self, slot: int) -> None:
         """Stop as soon as a person could."""

@@ -11,6 +11,7 @@ from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import Skeleton
+from shosa.walkers.rough.climbers import Climbers
 from shosa.walkers.routes import Point
 from shosa.walkers.steps import state
 from shosa.walkers.steps.navigator import Navigator
@@ -54,6 +55,7 @@ class RoutedWalker(abc.ABC):
     def __init__(self, ground: Ground) -> None:
         self._crowd, self._blocks = state.Crowd(), _blocks(ground)
         self._navigator = Navigator(ground, self._crowd)
+        self._climbers = Climbers(ground, self._crowd) if ground.is_rough else None
         self._tick = 0  # the latest that was run
         self._time = 0.0
         self._rows = 0  # that the carriages must have
@@ -72,10 +74,20 @@ class RoutedWalker(abc.ABC):
         steering.place, steering.heading = complex(at[1], at[0]), facing
         steering.ahead = cmath.rect(1, facing)
         self._stand(slot)
+        self._navigator.forget_path(slot)
+        if climbers := self._climbers:
+            climbers.add(slot)
+            self._run_ticks(climbers.levels, self._tick, 1.0)
+            self._foresee(climbers.feet)
+            climbers.tick(only_fresh=True)
 
     @abc.abstractmethod
     def _stand(self, slot: int) -> None:
         """Give a new body its standing pose, and its `patience`."""
+
+    @abc.abstractmethod
+    def _foresee(self, treads: Array) -> None:
+        """On rough ground, say whether each foot is down, and where and when it lands."""
 
     @abc.abstractmethod
     def _run_ticks(self, carriages: Array, last: int, share: float) -> int:
@@ -100,14 +112,25 @@ class RoutedWalker(abc.ABC):
             raise BadValueError(
                 f"a goal must be finite and within {FARTHEST:g} m, not ({x}, {z}) facing {facing}"
             )
-        body["wish"], body["facing"] = complex(z, x), math.nan if facing is None else facing
-        self._rouse(body)
-        body["setbacks"], body["stalled"] = 0, 0.0
+        self._send(body, complex(z, x), math.nan if facing is None else facing)
+        self._navigator.forget_path(slot)
         return self._navigator.find_route(slot, self._tick)
+
+    def follow(self, slot: int, path: Array) -> None:
+        body = self._body(slot)
+        if not (len(path) and np.hypot(*path.T).max() <= FARTHEST):
+            raise BadValueError(f"a path must have points, all within {FARTHEST:g} m")
+        self._send(body, complex(path[-1, 1], path[-1, 0]), math.nan)
+        self._navigator.follow(slot, path, self._tick)
+
+    def path(self, slot: int) -> Array:
+        self._body(slot)
+        return self._navigator.path(slot)
 
     def halt(self, slot: int) -> None:
         body = self._body(slot)
         body["waypoints"] = 0
+        self._navigator.forget_path(slot)
         self._rouse(body)
 
     def see_others(self, others: Array) -> None:
@@ -115,7 +138,8 @@ class RoutedWalker(abc.ABC):
 
     def route(self, slot: int) -> Array:
         self._body(slot)
-        return np.array(self._navigator.remaining(slot)).reshape(-1, 2)
+        routed = np.array(self._navigator.remaining(slot)).reshape(-1, 2)
+        return np.concatenate([routed, self._navigator.unrouted(slot)])
 
     def advance(self, time: float, carriages: Array) -> list[tuple[int, float]]:
         if not self._time <= time < math.inf:
@@ -124,11 +148,26 @@ class RoutedWalker(abc.ABC):
             raise BadValueError(f"{self._rows} carriages are needed, not {len(carriages)}")
         last = math.ceil(time / TICK - 1e-6)  # rounding must not decide which tick is due
         share, self._time = 1.0 - (last - time / TICK), time
-        arrivals = []
+        arrivals = self._climb(self._climbers, last) if self._climbers else []
         while stopped := self._run_ticks(carriages, last, share):
             self._tick = stopped
             arrivals += [(slot, (stopped - 1) * TICK) for slot in self._take_news()]
         self._tick = last
+        if self._climbers:
+            self._climbers.put_on_ground(carriages, share)
+        return arrivals
+
+    def _climb(self, climbers: Climbers, last: int) -> list[tuple[int, float]]:
+        """Run one tick at a time, each followed by the ground's, for as long as anyone moves."""
+        arrivals = []
+        while self._tick < last and climbers.are_moving:
+            has_news = self._run_ticks(climbers.levels, self._tick + 1, 1.0)
+            self._tick += 1
+            if has_news:
+                arrivals += [(slot, (self._tick - 1) * TICK) for slot in self._take_news()]
+                self._run_ticks(climbers.levels, self._tick, 1.0)
+            self._foresee(climbers.feet)
+            climbers.tick()
         return arrivals
 
     def _body(self, slot: int) -> np.void:
@@ -136,8 +175,13 @@ class RoutedWalker(abc.ABC):
             return body
         raise BadValueError(f"there is no body in slot {slot}")
 
-    @staticmethod
-    def _rouse(body: np.void) -> None:
+    def _send(self, body: np.void, wish: complex, facing: float) -> None:
+        body["wish"], body["facing"], body["setbacks"], body["stalled"] = wish, facing, 0, 0.0
+        self._rouse(body)
+
+    def _rouse(self, body: np.void) -> None:
+        if self._climbers:
+            self._climbers.are_moving = True
         if body["mode"] != state.STEPPING:
             body["mode"] = state.STARTING
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import dijkstra
 from shapely import affinity
 
@@ -38,7 +39,7 @@ def _cross(a: Array, b: Array) -> Array:
     return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
 
 
-class _Region:
+class Region:
     """One connected piece of free floor, and the distances between its corners."""
 
     def __init__(self, area: shapely.Polygon) -> None:
@@ -74,6 +75,12 @@ class _Region:
         lengths, previous = dijkstra(edges, directed=False, return_predecessors=True)
         return lengths, previous
 
+    def holds(self, points: Array) -> Array:
+        return np.asarray(shapely.contains_xy(self._sight, points[:, 0], points[:, 1]))
+
+    def nearest(self, point: Point) -> Point:
+        return _nearest(self.area, point)
+
     def way(self, start: Point, goal: Point) -> list[Point]:
         """The places to pass, up to a goal in this region, from a start that may be outside it."""
         entry = _nearest(self.area, start)
@@ -106,14 +113,14 @@ class RouteFinder:
     def __deepcopy__(self, _: object) -> "RouteFinder":
         return self  # its answers depend on nothing but the ground
 
-    def _map(self, people: tuple[Point, ...], extent: tuple[float, ...]) -> list[_Region]:
+    def _map(self, people: tuple[Point, ...], extent: tuple[float, ...]) -> list[Region]:
         low_x, low_z, high_x, high_z = extent
         floor = shapely.box(low_x, low_z, high_x, high_z).buffer(-BODY_RADIUS)
         taken = [shapely.Point(each).buffer(PERSONAL_SPACE, CORNER_PIECES) for each in people]
         free = floor.difference(shapely.union_all([self._furniture, *taken]))
-        return [_Region(part) for part in shapely.get_parts(free) if not part.is_empty]
+        return [Region(part) for part in shapely.get_parts(free) if not part.is_empty]
 
-    def _extent(self, points: Sequence[Point]) -> tuple[float, ...]:
+    def _extent(self, points: Array) -> tuple[float, ...]:
         """The walls, or else a box around everything, rounded so that its map is used again."""
         if self._bounds:
             return self._bounds
@@ -127,22 +134,21 @@ class RouteFinder:
             # Every side of that person is about as near, so take the side that we come from.
             share = min(PERSONAL_SPACE / math.dist(start, wish), 1.0)
             wish = wish[0] + share * (start[0] - wish[0]), wish[1] + share * (start[1] - wish[1])
-        region = self._region(start, wish, people)
+        region = self.region(start, wish, people)
         return region.way(start, _nearest(region.area, wish)) if region else [start]
 
     def step_aside(
         self, start: Point, path: Sequence[Point], people: Sequence[Point]
     ) -> list[Point]:
         """The way to the nearest place that leaves someone's `path` clear; empty for none."""
-        region = self._region(start, start, people)
+        region = self.region(start, start, people)
         taken = shapely.LineString(path).buffer(GIVING_WAY)
         if not region or (clear := region.area.difference(taken)).is_empty:
             return []
         return region.way(start, _nearest(clear, start))
 
-    def _region(self, start: Point, wish: Point, people: Sequence[Point]) -> _Region | None:
-        regions, here = (
-            self._regions(tuple(people), self._extent([start, wish])),
-            shapely.Point(start),
-        )
+    def region(self, start: Point, wishes: ArrayLike, people: Sequence[Point]) -> Region | None:
+        """The free floor that `start` is on or nearest to, as far as one or more `wishes`."""
+        extent = self._extent(np.vstack([start, np.asarray(wishes)]))
+        regions, here = self._regions(tuple(people), extent), shapely.Point(start)
         return min(regions, key=lambda each: each.area.distance(here), default=None)

@@ -1,7 +1,15 @@
 """Walking."""
 
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from shosa.errors import BadValueError
 from shosa.stage import values
 from shosa.stage.commands.base import Tagged
+
+MOST_POINTS, LONGEST_PATH = 20_000, 2000.0  # of one path, and in metres
 
 
 class SetWalker(Tagged):
@@ -27,7 +35,15 @@ class Follow(Tagged):
     points: tuple[tuple[float, ...], ...]  # each (x, z)
 
     def __post_init__(self) -> None:
-        self.points = tuple(values.point("each of points", each, 2) for each in self.points)
+        given = self.points
+        if not isinstance(given, Sequence | np.ndarray) or isinstance(given, str | bytes):
+            raise BadValueError(f"points must be a list of (x, z), not {given!r:.60}")
+        count = len(given) if getattr(given, "ndim", 1) else 0
+        if not 0 < count <= MOST_POINTS:
+            raise BadValueError(f"a path has 1 to {MOST_POINTS:,} points, not {count:,}")
+        self.points = tuple(values.point(f"points[{at}]", p, 2) for at, p in enumerate(given))
+        if (metres := sum(map(math.dist, self.points, self.points[1:]))) > LONGEST_PATH:
+            raise BadValueError(f"a path is at most {LONGEST_PATH:,g} m long, not {metres:,.0f} m")
 
 
 class Halt(Tagged):

@@ -19,6 +19,9 @@ ROOM = BODY_RADIUS + 0.01  # m
 ASKEW = 0.55  # radians that a thing with a long side may lie from square to the agent
 AT_HAND = ((0.55, 1.3), 0.45)  # arms' lengths ahead, and aside, within which it need not walk
 COSTS = (1.0, 0.05, 0.5)  # of each arm's length ahead, each metre of the way, each radian askew
+CLIMB_COST = 4.0  # of each metre above or below the ground that is wanted
+KNEELING_ROOM = 0.5  # m of level ground round a posture
+LEVEL_GAPS = np.arange(0.0, 4.0, 0.1)  # m, at which that is looked for
 HEAD_ROOM = 0.05  # m above a point, within which a surface still counts as under it
 
 
@@ -54,18 +57,45 @@ class Approach(NamedTuple):
         x = self.x - ahead * self.arm * sine - self.aside * cosine
         z = self.z - ahead * self.arm * cosine + self.aside * sine
         free = self.askew(facings) <= ASKEW
-        for each in ground.obstacles:
-            across, along = np.abs(_within(each, x, z))
-            outside = np.maximum([across - each.half_width, along - each.half_depth], 0)
-            free &= np.hypot(*outside) >= ROOM
+        free &= _is_free(ground, x, z)
         for other in others:
             free &= np.hypot(x - other.x, z - other.z) >= 2 * ROOM
-        if walls := ground.bounds:
-            inside = [x - walls.low_x, walls.high_x - x, z - walls.low_z, walls.high_z - z]
-            free &= np.min(inside, axis=0) >= ROOM
         costs = COSTS @ np.array([ahead, np.hypot(x - here.x, z - here.z), self.askew(facings)])
+        under = ground.height(self.x, self.z)
+        costs += CLIMB_COST * np.abs(ground.heights(np.column_stack([x, z])) - under)
         best = np.where(free, costs, np.inf).argmin()
         return Spot(float(x[best]), float(z[best]), float(facings[best])) if free.any() else None
+
+
+def _clearance(obstacle: Obstacle, x: Array, z: Array) -> Array:
+    across, along = np.abs(_within(obstacle, x, z))
+    return np.hypot(*np.maximum([across - obstacle.half_width, along - obstacle.half_depth], 0))
+
+
+def _is_free(ground: Ground, x: Array, z: Array) -> Array:
+    free = np.ones(len(x), bool)
+    for each in ground.obstacles:
+        free &= _clearance(each, x, z) >= ROOM
+    if walls := ground.bounds:
+        inside = [x - walls.low_x, walls.high_x - x, z - walls.low_z, walls.high_z - z]
+        free &= np.min(inside, axis=0) >= ROOM
+    return free
+
+
+def level_place(ground: Ground, x: float, z: float) -> tuple[float, float]:
+    """The nearest place with room for a posture. It is (x, z) itself if none is near."""
+    for searched in (LEVEL_GAPS[:1], LEVEL_GAPS):
+        gaps, bearings = (grid.ravel() for grid in np.meshgrid(searched, BEARINGS))
+        places = (x, z) + gaps[:, None] * np.column_stack([np.sin(bearings), np.cos(bearings)])
+        room = KNEELING_ROOM + LEVEL_GAPS[1] * (len(searched) > 1)  # a walk may end a little off
+        fits = ground.is_level(places, room) & ((gaps == 0) | _is_free(ground, *places.T))
+        for hole in ground.holes:
+            fits &= _clearance(hole, *places.T) >= room
+        if fits.any():
+            costs = gaps + CLIMB_COST * np.abs(ground.heights(places) - ground.height(x, z))
+            x, z = places[np.where(fits, costs, np.inf).argmin()].tolist()
+            break
+    return x, z
 
 
 def _within(frame: Obstacle, x: Array | float, z: Array | float) -> Array:
@@ -74,11 +104,13 @@ def _within(frame: Obstacle, x: Array | float, z: Array | float) -> Array:
     return np.array([x * cosine - z * sine, x * sine + z * cosine])
 
 
-def resting_place(at: Sequence[float], props: Iterable[Prop]) -> Vec3:
-    """On the highest top at (x, z), or the highest under (x, y, z); or else on the floor."""
-    x, z, most, height = at[0], at[-1], at[1] + HEAD_ROOM if len(at) == 3 else math.inf, 0.0
+def resting_place(at: Sequence[float], props: Sequence[Prop]) -> Vec3:
+    """On the highest top at (x, z), or the highest under (x, y, z); or else on the ground."""
+    x, z, most = at[0], at[-1], at[1] + HEAD_ROOM if len(at) == 3 else math.inf
+    slabs = tuple(slab for prop in props if (slab := prop.slab()))
+    height = floor = Ground(slabs=slabs).height(x, z)
     for prop in props:
-        if (under := prop.footprint()) and prop.place[1] < most:
+        if (under := prop.footprint(floor)) and (prop.place[1] < most or prop.role == "hole"):
             across, along = np.abs(_within(under, x, z))
             if across <= under.half_width and along <= under.half_depth:
                 if not KINDS[prop.kind].bears:

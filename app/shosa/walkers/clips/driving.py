@@ -17,7 +17,7 @@ from shosa.walkers.steps.steering import shorter_turn, within_limits
 STEERING_GAIN = 3.0  # 1/s
 TURNING_ON = 0.25  # s for which a clip is expected to go on turning as it is
 TWISTING = 0.5  # rad/s; a slower turn is only the twist of a step, which must not be ironed out
-CRAMPED_TURN = math.radians(75.0)  # per s: the correction within a metre of a thing or a person
+CRAMPED_TURN = math.radians(75.0)  # per s: the correction on a path, or near a thing or a person
 NEAR, FAR = 0.15, 0.45  # m from the goal: no more turning toward it, and all
 SHUFFLING_SPEED, SHUFFLING_TURN = 0.32, math.radians(75.0)  # m/s and rad/s
 SHUFFLING_GAIN = 4.5  # 1/s
@@ -62,7 +62,8 @@ def correct(
     tuning: Record, body: Record, steering: Record, player: Record, velocity: complex, turn: float
 ) -> None:
     """Bend a clip's `velocity` and `turn` toward the goal, and away from what it would hit."""
-    most = max(tuning.correction, CRAMPED_TURN) if body.limits else tuning.correction
+    cramped = body.limits > 0 or body.sketched
+    most = max(tuning.correction, CRAMPED_TURN) if cramped else tuning.correction
     most *= ease(max(norm(velocity), abs(turn)), STILL_SPEED, FULL_SPEED)
     most *= ease(norm(player.aim), NEAR, FAR)
     coming = TURNING_ON * turn * ease(abs(turn), TWISTING, 2.0 * TWISTING)
@@ -93,8 +94,8 @@ def glide(
     """
     metres, final = norm(player.aim), _to_face(body, steering, player)
     if tuning.method == ARCADE:
-        far = ease(metres, THERE, NEAR)
-        speed, most = min(body.cruise, ARCADE_APPROACH * metres), tuning.correction
+        far, cruise = ease(metres, THERE, NEAR), body.cruise * (1.0 - body.hindrance)
+        speed, most = min(cruise, ARCADE_APPROACH * metres), tuning.correction
         bearing = shorter_turn(bearing_of(player), 0.0)
         spin, response = ARCADE_GAIN * (far * bearing + (1.0 - far) * final), ARCADE_RESPONSE
     else:

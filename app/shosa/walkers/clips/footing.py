@@ -70,6 +70,15 @@ def _ankle(body: Record, lock: Record, foot: Array) -> tuple[complex, float]:
 
 
 @jitable
+def from_root(body: Record, along: float, across: float, side: float) -> complex:
+    """A row's ball on this body. A hindered stride is shortened about the standing place."""
+    size = body.size
+    along -= body.hindrance * (along - row.TO_BALL[2])
+    along = size * along + body.ball_ahead - size * row.TO_BALL[2]
+    return complex(along, size * across + side * (body.hip_out - size * HIP_OUT))
+
+
+@jitable
 def _place_foot(
     body: Record, steering: Record, player: Record, lock: Record, foot: Array, side: float
 ) -> None:
@@ -77,9 +86,8 @@ def _place_foot(
     size, through = body.size, 1.0 - lock.flight / FLIGHT
     aloft = ease(through, 0.0, 0.25) * ease(through, 1.0, 0.8)
     lock.grip = clamp(1.3 * foot[row.CONTACT] - 0.15, 0.0, 1.0, 0.14) * (1.0 - aloft)
-    across = size * foot[row.BALL_X] + side * (body.hip_out - size * HIP_OUT)
-    along = size * foot[row.BALL_Z] + body.ball_ahead - size * row.TO_BALL[2]
-    ball, yaw = steering.place + steering.ahead * complex(along, across), foot[row.YAW]
+    local, yaw = from_root(body, foot[row.BALL_Z], foot[row.BALL_X], side), foot[row.YAW]
+    ball = steering.place + steering.ahead * local
     _hold(lock, ball, steering.heading + yaw, foot[row.SWIVEL] * player.rate, size)
     lead = aloft * LEAD
     turning = 1j * player.spin * (ball - steering.place)

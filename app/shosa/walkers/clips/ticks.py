@@ -107,7 +107,8 @@ def _next_head(
 def _move_root(
     tuning: Record, body: Record, steering: Record, player: Record, locks: Array, pose: Array
 ) -> None:
-    velocity = steering.ahead * complex(pose[row.AHEAD], pose[row.LEFTWARD])
+    ahead = pose[row.AHEAD] * (1.0 - body.hindrance)
+    velocity = steering.ahead * complex(ahead, pose[row.LEFTWARD])
     velocity, turn = velocity * (body.size * player.rate), pose[row.TURN] * player.rate
     done = False
     if player.head == REST or tuning.method == ARCADE:

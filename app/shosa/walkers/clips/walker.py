@@ -7,6 +7,7 @@ import numpy as np
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, records
 from shosa.walkers.clips import rows as row
+from shosa.walkers.clips.landings import foresee
 from shosa.walkers.clips.state import LOCK, PLAYER, Book
 from shosa.walkers.clips.ticks import run_ticks, stand
 from shosa.walkers.routed import RoutedWalker
@@ -32,6 +33,10 @@ class ClipWalker(RoutedWalker):
         crowd, pose = self._crowd, self._room[0]
         stand(self._book, crowd.bodies, crowd.steerings, self._players, self._locks, slot, pose)
         self._players["poses"][slot], crowd.bodies["patience"][slot] = pose, PATIENCE
+
+    def _foresee(self, treads: Array) -> None:
+        crowd = self._crowd
+        foresee(self._book, crowd.bodies, crowd.steerings, self._players, self._locks, treads)
 
     def _run_ticks(self, carriages: Array, last: int, share: float) -> int:
         crowd = self._crowd

@@ -34,6 +34,7 @@ STALE = 0.5  # s for which a body of another walker is taken to go on as it was 
 SECOND_THOUGHTS = 0.7  # s before a goal that falls short of the wish is tried again
 TURNING_BACK = 2.0  # rad still to turn: such a body is not expected to get nearer yet
 HEADWAY = 0.03  # m that count as getting nearer
+SKETCH_SIGHT = 4  # waypoints of a path that are looked past, since they are so close together
 LOOK = TICK * TICKS_PER_LOOK  # s
 
 
@@ -108,7 +109,8 @@ def look_about(
         if distance > 1e-6:  # a body that was put inside may leave by any side
             _limit(body, place, outside * block.ahead * (1.0 / distance), distance - FURNITURE_GAP)
 
-    offset = route[steering.waypoint].place - place if body.waypoints > 0 else 0j
+    ahead = min(steering.waypoint + SKETCH_SIGHT * body.sketched, body.waypoints - 1)
+    offset = route[ahead].place - place if body.waypoints > 0 else 0j
     sidestep = 0.0
     for other in range(len(bodies)):
         apart = steerings[other].place - place
@@ -128,6 +130,8 @@ def look_about(
     body.veer += (veer - body.veer) * VEER_RESPONSE
 
     if body.provisional and body.waypoints > 0 and (tick - body.routed) * TICK > SECOND_THOUGHTS:
+        body.news = OUTDATED
+    if 0 < body.renewal <= steering.waypoint and body.waypoints > 0:
         body.news = OUTDATED
     body.stalled += LOOK * min(body.gait[BRISKNESS], 1.0)
     if steering.left < body.least_left - HEADWAY or abs(steering.to_turn) > TURNING_BACK:

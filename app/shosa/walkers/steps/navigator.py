@@ -6,7 +6,9 @@ import numpy as np
 
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, kernel, records
+from shosa.walkers import sketches
 from shosa.walkers.routes import PERSONAL_SPACE, Point, RouteFinder
+from shosa.walkers.sketches import NO_PATH
 from shosa.walkers.steps import state
 from shosa.walkers.steps.state import Crowd, as_point
 
@@ -38,6 +40,7 @@ class Navigator:
     def __init__(self, ground: Ground, crowd: Crowd) -> None:
         self._finder, self._crowd, self._is_bare = RouteFinder(ground), crowd, ground == Ground()
         self.strangers = records(0, state.STRANGER)
+        self._paths: dict[int, tuple[Array, sketches.Leg]] = {}  # of those who follow one
         _someone_stands_in_way(
             crowd.bodies, crowd.steerings, 0, 0j, 0j
         )  # or a click would compile it
@@ -56,8 +59,49 @@ class Navigator:
             now["stood"] = np.where(known & ~same["walking"], same["stood"], tick + 1)
         self.strangers = now
 
+    def follow(self, slot: int, path: Array, tick: int) -> None:
+        start = as_point(self._crowd.steerings["place"][slot])
+        self._route_along(slot, sketches.joined(path, start), [], tick)
+
+    def forget_path(self, slot: int) -> None:
+        if self._paths.pop(slot, None):
+            self._crowd.bodies["sketched"][slot], self._crowd.bodies["renewal"][slot] = False, 0
+
+    def path(self, slot: int) -> Array:
+        """The points that a body has still to follow."""
+        if slot not in self._paths or not self._crowd.bodies["waypoints"][slot]:
+            return NO_PATH
+        path, leg = self._paths[slot]
+        return path[leg.marks[self._crowd.steerings["waypoint"][slot]] :]
+
+    def unrouted(self, slot: int) -> Array:
+        """The part of those that lies beyond its waypoints."""
+        if not len(self.path(slot)):
+            return NO_PATH
+        path, leg = self._paths[slot]
+        return path[leg.end :]
+
+    def _route_along(self, slot: int, path: Array, blockers: list[Point], tick: int) -> Point:
+        start = as_point(self._crowd.steerings["place"][slot])
+        stretch = np.r_[[start], path[: sketches.STRETCH]] @ (1j, 1)
+        people = self._standing(slot, stretch) + blockers
+        leg = sketches.leg_along(self._finder, start, path, people)
+        is_last, body = leg.end == len(path), self._crowd.bodies[slot]
+        falls_short = is_last and leg.way[-1] != tuple(path[-1])
+        self._set_route(slot, start, leg.way, tick, falls_short and bool(people) and not blockers)
+        self._paths[slot], body["sketched"] = (path, leg), True
+        body["renewal"] = 0 if is_last else len(leg.way) - sketches.LEAST_AHEAD
+        route = self._crowd.routes[slot, : len(leg.way)]
+        route["easing"] = sketches.easings(np.r_[complex(start[1], start[0]), route["place"]])
+        return leg.way[-1]
+
     def find_route(self, slot: int, tick: int) -> Point:
         """Route a body toward its wish, and return the goal that it gets."""
+        if len(path := self.path(slot)):
+            body = self._crowd.bodies[slot]
+            if 0 < body["renewal"] <= self._crowd.steerings["waypoint"][slot]:
+                body["setbacks"] = 0  # a long path may have many
+            return self._route_along(slot, path, [], tick)
         bodies, steerings = self._crowd.bodies, self._crowd.steerings
         here, there = complex(steerings["place"][slot]), complex(bodies["wish"][slot])
         start, wish = as_point(here), as_point(there)
@@ -85,10 +129,16 @@ class Navigator:
         for other in blockers:  # if both gave way, they would only meet again elsewhere
             bodies["stalled"][other], bodies["news"][other] = 0.0, state.NO_NEWS
 
-        standing = self._standing(slot)
-        everyone = standing + [as_point(places[other]) for other in blockers]
-        way = self._finder.find(start, wish, everyone)
+        walking = [as_point(places[other]) for other in blockers]
         bodies["setbacks"][slot] += 1
+        bodies["stalled"][slot] = 0.0
+        if len(ahead := self.path(slot)) and bodies["setbacks"][slot] <= MOST_SETBACKS:
+            self._route_along(slot, ahead, walking, tick)
+            return
+        self.forget_path(slot)
+        standing = self._standing(slot)
+        everyone = standing + walking
+        way = self._finder.find(start, wish, everyone)
         if bodies["setbacks"][slot] > MOST_SETBACKS:
             way = [start]
         elif blockers and (path := self.remaining(blockers[0])):
@@ -97,7 +147,6 @@ class Navigator:
             if is_cut_off and (aside := self._finder.step_aside(start, path, everyone)):
                 way = aside + self._finder.find(aside[-1], wish, standing)
         self._set_route(slot, start, way, tick, provisional=False)
-        bodies["stalled"][slot] = 0.0
 
     def remaining(self, slot: int) -> list[Point]:
         """The body's place and its waypoints still to come; nothing if it has no goal."""
@@ -105,13 +154,18 @@ class Navigator:
         ahead = self._crowd.routes["place"][slot, steering["waypoint"] : count]
         return [as_point(place) for place in (steering["place"], *ahead)] if count else []
 
-    def _standing(self, slot: int) -> list[Point]:
-        """The others who stand nearest to the straight way, in an order that keeps maps cached."""
+    def _standing(self, slot: int, along: Array | None = None) -> list[Point]:
+        """The others who stand nearest to the way, in an order that keeps maps cached.
+
+        The way is straight, unless it is `along` some places.
+        """
         modes, places = self._crowd.bodies["mode"], self._crowd.steerings["place"]
         counted = (modes == state.STANDING) | (modes == state.SETTLING)
         counted[slot] = False
         others = np.r_[places[counted], self.strangers["place"][~self.strangers["walking"]]]
         detours = abs(others - places[slot]) + abs(others - self._crowd.bodies["wish"][slot])
+        if along is not None:
+            detours = abs(others[:, None] - along).min(axis=1)
         return [as_point(place) for place in others[np.sort(np.argsort(detours)[:MOST_PEOPLE])]]
 
     def _set_route(
@@ -124,7 +178,7 @@ class Navigator:
             piece = places[index + 1] - places[index]
             coming = piece / state.norm(piece)
             through = (coming + going) / state.norm(coming + going)
-            self._crowd.routes[slot, index] = places[index + 1], through, left
+            self._crowd.routes[slot, index] = places[index + 1], through, left, 0.0
             left, going = left + abs(piece), coming
         body, steering = self._crowd.bodies[slot], self._crowd.steerings[slot]
         body["goal"], body["waypoints"] = places[-1], len(way)

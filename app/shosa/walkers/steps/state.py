@@ -54,10 +54,13 @@ BODY = record_type(
     period=_REAL,  # of one step at full stride
     cruise=_REAL,  # m/s
     turn_limit=_REAL,  # rad/s
+    hindrance=_REAL,  # the share of its stride that steep ground takes
     # Its errand.
     wish=_FLOOR,  # the goal as it was asked for
     goal=_FLOOR,
     waypoints=_WHOLE,  # in its route; none when it halts
+    sketched=np.bool_,  # its route keeps to a path
+    renewal=_WHOLE,  # the waypoint at which more of that must be routed; 0 for none
     facing=_REAL,  # to end with; NaN for any
     routed=_WHOLE,  # the tick at which the route was found
     provisional=np.bool_,  # its goal falls short of its wish, perhaps for someone who may yet move
@@ -122,6 +125,7 @@ WAYPOINT = record_type(
     place=_FLOOR,
     through=_FLOOR,  # halfway between the directions in which the route comes and goes
     onward=_REAL,  # the length of the route after it
+    easing=_REAL,  # the share of its speed that a body gives up here, for the bends of a path
 )
 BLOCK = record_type(centre=_FLOOR, ahead=_FLOOR, half_depth=_REAL, half_width=_REAL)
 STRANGER = record_type(place=_FLOOR, velocity=_FLOOR, walking=np.bool_, seen=_WHOLE, stood=_WHOLE)

@@ -94,7 +94,8 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
         if not math.isnan(body.facing):
             final = shorter_turn(body.facing - steering.heading, steering.turn_rate)
             to_turn += (1.0 - far) * final
-        speed = min(body.cruise, braking_speed(steering.left, GOAL_BRAKING))
+        cruise = body.cruise * (1.0 - max(body.hindrance, route[steering.waypoint].easing))
+        speed = min(cruise, braking_speed(steering.left, GOAL_BRAKING))
         speed *= 1.0 - body.restraint
         forward = far * speed * ease(abs(bearing), AVERTED, FACED)
         sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)

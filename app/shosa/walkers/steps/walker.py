@@ -9,6 +9,7 @@ from shosa.motion.jit import Array, records
 from shosa.walkers.routed import RoutedWalker
 from shosa.walkers.steps import state
 from shosa.walkers.steps.footsteps import SETTLING_TIME, STANCE_OUT, TOE_OUT
+from shosa.walkers.steps.landings import foresee
 from shosa.walkers.steps.state import as_point
 from shosa.walkers.steps.ticks import run_ticks
 from shosa.walkers.steps.trunk import STANDING_SPAN
@@ -37,6 +38,9 @@ class StepsWalker(RoutedWalker):
             foot.path = x, body.ankle_height, z, yaw, 0.0
             first = state.FEET + index * state.FOOT_CHANNELS
             body.poses[:, first : first + state.TOES] = foot.path
+
+    def _foresee(self, treads: Array) -> None:
+        foresee(self._crowd.bodies, self._crowd.feet, treads)
 
     def _run_ticks(self, carriages: Array, last: int, share: float) -> int:
         crowd = self._crowd

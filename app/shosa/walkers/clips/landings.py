@@ -1,0 +1,99 @@
+"""Tells where and when each foot will land if the clip plays on, for rough ground."""
+
+import math
+
+from shosa.motion.jit import Array, Record, jitable, kernel
+from shosa.verbs.splice import to_rest
+from shosa.walkers.clips import rows as row
+from shosa.walkers.clips.footing import FLIGHT, LEAD, RELEASE, from_root
+from shosa.walkers.clips.player import BRAKING
+from shosa.walkers.clips.state import ARCADE, REST, Book
+from shosa.walkers.steps.state import STEPPING, TICK, direction
+
+STEP, LOOKS = 1 / 60, 42  # s, and how many of those are looked ahead
+CUT = 0.3  # m that a foot moves between two rows only where one clip ends and another begins
+SHUFFLE_DOWN = 0.1  # of a shuffling step, that is left as the foot grips
+
+
+@jitable
+def _soon(book: Book, player: Record, head: float, seconds: float, channel: int) -> float:
+    """A channel of the clip at `head`, with what is left of the splice so many seconds on."""
+    frame = len(book.rows) - 1 if head == REST else int(head)
+    value, age = float(book.rows[frame, channel]), player.age + seconds
+    if head != REST:
+        value += (head - frame) * (book.rows[frame + 1, channel] - value)
+    if age < player.seconds:
+        value += to_rest(1.0, 0.0, 0.0, player.seconds, age) * player.offset[0, channel]
+        braking = to_rest(0.0, 1.0, 0.0, min(BRAKING, player.seconds), age)
+        value += braking * player.offset[1, channel]
+    return value
+
+
+@jitable
+def _played_on(book: Book, player: Record, head: float, first: int) -> float:
+    """The head a STEP later. It stays at the end of a clip."""
+    if head == REST:
+        return head
+    tuning, later = book.tuning[0], head + STEP * player.rate * row.RATE
+    if tuning.method == ARCADE:
+        return later - tuning.interval * (later >= 1.0 + tuning.interval)
+    frame, channel = int(later), first + row.BALL_Z
+    if frame + 2 >= len(book.rows):
+        return head
+    return head if abs(book.rows[frame + 1, channel] - book.rows[frame, channel]) > CUT else later
+
+
+@jitable
+def _foresee_foot(
+    book: Book,
+    body: Record,
+    steering: Record,
+    player: Record,
+    lock: Record,
+    tread: Record,
+    index: int,
+) -> None:
+    first, head, seconds = row.FEET + index * row.FOOT_CHANNELS, player.head, 0.0
+    place, heading = steering.place, steering.heading
+    contact = _soon(book, player, head, 0.0, first + row.CONTACT)
+    stepping = max(lock.flight - SHUFFLE_DOWN * FLIGHT, 0.0)
+    for _ in range(LOOKS):
+        later = _played_on(book, player, head, first)
+        after = _soon(book, player, later, seconds + STEP, first + row.CONTACT)
+        share = 1.0  # of this step, until the foot is down
+        if after > 0.5 and seconds + STEP >= stepping:
+            gripping = (0.5 - contact) / (after - contact) if contact < 0.5 else 0.0
+            share = min(max(gripping, (stepping - seconds) / STEP), 0.999)
+        ahead = _soon(book, player, head, seconds, row.AHEAD) * (1.0 - body.hindrance)
+        velocity = complex(ahead, _soon(book, player, head, seconds, row.LEFTWARD))
+        velocity *= direction(heading) * (body.size * player.rate)
+        turn = _soon(book, player, head, seconds, row.TURN) * player.rate + player.spin
+        place += (velocity + player.drive) * (share * STEP)
+        heading += turn * share * STEP
+        head += max(later - head, 0.0) * share if share < 1.0 else later - head
+        seconds, contact = seconds + share * STEP, after
+        if share < 1.0:
+            break
+
+    along = _soon(book, player, head, seconds, first + row.BALL_Z)
+    across = _soon(book, player, head, seconds, first + row.BALL_X)
+    ball = place + direction(heading) * from_root(body, along, across, 1.0 - 2.0 * index)
+    kept, lead = math.exp(-RELEASE * seconds), LEAD if lock.flight > 0.0 else 0.0
+    leading = lead * (player.drive + 1j * player.spin * (ball - place))
+    tread.landing, tread.seconds = ball + leading + (lock.shift - leading) * kept, seconds + TICK
+    yaw = heading + _soon(book, player, head, seconds, first + row.YAW)
+    tread.landing_yaw = yaw + lock.twist * kept + lead * player.spin * (1.0 - kept)
+
+
+@kernel
+def foresee(
+    book: Book, bodies: Array, steerings: Array, players: Array, locks: Array, treads: Array
+) -> None:
+    for slot in range(len(bodies)):
+        for index in range(2):
+            body, lock, tread = bodies[slot], locks[slot, index], treads[slot, index]
+            tread.down = lock.grip > 0.5 or body.mode != STEPPING
+            if tread.down:
+                tread.landing, tread.landing_yaw = lock.ball + lock.shift, lock.yaw + lock.twist
+            else:
+                _foresee_foot(book, body, steerings[slot], players[slot], lock, tread, index)

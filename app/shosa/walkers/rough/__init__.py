@@ -1,0 +1,1 @@
+"""Takes any walker, which knows only a level floor, over steps and slopes and past holes."""

@@ -1,0 +1,51 @@
+"""The rows of one walker's bodies on rough ground."""
+
+import cmath
+import copy
+
+import numpy as np
+
+from shosa.motion.ground import Ground
+from shosa.motion.jit import Array, records
+from shosa.walkers.protocol import CARRIAGE
+from shosa.walkers.rough.state import CHANNELS, CLIMB, PATCH, TREAD
+from shosa.walkers.rough.ticks import add_ground, run_tick
+from shosa.walkers.steps.state import Crowd, grown_to
+
+
+def _patches(ground: Ground) -> Array:
+    raised = [(*slab, False) for slab in ground.slabs]
+    barred = [(*obstacle, 0.0, 0.0, 0, True) for obstacle in ground.obstacles]
+    rows = [
+        (complex(z, x), cmath.rect(1, facing), half_depth, half_width, *rest)
+        for x, z, half_width, half_depth, facing, *rest in raised + barred
+    ]
+    return np.array(rows, PATCH)
+
+
+class Climbers:
+    """After each tick, a walker writes `levels`, foresees the landings in `feet`, and calls `tick`."""
+
+    def __init__(self, ground: Ground, crowd: Crowd) -> None:
+        self.levels, self.feet = records(0, CARRIAGE), np.zeros((0, 2), TREAD)
+        self.are_moving = False  # until they do, no tick is needed
+        self._crowd, self._climbs = crowd, records(0, CLIMB)
+        self._patches = _patches(ground)
+        self._near, self._pose = copy.copy(self._patches), np.zeros(CHANNELS)
+
+    def add(self, slot: int) -> None:
+        """It is fitted to the ground by the next `tick`."""
+        if (count := len(self._crowd.bodies)) > len(self._climbs):
+            rows = self.levels, self.feet, self._climbs
+            self.levels, self.feet, self._climbs = (grown_to(each, count) for each in rows)
+        self.feet[slot], self._climbs[slot] = np.zeros((), TREAD), np.zeros((), CLIMB)
+        self._climbs["fresh"][slot] = True
+
+    def tick(self, *, only_fresh: bool = False) -> None:
+        rows = self._crowd.bodies, self._crowd.steerings, self._climbs, self.feet, self.levels
+        moves = run_tick(self._patches, self._near, *rows, only_fresh)
+        if not only_fresh:
+            self.are_moving = moves
+
+    def put_on_ground(self, carriages: Array, share: float) -> None:
+        add_ground(self._crowd.bodies, self._climbs, share, self._pose, carriages)

@@ -1,0 +1,239 @@
+"""The kernels: one tick of what the ground does to each body, and adding that to its carriage."""
+
+import math
+
+from shosa.motion import quat, vec
+from shosa.motion.angles import to_rotation
+from shosa.motion.ground import HIGHEST_STEP
+from shosa.motion.jit import Array, Record, jitable, kernel
+from shosa.motion.skeleton import CHEST, HEAD, HIPS, SPINE
+from shosa.motion.smooth import ease, ramp
+from shosa.walkers.rough import state
+from shosa.walkers.rough.feet import fly, stand
+from shosa.walkers.rough.footholds import choose_hold, gather, keep_hold, surface
+from shosa.walkers.rough.state import spring
+from shosa.walkers.steps.state import (
+    ABSENT,
+    KEPT_POSES,
+    STANDING,
+    TICK,
+    norm,
+    seen_from,
+    within,
+)
+from shosa.walkers.steps.trunk import STRAIGHT_SPAN
+
+SETTLED = 100  # ticks of standing, after which nothing moves
+BEHIND, LOOKS, LOOK_SPACING = 0.3, 7, 0.2  # m of ground that is judged for its steepness
+HINDERING, MOST_HINDRANCE = 1.15, 0.55  # of the stride, for each unit of grade and at most
+KEEPING_STEP = 0.8  # of the stride, for each metre by which the feet are put back
+LEANING, LEANING_DOWN = 0.6, 0.25  # rad forward, for each unit of grade
+HINDRANCE_RESPONSE, SHIFT_RESPONSE, LIFT_RESPONSE, SAG_RESPONSE = 7.0, 7.0, 18.0, 14.0  # 1/s
+UPHILL_SHARE = 0.3  # of a step up, that the pelvis has risen by as the foot lands
+UP_LATE, DOWN_LATE, STANDING_TIME = 0.06, -0.04, 0.14  # s after a landing that it gets there
+TIPTOE, MOST_PITCH, MOST_RAISE = 0.3, 1.25, 0.6  # rad
+REACH_SOFTNESS = 0.025  # m
+
+
+@jitable
+def _on_floor(point: vec.Vec3) -> complex:
+    return complex(point[2], point[0])
+
+
+@jitable
+def _to_ball(body: Record) -> vec.Vec3:
+    return 0.0, body.ball_height - body.ankle_height, body.ball_ahead
+
+
+@jitable
+def _judge_ground(
+    patches: Array, body: Record, steering: Record, climb: Record, feet: Array
+) -> None:
+    """Shorten the stride and lean, by the steepness. A body keeps step with the treads."""
+    before, rough, rise = surface(patches, steering.place - steering.ahead * BEHIND)[0], 0.0, 0.0
+    for look in range(1, LOOKS):
+        height = surface(patches, steering.place + steering.ahead * (look * LOOK_SPACING - BEHIND))[
+            0
+        ]
+        if abs(height - before) > HIGHEST_STEP + 0.01:
+            if look * LOOK_SPACING > BEHIND:
+                break
+        else:
+            rough, rise = rough + abs(height - before), rise + height - before
+        before = height
+    length, moved = (LOOKS - 1) * LOOK_SPACING, 0.5 * (feet[0].wanted + feet[1].wanted)
+    wanted = HINDERING * rough / length - KEEPING_STEP * seen_from(steering.ahead, moved).real
+    spring(climb.hindrance, within(wanted, 0.0, MOST_HINDRANCE), HINDRANCE_RESPONSE)
+    body.hindrance = climb.hindrance[0]
+    lean = (LEANING * rise if rise > 0.0 else -LEANING_DOWN * rise) / length
+    spring(climb.lean, lean * ease(norm(steering.velocity), 0.1, 0.5), HINDRANCE_RESPONSE)
+    spring(climb.shift, moved, SHIFT_RESPONSE)
+
+
+@jitable
+def _carry_pelvis(climb: Record, feet: Array) -> None:
+    """It keeps to the lower foot: it sinks before a step down, and rises after a step up."""
+    low, high = min(feet[0].level, feet[1].level), max(feet[0].level, feet[1].level)
+    goal, seconds = low, STANDING_TIME
+    for index in range(2):
+        foot = feet[index]
+        if not foot.down:
+            rises = foot.level > feet[1 - index].level
+            goal = low + UPHILL_SHARE * (high - low) if rises else low
+            seconds = max(foot.seconds + (UP_LATE if rises else DOWN_LATE), 0.05)
+    climb.course += (goal - climb.course) * (TICK / seconds)
+    spring(climb.lift, climb.course, LIFT_RESPONSE)
+
+
+@jitable
+def _lacking(body: Record, leg: vec.Vec3) -> float:
+    """How much too far below its hip an ankle is. `leg` is from the ankle to the hip."""
+    span = STRAIGHT_SPAN * body.leg
+    room = max(span * span - leg[0] * leg[0] - leg[2] * leg[2], 0.25 * span * span)
+    return ramp(leg[1] - math.sqrt(room), REACH_SOFTNESS * body.size)
+
+
+@jitable
+def _turned(foot: quat.Quat, tilt: complex, pitch: float) -> quat.Quat:
+    angle = math.atan(norm(tilt)) / norm(tilt)
+    tilted = quat.mul(quat.exp((-angle * tilt.real, 0.0, angle * tilt.imag)), foot)
+    return quat.mul(tilted, quat.exp((pitch, 0.0, 0.0)))
+
+
+@jitable
+def _fit_leg(body: Record, climb: Record, foot: Record, level: Record, index: int) -> float:
+    """Write a foot's channels. Returns how far the pelvis must sag for it.
+
+    A leg that is too short first raises its heel, if it trails, and is lifted if it is in the air.
+    """
+    out, turn = (
+        climb.poses[0, state.FEET + index * state.FOOT_CHANNELS :],
+        quat.load(level.feet, index),
+    )
+    x, y, z = vec.load(level.angles, int(HIPS))
+    pelvis = quat.mul(quat.exp((0.0, level.heading, 0.0)), to_rotation(HIPS, x, y, z))
+    to_hip = (1.0 - 2.0 * index) * body.hip_out, -body.hips_above, -body.hips_ahead
+    hip = vec.add((level.hips[0], level.hips[1], level.hips[2]), quat.rotate(pelvis, to_hip))
+    leg = vec.sub(hip, vec.load(level.ankles, index))
+    usual, from_ball = _lacking(body, leg), vec.sub(leg, quat.rotate(turn, _to_ball(body)))
+
+    toes_up = math.asin(within(quat.rotate(turn, (0.0, 0.0, 1.0))[1], -1.0, 1.0))
+    lowered = foot.flat[0] * max(toes_up, 0.0)
+    lift = foot.lift[0] - lowered * (body.ball_ahead + body.heel_behind) * 0.95
+    bend = TIPTOE * foot.tiptoe[0]
+    apart = climb.shift[0] - foot.nudge[0]
+    from_ball = vec.add(from_ball, (apart.imag, climb.lift[0] - lift, apart.real))
+    behind = seen_from(foot.along, _on_floor(from_ball)).real + body.ball_ahead
+    lacking = 0.0
+    for attempt in range(2):
+        leg = quat.rotate(_turned(turn, foot.tilt[0], lowered + bend), _to_ball(body))
+        lacking = max(_lacking(body, vec.add(from_ball, leg)) - usual, 0.0)
+        if attempt == 0:
+            most = MOST_RAISE * ease(-toes_up, MOST_PITCH, 0.3) + 1e-6
+            raising = most * math.tanh(lacking / (body.ball_ahead * most))
+            bend += ease(behind / body.size, -0.05, 0.2) * raising
+
+    out[state.X], out[state.Z] = foot.nudge[0].imag, foot.nudge[0].real
+    out[state.Y] = lift + (1.0 - foot.bearing[0]) * ramp(lacking - climb.sag[0] - 0.005, 0.005)
+    out[state.TILT_X], out[state.TILT_Z] = foot.tilt[0].imag, foot.tilt[0].real
+    out[state.PITCH], out[state.TOES] = lowered + bend, bend
+    return foot.bearing[0] * lacking
+
+
+@jitable
+def _tick(
+    patches: Array, body: Record, steering: Record, climb: Record, feet: Array, level: Record
+) -> None:
+    for index in range(2):
+        foot, other, turn = feet[index], feet[1 - index], quat.load(level.feet, index)
+        ball = _on_floor(vec.add(vec.load(level.ankles, index), quat.rotate(turn, _to_ball(body))))
+        foot.ball, foot.swing = ball, (ball - foot.ball) * (1.0 / TICK)
+        left = _on_floor(quat.rotate(turn, (1.0, 0.0, 0.0)))
+        foot.along = left * (-1j / norm(left))
+        if climb.fresh or not foot.down:
+            choose_hold(patches, body, foot, other, 1.0 - 2.0 * index)
+        if foot.down:
+            keep_hold(patches, body, foot)
+            stand(foot)
+        else:
+            fly(patches, body, foot, other)
+    _judge_ground(patches, body, steering, climb, feet)
+    _carry_pelvis(climb, feet)
+    needed = 0.0
+    for index in range(2):
+        needed = max(needed, _fit_leg(body, climb, feet[index], level, index))
+    spring(climb.sag, needed, SAG_RESPONSE * (3.0 if needed > climb.sag[0] else 1.0))
+    pose = climb.poses[0]
+    pose[state.X], pose[state.Z] = climb.shift[0].imag, climb.shift[0].real
+    pose[state.Y], pose[state.LEAN] = climb.lift[0] - climb.sag[0], climb.lean[0]
+
+
+@kernel
+def run_tick(
+    patches: Array,
+    near: Array,
+    bodies: Array,
+    steerings: Array,
+    climbs: Array,
+    feet: Array,
+    levels: Array,
+    only_fresh: bool,
+) -> bool:
+    """Follow the `levels`, which are the walker's own carriages. Returns whether any body moves.
+
+    `near` is room to work in.
+    """
+    moves = False
+    for slot in range(len(bodies)):
+        body, steering, climb = bodies[slot], steerings[slot], climbs[slot]
+        if body.mode == ABSENT or (only_fresh and not climb.fresh):
+            continue
+        climb.idle = min(climb.idle + 1, SETTLED + KEPT_POSES) if body.mode == STANDING else 0
+        if climb.idle == SETTLED + KEPT_POSES:
+            continue
+        moves, about = True, near[: gather(patches, steering.place, body.size, near)]
+        if climb.fresh:
+            climb.course = climb.lift[0] = surface(about, steering.place)[0]
+            feet[slot, 0].level = feet[slot, 1].level = climb.course
+        for _ in range(3 * SETTLED if climb.fresh else 1):
+            for age in range(KEPT_POSES - 1, 0, -1):
+                for channel in range(state.CHANNELS):
+                    climb.poses[age, channel] = climb.poses[age - 1, channel]
+            if climb.idle < SETTLED:
+                _tick(about, body, steering, climb, feet[slot], levels[slot])
+            if climb.fresh:
+                climb.fresh, climb.idle = False, 0
+            elif only_fresh:
+                climb.idle += 1
+    return moves
+
+
+@kernel
+def add_ground(bodies: Array, climbs: Array, share: float, pose: Array, carriages: Array) -> None:
+    """Put level carriages on the ground, `share` through the latest tick. `pose` is room."""
+    newest, oldest = share**3 / 6.0, (1.0 - share) ** 3 / 6.0
+    newer = (1.0 + 3.0 * share * (1.0 + share * (1.0 - share))) / 6.0
+    for slot in range(len(bodies)):
+        if bodies[slot].mode == ABSENT:
+            continue
+        poses, carriage, to_ball = climbs[slot].poses, carriages[slot], _to_ball(bodies[slot])
+        for channel in range(state.CHANNELS):
+            base = poses[2, channel]
+            later = newest * (poses[0, channel] - base) + newer * (poses[1, channel] - base)
+            pose[channel] = base + later + oldest * (poses[3, channel] - base)
+        for axis in range(3):
+            carriage.hips[axis] += pose[axis]
+        for bone, bend in ((int(SPINE), 0.7), (int(CHEST), 0.3), (int(HEAD), -0.2)):
+            carriage.angles[bone, 0] += bend * pose[state.LEAN]
+        for side in range(2):
+            foot = pose[state.FEET + side * state.FOOT_CHANNELS :]
+            level, tilt = (
+                quat.load(carriage.feet, side),
+                complex(foot[state.TILT_Z], foot[state.TILT_X]),
+            )
+            turned = _turned(level, tilt, foot[state.PITCH])
+            rolled = vec.sub(quat.rotate(level, to_ball), quat.rotate(turned, to_ball))
+            for axis in range(3):
+                carriage.ankles[side, axis] += foot[axis] + rolled[axis]
+            quat.store(carriage.feet, side, turned)
+            carriage.toes[side] += foot[state.TOES]

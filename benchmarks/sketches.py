@@ -88,7 +88,7 @@ def follow(walker, shape, rng, motions=None):
 
 
 def routing_cost(rng):
-    """The worst frame of a short scribble and of a long one across the maze, in median frames."""
+    """The longest step while following a short scribble across the maze, and a long one."""
     for corners in (4, 200):
         stage = shosa.Stage("maze")
         agent, spent = stage.add_agent("hana", at=stage.scene.cast[0].at), []
@@ -98,9 +98,8 @@ def routing_cost(rng):
             began = time.process_time()
             stage.step(1 / RATE)
             spent.append(time.process_time() - began)
-        print(
-            f"{corners} corners: {max(spent[1:]) * 1e3:.1f} ms, {max(spent[1:]) / np.median(spent):.0f}"
-        )
+        worst = max(spent[1:])
+        print(f"{corners} corners: the longest step takes {worst * 1e3:.1f} ms")
 
 
 def main():

@@ -2,7 +2,7 @@
 
 python benchmarks/terrain.py [--scene terrain] [--walks 60] [--seed 0] [--motions PATH ...]
 
-All is measured from the drawn joints at 60 Hz. A sole is its heel, its ball and the tip of its toes.
+All is measured from the drawn joints at 60 Hz. A sole is its heel, its ball and its tip.
 """
 
 import argparse

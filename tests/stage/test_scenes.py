@@ -88,7 +88,7 @@ def test_a_fault_is_reported_with_its_file_line_and_cause(written, text, message
 
 
 def test_an_unknown_name_lists_the_built_in_scenes():
-    with pytest.raises(BadValueError, match=r"did you mean 'room'.*floor, room"):
+    with pytest.raises(BadValueError, match=r"did you mean 'room'.*floor, maze, room"):
         load_scene("rom")
 
 

@@ -97,6 +97,7 @@ def hedge(prop: Prop) -> Iterator[Surface]:
     width, height, depth = prop.size
     shoulder = min(HEDGE_SHOULDER, min(prop.size) / 3)
     x, z = (np.array([low for low, _ in bays(each, HEDGE_BAY)]) for each in (width, depth))
+    sides: list[tuple[ArrayLike, ArrayLike]]
     sides = [(x, -depth / 2), (width / 2, z), (-x, depth / 2), (-width / 2, -z)]
     outline = np.concatenate([shapes.points(a, 0, b) for a, b in sides])
     bumps = np.random.default_rng(len(outline)).uniform(-0.2, 0, (2, len(outline))) * shoulder

@@ -49,9 +49,8 @@ class Postures:
         director.cut_solo(member)
         director.handling.break_off(member)
         director.walks.end(member, "interrupted", director.time)
-        if director.cast.walks(member) and director.cast.carriers.carried[member.row].moving:
-            member.walker.halt(member.row)
-        elif self._makes_room(member):
+        moves = director.cast.carriers.carried[member.row].moving or self._makes_room(member)
+        if moves and director.cast.walks(member):
             member.walker.halt(member.row)
         self._head_for(member, posture, action)
         director.tell("started", member, posture, action)

@@ -1,5 +1,6 @@
-"""What the mouse does on the stage: select, send, lead, aim, and move the camera."""
+"""What the mouse does on the stage: select, send, lead, sketch, aim, and move the camera."""
 
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,14 +11,18 @@ from shosa.motion.jit import Array
 from shosa.motion.skeleton import UPPER_CHEST
 from shosa.ui import presenting, reach, theme
 from shosa.ui.session import Session
+from shosa.ui.sketching import pen_of
 from shosa.view import View
+from shosa.view.picking import hit_ground
+from shosa.walkers.rough.rehearsal import compile_kernels
 
 LEFT, RIGHT, MIDDLE = 0, 1, 2
 DRAG = 0.9  # em that the pointer moves before a press is a drag
 LEAD_AFTER = 0.45  # s that the button is held still before the agent follows the pointer
 LEAST_MOVE = 0.03  # m between the goals of an agent that is being led
 FURTHEST_CLICK = 60.0  # m from the camera's target; near the horizon a pixel is miles
-RAISED = 0.03  # m; a click on anything higher is on furniture, and not on the floor
+RAISED = 0.03  # m; a click on anything higher is on furniture, and not on the ground
+AROUND = ((-0.02, 0), (0.02, 0), (0, -0.02), (0, 0.02))  # m; a riser belongs to the step above
 ORBIT = 0.11  # radians for each em of dragging
 ZOOM = 0.88  # for each notch of the wheel
 
@@ -37,6 +42,7 @@ class Press:
 class Mouse:
     def __init__(self, session: Session, view: View) -> None:
         self._session, self._view, self._options = session, view, session.options
+        self._pen = pen_of(session)
         self._press: Press | None = None
         self._dragged: int | None = None  # the side whose target is held
         self._camera_button: int | None = None
@@ -47,8 +53,19 @@ class Mouse:
         io = imgui.get_io()
         pixel = io.mouse_pos.x, io.mouse_pos.y
         on_stage = imgui.is_mouse_pos_valid() and not io.want_capture_mouse
+        self._notice_scene()
         self._move_camera(on_stage)
-        if on_stage and imgui.is_mouse_clicked(LEFT) and self._camera_button is None:
+        clicked = on_stage and imgui.is_mouse_clicked(LEFT) and self._camera_button is None
+        if (
+            imgui.is_key_pressed(imgui.Key.escape)
+            or not self._session.selected
+            or self._session.host
+        ):
+            self._pen.put_away()
+        elif self._pen.points or (clicked and (io.key_shift or self._pen.is_offered)):
+            self._sketch(pixel if on_stage else None)
+            return
+        if clicked:
             self._dragged = reach.target_at(self._session, self._view.camera, pixel)
             if self._dragged is None and not any(claim(pixel) for claim in self.claims):
                 self._click(pixel)
@@ -63,8 +80,37 @@ class Mouse:
             self._hold(self._press, pixel, io.delta_time)
         if on_stage and self._session.aiming:
             _crosshair(pixel)
+        elif on_stage and self._pen.is_offered:
+            imgui.set_tooltip("Drag to draw a path")
         elif on_stage and self._press and self._press.mode != "click":
             imgui.set_tooltip("Leading" if self._press.mode == "lead" else "Final facing")
+
+    def _notice_scene(self) -> None:
+        ground = self._session.stage.scene.ground
+        if self._view.camera.ground is not ground:
+            self._view.camera.ground = ground
+            self._pen.put_away()
+            if ground.is_rough:
+                for choice in self._session.stage.director.cast.carriers.walkers:
+                    work = functools.partial(compile_kernels, choice)
+                    self._session.chores.add("Preparing for rough ground", work, lambda _: None)
+
+    def _sketch(self, pixel: Point | None) -> None:
+        if pixel and (place := self._ground_at(pixel)):
+            self._pen.move_to(self._near(place))
+        if self._pen.is_full:
+            imgui.set_tooltip("A path can be no longer")
+        if self._pen.points and not imgui.is_mouse_down(LEFT):
+            self._options.hint = False
+            self._pen.finish(self._session)
+
+    def _ground_at(self, pixel: Point) -> Point | None:
+        """Whatever stands in front of it."""
+        ray = self._view.camera.ray(pixel)
+        if math.isinf(distance := hit_ground(ray, self._session.stage.scene.ground)):
+            return None
+        x, _, z = ray.at(distance).tolist()
+        return x, z
 
     def _click(self, pixel: Point) -> None:
         session, view = self._session, self._view
@@ -100,7 +146,8 @@ class Mouse:
         return None
 
     def _puts_down(self, surface: Array) -> bool:
-        return bool(self._session.agent.holding and surface[1] > RAISED)
+        ground = self._session.stage.scene.ground.heights(surface[::2] + AROUND).max()
+        return bool(self._session.agent.holding and surface[1] > ground + RAISED)
 
     def _hold(self, press: Press, pixel: Point, dt: float) -> None:
         if press.mode == "click":
@@ -109,7 +156,7 @@ class Mouse:
             elif press.seconds > LEAD_AFTER:
                 press.mode = "lead"
             press.seconds += dt
-        under = self._view.pick_floor(pixel)
+        under = self._ground_at(pixel)
         if press.mode == "click" or under is None:
             return
         if press.mode == "lead":

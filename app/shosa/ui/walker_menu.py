@@ -11,9 +11,11 @@ from shosa.ui import opening, widgets
 from shosa.ui.chores import Chores
 from shosa.ui.prompt import Prompt
 from shosa.ui.session import Session
+from shosa.ui.sketching import pen_of
 from shosa.ui.widgets import menu_item
-from shosa.walkers.choice import clip_files, motion_paths
+from shosa.walkers.choice import choose, clip_files, motion_paths
 from shosa.walkers.kinds import WALKERS
+from shosa.walkers.rough.rehearsal import compile_kernels
 
 if TYPE_CHECKING:
     from shosa.ui.lab.panel import Lab
@@ -21,9 +23,11 @@ if TYPE_CHECKING:
 SYNTHETIC = "Synthetic takes"
 
 
-def make_ready(walker: str, motions: Sequence[str]) -> None:
+def make_ready(walker: str, motions: Sequence[str], *, rough: bool = False) -> None:
     """Bake and compile a walker, by the shortest of trials, so that a frame need not."""
     responsiveness_curve(walker, motions=motions, taus=[0.1], frames=1)
+    if rough:
+        compile_kernels(choose(walker, motions))
 
 
 class WalkerMenu:
@@ -48,6 +52,11 @@ class WalkerMenu:
             if menu_item(name, ticked=name == present, enabled=bool(present)):
                 self._change(name)
             widgets.hint(kind.about)
+        imgui.separator()
+        pen = pen_of(session)
+        if menu_item("Draw a path", "Shift drag", pen.is_offered, enabled=bool(present)):
+            pen.is_offered = not pen.is_offered
+        widgets.hint("Drag over the ground, and the agent walks along the line")
         imgui.separator_text("Clips to walk on")
         self.clips()
         imgui.separator()
@@ -93,9 +102,10 @@ class WalkerMenu:
 
     def _change(self, walker: str) -> None:
         session, motions = self._session, self.motions
+        is_rough = session.stage.scene.ground.is_rough
         self.chores.add(
             f"Building the {walker} walker",
-            lambda: make_ready(walker, motions),
+            lambda: make_ready(walker, motions, rough=is_rough),
             lambda _: session.direct().set_walker(walker, motions=motions),
         )
 

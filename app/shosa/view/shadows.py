@@ -51,7 +51,7 @@ class Shadows:
         ends, radii = capsules(bodies)
         under = ground_of(self._world).heights(ends[:, [TRUNK, *FEET], :, ::2].mean(axis=2))
         floors = under[:, 1:].min(axis=1)[:, None, None, None]
-        # For each end of a blot: x and z at y = 0, the caster's height over its ground, and its radius.
+        # For each end of a blot: x and z at y = 0, and the caster's height and radius.
         sizes = np.broadcast_to(radii[..., None, None], (*ends.shape[:-1], 1))
         heights = np.maximum(ends[..., 1:2] - floors, 0.0)
         blots = np.concatenate([on_floor(ends, sun), heights, sizes], axis=-1)

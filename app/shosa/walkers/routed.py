@@ -75,8 +75,7 @@ class RoutedWalker(abc.ABC):
         steering.ahead = cmath.rect(1, facing)
         self._stand(slot)
         self._navigator.forget_path(slot)
-        if climbers := self._climbers:
-            climbers.add(slot)
+        if (climbers := self._climbers) and climbers.add(slot, at):
             self._run_ticks(climbers.levels, self._tick, 1.0)
             self._foresee(climbers.feet)
             climbers.tick(only_fresh=True)

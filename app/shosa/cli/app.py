@@ -29,7 +29,7 @@ Scale = Annotated[float | None, typer.Option(help="The size of the panels, from 
 @app.callback(invoke_without_command=True)
 def window(
     context: typer.Context,
-    scene: Annotated[str | None, typer.Option(help="room, floor, or a scene file.")] = None,
+    scene: Annotated[str | None, typer.Option(help="room, floor, maze, terrain, or a scene file.")] = None,
     character: Annotated[
         str | None, typer.Option(help="hana, ren, or a glTF or VRM file, for the first agent.")
     ] = None,
@@ -37,7 +37,7 @@ def window(
         str | None, typer.Option(help="steps, matching, graph, coarse-graph or arcade.")
     ] = None,
     motions: Annotated[
-        list[str] | None, typer.Option(help="A clip, folder or fetched set to walk on; repeatable.")
+        list[str] | None, typer.Option(help="A clip, folder or fetched set to move on; repeatable.")
     ] = None,
     log: Annotated[
         list[Path] | None, typer.Option(help="An engine's CSV log, for the overlay; repeatable.")
@@ -47,6 +47,13 @@ def window(
     ] = None,
     script: Annotated[Path | None, typer.Option(help="A BML file to perform, or tour.")] = None,
     voices: Annotated[Path | None, typer.Option(help="A folder of Piper voices.")] = None,
+    choices: Annotated[
+        bool, typer.Option("--choices", help="Show what the agent can do next, to pick from.")
+    ] = False,
+    mimic: Annotated[Path | None, typer.Option(help="A video for the agent to act out.")] = None,
+    camera: Annotated[
+        int | None, typer.Option(min=0, max=9, help="Act out what this camera sees; the first is 0.")
+    ] = None,
     record: Annotated[Path | None, typer.Option(help="Record to this .shosa file.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Let --record replace a file.")] = False,
     seed: Annotated[int | None, typer.Option(help="Fixes the idle motion's variation.")] = None,
@@ -74,6 +81,9 @@ def window(
         verbs=verb or (),
         script=script,
         voices=voices,
+        choices=choices,
+        mimic=mimic,
+        camera=camera,
         record=record,
         overwrite=force,
         quality=quality,

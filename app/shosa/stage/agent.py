@@ -1,14 +1,17 @@
 """The public face of one agent."""
 
+import os
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import cast
 
 from shosa.errors import ShosaError
 from shosa.motion.jit import Array
-from shosa.stage import commands
+from shosa.stage import commands, values
 from shosa.stage.cast import Member
+from shosa.stage.directed.department import Choice
 from shosa.stage.director import Director
-from shosa.walkers.choice import Motions, choose
+from shosa.walkers.choice import Motions, choose, motion_paths
 
 
 class Agent:
@@ -100,6 +103,37 @@ class Agent:
     def halt(self) -> None:
         """Stop walking, as soon as a person could."""
         self._submit(commands.Halt(self._present().name))
+
+    def offer_choices(self, motions: Motions = None) -> None:
+        """Hand the body to a motion graph of these clips, or of the built-in takes.
+
+        It then has `choices` until it is told to do anything else. Ask again for other ones.
+        """
+        self._submit(commands.OfferChoices(self._present().name, motion_paths(motions)))
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        """Up to four things that it can do next. There are none for a moment after `choose`."""
+        return self._director.directing.choices(self._present())
+
+    def choose(self, choice: str | int) -> int:
+        """Do one of `choices`, by its name or its index. Returns the action's id."""
+        return cast(int, self._submit(commands.Choose(self._present().name, choice)))
+
+    def mimic(self, video: str | os.PathLike[str], *, motions: Motions = None) -> int:
+        """Do what the person in a video does, as nearly as the clips allow. Returns the id.
+
+        The whole video is matched before this returns.
+        """
+        from shosa.directing.vision.watching import path_of  # OpenCV is an extra
+        from shosa.stage.directed.repertoire import graph_of
+
+        name, path = self._present().name, Path(values.path("video", video))
+        clips = motion_paths(motions)
+        frames = path_of(graph_of(clips), path)
+        action = cast(int, self._submit(commands.BeginPerformance(name, clips)))
+        self._submit(commands.Enact(name, frames))
+        return action
 
     def look_at(
         self, target: "Agent | str | Sequence[float] | Array | None", *, influence: str = "trunk"

@@ -12,6 +12,7 @@ from shosa.stage.aiming import WIDEST_AIM, WIDEST_SCRIPTED_AIM, take_aim
 from shosa.stage.attention import Attention, Look
 from shosa.stage.cast import Cast, Member
 from shosa.stage.characters import DEFAULT_CHARACTER, character_named
+from shosa.stage.directed.department import Directing
 from shosa.stage.events import UNASKED, Event
 from shosa.stage.hands.handling import Handling
 from shosa.stage.hands.reaching import Reaching
@@ -58,11 +59,11 @@ class Director:
         self.previews, self.postures = Previews(self), Postures(self)
         self.talk, self.attention, self.realizer = Talk(self), Attention(self), Realizer(self)
         self.reaching, self.handling = Reaching(self), Handling(self)
-        self.walks = Walks(self)
-        self.solos: list[Solo] = [self.previews]
+        self.walks, self.directing = Walks(self), Directing(self)
+        self.solos: list[Solo] = [self.previews, self.directing]
         self.departments: list[Department] = [
             *(self.previews, self.postures, self.reaching, self.handling),
-            *(self.talk, self.realizer, self.walks),
+            *(self.talk, self.realizer, self.directing, self.walks),
         ]
         self._actions = 0
         self._events: list[Event] = []
@@ -149,6 +150,8 @@ class Director:
             return self.walks.carry_out(member, command)
         if isinstance(command, commands.HandCommand):
             return self.handling.carry_out(member, command)
+        if isinstance(command, commands.DirectingCommand):
+            return self.directing.carry_out(member, command)
         match command:
             case commands.Play():
                 return self._play(member, command)
@@ -233,6 +236,7 @@ class Director:
             raise BadValueError(f"{name!r} takes no target; these verbs do: {aiming}")
         action = self._actions + 1
         if command.queue and (is_clip or member.name in self.previews.by_name):
+            self.directing.cut(member)
             self.previews.queue(member, command, action)
         else:
             self.cut_solo(member)

@@ -6,9 +6,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from shosa.figures.characters import CHARACTERS
-from shosa.stage.commands import AddAgent, Command, LoadClip, LoadVerb, SetWalker
+from shosa.stage.commands import AddAgent, Command, BeginPerformance, OfferChoices, LoadClip, LoadVerb, SetWalker
 from shosa.verbs.files import files_of_verb
 from shosa.walkers.choice import clip_files
+
+WITH_CLIPS = AddAgent, SetWalker, OfferChoices, BeginPerformance
 
 
 def with_paths(command: Command, change: Callable[[str], str]) -> Command:
@@ -17,7 +19,7 @@ def with_paths(command: Command, change: Callable[[str], str]) -> Command:
         return replace(command, path=change(command.path))
     if isinstance(command, AddAgent) and command.character not in (None, *CHARACTERS):
         command = replace(command, character=change(str(command.character)))
-    if isinstance(command, AddAgent | SetWalker):
+    if isinstance(command, WITH_CLIPS):
         return replace(command, motions=tuple(map(change, command.motions)))
     return command
 
@@ -29,7 +31,7 @@ def files_read(command: Command) -> list[Path]:
         files = files_of_verb(Path(command.path))
     elif isinstance(command, LoadClip):
         clips = [Path(command.path)]
-    elif isinstance(command, AddAgent | SetWalker) and command.motions:
+    elif isinstance(command, WITH_CLIPS) and command.motions:
         clips = clip_files(command.motions)
     if isinstance(command, AddAgent) and command.character not in (None, *CHARACTERS):
         from shosa.formats import characters

@@ -16,7 +16,8 @@ def _pressed(name: str, *, repeats: bool = False) -> bool:
     return imgui.is_key_pressed(key, repeats)
 
 
-def read_keys(session: Session, view: View, recorder: Recorder) -> None:
+def read_keys(session: Session, view: View, recorder: Recorder, taken: str = "") -> None:
+    """The `taken` keys play no gesture."""
     options = session.options
     if _pressed("escape"):
         if session.help or session.notice or session.aiming:
@@ -29,7 +30,7 @@ def read_keys(session: Session, view: View, recorder: Recorder) -> None:
         for key in filter(_pressed, presenting.FREE_KEYS):
             session.ask_about(presenting.topic_of_key(session, key))
     elif session.selected:
-        _agent_keys(session)
+        _agent_keys(session, taken)
     if session.player:
         _replay_keys(session, session.player)
     if _pressed("f9"):
@@ -50,10 +51,10 @@ def read_keys(session: Session, view: View, recorder: Recorder) -> None:
     options.panels ^= _pressed("v")
 
 
-def _agent_keys(session: Session) -> None:
+def _agent_keys(session: Session, taken: str) -> None:
     io = imgui.get_io()
     for verb, key in session.shortcuts.items():
-        if key and _pressed(key):
+        if key and key not in taken and _pressed(key):
             session.ask_for(verb, hold=io.key_shift, queue=io.key_ctrl)
     if _pressed("x"):
         session.direct().halt()

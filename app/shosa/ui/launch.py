@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from panda3d import core as p3d
 
+from shosa.errors import BadValueError
 from shosa.measures import score_log
 from shosa.scripts import voices
 from shosa.stage.characters import character_named
@@ -56,6 +57,9 @@ class Launch:
     link: "Link | None" = None
     script: Path | None = None
     voices: Path | None = None
+    choices: bool = False
+    mimic: Path | None = None
+    camera: int | None = None
 
 
 def run(launch: Launch) -> None:
@@ -94,6 +98,7 @@ def open_window(launch: Launch) -> Iterator[Window | None]:
                 window.session.notice = Notice("Settings", remembered.notice)
             if launch.record:
                 window.recorder.start(launch.record, overwrite=launch.overwrite)
+            _direct(launch, window)
             try:
                 yield window
             finally:
@@ -121,11 +126,28 @@ def _check_files(launch: Launch) -> None:
         check_free(launch.record, overwrite=launch.overwrite)
     if launch.replay:
         read_tape(launch.replay)
+    if sum([launch.choices, launch.mimic is not None, launch.camera is not None]) > 1:
+        raise BadValueError("give only one of --choices, --mimic and --camera")
+    if launch.mimic or launch.camera is not None:
+        from shosa.directing.vision.footage import Video  # OpenCV is an extra
+
+        if launch.mimic:
+            Video(launch.mimic)
+
+
+def _direct(launch: Launch, window: Window) -> None:
+    if launch.choices:
+        window.menu.directing().open("Choice")
+    elif launch.mimic or launch.camera is not None:
+        panel = window.menu.directing()
+        panel.camera = launch.camera or 0
+        panel.watch(launch.mimic)
 
 
 def _choice(launch: Launch) -> Choice:
-    """Clips with no walker named are meant to be walked on."""
-    return choose(launch.walker or ("matching" if launch.motions else "steps"), launch.motions)
+    """Clips with no walker named are meant to be walked on, unless they are for directing."""
+    walked = launch.motions and not (launch.choices or launch.mimic or launch.camera is not None)
+    return choose(launch.walker or ("matching" if walked else "steps"), launch.motions)
 
 
 def _session(launch: Launch, options: Options) -> Session:

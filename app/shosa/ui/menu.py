@@ -1,7 +1,7 @@
 """The menu bar, with the controls for recording and time at its right."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from imgui_bundle import imgui
 
@@ -20,8 +20,12 @@ from shosa.ui.walker_menu import WalkerMenu
 from shosa.ui.widgets import menu, menu_item
 from shosa.view import QUALITIES, View
 
+if TYPE_CHECKING:
+    from shosa.ui.direct.panel import Direct
+
 CONTROLS = 24.5  # em
 RECORD = 7.0  # em
+DIRECTING = {"By choice": "Choice", "By performance": "Performance", "The graph": "Graph"}
 DEMO = ASSETS / "recordings" / f"demo{SUFFIX}"
 
 
@@ -29,6 +33,7 @@ class Tool(Protocol):
     """A panel at the right of the window.
 
     While it is open, the stage also shows what its `ghosts()` and `marks()` give, if it has them.
+    It may have a `width`, in em.
     """
 
     is_open: bool
@@ -51,11 +56,12 @@ class Menu:
         self.walkers = WalkerMenu(session, opener.chores, self.prompt, meters)
         self.files = FileMenus(session, opener, self.prompt)
         self.scripts = ScriptMenu(session, opener.chores, self.prompt)
+        self.direct: Direct | None = None
 
     @property
     def tools(self) -> list[Tool | None]:
         """Each is made when it is first asked for."""
-        return [self.files.maker, self.walkers.lab, self.scripts.editor]
+        return [self.files.maker, self.walkers.lab, self.scripts.editor, self.direct]
 
     def draw(self) -> float:
         """Returns the bar's height."""
@@ -67,6 +73,7 @@ class Menu:
                 ("Scene", self._scene),
                 ("Verbs", self.files.verbs),
                 ("Walker", self.walkers.draw),
+                ("Direct", self._direct),
                 ("Script", self.scripts.draw),
                 ("Recording", self._recording),
                 ("View", self._view_menu),
@@ -81,6 +88,18 @@ class Menu:
             imgui.end_main_menu_bar()
         self.prompt.draw()
         return height
+
+    def directing(self) -> "Direct":
+        from shosa.ui.direct.panel import Direct  # its imports are slow
+
+        self.direct = self.direct or Direct(self._session, self._view, self.walkers, self.prompt)
+        return self.direct
+
+    def _direct(self) -> None:
+        for label, page in DIRECTING.items():
+            if menu_item(label):
+                self.directing().open(page)
+        imgui.text_disabled("To sketch a path, drag with Shift.")
 
     def _scene(self) -> None:
         session = self._session

@@ -47,6 +47,7 @@ class Window:
         meters = self.overlay.responsiveness.meter_of
         self._mouse = Mouse(session, view)
         self.menu = Menu(session, view, self.recorder, self.opener, meters)
+        self._mouse.claims.append(lambda at: bool(self.menu.direct and self.menu.direct.claim(at)))
         self._traces = Traces(session)
         self._timeline: Timeline | None = None
         self._tool: Tool | None = None
@@ -83,9 +84,13 @@ class Window:
             typing = True
         top = self.menu.draw() + em(MARGIN)
         self._keep_up_with_session()
+        direct = self.menu.direct
+        with session.reporting():
+            if direct:
+                direct.update()
         with session.reporting():
             if not typing:
-                read_keys(session, view, self.recorder)
+                read_keys(session, view, self.recorder, direct.read_keys() if direct else "")
             self._mouse.update()
         with session.reporting():
             self.opener.update(seconds)
@@ -109,6 +114,8 @@ class Window:
         self._frames += 1
 
     def close(self) -> None:
+        if self.menu.direct:
+            self.menu.direct.close()
         self.session.stop_recording()
         self.recorder.exporter.close()
         self.overlay.close()
@@ -168,7 +175,7 @@ class Window:
         margin = em(MARGIN)
         left, right, bottom = margin, width - margin, height - margin
         if tool := self._open_tool():
-            size = min(em(TOOL_WIDTH), right - left), max(bottom - top, 1)
+            size = min(em(getattr(tool, "width", TOOL_WIDTH)), right - left), max(bottom - top, 1)
             with widgets.panel("tool", (right, top), size, (1, 0)):
                 tool.draw()
             right -= size[0] + margin

@@ -15,11 +15,13 @@ from shosa.stage.commands.body import (
     Stop,
 )
 from shosa.stage.commands.cast import AddAgent, LoadClip, LoadVerb, MoveViewer, RemoveAgent
+from shosa.stage.commands.directing import BeginPerformance, Choose, DirectingCommand, Enact, OfferChoices
 from shosa.stage.commands.speech import Ask, Deliver, Perform, Say, SetListening, UseVoices
 from shosa.stage.commands.things import Grasp, HandCommand, Reach, Release, SetReachTasks
 from shosa.stage.commands.walks import Follow, GoTo, Halt, SetWalker, WalkCommand
 
 ScriptCommand = Perform | Ask | UseVoices | Deliver
 BodyCommand = SetAdverbs | SetIdle | SetTransition | Play | Stop | LookAt | Assume
-AgentCommand = RemoveAgent | BodyCommand | WalkCommand | HandCommand | Say | SetListening
+MovingCommand = BodyCommand | WalkCommand | HandCommand | DirectingCommand
+AgentCommand = RemoveAgent | MovingCommand | Say | SetListening
 Command = AddAgent | LoadVerb | LoadClip | MoveViewer | ScriptCommand | AgentCommand

@@ -1,0 +1,122 @@
+"""Joins like frames, prunes the joins, and finds the cheapest ways along them.
+
+From a frame the player goes on, or jumps to a like frame and plays the SPAN frames after it.
+"""
+
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, dijkstra
+
+from shosa.directing import actions, tracks
+from shosa.directing.reel import Reel
+from shosa.directing.tracks import RATE
+from shosa.motion.jit import Array
+from shosa.walkers.clips.graph import _jumps
+from shosa.walkers.clips.state import SPAN
+
+THRESHOLD = 0.12  # m
+MOST_JUMPS = 12  # from one frame
+JUMP_COST, GAP_COST = 0.1, 0.7  # s for any jump, and more for one at the threshold
+LEAST_LIVE = 0.5  # of the frames; with fewer, the clips are bridged to the stand
+UPRIGHT = 0.15  # m by which the hips may be lower than the stand's, at a bridge
+PATIENCE, SWEEPS = 0.985, 200  # a resting body's discount for each frame, and how far it looks
+
+
+class Links(NamedTuple):
+    sources: Array
+    targets: Array  # the first frame that is played
+    distances: Array  # m; 0 for going on
+
+    @property
+    def jumps(self) -> Array:
+        return np.asarray(self.targets != self.sources + 1)
+
+    @property
+    def ends(self) -> Array:
+        """The last frame that is played."""
+        return np.asarray(self.targets + (SPAN - 1) * self.jumps)
+
+    @property
+    def penalties(self) -> Array:
+        return np.asarray(self.jumps * (JUMP_COST + GAP_COST * (self.distances / THRESHOLD) ** 2))
+
+    def where(self, kept: Array) -> "Links":
+        return Links(*(each[kept] for each in self))
+
+    def components(self, count: int) -> Array:
+        matrix = csr_array((np.ones(len(self.ends)), (self.sources, self.ends)), (count, count))
+        return np.asarray(connected_components(matrix, connection="strong")[1])
+
+
+def join(reel: Reel, features: Array) -> tuple[Links, Array, list[int]]:
+    """The links, the live frames, and how many pairs of frames each rule removed."""
+    one_group = np.zeros(len(features), int)
+    *found, removed = _jumps(cast(Any, reel), features, one_group, THRESHOLD, MOST_JUMPS)
+    onward = np.flatnonzero(reel.playable(1))
+    links = _merged(Links(onward, onward + 1, 0.0 * onward), Links(found[0], found[1] + 1, found[2]))
+    links = links.where(reel.playable(0)[links.sources])
+    labels = links.components(len(features))
+    live = labels == np.bincount(labels).argmax()
+    if live.mean() < LEAST_LIVE or not resting(reel, links.where(live[links.ends])).any():
+        links = _merged(links, _bridges(reel, features))
+        labels = links.components(len(features))
+        live = labels == labels[reel.last[0] // 2]
+    cut = links.jumps & ~live[links.ends]
+    return links.where(~cut), live, [*removed, int(cut.sum())]
+
+
+def _merged(*parts: Links) -> Links:
+    """In order of source, with one link for each pair of frames."""
+    links = Links(*map(np.concatenate, zip(*parts, strict=True)))
+    return links.where(np.unique(links.sources << 32 | links.ends, return_index=True)[1])
+
+
+def _bridges(reel: Reel, features: Array) -> Links:
+    """From the stand into the first half of each clip, and back from its second, however far."""
+    stand = np.flatnonzero(reel.playable(SPAN) & (reel.clip == 0))
+    middle = stand[len(stand) // 2]
+    gaps = np.linalg.norm(features - features[middle], axis=1)
+    heights = reel.joints[:, tracks.HIPS, 1]
+    fit = reel.playable(SPAN) & (heights > heights[middle] - UPRIGHT) & (reel.contacts > 0)
+    halves = 2 * reel.clip + (2 * reel.frames > reel.first + reel.last)
+    found = []
+    for half in np.unique(halves[fit & (reel.clip > 0)]):
+        frames = np.flatnonzero(fit & (halves == half))
+        best = frames[gaps[frames].argmin()]
+        if half % 2:
+            found.append((best, middle, gaps[best]))
+        else:
+            found += [(source, best + 1, gaps[best]) for source in stand[::SPAN]]
+    sources, targets, distances = np.array(found).reshape(-1, 3).T
+    return Links(sources.astype(int), targets.astype(int), distances)
+
+
+def resting(reel: Reel, links: Links) -> Array:
+    """Whether a body can stay still for ever from each frame."""
+    restful = reel.still & actions.restful(reel)
+    labels = links.where(restful[links.sources] & restful[links.ends]).components(len(restful))
+    return np.asarray(np.bincount(labels)[labels] > 1)
+
+
+def ways_to(links: Links, goals: Array) -> tuple[Array, Array]:
+    """For each frame: the frame to play next, and the seconds to a goal with the jumps' cost."""
+    count, costs = len(goals), (links.ends - links.targets + 1) / RATE + links.penalties
+    backward = csr_array((costs, (links.ends, links.sources)), (count, count))
+    seconds, ends, _ = dijkstra(
+        backward, indices=np.flatnonzero(goals), min_only=True, return_predecessors=True
+    )
+    nexts = np.where(ends == np.arange(count) + 1, ends, ends - (SPAN - 1))
+    return np.where(ends < 0, -1, nexts), seconds
+
+
+def idling(links: Links, rests: Array) -> tuple[Array, Array]:
+    """Resting frames, and what each plays next so as to jump seldom and well."""
+    links = links.where(rests[links.sources] & rests[links.ends])
+    frames, starts = np.unique(links.sources, return_index=True)
+    ends, penalties, values = links.ends, links.penalties, np.zeros(len(rests))
+    for _ in range(SWEEPS):
+        costs = penalties + PATIENCE * values[ends]
+        values[frames] = np.minimum.reduceat(costs, starts)
+    return frames, links.targets[np.lexsort((costs, links.sources))[starts]]

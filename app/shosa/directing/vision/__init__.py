@@ -1,0 +1,1 @@
+"""From the pictures of one camera to a path through the graph."""

@@ -1,0 +1,17 @@
+"""OpenCV, which is an extra. It is told to keep its own complaints off the terminal."""
+
+import importlib
+import os
+from typing import Any
+
+from shosa.errors import ShosaError
+
+os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
+try:
+    cv2: Any = importlib.import_module("cv2")
+except ImportError:
+    raise ShosaError(
+        "reading a video or a camera needs OpenCV; install it with: pip install 'shosa[camera]'"
+    ) from None

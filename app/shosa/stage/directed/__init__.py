@@ -1,0 +1,1 @@
+"""Agents that are directed through a motion graph, by choice or by performance."""

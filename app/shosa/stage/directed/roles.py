@@ -1,0 +1,187 @@
+"""What decides a directed body's route: the user's choices, or a path matched to a performance."""
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from shosa.directing import actions, routes, search
+from shosa.directing.player import Player
+from shosa.directing.routes import Room, Route
+from shosa.directing.search import Offer, Search
+from shosa.directing.tracks import RATE
+from shosa.errors import BadValueError, unknown
+from shosa.motion.jit import Array
+from shosa.stage.cast import Member
+from shosa.stage.directed.entry import people_near
+
+if TYPE_CHECKING:
+    from shosa.stage.director import Director
+
+ROUND = 10  # ticks that one search takes, and for which its choices then stand
+CHOICES = "choices"  # the `name` of their events
+STRETCH = 15  # frames of a performance that are laid at once
+LEAD = 6  # ticks that the first of them waits, so that the next are in time
+SIGHT = np.linspace(0.3, 1.5, 7)  # m ahead that must be free, after turning from a wall
+
+
+class Role:
+    """It is woken half-way through each of its player's ticks."""
+
+    def __init__(self, director: "Director", member: Member, player: Player, room: Room) -> None:
+        self.player, self.room, self.member, self._director = player, room, member, director
+        self.doing, self.action = "", 0
+        self._wakes = math.floor((director.time - player.began) * RATE + 0.5)
+
+    @property
+    def due(self) -> float:
+        return self.player.began + (self._wakes + 0.5) / RATE
+
+    def wake(self) -> None:
+        self._wakes += 1
+
+    def choices(self) -> list[tuple[str, Array, float]]:
+        return []
+
+    def trail(self, route: Route) -> Array:
+        """(ticks, 2) the x and z of the hips."""
+        hips = self.room.scale * route.placed(self.player.graph.reel.points[route.frames, :1])
+        return np.hstack([hips.imag, hips.real])
+
+    def begin(self, name: str) -> int:
+        self.end("interrupted")
+        self.doing, self.action = name, self._director.act()
+        self._director.tell("started", self.member, name, self.action)
+        return self.action
+
+    def end(self, kind: str) -> None:
+        if self.doing:
+            self._director.tell(kind, self.member, self.doing, self.action)
+        self.doing = ""
+
+    @property
+    def _tick(self) -> int:
+        """The last that the player can have worked out."""
+        return self._wakes + 2
+
+    @property
+    def _people(self) -> Array:
+        return people_near(self._director, self.member)
+
+
+class Chooser(Role):
+    def __init__(self, director: "Director", member: Member, player: Player, room: Room) -> None:
+        super().__init__(director, member, player, room)
+        self.offers: list[Offer] = []
+        self.branch = 0  # the tick after which they part from the route
+        self._shown: dict[str, int] = {}
+        self._search: Search
+        self._done = 0
+
+    def offer(self) -> None:
+        """Other choices than before. Being asked for, they come at once."""
+        self._begin_again(self._tick + ROUND)
+        for _ in range(ROUND):
+            self._search.work(self.room, self._people)
+        self._publish()
+
+    def choices(self) -> list[tuple[str, Array, float]]:
+        trails = [self.trail(self.player.until(self.branch).then(o.route)) for o in self.offers]
+        return [(o.name, t, len(t) / RATE) for o, t in zip(self.offers, trails, strict=True)]
+
+    def choose(self, choice: str | int) -> int:
+        names = [offer.name for offer in self.offers]
+        if isinstance(choice, int) and 0 <= choice < len(names):
+            choice = names[choice]
+        if choice not in names:
+            raise BadValueError(unknown("choice", choice, names))
+        offer = self.offers[names.index(str(choice))]
+        self.player.take(self.branch, offer.route)
+        self._done = self.branch + offer.done + 2
+        self._begin_again(self._tick + 2 * ROUND)
+        return self.begin(offer.name)
+
+    def wake(self) -> None:
+        super().wake()
+        if self._tick >= self._done:
+            self.end("finished")
+        self._search.work(self.room, self._people)
+        if self._tick + ROUND >= self._search.tick:
+            self._publish()
+
+    def _publish(self) -> None:
+        before, self.offers, self.branch = self.offers, self._search.offers, self._search.tick
+        if (names := [each.name for each in self.offers]) != [each.name for each in before]:
+            self._director.tell("offered", self.member, CHOICES, 0, ", ".join(names))
+        self._search_on(self.branch + ROUND, self._search.refused)
+
+    def _begin_again(self, tick: int) -> None:
+        for offer in self.offers:
+            self._shown[offer.name] = self._shown.get(offer.name, 0) + 1
+        self.offers = []
+        self._search_on(tick, frozenset())
+
+    def _search_on(self, tick: int, refused: frozenset[int]) -> None:
+        graph, start = self.player.graph, self.player.until(tick)
+        self._search = Search(graph, start, tick, self.offers, self._shown, refused)
+
+
+class Mimic(Role):
+    """Where the path meets a wall it bends; failing that, the body turns away and misses a part."""
+
+    def __init__(self, director: "Director", member: Member, player: Player, room: Room) -> None:
+        super().__init__(director, member, player, room)
+        self._path: tuple[int, ...] = ()
+        self._more, self._bend = True, 0.0
+        self._laid = self._tick  # the last tick of the route that is the performance's
+        self._tried = 0  # ways on from there
+
+    @property
+    def backlog(self) -> int:
+        """Frames that wait to be laid."""
+        return len(self._path)
+
+    def enact(self, frames: Sequence[int], more: bool) -> None:
+        usable = self.player.graph.usable
+        if not all(0 <= frame < len(usable) and usable[frame] for frame in frames):
+            raise BadValueError("this path was matched against another graph")
+        if not self._path:
+            self._laid = max(self._laid, self._tick + LEAD * (self._laid <= self._tick))
+        self._path, self._more = self._path + tuple(frames), more
+
+    def wake(self) -> None:
+        super().wake()
+        if self._laid < self._tick:
+            self._laid, self._path = self._tick, self._path[1:] if self._tried else self._path
+            if not (self._path or self._more):
+                self.end("finished")
+        for _ in range(search.TRIALS):
+            if self._path and self._laid <= self._tick + LEAD:
+                self._try(self.player.until(self._laid).part(-1))
+
+    def _try(self, start: Route) -> None:
+        """Each way of going on has its turn: the bends, and then the actions that turn most."""
+        graph, bends = self.player.graph, sorted(search.BENDS, key=lambda b: b * self._bend < 0)
+        turning = np.argsort(-abs(graph.traits[:, actions.TURN]), kind="stable")
+        turning = turning[abs(graph.traits[turning, actions.TURN]) > actions.TURNING]
+        index, self._tried = self._tried % (len(bends) + len(turning)), self._tried + 1
+        if index < len(bends):
+            played = list(self._path[:STRETCH])
+            ticks, bend = len(played), bends[index]
+            route = routes.lay(graph.reel, start, played + graph.way(played[-1]), bend)
+        else:
+            offer = search.attempt(graph, start, int(turning[index - len(bends)]), 0.0)
+            ticks, bend, route = offer.done, 0.0, offer.route
+            if not self._sees_far(route.part(-1)):
+                return
+        if self.room.fits(graph.reel, start.then(route), self._people):
+            self.player.take(self._laid, route)
+            self._path, self._laid = self._path[ticks:], self._laid + ticks
+            self._tried, self._bend = 0, math.copysign(bool(bend), bend)
+
+    def _sees_far(self, end: Route) -> bool:
+        reel, frame = self.player.graph.reel, end.frames[0]
+        ahead = reel.points[frame, 0] + SIGHT * np.exp(1j * reel.heading[frame])
+        gaps = self.room.gaps(self.room.scale * end.placed(ahead[None]), self._people)
+        return bool(gaps.min() > routes.MARGINS[0])

@@ -1,0 +1,1 @@
+"""Directing by choice and by performance, and a look at the graph."""

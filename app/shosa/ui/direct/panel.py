@@ -1,0 +1,223 @@
+"""The Direct panel: choices, a performance, and the graph that both play on."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from shosa.directing.graph import Graph
+from shosa.directing.search import MOST_OFFERS
+from shosa.directing.vision.gallery import gallery_of
+from shosa.stage.directed.repertoire import graph_of
+from shosa.stage.directed.roles import Chooser, Role
+from shosa.ui import widgets
+from shosa.ui.direct.choices import COLOURS, Choices
+from shosa.ui.direct.graph_view import GraphView
+from shosa.ui.direct.performance import Performance
+from shosa.ui.prompt import Prompt
+from shosa.ui.session import Session
+from shosa.ui.theme import em
+from shosa.ui.walker_menu import WalkerMenu
+from shosa.view import Ghost, Mark, View
+
+WIDTHS = {"Choice": 19.0, "Performance": 32.0, "Graph": 30.0}  # em
+VIDEOS = (".mp4", ".mov", ".m4v", ".webm", ".mkv", ".avi", ".mpg", ".wmv", ".ogv", ".gif")
+KEYS = "12345"  # the choices, and then others
+PITCH, DISTANCE = 0.42, 9.5  # rad and m, of a camera that takes in the ghosts
+MOST_CAMERAS = 9
+
+
+class Direct:
+    def __init__(self, session: Session, view: View, walkers: WalkerMenu, prompt: Prompt) -> None:
+        self.is_open, self.page, self.camera = False, "Choice", 0
+        self.choices, self.performance = Choices(session, view), Performance(session)
+        self._session, self._view, self._walkers, self._prompt = session, view, walkers, prompt
+        self._graph_view = GraphView()
+        self._graph: Graph | None = None  # the latest that was built
+        self._motions = walkers.motions
+
+    @property
+    def width(self) -> float:
+        return WIDTHS[self.page]
+
+    @property
+    def role(self) -> Role | None:
+        return self._session.stage.director.directing.by_name.get(self._session.selected)
+
+    @property
+    def _chooser(self) -> Chooser | None:
+        return role if self.is_open and isinstance(role := self.role, Chooser) else None
+
+    def open(self, page: str) -> None:
+        self.is_open, self.page = True, page
+        if page != "Performance" and not (self.role or self._session.player):
+            self.offer()
+
+    def offer(self) -> None:
+        def begin(motions: tuple[str, ...]) -> None:
+            if not self.role:
+                self._stand_back()
+            self._session.direct().offer_choices(motions)
+
+        self._with_graph(lambda _: None, begin)
+
+    def watch(self, video: Path | None) -> None:
+        """A video, or else the camera."""
+        from shosa.directing.vision import watching  # OpenCV is an extra
+
+        if video:
+            watching.Video(video)
+        self.is_open, self.page = True, "Performance"
+
+        def begin(motions: tuple[str, ...]) -> None:
+            graph = graph_of(motions)
+            sights = (
+                watching.watch_video(graph, video)
+                if video
+                else watching.watch_camera(graph, self.camera)
+            )
+            self.performance.begin(sights, motions, live=video is None)
+            self._session.options.follow = True
+
+        self._with_graph(gallery_of, begin)
+
+    def ask_for_video(self) -> None:
+        self._prompt.ask("A video of one person", self.watch, suffixes=VIDEOS)
+
+    def update(self) -> None:
+        """Call every frame. A camera is never left on behind a closed panel."""
+        if not self.is_open or (self.performance.is_live and self.page != "Performance"):
+            self.performance.stop()
+        self.performance.update()
+
+    def read_keys(self) -> str:
+        """Returns the keys that it has taken from the gestures."""
+        if not (role := self._chooser):
+            return ""
+        pressed = [imgui.is_key_pressed(getattr(imgui.Key, f"_{key}"), False) for key in KEYS]
+        if pressed[MOST_OFFERS]:
+            self.offer()
+        elif any(pressed[: len(role.offers)]):
+            self._session.direct().choose(pressed.index(True))
+        return KEYS
+
+    def claim(self, pixel: tuple[float, float]) -> bool:
+        if name := self._chooser and not self._session.aiming and self.choices.at(pixel):
+            self._choose(name)
+        return bool(name)
+
+    def ghosts(self) -> list[Ghost]:
+        return self.choices.ghosts()
+
+    def marks(self) -> list[Mark]:
+        return self.choices.marks()
+
+    def draw(self) -> None:
+        for page in WIDTHS:
+            if widgets.button(page, lit=page == self.page, name=f"page {page}"):
+                self.page = page
+            imgui.same_line()
+        imgui.new_line()
+        self.choices.pointed *= not imgui.get_io().want_capture_mouse
+        with self._session.reporting():
+            self._clips()
+            if self.page == "Performance":
+                self._performance()
+            else:
+                self._choices()
+            if self.page == "Graph" and (graph := self.role.player.graph if self.role else self._graph):
+                self._graph_view.draw(graph, self.role)
+            if widgets.button("Close", -1, name="Close Direct"):
+                self.is_open = False
+                if self.role and not self._session.player:
+                    self._session.agent.halt()
+        self.choices.update(self._chooser, imgui.get_window_pos().x)
+
+    def close(self) -> None:
+        self.performance.close()
+        self._graph_view.close()
+
+    def _clips(self) -> None:
+        imgui.set_next_item_width(-em(2.6))
+        is_open = imgui.begin_combo("Clips", widgets.literal(self._walkers.clips_name))
+        if is_open:
+            with self._session.reporting():
+                self._walkers.clips()
+            imgui.end_combo()
+        else:
+            widgets.name_last("direct clips")
+        if self._motions != self._walkers.motions:
+            self._motions = self._walkers.motions
+            if self._chooser and not self._session.player:
+                self.offer()
+
+    def _choices(self) -> None:
+        if not (role := self._chooser):
+            if widgets.button("Offer choices", -1) and self._session.selected:
+                self.offer()
+            widgets.note("The agent shows what it can do next, until it is told anything else.")
+            return
+        offers = role.offers
+        for index in range(MOST_OFFERS) if self.page == "Choice" else ():
+            name = offers[index].name if index < len(offers) else ""
+            imgui.push_style_color(imgui.Col_.text, imgui.ImVec4(*COLOURS[index], 1))
+            pressed = widgets.button(f"{index + 1}  {name}", -1, name=f"choice {index + 1}")
+            imgui.pop_style_color()
+            if imgui.is_item_hovered():
+                self.choices.pointed = name
+            if pressed and name:
+                self._choose(name)
+        if self.page == "Choice":
+            if widgets.button(f"{KEYS[-1]}  Other choices", -1, name="Other choices"):
+                self.offer()
+            widgets.note(
+                "Click a ghost, or press its number. Point at one to see it move. One that would "
+                "hide another stands aside, on a dashed line. Esc ends this."
+            )
+            imgui.text(f"Doing: {role.doing}" if role.doing else "")
+
+    def _performance(self) -> None:
+        performance, width = self.performance, widgets.share_of_row(3)
+        if widgets.button("A video...", width):
+            self.ask_for_video()
+        imgui.same_line()
+        if performance.feed:
+            label = "Close the camera" if performance.is_live else "Stop"
+            if widgets.button(label, width, lit=True, name="Stop watching"):
+                performance.stop()
+        elif widgets.button("Open the camera", width, tip="Nothing that it sees is stored."):
+            self.watch(None)
+        imgui.same_line()
+        imgui.set_next_item_width(width)
+        self.camera = imgui.slider_int("##camera", self.camera, 0, MOST_CAMERAS, "camera %d")[1]
+        performance.draw()
+        widgets.note(
+            "One person, seen from head to foot by a camera that stands still. The agent does the "
+            "nearest thing that the clips have."
+        )
+
+    def _choose(self, name: str) -> None:
+        self._session.direct().choose(name)
+
+    def _with_graph(
+        self, prepare: Callable[[Graph], object], then: Callable[[tuple[str, ...]], None]
+    ) -> None:
+        session, motions, showing = self._session, self._walkers.motions, self._session.showing
+
+        def build() -> Graph:
+            graph = graph_of(motions)
+            prepare(graph)
+            return graph
+
+        def begin(graph: Graph) -> None:
+            self._graph = graph
+            if self.is_open and session.selected and session.showing == showing:
+                then(motions)
+
+        session.chores.add("Building the motion graph", build, begin)
+
+    def _stand_back(self) -> None:
+        camera, self._session.options.follow = self._view.camera, True
+        camera.look(
+            camera.target, pitch=max(camera.pitch, PITCH), distance=max(camera.distance, DISTANCE)
+        )

@@ -1,0 +1,145 @@
+"""Follows a video or a camera beside the frame loop, and shows what is seen and matched."""
+
+import contextlib
+import queue
+import threading
+from collections.abc import Generator
+
+from imgui_bundle import imgui
+
+from shosa.directing.graph import Graph
+from shosa.directing.tracks import RATE
+from shosa.directing.vision.gallery import LOOKS_A_SECOND, SIDES, gallery_of
+from shosa.directing.vision.matcher import Sight
+from shosa.stage import commands
+from shosa.stage.directed.roles import Mimic
+from shosa.ui import widgets
+from shosa.ui.direct.pictures import Picture
+from shosa.ui.session import Session
+
+TITLES = ("Input", "Silhouette", "Match")
+AHEAD = 3  # looks that are worked out before they are due
+MOST_BACKLOG = 3 * RATE  # frames; a stage that is paused or slowed misses what a camera then sees
+PATIENCE = 0.1  # s
+
+
+class Feed:
+    """Runs a watch on a thread of its own. What that raises is raised by `take`."""
+
+    def __init__(self, sights: Generator[Sight]) -> None:
+        self._ready: queue.Queue[Sight | Exception | None] = queue.Queue(AHEAD)
+        self._stopped = threading.Event()
+        self.thread = threading.Thread(target=self._run, args=(sights,), daemon=True)
+        self.thread.start()
+
+    def take(self) -> Sight | None:
+        """The next, or None at the end. Raises `queue.Empty` if it is not there yet."""
+        if isinstance(sight := self._ready.get_nowait(), Exception):
+            raise sight
+        return sight
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _run(self, sights: Generator[Sight]) -> None:
+        try:
+            with contextlib.closing(sights):
+                if all(map(self._hand_over, sights)):
+                    self._hand_over(None)
+        except Exception as error:
+            self._hand_over(error)
+
+    def _hand_over(self, item: Sight | Exception | None) -> bool:
+        while not self._stopped.is_set():
+            with contextlib.suppress(queue.Full):
+                self._ready.put(item, timeout=PATIENCE)
+                return True
+        return False
+
+
+class Performance:
+    """One at a time. A video keeps to the stage's clock, and a camera to its own."""
+
+    def __init__(self, session: Session) -> None:
+        self.feed: Feed | None = None
+        self.is_live, self.status = False, ""
+        self._session, self._pictures = session, [Picture(240, 180) for _ in TITLES]
+        self._role: Mimic | None = None
+        self._due: float | None = None
+
+    def begin(self, sights: Generator[Sight], motions: tuple[str, ...], *, live: bool) -> None:
+        self.stop()
+        name, stage = self._session.direct().name, self._session.live
+        stage.submit(commands.BeginPerformance(name, motions))
+        self._role = stage.director.directing.by_name[name]  # type: ignore[assignment]
+        self.feed, self.is_live, self._due = Feed(sights), live, None
+        self.status = "Opening the camera..." if live else "Learning the background..."
+
+    def update(self) -> None:
+        try:
+            with contextlib.suppress(queue.Empty):
+                for _ in range(AHEAD + 1):
+                    self._look()
+        except Exception:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        """The pictures go too. What has been decided on is still played."""
+        if self.feed and self._role:
+            self.feed.stop()
+            if self._is_followed():
+                self._session.live.submit(commands.Enact(self._role.member.name, ()))
+            for picture in self._pictures:
+                picture.show(None)
+        self.feed, self._role, self.status = None, None, ""
+
+    def draw(self) -> None:
+        width = widgets.share_of_row(len(TITLES))
+        for title, picture in zip(TITLES, self._pictures, strict=True):
+            if title != TITLES[0]:
+                imgui.same_line()
+            imgui.begin_group()
+            imgui.text_disabled(title)
+            picture.draw(width)
+            widgets.name_last(title)
+            imgui.end_group()
+        imgui.text_wrapped(self.status)
+
+    def close(self) -> None:
+        if feed := self.feed:
+            self.stop()
+            feed.thread.join(10 * PATIENCE)  # OpenCV must not be at work as the program ends
+        for picture in self._pictures:
+            picture.close()
+
+    def _is_followed(self) -> bool:
+        return self._role in self._session.live.director.directing.by_name.values()
+
+    def _look(self) -> None:
+        stage, role = self._session.live, self._role
+        if self._session.player or not self._is_followed():
+            self.stop()
+        if not (self.feed and role) or (not self.is_live and stage.time < (self._due or 0)):
+            return
+        if (sight := self.feed.take()) is None:
+            self.stop()
+            return
+        self._due = (stage.time if self._due is None else self._due) + 1 / LOOKS_A_SECOND
+        if sight.frames and (not self.is_live or role.backlog < MOST_BACKLOG):
+            stage.submit(commands.Enact(role.member.name, sight.frames, more=True))
+        self._show(sight, role.player.graph)
+
+    def _show(self, sight: Sight, graph: Graph) -> None:
+        match = None
+        if sight.countdown:
+            self.status = f"Step out of the picture, while the room is learnt: {sight.countdown:.0f}"
+        elif sight.state < 0:
+            self.status = "Nobody is in the picture."
+        else:
+            gallery = gallery_of(graph)
+            cluster = graph.clusters[gallery.nodes[sight.state // SIDES]]
+            match, name = gallery.picture(sight.state), graph.names[cluster] * bool(cluster >= 0)
+            self.status = f"Now: {name or 'between actions'}. The agent is 3 s behind."
+        for picture, pixels in zip(self._pictures, (sight.picture, sight.silhouette, match), strict=True):
+            picture.show(pixels)

@@ -29,7 +29,9 @@ Scale = Annotated[float | None, typer.Option(help="The size of the panels, from 
 @app.callback(invoke_without_command=True)
 def window(
     context: typer.Context,
-    scene: Annotated[str | None, typer.Option(help="room, floor, maze, terrain, or a scene file.")] = None,
+    scene: Annotated[
+        str | None, typer.Option(help="room, floor, maze, terrain, or a scene file.")
+    ] = None,
     character: Annotated[
         str | None, typer.Option(help="hana, ren, or a glTF or VRM file, for the first agent.")
     ] = None,
@@ -52,7 +54,8 @@ def window(
     ] = False,
     mimic: Annotated[Path | None, typer.Option(help="A video for the agent to act out.")] = None,
     camera: Annotated[
-        int | None, typer.Option(min=0, max=9, help="Act out what this camera sees; the first is 0.")
+        int | None,
+        typer.Option(min=0, max=9, help="Act out what this camera sees; the first is 0."),
     ] = None,
     record: Annotated[Path | None, typer.Option(help="Record to this .shosa file.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Let --record replace a file.")] = False,

@@ -55,7 +55,9 @@ def join(reel: Reel, features: Array) -> tuple[Links, Array, list[int]]:
     one_group = np.zeros(len(features), int)
     *found, removed = _jumps(cast(Any, reel), features, one_group, THRESHOLD, MOST_JUMPS)
     onward = np.flatnonzero(reel.playable(1))
-    links = _merged(Links(onward, onward + 1, 0.0 * onward), Links(found[0], found[1] + 1, found[2]))
+    links = _merged(
+        Links(onward, onward + 1, 0.0 * onward), Links(found[0], found[1] + 1, found[2])
+    )
     links = links.where(reel.playable(0)[links.sources])
     labels = links.components(len(features))
     live = labels == np.bincount(labels).argmax()

@@ -24,7 +24,10 @@ from shosa.walkers.clips.player import BRAKING, spline_shares
 SHORTEST_SPLICE, LONGEST_SPLICE = 11, 30  # ticks
 TICKS_A_METRE, TICKS_A_RADIAN = 50, 12  # that a splice lasts, for the points and the angles
 IDLE_STRETCH = 60  # ticks that are laid at once, when the route runs out
-RELEASE, RESPONSE = 0.3, 0.5  # shares a tick: of its shift that a lifted foot gives back, and how soon
+RELEASE, RESPONSE = (
+    0.3,
+    0.5,
+)  # shares a tick: of its shift that a lifted foot gives back, and how soon
 MOST_SHIFT, MOST_TWIST = 0.2, 0.5  # m and rad, beyond which a held foot is let slide
 BALL_HEIGHT = float(REFERENCE.rest[TOES[0], 1])
 X, Y, Z = (slice(axis, tracks.POINTS.stop, 3) for axis in range(3))
@@ -71,7 +74,9 @@ class Fitting:
 class Player:
     """`route` begins with the latest tick that has been worked out, which is number `ticks`."""
 
-    def __init__(self, graph: Graph, fitting: Fitting, slot: int, route: Route, time: float) -> None:
+    def __init__(
+        self, graph: Graph, fitting: Fitting, slot: int, route: Route, time: float
+    ) -> None:
         self.graph, self.fitting, self.route, self.began = graph, fitting, route, time
         self.ticks, self._slot = 0, slot
         frame = int(route.frames[0])
@@ -118,7 +123,9 @@ class Player:
             bent = 0.0
         row = rows[-1].copy()
         turns = row[QUATERNIONS].reshape(3, 4)
-        turns *= np.copysign(1, np.vecdot(turns, self._rows[-1, QUATERNIONS].reshape(3, 4)))[:, None]
+        turns *= np.copysign(1, np.vecdot(turns, self._rows[-1, QUATERNIONS].reshape(3, 4)))[
+            :, None
+        ]
         lowest = np.minimum(row[Y][1:], BALL_HEIGHT)
         row += self._splices[0]
         self._splices = np.concatenate([self._splices[1:], np.zeros((1, PLAYED))])

@@ -82,7 +82,10 @@ class Room:
         middle = places.mean()
         near = abs(self._centres - middle) < abs(places - middle).max() + abs(self._halves) + 1
         if near.any():
-            local, halves = (places[..., None] - self._centres[near]) * self._axes[near], self._halves[near]
+            local, halves = (
+                (places[..., None] - self._centres[near]) * self._axes[near],
+                self._halves[near],
+            )
             along, across = abs(local.real) - halves.real, abs(local.imag) - halves.imag
             outside = np.hypot(np.maximum(along, 0), np.maximum(across, 0))
             gaps = np.minimum(gaps, (outside + np.minimum(np.maximum(along, across), 0)).min(-1))

@@ -14,6 +14,7 @@ TRIALS = 4  # routes that are laid and checked in one tick
 BENDS = (0.0, 0.3, -0.3, 0.6, -0.6)  # rad for each metre, tried in turn
 DIFFERENT, UTTERLY = 0.55, 3.0  # between the traits of two actions: enough, and more than matters
 SHOWN_COST, SECONDS_COST = 1.5, 0.05  # for each time that an action was shown, and to get to it
+HANDS_SHARE = 0.55  # of what they count for in clustering; from afar, the whole body tells more
 BACKWARD_COST, STANDING_MERIT = 1.0, 100.0
 
 
@@ -58,6 +59,7 @@ class Search:
         self._graph, self._start, self._found = graph, start.part(-1), dict[str, Offer]()
         self._order, frame = [offer.name for offer in kept], int(start.frames[-1])
         self._points = actions.points_of(graph.traits)
+        self._points[:, actions.HANDS :] *= HANDS_SHARE
         self._merits = -SECONDS_COST * graph.seconds[:-1, frame].astype(float)
         self._merits -= SHOWN_COST * np.array([shown.get(name, 0) for name in graph.names])
         self._merits -= BACKWARD_COST * (graph.traits[:, actions.AHEAD] < -actions.STROLLING)
@@ -74,7 +76,9 @@ class Search:
     def refused(self) -> frozenset[int]:
         """If it was cut short, the clusters that the next search had better pass over."""
         cut_short = self._left and len(self._found) < MOST_OFFERS
-        return self._refused - {o.cluster for o in self._found.values()} if cut_short else frozenset()
+        return (
+            self._refused - {o.cluster for o in self._found.values()} if cut_short else frozenset()
+        )
 
     @property
     def offers(self) -> list[Offer]:

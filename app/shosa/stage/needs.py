@@ -6,7 +6,15 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from shosa.figures.characters import CHARACTERS
-from shosa.stage.commands import AddAgent, Command, BeginPerformance, OfferChoices, LoadClip, LoadVerb, SetWalker
+from shosa.stage.commands import (
+    AddAgent,
+    BeginPerformance,
+    Command,
+    LoadClip,
+    LoadVerb,
+    OfferChoices,
+    SetWalker,
+)
 from shosa.verbs.files import files_of_verb
 from shosa.walkers.choice import clip_files
 

@@ -28,7 +28,9 @@ def plate_of(pictures: Sequence[Array]) -> Array:
         changed = cv2.morphologyEx(_changed(picture, plate), cv2.MORPH_CLOSE, _disc(2))
         count, labels = cv2.connectedComponents(changed)
         rims = labels * (changed > cv2.erode(changed, _disc(1)))
-        ours, theirs = (np.bincount(rims.ravel(), _edges(p).ravel(), count) for p in (plate, picture))
+        ours, theirs = (
+            np.bincount(rims.ravel(), _edges(p).ravel(), count) for p in (plate, picture)
+        )
         clearer = (theirs < ours) & (np.arange(count) > 0)
         mended = cv2.dilate(clearer[labels].astype(np.uint8), _disc(2)) > 0
         plate[mended] = picture[mended]

@@ -44,7 +44,7 @@ class Gallery:
         arrays = baked("gallery", reel.digest, __name__, self._bake)
         self.axes, self.looks = arrays["axes"], arrays["looks"]  # (states, features)
         self.squares = np.vecdot(self.looks, self.looks)
-        self.ways = tuple(arrays[name] for name in ("starts", "targets", "sides", "penalties"))
+        self.ways = arrays["starts"], arrays["targets"], arrays["sides"], arrays["penalties"]
 
     def look(self, now: Array, before: Array) -> Array:
         """The features of a silhouette's description, given the one before it."""

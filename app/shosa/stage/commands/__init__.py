@@ -15,7 +15,13 @@ from shosa.stage.commands.body import (
     Stop,
 )
 from shosa.stage.commands.cast import AddAgent, LoadClip, LoadVerb, MoveViewer, RemoveAgent
-from shosa.stage.commands.directing import BeginPerformance, Choose, DirectingCommand, Enact, OfferChoices
+from shosa.stage.commands.directing import (
+    BeginPerformance,
+    Choose,
+    DirectingCommand,
+    Enact,
+    OfferChoices,
+)
 from shosa.stage.commands.speech import Ask, Deliver, Perform, Say, SetListening, UseVoices
 from shosa.stage.commands.things import Grasp, HandCommand, Reach, Release, SetReachTasks
 from shosa.stage.commands.walks import Follow, GoTo, Halt, SetWalker, WalkCommand

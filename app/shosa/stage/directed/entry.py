@@ -24,7 +24,9 @@ FOOTING = 0.25  # m around the body that must be level
 
 
 def people_near(director: "Director", member: Member) -> Array:
-    rows = [each.row for each in director.cast.members.values() if not (each is member or each.ghost)]
+    rows = [
+        each.row for each in director.cast.members.values() if not (each is member or each.ghost)
+    ]
     return on_floor(director.cast.carriages["hips"][rows if not member.ghost else []])
 
 

@@ -115,7 +115,9 @@ class Choices:
         self, role: Chooser, hips: Array, taken: list[Array], old: Shown | None
     ) -> tuple[float, Array]:
         yaw = self._view.camera.yaw
-        across, along = np.array([(math.cos(yaw), 0, -math.sin(yaw)), (math.sin(yaw), 0, math.cos(yaw))])
+        across, along = np.array(
+            [(math.cos(yaw), 0, -math.sin(yaw)), (math.sin(yaw), 0, math.cos(yaw))]
+        )
         for aside in ([old.aside] if old else []) + list(ASIDE):
             gaps = (place := hips + aside * across) - np.array(taken)
             hidden = np.hypot(gaps @ across / APART, gaps @ along / BEHIND) < 1

@@ -72,7 +72,9 @@ class GraphView:
         shades = [np.interp(graph.distance_map, steps, channel) for channel in RAMP.T]
         self._map.show(np.dstack(shades).astype(np.uint8))
         dots, inside = np.full((MAP_SIDE, MAP_SIDE, 3), RAMP[-1], np.uint8), graph.clusters >= 0
-        colours = np.array([colorsys.hsv_to_rgb(n * GOLDEN % 1, 0.7, 190) for n in range(len(graph.names))])
+        colours = np.array(
+            [colorsys.hsv_to_rgb(n * GOLDEN % 1, 0.7, 190) for n in range(len(graph.names))]
+        )
         x, y = (graph.layout[inside] * (MAP_SIDE - 1)).astype(int).T
         dots[y, x] = colours[graph.clusters[inside]]
         self._scatter.show(dots)

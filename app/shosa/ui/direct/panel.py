@@ -125,7 +125,9 @@ class Direct:
                 self._performance()
             else:
                 self._choices()
-            if self.page == "Graph" and (graph := self.role.player.graph if self.role else self._graph):
+            if self.page == "Graph" and (
+                graph := self.role.player.graph if self.role else self._graph
+            ):
                 self._graph_view.draw(graph, self.role)
             if widgets.button("Close", -1, name="Close Direct"):
                 self.is_open = False

@@ -133,7 +133,9 @@ class Performance:
     def _show(self, sight: Sight, graph: Graph) -> None:
         match = None
         if sight.countdown:
-            self.status = f"Step out of the picture, while the room is learnt: {sight.countdown:.0f}"
+            self.status = (
+                f"Step out of the picture, while the room is learnt: {sight.countdown:.0f}"
+            )
         elif sight.state < 0:
             self.status = "Nobody is in the picture."
         else:
@@ -141,5 +143,7 @@ class Performance:
             cluster = graph.clusters[gallery.nodes[sight.state // SIDES]]
             match, name = gallery.picture(sight.state), graph.names[cluster] * bool(cluster >= 0)
             self.status = f"Now: {name or 'between actions'}. The agent is 3 s behind."
-        for picture, pixels in zip(self._pictures, (sight.picture, sight.silhouette, match), strict=True):
+        for picture, pixels in zip(
+            self._pictures, (sight.picture, sight.silhouette, match), strict=True
+        ):
             picture.show(pixels)

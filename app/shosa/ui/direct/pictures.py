@@ -18,7 +18,7 @@ class Picture:
         """Grey or RGB bytes of any size, or None for black."""
         image = Image.fromarray(np.zeros((1, 1), np.uint8) if pixels is None else pixels)
         fitted = ImageOps.pad(image.convert("RGB"), self._size, Image.Resampling.BILINEAR)
-        self._texture.get_pixels_array().reshape(-1)[:] = np.ravel(fitted.convert("RGBA"))
+        self._texture.get_pixels_array().reshape(-1)[:] = np.asarray(fitted.convert("RGBA")).ravel()
         imgui.internal.im_texture_data_queue_upload(self._texture, 0, 0, *self._size)
 
     def draw(self, width: float) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.spatial.distance import cdist
 
 from shosa.directing import actions, tracks
 from shosa.directing.reel import Reel
@@ -58,6 +59,7 @@ def join(reel: Reel, features: Array) -> tuple[Links, Array, list[int]]:
     links = _merged(
         Links(onward, onward + 1, 0.0 * onward), Links(found[0], found[1] + 1, found[2])
     )
+    links = _merged(links, _to_the_stand(reel, features))
     links = links.where(reel.playable(0)[links.sources])
     labels = links.components(len(features))
     live = labels == np.bincount(labels).argmax()
@@ -73,6 +75,16 @@ def _merged(*parts: Links) -> Links:
     """In order of source, with one link for each pair of frames."""
     links = Links(*map(np.concatenate, zip(*parts, strict=True)))
     return links.where(np.unique(links.sources << 32 | links.ends, return_index=True)[1])
+
+
+def _to_the_stand(reel: Reel, features: Array) -> Links:
+    """Where many takes begin alike, a frame's best jumps would all miss the stand, and its loop."""
+    stand = np.flatnonzero(reel.playable(RATE) & (reel.clip == 0))
+    sources = np.flatnonzero(reel.still & (reel.contacts == reel.contacts[stand[0]]))
+    gaps = cdist(features[sources], features[stand])
+    gaps[(stand > sources[:, None] - RATE) & (reel.clip[sources, None] == 0)] = np.inf
+    links = Links(sources, stand[gaps.argmin(axis=1)] + 1, gaps.min(axis=1))
+    return links.where(links.distances < THRESHOLD)
 
 
 def _bridges(reel: Reel, features: Array) -> Links:

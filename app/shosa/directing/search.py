@@ -14,6 +14,7 @@ TRIALS = 4  # routes that are laid and checked in one tick
 BENDS = (0.0, 0.3, -0.3, 0.6, -0.6)  # rad for each metre, tried in turn
 DIFFERENT, UTTERLY = 0.55, 3.0  # between the traits of two actions: enough, and more than matters
 SHOWN_COST, SECONDS_COST = 1.5, 0.05  # for each time that an action was shown, and to get to it
+NEARLY = 0.96  # of its height, at which an action is shown
 HANDS_SHARE = 0.55  # of what they count for in clustering; from afar, the whole body tells more
 BACKWARD_COST, STANDING_MERIT = 1.0, 100.0
 
@@ -35,7 +36,7 @@ def attempt(graph: Graph, start: Route, cluster: int, bend: float) -> Offer:
     played += graph.way(played[-1] if played else frame) or graph.idle((played or [frame])[-1], 1)
     first = max(len(way) - 1, 0)
     oddness = graph.oddness[played[first : len(way) + len(action) + 1]]
-    height = first + int(np.argmax(oddness * np.hanning(len(oddness) + 2)[1:-1] ** 0.1))
+    height = first + int(np.argmax(oddness >= NEARLY * oddness.max()))
     route = routes.lay(graph.reel, start, played, bend)
     return Offer(graph.names[cluster], cluster, bend, route, height, len(way) + len(action))
 

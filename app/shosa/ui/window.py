@@ -184,7 +184,8 @@ class Window:
             with widgets.panel("debug", (right, top), size, (1, 0)):
                 self.overlay.draw()
             right -= size[0] + margin
-        if not self.options.panels or (tool and session.lanes and not session.player):
+        racing, direct = tool and session.lanes and not session.player, self.menu.direct
+        if not self.options.panels or racing or (direct and direct.fills_the_stage):
             return left, right, bottom
         timeline = self._timeline if session.player else None
         room = max(right - left, em(20))
@@ -281,7 +282,8 @@ class Window:
         elif scripted and not session.player:
             camera.look(scripted[0], yaw=scripted[1], pitch=scripted[2], distance=scripted[3])
         elif self.options.follow and session.selected:
-            camera.follow(session.agent.positions[HIPS], seconds)
+            hips, direct = session.agent.positions[HIPS], self.menu.direct
+            camera.follow(direct.focus(hips) if direct else hips, seconds)
         gazes = session.live.director.cast.gazes
         if (
             not session.player

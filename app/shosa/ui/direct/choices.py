@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
+from shosa.directing.routes import PERSON
 from shosa.directing.search import Offer
 from shosa.directing.tracks import RATE
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
-from shosa.motion.skeleton import HEAD, HIPS
+from shosa.motion.skeleton import HIPS
 from shosa.stage.directed.ghosts import pose_at
 from shosa.stage.directed.roles import Chooser
 from shosa.ui import theme, widgets
@@ -22,10 +23,10 @@ from shosa.view.capsules import capsules
 COLOURS = ((0.25, 0.55, 0.95), (0.98, 0.66, 0.1), (0.2, 0.72, 0.42), (0.72, 0.4, 0.95))
 OPACITY, LIT_OPACITY = 0.55, 0.85
 APART = 0.85  # m across the picture between two bodies; one that would be nearer stands aside
-ASIDE = (0.0, -1.0, 1.0, -2.0, 2.0, -3.0, 3.0)  # m, tried in turn
+ASIDE = np.array([0, *(sign * n / 4 for n in range(2, 15) for sign in (1, -1))])  # m, tried in turn
 BEHIND = 3.0  # m along the line of sight, at which one body no longer hides another
 GLIDING = 9.0  # 1/s at which a ghost follows its place
-TAG_HEIGHT = 0.32  # m above the head's joint
+TAG_HEIGHT = 0.25  # m above the highest joint
 PICK_MARGIN = 0.08  # m
 PREVIEW_LEAD = 30  # ticks of the way to an action that a ghost under the pointer plays first
 
@@ -55,9 +56,9 @@ class Choices:
         self.shown, self._tags = [], {}
         if role is None:
             return
-        so_far, taken = role.player.until(role.branch), [self._session.agent.positions[HIPS]]
+        so_far, cast = role.player.until(role.branch), self._session.stage.director.cast
+        taken = list(cast.positions[list(cast.by_row), HIPS])
         for offer in role.offers:
-            cast = self._session.stage.director.cast
             pose, old = pose_at(cast, role, offer.route, offer.height), before.get(offer.name)
             aside, place = self._stand_aside(role, pose.positions[HIPS], taken, old)
             taken.append(place)
@@ -118,17 +119,18 @@ class Choices:
         across, along = np.array(
             [(math.cos(yaw), 0, -math.sin(yaw)), (math.sin(yaw), 0, math.cos(yaw))]
         )
-        for aside in ([old.aside] if old else []) + list(ASIDE):
+        outward = math.copysign(1, (hips - self._session.agent.positions[HIPS]) @ across)
+        for aside in ([old.aside] if old else []) + (outward * ASIDE).tolist():
             gaps = (place := hips + aside * across) - np.array(taken)
             hidden = np.hypot(gaps @ across / APART, gaps @ along / BEHIND) < 1
             spot = np.array([complex(place[2], place[0])])
-            if not hidden.any() and (not aside or role.room.gaps(spot, spot[:0])[0] > 0):
+            if not hidden.any() and (not aside or role.room.gaps(spot, spot[:0])[0] > PERSON):
                 return aside, place
         return 0.0, hips
 
     def _tag(self, index: int, right: float) -> None:
         each, height = self.shown[index], imgui.get_io().display_size.y
-        above = each.place * (1, 0, 1) + (0, each.pose.positions[HEAD, 1] + TAG_HEIGHT, 0)
+        above = each.place * (1, 0, 1) + (0, each.pose.positions[:, 1].max() + TAG_HEIGHT, 0)
         x, y = np.nan_to_num(self._view.camera.project(above), nan=height).tolist()
         text, pad = f"{index + 1}  {each.offer.name}", em(0.35)
         size = imgui.calc_text_size(text)

@@ -20,7 +20,7 @@ FAR = 4 * links.THRESHOLD  # m, from which the map is black
 RAMP = np.array([(255, 240, 190), (235, 150, 60), (130, 50, 90), (35, 28, 60), (14, 12, 18)])
 GOLDEN = 0.618  # of the circle of hues, from one cluster to the next
 PATH = imgui.ImVec4(0.3, 1.0, 0.45, 1.0)
-SHOWN_TICKS = 4 * RATE
+SHOWN_TICKS, MOST_LINES = 4 * RATE, 40
 RULE_NAMES = {
     "contact": "other feet are down",
     "threshold": f"over {links.THRESHOLD:g} m apart",
@@ -60,7 +60,8 @@ class GraphView:
             imgui.separator_text("This frame's tree")
             if abs(role.player.ticks - self._tree[0]) >= RATE // 2:
                 self._tree = role.player.ticks, graph.tree(int(coming[0]))
-            for line in _lines(graph, self._tree[1]):
+            for depth, line in _lines(graph, self._tree[1], ())[:MOST_LINES]:
+                imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + em(depth))
                 imgui.text_wrapped(line)
 
     def close(self) -> None:
@@ -73,10 +74,10 @@ class GraphView:
         self._map.show(np.dstack(shades).astype(np.uint8))
         dots, inside = np.full((MAP_SIDE, MAP_SIDE, 3), RAMP[-1], np.uint8), graph.clusters >= 0
         colours = np.array(
-            [colorsys.hsv_to_rgb(n * GOLDEN % 1, 0.7, 190) for n in range(len(graph.names))]
+            [colorsys.hsv_to_rgb(n * GOLDEN % 1, 0.7, 235) for n in range(len(graph.names))]
         )
-        x, y = (graph.layout[inside] * (MAP_SIDE - 1)).astype(int).T
-        dots[y, x] = colours[graph.clusters[inside]]
+        x, y = (graph.layout[inside] * (MAP_SIDE - 2)).astype(int).T
+        dots[y, x] = dots[y + 1, x] = dots[y, x + 1] = colours[graph.clusters[inside]]
         self._scatter.show(dots)
         largest = np.argsort(np.bincount(graph.clusters[inside]))
         self._middles = {graph.names[n]: graph.layout[graph.clusters == n].mean(0) for n in largest}
@@ -110,16 +111,18 @@ def _draw_path(shares: Array) -> None:
         pen.add_circle_filled(spots[0], em(0.3), green)
 
 
-def _lines(graph: Graph, branches: list[Branch]) -> list[str]:
-    """One for each action that comes first, with those that it leads to."""
-
-    def names(branches: list[Branch]) -> list[str]:
-        return [n for each in branches for n in (graph.names[each.cluster], *names(each.onward))]
-
-    onward: dict[str, dict[str, None]] = {}
-    for branch in branches:
-        onward.setdefault(graph.names[branch.cluster], {}).update(dict.fromkeys(names([branch])))
-    return [
-        f"{first}, then {', '.join(later)}" if later else first
-        for first, *later in map(list, onward.values())
-    ]
+def _lines(graph: Graph, branches: list[Branch], above: tuple[str, ...]) -> list[tuple[int, str]]:
+    """Each with its depth. Clusters of one name are one here, and leaves share a line."""
+    merged: dict[str, list[Branch]] = {}
+    waiting = list(branches)
+    for cluster, onward in waiting:
+        if (name := graph.names[cluster]) in above:
+            waiting += onward
+        else:
+            merged.setdefault(name, []).extend(onward)
+    under = {name: _lines(graph, onward, (*above, name)) for name, onward in merged.items()}
+    leaves = ", ".join(name for name in under if not under[name])
+    lines = [(len(above), leaves)] * bool(leaves)
+    for name in filter(under.get, under):
+        lines += [(len(above), f"{name}, then:"), *under[name]]
+    return lines

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from imgui_bundle import imgui
 
 from shosa.directing.graph import Graph
 from shosa.directing.search import MOST_OFFERS
 from shosa.directing.vision.gallery import gallery_of
+from shosa.motion.jit import Array
 from shosa.stage.directed.repertoire import graph_of
 from shosa.stage.directed.roles import Chooser, Role
 from shosa.ui import widgets
@@ -23,7 +25,7 @@ from shosa.view import Ghost, Mark, View
 WIDTHS = {"Choice": 19.0, "Performance": 32.0, "Graph": 30.0}  # em
 VIDEOS = (".mp4", ".mov", ".m4v", ".webm", ".mkv", ".avi", ".mpg", ".wmv", ".ogv", ".gif")
 KEYS = "12345"  # the choices, and then others
-PITCH, DISTANCE = 0.42, 9.5  # rad and m, of a camera that takes in the ghosts
+PITCH, DISTANCE = 0.5, 12.0  # rad and m, of a camera that takes in the ghosts
 MOST_CAMERAS = 9
 
 
@@ -48,6 +50,16 @@ class Direct:
     def _chooser(self) -> Chooser | None:
         return role if self.is_open and isinstance(role := self.role, Chooser) else None
 
+    @property
+    def fills_the_stage(self) -> bool:
+        """The usual panels make way for the ghosts, and for the keys that pick them."""
+        return self._chooser is not None and not self._session.player
+
+    def focus(self, hips: Array) -> Array:
+        """What a following camera looks at: the middle of the agent and its ghosts."""
+        places = [hips, *(each.place for each in self.choices.shown if self._chooser)]
+        return (np.min(places, axis=0) + np.max(places, axis=0)) / 2 * (1, 0, 1) + hips * (0, 1, 0)
+
     def open(self, page: str) -> None:
         self.is_open, self.page = True, page
         if page != "Performance" and not (self.role or self._session.player):
@@ -55,7 +67,7 @@ class Direct:
 
     def offer(self) -> None:
         def begin(motions: tuple[str, ...]) -> None:
-            if not self.role:
+            if not self._chooser:
                 self._stand_back()
             self._session.direct().offer_choices(motions)
 

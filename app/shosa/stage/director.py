@@ -204,7 +204,7 @@ class Director:
 
     def _load_verb(self, path: Path) -> str:
         verb, troupe = read_verb(path), self.cast.troupe
-        troupe.use(troupe.library.adding([verb]))
+        troupe.learn(verb)
         if verb.kind == "walk":
             for member in self.cast.members.values():
                 self.cast.restyle(member)
@@ -221,7 +221,7 @@ class Director:
         troupe = self.cast.troupe
         axes = troupe.library.axes
         dials = [axes.index(values.choice("adverb", axis, axes)) for axis in adverbs]
-        troupe.performers["goals"][member.row, dials] = list(adverbs.values())
+        troupe.set_dials(member.row, dials, list(adverbs.values()), self.time)
         self.order(member, state.TURN_DIALS)
         self.cast.restyle(member)
 

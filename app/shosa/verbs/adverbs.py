@@ -6,7 +6,9 @@ from shosa.motion.jit import Array, jitable
 
 ADVERBS = ("mood", "energy", "size", "speed")
 SPEED_AXIS = ADVERBS.index("speed")
-MOST_AXES = 16  # ours and the user's, on one stage
+FLOW = "flow"  # an adverb too, which acts through physics and not through examples
+FLOW_AXIS = len(ADVERBS)
+MOST_AXES = 17  # ours and the user's, on one stage
 MOST_ADVERB = 1.5
 
 EMOTIONS = {

@@ -12,6 +12,8 @@ from shosa.motion import channels
 from shosa.motion.gait import Gait
 from shosa.motion.jit import Array
 from shosa.verbs import weights
+from shosa.verbs.flow.schema import shaping_of
+from shosa.verbs.flow.timeline import UNSHAPED
 from shosa.verbs.schema import GaitTable, Heading
 from shosa.verbs.verb import READY, STROKE, Kind, Verb
 
@@ -29,6 +31,9 @@ def check(file: Heading, kind: Kind, source: Source) -> None:
     if kind == "gesture" and not file.parts:
         cause = f"a gesture needs `parts`, a list of what it owns: {', '.join(channels.PARTS)}"
         raise source.error(("parts",), cause)
+    if shaping_of(file, source) != UNSHAPED and kind != "gesture":
+        key = next(key for key in ("flow", "attack", "decay") if getattr(file, key))
+        raise source.error((key,), f"only a gesture has this, and not a {kind}")
 
 
 def adverb_space(examples: Mapping[Keys, dict[str, float]], source: Source) -> Space:
@@ -83,7 +88,12 @@ def verb(
         log_rates=baked["log_rates"],
         gaits=np.array(gaits),
     )
-    return made.mirrored() if file.mirror else made
+    made = made.mirrored() if file.mirror else made
+    if (shaping := shaping_of(file, source)) == UNSHAPED:
+        return made
+    from shosa.verbs.flow.gestures import shaped  # its imports are slow
+
+    return shaped(made, shaping)
 
 
 def _name(file: Heading, source: Source) -> str:

@@ -9,7 +9,7 @@ from shosa.errors import BadValueError, unknown
 from shosa.motion import channels
 from shosa.motion.jit import record_type, records
 from shosa.paths import ASSETS
-from shosa.verbs.adverbs import ADVERBS, MOST_AXES
+from shosa.verbs.adverbs import ADVERBS, FLOW, MOST_AXES
 from shosa.verbs.files import read_verb
 from shosa.verbs.verb import PHASES, Verb
 from shosa.verbs.warp import speed_gain
@@ -64,8 +64,13 @@ class Library:
                 row.low, row.high = moved[0], moved[-1] + 1
             first += len(block)
 
-    def adding(self, verbs: Iterable[Verb]) -> "Library":
-        """A gesture takes over its name; a loop replaces the one of its kind."""
+    def adding(self, verbs: Iterable[Verb], playing: Iterable[int] = ()) -> "Library":
+        """A gesture takes over its name; a loop replaces the one of its kind.
+
+        It takes the place of one that has lost its name, unless that is among those `playing`.
+        """
+        named = (index for both in self.gestures.values() for index in both)
+        spare = sorted(set(range(len(LOOP_KINDS), len(self.verbs))) - {*named, *playing})
         known, gestures = list(self.verbs), dict(self.gestures)
         for verb in verbs:
             if len({*self.axes, *verb.axes}) > MOST_AXES:
@@ -74,8 +79,11 @@ class Library:
                 known[LOOP_KINDS.index(verb.kind)] = verb
                 continue
             one_armed = ("left-arm" in verb.parts) != ("right-arm" in verb.parts)
-            gestures[verb.name] = len(known), len(known) + one_armed
-            known += [verb, verb.mirrored()] if one_armed else [verb]
+            places = []
+            for each in [verb, verb.mirrored()] if one_armed else [verb]:
+                places.append(spare.pop(0) if spare else len(known))
+                known[places[-1] : places[-1] + 1] = [each]
+            gestures[verb.name] = places[0], places[-1]
         return Library(known, gestures, self.axes)
 
     def gesture(self, name: str) -> Verb:
@@ -95,4 +103,4 @@ def built_in() -> Library:
     verbs = [read_verb(path) for path in sorted((ASSETS / "verbs").glob("*.toml"))]
     loops: dict[str, Verb] = {verb.kind: verb for verb in verbs}
     gestures = [verb for verb in verbs if verb.kind == "gesture"]
-    return Library([loops[kind] for kind in LOOP_KINDS], {}, ADVERBS).adding(gestures)
+    return Library([loops[kind] for kind in LOOP_KINDS], {}, (*ADVERBS, FLOW)).adding(gestures)

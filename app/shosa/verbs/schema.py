@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from shosa.formats.toml_file import Table
+from shosa.verbs.flow.schema import Shaped
 from shosa.verbs.verb import Kind
 from shosa.verbs.weights import MOST_EXAMPLES
 
@@ -101,7 +102,7 @@ class Example(Table, frozen=True):
     gait: GaitTable = GaitTable()
 
 
-class Heading(Table, frozen=True):
+class Heading(Shaped, frozen=True):
     name: str | None = None
     about: Annotated[str, Meta(max_length=500)] = ""
     shortcut: Annotated[str, Meta(max_length=1)] = ""

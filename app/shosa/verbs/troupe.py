@@ -7,11 +7,12 @@ import numpy as np
 from shosa.motion import channels
 from shosa.motion.jit import Array, records
 from shosa.verbs import conductor, idle, noise, sampling, state
-from shosa.verbs.adverbs import IDLE_DIAL
+from shosa.verbs.adverbs import FLOW_AXIS, IDLE_DIAL
+from shosa.verbs.flow.follow_through import FollowThrough
 from shosa.verbs.library import BREATH, SWAY, Library
 from shosa.verbs.pacing import Manner
 from shosa.verbs.splice import SPLICE
-from shosa.verbs.verb import HOLD, STROKE
+from shosa.verbs.verb import HOLD, STROKE, Verb
 
 NO_TARGET = (0.0, 0.0, 0.0, 0.0)
 START_LANE = 90
@@ -40,7 +41,14 @@ class Troupe:
         self.gestures = np.zeros((0, channels.COUNT))  # the splice step's output
         self.rows = np.zeros((0, channels.COUNT))  # that, over the stance, idle motion and walk
         self._cues = records(1, state.CUE)
+        self._trailing = FollowThrough()
         self.use(library)
+
+    def learn(self, verb: Verb) -> None:
+        """Performances that have begun, or are queued, go on with the verb that they had."""
+        waiting = np.arange(state.SLOTS) < state.QUEUE_SLOT + self.performers["queued"][:, None]
+        playing = self.plays["verb"][waiting & self.performers["present"][:, None]]
+        self.use(self.library.adding([verb], np.unique(playing).tolist()))
 
     def use(self, library: Library) -> None:
         self.library = library
@@ -98,6 +106,13 @@ class Troupe:
 
     def remove(self, row: int) -> None:
         self.performers[row].present = False
+        self._trailing.keep(self._trailing.rows != row)
+
+    def set_dials(self, row: int, dials: list[int], goals: list[float], time: float) -> None:
+        """They begin to turn at the next TURN_DIALS."""
+        self.performers["goals"][row, dials] = goals
+        if self.performers["goals"][row, FLOW_AXIS]:
+            self._trailing.include(row, time)
 
     def request(
         self,
@@ -138,12 +153,25 @@ class Troupe:
         return self._read_cues(count, row)
 
     def advance(self, time: float) -> list[Cue]:
+        cues: list[Cue] = []
+        while len(self._trailing.rows) and (due := self._trailing.due) <= time:
+            cues += self._advance(due)
+            self._sample(due)
+            self._trailing.tick(self.performers, self.gestures)
+        return cues + self._advance(time)
+
+    def sample(self, time: float) -> None:
+        self._sample(time)
+        if len(self._trailing.rows):
+            self._trailing.lay(time, self.gestures)
+
+    def _advance(self, time: float) -> list[Cue]:
         count = conductor.advance(
             self.performers, self.plays, self.splices, time, self._book, self._cues
         )
         return self._read_cues(count, 0)
 
-    def sample(self, time: float) -> None:
+    def _sample(self, time: float) -> None:
         sampling.sample(self.performers, self.plays, self.splices, time, self._book, self.gestures)
 
     def underlay(self, time: float, carriages: Array) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from shosa.motion import channels
 from shosa.motion.gait import Gait
 from shosa.motion.jit import Array
+from shosa.verbs.flow.timeline import UNSHAPED, Shaping
 from shosa.verbs.weights import weights_at
 
 Kind = Literal["gesture", "stance", "breath", "sway", "walk"]
@@ -39,6 +40,8 @@ class Verb:
     poses: Array  # (examples, spans + 3, channels) control points, float32
     log_rates: Array  # (examples, spans + 3) control points of log(d phase / d time)
     gaits: Array  # (examples, fields of Gait)
+    plain: "Verb | None" = None  # as its keys alone have it, if it has been shaped
+    shaping: Shaping = UNSHAPED
 
     @cached_property
     def aims(self) -> bool:
@@ -53,5 +56,6 @@ class Verb:
         return Gait(*np.exp(self.weights(adverbs) @ np.log(self.gaits)).tolist())
 
     def mirrored(self) -> "Verb":
+        plain = self.plain.mirrored() if self.plain else None
         parts = tuple(_OTHER_ARM.get(part, part) for part in self.parts)
-        return replace(self, parts=parts, poses=channels.mirrored(self.poses))
+        return replace(self, parts=parts, poses=channels.mirrored(self.poses), plain=plain)

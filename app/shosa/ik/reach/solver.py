@@ -25,7 +25,7 @@ from shosa.ik.reach.chain import (
     place_trunk,
     start_mass,
 )
-from shosa.motion import quat, smooth, vec
+from shosa.motion import cholesky, quat, smooth, vec
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.skeleton import HIPS, SHOULDER, SPINE, UPPER_ARM, UPPER_CHEST
 
@@ -105,24 +105,6 @@ def take_aim(chain: Record, build: Record, side: int) -> None:
 
 
 @jitable
-def _solve_in_place(matrix: Array, vector: Array) -> None:
-    """By Cholesky's method, from the lower triangle."""
-    for i in range(FREEDOMS):
-        for j in range(i + 1):
-            rest = matrix[i, j]
-            for k in range(j):
-                rest -= matrix[i, k] * matrix[j, k]
-            matrix[i, j] = math.sqrt(rest) if i == j else rest / matrix[j, j]
-        for k in range(i):
-            vector[i] -= matrix[i, k] * vector[k]
-        vector[i] /= matrix[i, i]
-    for i in range(FREEDOMS - 1, -1, -1):
-        for k in range(i + 1, FREEDOMS):
-            vector[i] -= matrix[k, i] * vector[k]
-        vector[i] /= matrix[i, i]
-
-
-@jitable
 def solve(chain: Record, build: Record, blocks: Array) -> None:
     """Fill `x` for the arms that are `active`."""
     for i in range(FREEDOMS):
@@ -149,7 +131,7 @@ def solve(chain: Record, build: Record, blocks: Array) -> None:
         tasks.balance(chain)
         for i in range(FREEDOMS):
             chain.hessian[i, i] += force * LEVERS[i]
-        _solve_in_place(chain.hessian, chain.gradient)
+        cholesky.solve_in_place(chain.hessian, chain.gradient)
         for i in range(FREEDOMS):  # a step slows toward a limit, and never gets there
             step = -chain.gradient[i]
             gap = 0.7 * ((chain.highs[i] if step > 0 else chain.lows[i]) - chain.x[i])

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 
 from scipy.spatial.transform import Rotation
 
-from shosa.figures import building, furniture, grounds, shapes, things
+from shosa.figures import building, furniture, grounds, shapes, things, workshop
 from shosa.figures.props import Prop
 from shosa.motion.mesh import Material, Mesh, Surface
 
 BUILDERS: dict[str, Callable[[Prop], Iterator[Surface]]] = {
     "tatami": building.tatami,
+    "boards": workshop.boards,
     "ceiling": building.ceiling,
     "wall": building.wall,
     "window": building.window,
@@ -32,6 +33,11 @@ BUILDERS: dict[str, Callable[[Prop], Iterator[Surface]]] = {
     "bowl": things.bowl,
     "fan": things.fan,
     "tray": things.tray,
+    "bench": workshop.bench,
+    "glass": workshop.glass,
+    "hammer": workshop.hammer,
+    "wheel": workshop.wheel,
+    "flywheel": workshop.wheel,
 }
 
 

@@ -13,6 +13,8 @@ Role = Literal["floor", "ground", "hole", "ceiling", "wall", "furniture", "thing
 STEP_OVER = 0.02  # m; a prop whose top is lower is no obstacle
 HEADROOM = 1.9  # m; nor is one that starts higher
 RISER = 0.17  # m, the most in a flight of steps
+SHAFT = 0.3  # of the width of a thing with a shaft: the radius of that
+HELD_AT = -0.3  # of its depth: where that is held
 
 
 class Kind(NamedTuple):
@@ -23,10 +25,12 @@ class Kind(NamedTuple):
     mass: float = 0.0  # kg, of a thing of the usual size
     round: bool = False  # whether a thing is gripped as an upright cylinder, or else as a block
     top: float = 1.0  # the share of its height, from the top, that this takes
+    handle: Literal["", "shaft", "rim"] = ""  # by which it is gripped instead, from behind
 
 
 KINDS = {
     "tatami": Kind("floor", (3.6, 0.12, 3.6), "#cbc594"),
+    "boards": Kind("floor", (3.6, 0.12, 3.6), "#c9a577"),
     "ceiling": Kind("ceiling", (3.6, 0.16, 3.6), "#b58f62"),
     "wall": Kind("wall", (1.8, 2.9, 0.12), "#d6c4a0"),
     "window": Kind("wall", (2.7, 2.9, 0.12), "#d6c4a0"),
@@ -46,9 +50,14 @@ KINDS = {
     "hole": Kind("hole", (1.0, 1.0, 1.0), "#9a9488"),
     "pole": Kind("furniture", (0.2, 1.9, 0.2), "#cf4a2e"),
     "hedge": Kind("furniture", (2.0, 0.8, 0.35), "#6f9a55"),
+    "bench": Kind("furniture", (1.4, 0.8, 0.55), "#c39a66", bears=True),
     "bowl": Kind("thing", (0.095, 0.08, 0.095), "#3f5f86", mass=0.35, round=True),
     "fan": Kind("thing", (0.26, 0.02, 0.028), "#e0563a", mass=0.04),
     "tray": Kind("thing", (0.32, 0.085, 0.23), "#a8321f", mass=0.8, top=0.26),
+    "glass": Kind("thing", (0.062, 0.13, 0.062), "#d5ecf2", mass=0.3, round=True),
+    "hammer": Kind("thing", (0.05, 0.13, 0.34), "#565a63", mass=1.2, handle="shaft"),
+    "wheel": Kind("thing", (0.44, 0.44, 0.034), "#dcb87c", mass=1.0, handle="rim"),
+    "flywheel": Kind("thing", (0.44, 0.44, 0.04), "#454a54", mass=14.0, handle="rim"),
 }
 
 
@@ -73,6 +82,11 @@ class Prop(NamedTuple):
     def mass(self) -> float:
         usual = KINDS[self.kind]
         return usual.mass * math.prod(self.size) / math.prod(usual.size)
+
+    @property
+    def pivot(self) -> Triple:
+        """From its base: its middle, or where its shaft is held."""
+        return 0.0, self.size[1] / 2, HELD_AT * self.size[2] * (KINDS[self.kind].handle == "shaft")
 
     @property
     def treads(self) -> int:

@@ -32,6 +32,9 @@ KINDS = {
     "postureShift": Kind(ENDS),
     "locomotion": Kind(ENDS, ("target", "manner", "shosa:facing"), "target"),
     "wait": Kind(ENDS, ("duration", "max-wait")),
+    "shosa:grasp": Kind(ENDS, ("target", "mode"), "target"),
+    "shosa:release": Kind(ENDS, ("target",)),
+    "shosa:routine": Kind(ENDS, ("name",), "name"),
     "shosa:camera": Kind(ENDS, ("target", "yaw", "pitch", "distance"), "target"),
 }
 

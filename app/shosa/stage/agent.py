@@ -42,7 +42,7 @@ class Agent:
         return self._director.cast.adverbs(self._present().row)
 
     def set_adverbs(self, /, **adverbs: float) -> None:
-        """Set any of mood, energy, size, speed and a verb's own axes, from -1.5 to 1.5."""
+        """Set any of mood, energy, size, speed, flow and a verb's own axes, from -1.5 to 1.5."""
         self._submit(commands.SetAdverbs(self._present().name, adverbs))
 
     def set_idle(self, amount: float) -> None:
@@ -176,6 +176,10 @@ class Agent:
         """Put what it holds down at (x, z) or (x, y, z), or in front. Returns the action's id."""
         place = cast(tuple[float, ...] | None, at)
         return cast(int, self._submit(commands.Release(self._present().name, place)))
+
+    def demonstrate(self, routine: str) -> int:
+        """Go and perform one of `stage.routines`. Returns the action's id."""
+        return cast(int, self._submit(commands.Demonstrate(self._present().name, routine)))
 
     @property
     def holding(self) -> str | None:

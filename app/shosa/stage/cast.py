@@ -92,7 +92,7 @@ class Cast:
         self.accents.lay(time, troupe.rows)  # speech's mouth and head, nods, a script's faces
         posing.fit(self.builds, rest_row(), troupe.rows, self.carriages, *pose)  # limits, feet
         posing.place_arms(self.builds, troupe.rows, *pose)  # aim, hands clear of the body
-        if self.arms.by_row:
+        if self.arms.by_row or self.arms.loose:
             self.arms.pose(self, time)  # reach and grasp, with the trunk and the balance
         self.posed = True
         return cues, arrivals

@@ -19,6 +19,7 @@ from shosa.stage.hands.reaching import Reaching
 from shosa.stage.postures import Postures
 from shosa.stage.previews import Previews
 from shosa.stage.realizer import Realizer
+from shosa.stage.routines.demonstrations import Demonstrations
 from shosa.stage.scenes import Scene
 from shosa.stage.talk import Talk
 from shosa.stage.walks import Walks
@@ -60,9 +61,10 @@ class Director:
         self.talk, self.attention, self.realizer = Talk(self), Attention(self), Realizer(self)
         self.reaching, self.handling = Reaching(self), Handling(self)
         self.walks, self.directing = Walks(self), Directing(self)
-        self.solos: list[Solo] = [self.previews, self.directing]
+        self.demonstrations = Demonstrations(self, scene.routines)
+        self.solos: list[Solo] = [self.previews, self.demonstrations, self.directing]
         self.departments: list[Department] = [
-            *(self.previews, self.postures, self.reaching, self.handling),
+            *(self.previews, self.postures, self.reaching, self.handling, self.demonstrations),
             *(self.talk, self.realizer, self.directing, self.walks),
         ]
         self._actions = 0
@@ -116,6 +118,8 @@ class Director:
             return self._load_clip(Path(command.path), command.take)
         elif isinstance(command, commands.MoveViewer):
             self.cast.gazes.move_viewer(command.place, self.time)
+        elif isinstance(command, commands.SetFlow):
+            self.demonstrations.shape(command)
         elif isinstance(command, commands.ScriptCommand):
             return self._script(command)
         else:
@@ -158,6 +162,8 @@ class Director:
             case commands.Assume():
                 self.postures.assume(member, command.posture, self._actions + 1)
                 return self.act()
+            case commands.Demonstrate():
+                return self.demonstrations.begin(member, command.routine)
             case commands.LookAt():
                 self.attention.choose(member, Look(command.target, command.influence))
             case commands.Say():

@@ -3,7 +3,8 @@
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -16,6 +17,7 @@ from shosa.formats.toml_file import Keys, Source, Table, read_toml
 from shosa.motion.ground import Bounds, Ground, cliffs
 from shosa.motion.mesh import Colour, rgb
 from shosa.paths import ASSETS
+from shosa.stage.routines.files import MOST_ROUTINES, Routine, RoutineTable, SpinTable, routines_of
 
 FOLDER = ASSETS / "scenes"
 MOST_PROPS = 500
@@ -81,6 +83,8 @@ class _SceneFile(Table, frozen=True):
     camera: _CameraTable = _CameraTable()
     cast: Annotated[tuple[_CastTable, ...], Meta(max_length=MOST_CAST)] = ()
     prop: Annotated[tuple[_PropTable, ...], Meta(max_length=MOST_PROPS)] = ()
+    routine: Annotated[tuple[RoutineTable, ...], Meta(max_length=MOST_ROUTINES)] = ()
+    spin: Annotated[tuple[SpinTable, ...], Meta(max_length=MOST_ROUTINES)] = ()
 
 
 class Light(NamedTuple):
@@ -123,6 +127,7 @@ class Scene:
     camera: Shot
     cast: tuple[CastMark, ...]
     file: Path | None = field(default=None, compare=False)  # a built-in scene has none
+    routines: Mapping[str, Routine] = field(default_factory=dict, compare=False)
 
     @property
     def named_props(self) -> dict[str, Prop]:
@@ -157,7 +162,7 @@ def load_scene(source: str | Path) -> Scene:
     listed = [_prop(table, text, ("prop", at)) for at, table in enumerate(file.prop)]
     props, ground = _lay_out(listed, _bounds(file.bounds, text), text)
     camera = file.camera
-    return Scene(
+    scene = Scene(
         path.stem,
         ground,
         props,
@@ -167,6 +172,7 @@ def load_scene(source: str | Path) -> Scene:
         _cast(file.cast, ground, text),
         None if path.parent == FOLDER else path.resolve(),
     )
+    return replace(scene, routines=routines_of(file.routine, file.spin, scene.named_props, text))
 
 
 def _locate(source: str | Path) -> Path:

@@ -20,6 +20,7 @@ from shosa.stage.hands.things import Placement
 from shosa.stage.scenes import Scene, load_scene
 from shosa.stage.talk import Subtitle
 from shosa.stage.tape.journal import Journal, blank_tape
+from shosa.verbs.flow.timeline import Shaping
 from shosa.walkers.choice import Motions, choose
 
 FOREIGN_SUFFIXES = (".bvh", ".amc", ".asf", ".glb", ".gltf", ".vrma", ".fbx")
@@ -94,6 +95,31 @@ class Stage:
     def things(self) -> dict[str, Placement]:
         """What can be picked up: the `place` of each one's base, and its `turn` as `xyzw`."""
         return {name: each.shown for name, each in self.director.posed_cast().arms.things.items()}
+
+    @property
+    def routines(self) -> tuple[str, ...]:
+        """The scene's keyed motions, which `demonstrate` takes."""
+        return tuple(self.scene.routines)
+
+    def flow(self, motion: str) -> Shaping:
+        """The `flow`, `attack` and `decay` that a gesture or a routine has now."""
+        return self.director.demonstrations.shaping(motion)
+
+    def set_flow(
+        self,
+        motion: str,
+        flow: Sequence[Sequence[float]] | Array | None = None,
+        *,
+        attack: float | None = None,
+        decay: float | None = None,
+    ) -> None:
+        """Change how a gesture or a routine is made from now on. What is left out stays.
+
+        Each entry of `flow` is (seconds, keys, dynamics, constraint), with weights that add up
+        to 1. `attack` and `decay` are from -1, gradual, to 1, sudden.
+        """
+        entries = cast(tuple[tuple[float, ...], ...] | None, flow)
+        self.submit(commands.SetFlow(motion, entries, attack, decay))
 
     def add_agent(
         self,

@@ -11,7 +11,6 @@ from shosa.motion.jit import Array
 from shosa.motion.smooth import ease
 from shosa.verbs import key_poses, warp
 from shosa.verbs.inbetween import inbetween
-from shosa.verbs.key_poses import Terms
 from shosa.verbs.schema import Example, Stretch, VerbFile
 from shosa.verbs.verb import END, HOLD, READY
 
@@ -43,13 +42,7 @@ def bake(file: VerbFile, examples: list[Example], marks: Array) -> Arrays:
 
 def _key_rows(file: VerbFile, example: Example, times: Array, marks: Array) -> Array:
     """The pose at time 0 and at each key."""
-    named: dict[str, Terms] = {"rest": key_poses.rest_terms()}
-    for name, pose in file.pose.items():
-        base = named[pose.like] if pose.like else {}
-        base = key_poses.mirrored(named[pose.mirror]) if pose.mirror else base
-        named[name] = key_poses.changed(base, key_poses.terms_of(pose))
-        if name in example.pose:
-            named[name] = key_poses.varied(named[name], key_poses.terms_of(example.pose[name]))
+    named = key_poses.named_terms(file.pose, example.pose)
     solved = {name: key_poses.row_of(named[name]) for name in {key.pose for key in file.keys}}
     rows = np.array([solved[key.pose] for key in file.keys])
     if file.kind != "gesture":

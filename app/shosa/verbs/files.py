@@ -1,5 +1,6 @@
 """Reads a verb file, says what is wrong with a faulty one, and has a sound one baked."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from shosa.motion.jit import Array
 from shosa.paths import ASSETS
 from shosa.verbs import heading
 from shosa.verbs.key_poses import body_file
-from shosa.verbs.schema import MOST_SECONDS, Change, Example, Stretch, VerbFile
+from shosa.verbs.schema import MOST_SECONDS, Change, Example, KeyPose, Stretch, VerbFile
 from shosa.verbs.verb import PHASES, Verb
 
 
@@ -24,7 +25,7 @@ def read_verb(path: Path) -> Verb:
     document = read_toml(path, VerbFile)
     file, source = document.value, document.source
     heading.check(file, file.kind, source)
-    _check_poses(file, source)
+    _check_keys(file, source)
     marks = _marks(file, source)
     examples = [Example(at={}), *file.example]
     places: dict[Keys, dict[str, float]] = {(): {}}
@@ -51,19 +52,25 @@ def files_of_verb(path: Path) -> list[Path]:
     return [path, *files_of_clips(path)]
 
 
-def _check_poses(file: VerbFile, source: Source) -> None:
-    gesture = file.kind == "gesture"
+def check_poses(poses: Mapping[str, KeyPose], within: Keys, source: Source) -> list[str]:
+    """Returns the names that keys may use."""
     known = ["rest"]
-    for name, pose in file.pose.items():
+    for name, pose in poses.items():
+        place = *within, "pose", name
         if name == "rest":
-            raise source.error(("pose", name), "`rest` is built in; choose another name")
+            raise source.error(place, "`rest` is built in; choose another name")
         if pose.like and pose.mirror:
-            raise source.error(("pose", name, "mirror"), "give `like` or `mirror`, not both")
+            raise source.error((*place, "mirror"), "give `like` or `mirror`, not both")
         for key in ("like", "mirror"):
             if (base := getattr(pose, key)) is not None and base not in known:
-                raise source.error(("pose", name, key), unknown("earlier pose", base, known))
-        _check_arms(pose, ("pose", name), source)
+                raise source.error((*place, key), unknown("earlier pose", base, known))
+        _check_arms(pose, place, source)
         known.append(name)
+    return known
+
+
+def _check_keys(file: VerbFile, source: Source) -> None:
+    gesture, known = file.kind == "gesture", check_poses(file.pose, (), source)
     for index, step in enumerate(file.keys):
         if step.pose not in known:
             raise source.error(("keys", index, "pose"), unknown("pose", step.pose, known))

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ from shosa.motion.skeleton import (
     UPPER_CHEST,
 )
 from shosa.paths import ASSETS
-from shosa.verbs.schema import BodyFile, Change, HandShape
+from shosa.verbs.schema import BodyFile, Change, HandShape, KeyPose
 
 Terms = dict[tuple[str, str], Any]  # ("left", "wrist") -> what the file gave
 
@@ -96,6 +97,20 @@ def mirrored(terms: Terms) -> Terms:
         (other.get(group, group), key): np.multiply(value, signs[key]) if key in signs else value
         for (group, key), value in terms.items()
     }
+
+
+def named_terms(
+    poses: Mapping[str, KeyPose], changes: Mapping[str, Change] | None = None
+) -> dict[str, Terms]:
+    """A file's poses, and "rest", as an example changes them."""
+    named = {"rest": rest_terms()}
+    for name, pose in poses.items():
+        base = named[pose.like] if pose.like else {}
+        base = mirrored(named[pose.mirror]) if pose.mirror else base
+        named[name] = changed(base, terms_of(pose))
+        if changes and name in changes:
+            named[name] = varied(named[name], terms_of(changes[name]))
+    return named
 
 
 @functools.cache

@@ -3,6 +3,7 @@
 from shosa.stage.acts.act import Act
 from shosa.stage.acts.body_and_room import Filming, Posing, Waiting, Walking
 from shosa.stage.acts.head_and_face import Expressing, Gazing, Nodding
+from shosa.stage.acts.things import Handling
 from shosa.stage.acts.voice_and_hands import Gesturing, Speaking
 
 ACTS: dict[str, type[Act]] = {
@@ -20,5 +21,8 @@ ACTS: dict[str, type[Act]] = {
     "postureShift": Posing,
     "locomotion": Walking,
     "wait": Waiting,
+    "shosa:grasp": Handling,
+    "shosa:release": Handling,
+    "shosa:routine": Handling,
     "shosa:camera": Filming,
 }

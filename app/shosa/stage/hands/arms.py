@@ -85,6 +85,7 @@ class Arms:
     def __init__(self, props: Mapping[str, Prop]) -> None:
         self.props, self.things = tuple(props.values()), things_among(props)
         self.holds: dict[int, Hold] = {}  # by row, while a thing is in the hands
+        self.loose: dict[str, float] = {}  # things that go on by themselves, and until when
         self.by_row: dict[int, Pair] = {}  # of those whose hands are in use
         self.blocks = np.array([b for b in map(block_of, self.props) if b]).reshape(-1, 7)
         self._switches: dict[int, Fades[tuple[bool, ...]]] = {}
@@ -118,6 +119,12 @@ class Arms:
         return np.array([cast.positions[row, HAND[s]] - hold.closed(s).wrist for s in hold.grips])
 
     def pose(self, cast: "Cast", time: float) -> None:
+        for name, until in list(self.loose.items()):
+            thing = self.things[name]
+            thing.move(cast, min(time, until))
+            if time >= until:
+                del self.loose[name]
+                thing.lay(thing.led)
         for hold in self.holds.values():
             hold.thing.move(cast, time)
         for row, pair in list(self.by_row.items()):

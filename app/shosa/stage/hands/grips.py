@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from shosa.figures.props import KINDS, Prop
+from shosa.figures.props import KINDS, SHAFT, Prop
 from shosa.motion import kinematics, quat, vec
 from shosa.motion.angles import MIRROR_SIGNS, from_rotation, to_rotation
 from shosa.motion.jit import Array
@@ -24,6 +24,7 @@ PINCH, ONE_HAND, TWO_HANDS = "pinch", "one hand", "two hands"
 THINNEST, THICKEST = 0.45, 1.25  # palms' lengths: what is pinched, and what one hand goes round
 LONGEST = 4.0  # palms, for one hand
 HEAVIEST = 3.0  # kg, for one hand
+TALL = 0.105  # m
 KNUCKLE = 7  # bones from the hand
 PALM = float(REFERENCE.offsets[HAND[0] + KNUCKLE, 0])
 # Metres, on the reference hand: the radius of each digit at its three joints and at its tip.
@@ -42,6 +43,11 @@ class Solid(NamedTuple):
     top: float
     round: bool
 
+    @property
+    def level(self) -> float:
+        """Where a hand's anchor goes: the top, unless it is tall enough to be held lower down."""
+        return max(min(self.top, TALL), 0.8 * self.top) if self.round else self.top
+
     def distance(self, points: Array) -> Array:
         """From the surface; negative inside."""
         x, y, z = np.moveaxis(np.abs(points - (0, self.top - self.half[1], 0)), -1, 0)
@@ -52,10 +58,22 @@ class Solid(NamedTuple):
         return np.asarray(np.linalg.norm(np.maximum(out, 0), axis=0) + np.max(out, 0).clip(max=0))
 
 
+class Bar(NamedTuple):
+    """An upright handle through the origin, which may curve round a hub toward -X."""
+
+    half: Vec3
+    hub: float = 1000.0  # m away
+    level: float = 0.0
+
+    def distance(self, points: Array) -> Array:
+        x, y, z = np.moveaxis(points, -1, 0)
+        return np.asarray(np.hypot(np.hypot(x + self.hub, y) - self.hub, z) - self.half[0])
+
+
 class Style(NamedTuple):
     fingers: Vec3  # where the hand points
     back: Vec3  # where its back faces, roughly
-    anchor: Vec3  # on the reference hand, the point that lines up with the top of the thing
+    anchor: Vec3  # on the reference hand, the point that lines up with the solid's level
     thumb: tuple[Vec3, Vec3]  # where it points from the hand, open and closed
     curls: tuple[Vec3, Vec3]  # degrees at a finger's three joints, open and closed
 
@@ -81,6 +99,20 @@ STYLES = {
         (0.062, 0, 0.026),
         ((0.6, 0.05, 0.8), (0.5, -0.8, -0.35)),
         ((4, 6, 4), (70, 50, 25)),
+    ),
+    "shaft": Style(
+        (0, 0.5, 0.87),
+        (1, 0, -0.3),
+        (0.07, -0.028, 0.0),
+        ((0.2, -0.9, 0.4), (0.85, -0.5, 0.1)),
+        ((8, 14, 8), (85, 100, 60)),
+    ),
+    "rim": Style(
+        (0.15, 0.2, 0.97),
+        (1, 0, 0),
+        (0.073, -0.028, 0.0),
+        ((0.0, -0.95, 0.3), (0.85, -0.5, -0.1)),
+        ((8, 14, 8), (85, 100, 60)),
     ),
 }
 
@@ -108,6 +140,8 @@ def hand_size(skeleton: Skeleton) -> float:
 
 
 def choose_grip(prop: Prop, skeleton: Skeleton) -> str:
+    if handle := KINDS[prop.kind].handle:
+        return TWO_HANDS if handle == "rim" else ONE_HAND
     solid, palm = solid_of(prop), PALM * hand_size(skeleton)
     length, across = 2 * solid.half[0] / palm, 2 * solid.half[0 if solid.round else 2] / palm
     if across > THICKEST or length > LONGEST or prop.mass > HEAVIEST:
@@ -128,14 +162,30 @@ def digits(offsets: Array, angles: Array, size: float) -> tuple[Array, Array]:
     return weights @ joints, RADII @ weights.T * size
 
 
+def grip_on(prop: Prop, skeleton: Skeleton, side: int) -> Grip:
+    """A thing with a handle has its own axes for a grip frame."""
+    (width, height, depth), handle = prop.size, KINDS[prop.kind].handle
+    if not handle:
+        return fit_grip(choose_grip(prop, skeleton), solid_of(prop), skeleton, side)
+    if handle == "shaft":
+        bar, lying = Bar((SHAFT * width,) * 3), quat.exp((math.pi / 2, 0.0, 0.0))
+        place = prop.pivot
+    else:
+        bar, lying = Bar((depth / 2,) * 3, (height - depth) / 2), quat.IDENTITY
+        place = vec.add(prop.pivot, ((1 - 2 * side) * bar.hub, 0.0, 0.0))
+    grip = fit_grip(handle, bar, skeleton, side)
+    wrist = vec.add(place, quat.rotate(lying, grip.wrist))
+    return grip._replace(wrist=wrist, turn=quat.mul(lying, grip.turn))
+
+
 @functools.lru_cache(maxsize=64)
-def fit_grip(name: str, solid: Solid, skeleton: Skeleton, side: int) -> Grip:
+def fit_grip(name: str, solid: Solid | Bar, skeleton: Skeleton, side: int) -> Grip:
     style, size = STYLES[name], hand_size(skeleton)
     offsets = skeleton.offsets[MIRRORED] * (-1, 1, 1) if side else skeleton.offsets
     turn = Rotation.align_vectors([style.fingers, style.back], np.eye(2, 3), [np.inf, 1])[0]
     opened, shut = (_shape(style, end, offsets) for end in range(2))
     away = turn.apply((0, 1, 0)) if name == PINCH else np.array([1.0, 0.0, 0.0])
-    wrist = (0, solid.top, 0) - turn.apply(np.multiply(style.anchor, size))
+    wrist = (0, solid.level, 0) - turn.apply(np.multiply(style.anchor, size))
 
     def gaps(angles: Array, wrist: Array) -> Array:
         centres, radii = digits(offsets, angles, size)

@@ -11,13 +11,17 @@ from shosa.errors import BadValueError
 from shosa.motion import vec
 from shosa.motion.skeleton import SIDES
 from shosa.stage import commands, values
+from shosa.stage.attention import Look
 from shosa.stage.cast import Member
 from shosa.stage.hands.arms import Aim
 from shosa.stage.hands.grips import solid_of
 from shosa.stage.hands.holding import Following, Hold
 from shosa.stage.hands.reaching import LETTING_GO, THERE
 from shosa.stage.hands.spots import Approach, Spot, resting_place
-from shosa.stage.hands.things import Placement, yawed
+from shosa.stage.hands.things import Placement, Thing, yawed
+from shosa.stage.routines.files import Routine, RoutineTable
+from shosa.stage.routines.keyed import Keyed
+from shosa.stage.routines.tracks import Track
 
 if TYPE_CHECKING:
     from shosa.stage.director import Director
@@ -26,17 +30,17 @@ GRASP, RELEASE = "grasp", "release"  # the `name` of their events
 LOOK_AGAIN = 1 / 15  # s, while an agent walks there
 IN_FRONT = (0.9, 1.15)  # arms' lengths to the usual place for a thing; and clear of bent knees
 ABOVE = 0.07  # m over its place, by which a thing leaves and comes down
-# Each move, the seconds that it takes, and the seconds until the next begins.
-MOVES = {
-    GRASP: (
-        *(("hover", 1.2, 0.85), ("open", 0.55, 0.55), ("check", 0, 0), ("close", 0.35, 0.35)),
-        *(("take", 0, 0), ("raise", 0.45, 0.2), ("carry", 1.2, 1.2)),
-    ),
-    RELEASE: (
-        *(("raise", 1.2, 0.9), ("lower", 0.55, 0.55), ("check", 0, 0), ("leave", 0, 0)),
-        *(("open", 0.3, 0.3), ("hover", 0.45, 0.25), ("rest", 1.1, 1.1)),
-    ),
-}
+LOOK_ABOVE = 0.1  # m over a thing that the head aims, since the trunk will bend it further
+
+Moves = tuple[tuple[str, float, float], ...]  # each: the seconds that it takes, and until the next
+TAKING: Moves = (
+    *(("hover", 1.2, 0.85), ("open", 0.55, 0.55), ("check", 0, 0), ("close", 0.35, 0.35)),
+    ("take", 0, 0),
+)
+LIFTING: Moves = (("raise", 0.45, 0.2), ("carry", 1.2, 1.2))
+LOWERING: Moves = (("raise", 1.2, 0.9), ("lower", 0.55, 0.55), ("check", 0, 0))
+LEAVING: Moves = (("leave", 0, 0), ("open", 0.3, 0.3), ("hover", 0.45, 0.25), ("rest", 1.1, 1.1))
+LEADING = 0.3  # s in which keys take a thing from where it lies
 
 
 @dataclass
@@ -45,9 +49,13 @@ class Errand:
     action: int
     hold: Hold
     place: vec.Vec3  # where the thing is taken from, or put
-    walk: int | None  # the action that takes the agent there
-    due: float
+    moves: Moves
+    keyed: Keyed | None = None  # what it is to do with the thing
+    walk: int | None = None  # the action that takes the agent there
+    due: float = 0.0
     move: int = 0  # the next
+    look: Look | None = None
+    then: "tuple[Errand, Spot] | None" = None  # the rest of the same action, and where
 
 
 class Handling:
@@ -71,19 +79,37 @@ class Handling:
         return None
 
     def grasp(self, member: Member, name: str, side: int) -> int:
-        arms = self._director.cast.arms
-        if not arms.things:
-            raise BadValueError("this scene has nothing to pick up; the room has")
-        thing = arms.things[values.choice("thing to pick up", name, arms.things)]
-        if held := arms.holds.get(member.row):
-            raise BadValueError(f"{member.name} holds the {held.thing.name}; release that first")
-        if thing.user not in (None, member.name):
-            raise BadValueError(f"{thing.user} has the {name}, or is fetching it")
-        hold, place = Hold.of(thing, member.character, side), thing.home.place
-        approach = hold.approach(member.character, *place[::2], lying=True)
-        action = self._begin(member, GRASP, hold, place, approach)
-        thing.user = member.name
-        return action
+        hold = Hold.of(self._free_thing(member, name), member.character, side)
+        place = hold.thing.home.place
+        spot = self._spot_for(member, hold.approach(member.character, *place[::2], lying=True))
+        return self._begin(member, Errand(GRASP, 0, hold, place, TAKING + LIFTING), spot)
+
+    def work(self, member: Member, routine: Routine, track: Track) -> int:
+        """Take the routine's thing, bring it to its place if it is elsewhere, and follow it."""
+        table, prop, character = routine.table, routine.prop, member.character
+        assert isinstance(table, RoutineTable) and prop
+        hold = held = self._director.cast.arms.holds.get(member.row)
+        if not (hold and hold.thing.name == table.thing):
+            hold = Hold.of(
+                self._free_thing(member, table.thing), character, SIDES.index(table.hand)
+            )
+        approach = hold.approach(character, *prop.place[::2], lying=False)
+        approach = approach._replace(square=prop.facing, period=math.tau)
+        spot, lies = self._spot_for(member, approach), hold.thing.home.place
+        at_home = not held and math.dist(lies, prop.place) < THERE
+        held_for = track.seconds if table.let_go is None else table.let_go
+        moves = (*(TAKING if at_home else LOWERING), ("lead", LEADING, held_for), *LEAVING)
+        moves += (("wait", 0, max(track.seconds - held_for - sum(m[2] for m in LEAVING), 0)),)
+        errand = Errand(routine.name, 0, hold, prop.place, moves, Keyed(prop, track))
+        if at_home or held:
+            self._check_room(hold, prop.place)
+            return self._begin(member, errand, spot)
+        first = self._spot_for(member, hold.approach(character, *lies[::2], lying=True))
+        self._check_room(hold, prop.place)
+        then = errand, spot or self._spot(member)
+        return self._begin(
+            member, Errand(routine.name, 0, hold, lies, TAKING + LIFTING, then=then), first
+        )
 
     def release(self, member: Member, at: Sequence[float] | None) -> int:
         cast = self._director.posed_cast()
@@ -100,15 +126,9 @@ class Handling:
                 )
             )[::2]
         place = resting_place(at, cast.arms.props)
-        for other in cast.arms.things.values():
-            room = sum(solid_of(each.prop).half[2] for each in (other, hold.thing))
-            lies = other is not hold.thing and all(
-                h.thing is not other for h in cast.arms.holds.values()
-            )
-            if lies and math.dist(other.home.place, place) < room:
-                raise BadValueError(f"the {other.name} is there; choose a free place")
-        approach = hold.approach(member.character, *place[::2], lying=False)
-        return self._begin(member, RELEASE, hold, place, approach)
+        self._check_room(hold, place)
+        spot = self._spot_for(member, hold.approach(member.character, *place[::2], lying=False))
+        return self._begin(member, Errand(RELEASE, 0, hold, place, LOWERING + LEAVING), spot)
 
     def check_free(self, member: Member, side: int) -> None:
         if (hold := self._director.cast.arms.holds.get(member.row)) and side in hold.grips:
@@ -123,6 +143,7 @@ class Handling:
         if errand.walk is not None and member.walk == errand.walk:
             director.walks.halt(member)
         holds = member.row in director.cast.arms.holds
+        self._look_back(member, errand)
         if errand.move:
             self._make(member, errand, "carry" if holds else "rest", LETTING_GO)
         if not holds and errand.hold.thing.user == member.name:
@@ -142,45 +163,93 @@ class Handling:
         carriage = self._director.posed_cast().carriages[member.row]
         return Spot(float(carriage.hips[0]), float(carriage.hips[2]), float(carriage.heading))
 
-    def _begin(
-        self, member: Member, name: str, hold: Hold, place: vec.Vec3, approach: Approach
-    ) -> int:
-        director, here, spot = self._director, self._spot(member), None
-        if member.walk is not None or not approach.is_at_hand(here):
-            others = [self._spot(m) for m in director.cast.members.values() if m is not member]
-            if not (spot := approach.spot(here, director.cast.carriers.ground, others)):
-                x, _, z = place
-                raise BadValueError(f"there is nowhere to stand within reach of ({x:.2f}, {z:.2f})")
+    def _free_thing(self, member: Member, name: str) -> Thing:
+        arms = self._director.posed_cast().arms
+        if not arms.things:
+            raise BadValueError("this scene has nothing to pick up; the room has")
+        thing = arms.things[values.choice("thing to pick up", name, arms.things)]
+        if held := arms.holds.get(member.row):
+            raise BadValueError(f"{member.name} holds the {held.thing.name}; release that first")
+        if thing.user not in (None, member.name):
+            raise BadValueError(f"{thing.user} has the {name}, or is fetching it")
+        if name in arms.loose:
+            raise BadValueError(f"the {name} is still moving")
+        return thing
+
+    def _check_room(self, hold: Hold, place: vec.Vec3) -> None:
+        arms = self._director.cast.arms
+        aloft = [hold.thing, *(each.thing for each in arms.holds.values())]
+        for other in arms.things.values():
+            room = sum(solid_of(each.prop).half[2] for each in (other, hold.thing))
+            if other not in aloft and math.dist(other.home.place, place) < room:
+                raise BadValueError(f"the {other.name} is there; choose a free place")
+
+    def _spot_for(self, member: Member, approach: Approach) -> Spot | None:
+        """None, if it need not walk."""
+        cast, here = self._director.cast, self._spot(member)
+        if (
+            member.walk is None
+            and approach.is_at_hand(here)
+            and not cast.carriages[member.row].alone
+        ):
+            return None
+        others = [self._spot(each) for each in cast.members.values() if each is not member]
+        if not (spot := approach.spot(here, cast.carriers.ground, others)):
+            place = f"({approach.x:.2f}, {approach.z:.2f})"
+            raise BadValueError(f"there is nowhere to stand within reach of {place}")
+        return spot
+
+    def _begin(self, member: Member, errand: Errand, spot: Spot | None) -> int:
+        director = self._director
         self.break_off(member)
         director.cut_solo(member)
         director.reaching.stop(member, cut=True)
-        action = director.act()
-        director.tell("started", member, name, action, hold.thing.name)
-        walk = director.walks.go_to(member, commands.GoTo(member.name, *spot)) if spot else None
-        self.errands[member.name] = Errand(name, action, hold, place, walk, director.time)
-        self.due = director.time
-        return action
+        errand.action, errand.hold.thing.user = director.act(), member.name
+        director.tell("started", member, errand.name, errand.action, errand.hold.thing.name)
+        self._set_off(member, errand, spot)
+        return errand.action
+
+    def _set_off(self, member: Member, errand: Errand, spot: Spot | None) -> None:
+        if spot:
+            errand.walk = self._director.walks.go_to(member, commands.GoTo(member.name, *spot))
+        self.errands[member.name] = errand
+        self.due = errand.due = self._director.time
 
     def _go_on(self, member: Member, errand: Errand) -> None:
-        director, moves = self._director, MOVES[errand.name]
+        director = self._director
         settling = director.postures.by_name.get(member.name)
         if errand.move == 0 and (member.walk is not None or (settling and settling.action)):
             errand.due = director.time + LOOK_AGAIN
-        elif errand.move == len(moves):
+        elif errand.move == len(errand.moves):
             del self.errands[member.name]
-            director.tell("finished", member, errand.name, errand.action, errand.hold.thing.name)
+            self._look_back(member, errand)
+            if errand.then:
+                errand.then[0].action = errand.action
+                self._set_off(member, *errand.then)
+            else:
+                thing = errand.hold.thing.name
+                director.tell("finished", member, errand.name, errand.action, thing)
         else:
             if errand.move == 0:
                 director.reaching.free(member, errand.hold.grips)
-                if errand.name == GRASP:
+                if errand.moves[0] == TAKING[0]:
                     errand.hold.face(self._spot(member).facing)
-            move, seconds, wait = moves[errand.move]
+                above = errand.hold.thing.prop.size[1] + LOOK_ABOVE
+                errand.look = Look(vec.add(errand.place, (0.0, above, 0.0)), "head", math.inf)
+                director.attention.glance(member, errand.look)
+            move, seconds, wait = errand.moves[errand.move]
             errand.move, errand.due = errand.move + 1, director.time + wait
             self._make(member, errand, move, seconds)
+
+    def _look_back(self, member: Member, errand: Errand) -> None:
+        if errand.look:
+            self._director.attention.look_back(member, errand.look)
 
     def _make(self, member: Member, errand: Errand, move: str, seconds: float) -> None:
         director, cast, hold = self._director, self._director.cast, errand.hold
         thing, when = hold.thing, (director.time, seconds)
+        if move in ("carry", "rest"):
+            self._look_back(member, errand)
         match move:
             case "hover" | "open" | "close" | "rest":
                 for side in hold.grips:
@@ -190,17 +259,29 @@ class Handling:
                     cast.arms.lead(cast, member.row, side, aim, *when)
             case "raise" | "lower":
                 turn = thing.home.turn
-                if errand.name == RELEASE:
+                if errand.keyed:
+                    turn = yawed(errand.keyed.prop.facing - hold.facing)
+                elif errand.moves[0] == LOWERING[0]:
                     turn = yawed(self._spot(member).facing - hold.facing)
                 place = vec.add(errand.place, (0.0, ABOVE * (move == "raise"), 0.0))
                 thing.stations.go(Placement(place, turn), *when)
             case "carry":
                 thing.stations.go(hold.carried(member.character, member.row), *when)
+            case "lead":
+                assert errand.keyed
+                turned = 2 * math.atan2(*thing.stations.latest.placement(cast, 0.0).turn[1::2])
+                facing = turned - errand.keyed.prop.facing
+                errand.keyed = errand.keyed._replace(began=director.time, facing=facing)
+                thing.stations.go(errand.keyed, *when)
             case "take":
                 cast.arms.holds[member.row] = hold
             case "leave":
                 del cast.arms.holds[member.row]
-                thing.lay(thing.led)
+                ends = errand.keyed.began + errand.keyed.track.seconds if errand.keyed else 0.0
+                if ends > director.time:
+                    cast.arms.loose[thing.name], thing.home = ends, thing.led
+                else:
+                    thing.lay(thing.led)
                 thing.user = None
             case "check":
                 misses = cast.arms.misses(cast, member.row, hold)

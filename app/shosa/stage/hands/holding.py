@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from shosa.figures.props import KINDS
 from shosa.motion import quat, vec
 from shosa.motion.character import Character
 from shosa.motion.skeleton import REFERENCE, UPPER_ARM, UPPER_CHEST
 from shosa.stage.hands.arms import HandGoal
-from shosa.stage.hands.grips import TWO_HANDS, Grip, choose_grip, fit_grip, hand_size, solid_of
+from shosa.stage.hands.grips import TWO_HANDS, Grip, choose_grip, grip_on, hand_size, solid_of
 from shosa.stage.hands.spots import Approach
 from shosa.stage.hands.things import Carried, Placement, Thing
 
@@ -56,7 +57,7 @@ class Hold:
         skeleton, prop = character.skeleton, thing.prop
         kind = choose_grip(prop, skeleton)
         sides = (0, 1) if kind == TWO_HANDS else (side,)
-        grips = {each: fit_grip(kind, solid_of(prop), skeleton, each) for each in sides}
+        grips = {each: grip_on(prop, skeleton, each) for each in sides}
         mass = BODY_MASS * (skeleton.leg_length / REFERENCE.leg_length) ** 3
         return cls(
             thing, kind, grips, prop.mass / mass / len(sides), STANDOFF * hand_size(skeleton)
@@ -65,12 +66,14 @@ class Hold:
     def approach(self, character: Character, x: float, z: float, *, lying: bool) -> Approach:
         skeleton = character.skeleton
         aside = sum(float(skeleton.rest[UPPER_ARM[side], 0]) for side in self.grips) / 2
-        return Approach(x, z, skeleton.arm_length, aside, self._square() if lying else None)
+        return Approach(
+            x, z, skeleton.arm_length, aside, self._square() if lying else None, self._period
+        )
 
     def face(self, heading: float) -> None:
         """Turn the grip frame as near to an agent's heading as the thing's shape allows."""
         if (square := self._square()) is not None:
-            heading -= math.remainder(heading - square, math.pi)
+            heading -= math.remainder(heading - square, self._period)
         self.facing = heading - self._lying()
 
     def hovering(self, side: int, away: float) -> Hovering:
@@ -88,8 +91,14 @@ class Hold:
         rest, arm = character.skeleton.rest, character.skeleton.arm_length
         places = [rest[UPPER_ARM[side]] - grip.wrist for side, grip in self.grips.items()]
         x, y, z = np.mean(places, axis=0) - rest[UPPER_CHEST] + np.multiply((0, *CARRYING), arm)
-        least = character.girth.chest_depth + FROM_CHEST + solid_of(self.thing.prop).half[2]
+        prop = self.thing.prop
+        half = prop.size[2] / 2 if KINDS[prop.kind].handle else solid_of(prop).half[2]
+        least = character.girth.chest_depth + FROM_CHEST + half
         return Carried(row, (float(x), float(y), max(float(z), least)), -self.facing)
+
+    @property
+    def _period(self) -> float:
+        return math.tau if KINDS[self.thing.prop.kind].handle else math.pi
 
     def _lying(self) -> float:
         home: Placement = self.thing.home
@@ -97,6 +106,8 @@ class Hold:
 
     def _square(self) -> float | None:
         width, _, depth = self.thing.prop.size
+        if KINDS[self.thing.prop.kind].handle:
+            return self._lying()
         if solid_of(self.thing.prop).round:
             return None
         return self._lying() + (math.pi / 2 if depth > width else 0.0)

@@ -38,11 +38,12 @@ class Approach(NamedTuple):
     z: float
     arm: float  # m
     aside: float  # m to its left
-    square: float | None  # a facing, or its opposite, that suits the thing's long side
+    square: float | None  # a facing that suits the thing's shape
+    period: float = math.pi  # by which another may differ from that, and suit it as well
 
     def askew(self, facings: Array) -> Array:
         turned = 0 * facings if self.square is None else facings - self.square
-        return np.asarray(np.abs((turned + math.pi / 2) % math.pi - math.pi / 2))
+        return np.asarray(np.abs((turned + self.period / 2) % self.period - self.period / 2))
 
     def is_at_hand(self, here: Spot) -> bool:
         aside, ahead = _within(Obstacle(here.x, here.z, 0, 0, here.facing), self.x, self.z)

@@ -81,7 +81,9 @@ def tick(
     for index in range(len(rows)):
         trail, performer, key = trails[index], performers[rows[index]], gestures[rows[index]]
         seconds = time - performer.dials_set
-        flow = adverbs.read_dial(performer.dials, adverbs.FLOW_AXIS, seconds, adverbs.decay(seconds))
+        flow = adverbs.read_dial(
+            performer.dials, adverbs.FLOW_AXIS, seconds, adverbs.decay(seconds)
+        )
         free = ease(flow, -0.5, 0.5)
         gain = flow * (GAINS[0] + (GAINS[1] - GAINS[0]) * free)
         damping = DAMPINGS[0] + (DAMPINGS[1] - DAMPINGS[0]) * free

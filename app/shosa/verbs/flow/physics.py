@@ -13,7 +13,7 @@ from shosa.verbs.flow.mixing import State
 GRAVITY = 9.81  # m/s²
 LONGEST_STEP = 0.02  # s, so that no push is stepped over
 STICKING = 0.02  # m/s or rad/s, below which friction dies away
-FLOOR_RATE = 90.0  # 1/s at which the floor stops what lands on it
+FLOOR_RATE = 200.0  # 1/s at which the floor stops what lands on it
 BRAKING_RATE = 14.0  # 1/s at which a constraint is met, unless it has to be quicker
 QUICKEST_BRAKING = 120.0
 

@@ -1,0 +1,115 @@
+"""Has agents perform a scene's routines, and keeps the FLOW of those and of the gestures."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from shosa.errors import BadValueError
+from shosa.stage import commands, values
+from shosa.stage.cast import Member
+from shosa.stage.routines.files import Routine, RoutineTable, SpinTable
+from shosa.stage.routines.spin import Spin
+from shosa.stage.routines.tracks import Track, track_of
+from shosa.verbs import state
+from shosa.verbs.flow.timeline import Shaping
+
+if TYPE_CHECKING:
+    from shosa.stage.director import Director
+
+LOOK_AGAIN = 1 / 15  # s, while an agent walks to where it will spin
+
+
+@dataclass
+class Spinning:
+    table: SpinTable
+    track: Track
+    action: int
+    walk: int | None
+    due: float
+    spin: Spin | None = None
+
+
+class Demonstrations:
+    def __init__(self, director: "Director", routines: Mapping[str, Routine]) -> None:
+        self.routines = dict(routines)
+        self.spinning: dict[str, Spinning] = {}  # by the agent's name
+        self.due = math.inf
+        self._director = director
+        self._shapings = {name: routine.shaping for name, routine in routines.items()}
+
+    def shaping(self, motion: str) -> Shaping:
+        """A routine comes before a gesture of the same name."""
+        library = self._director.cast.troupe.library
+        values.choice("routine or gesture", motion, [*self.routines, *library.gestures])
+        return self._shapings.get(motion) or library.gesture(motion).shaping
+
+    def shape(self, command: commands.SetFlow) -> None:
+        given = {key: getattr(command, key) for key in Shaping._fields}
+        changes = {key: value for key, value in given.items() if value is not None}
+        shaping = self.shaping(command.motion)._replace(**changes)
+        if command.motion in self.routines:
+            self._shapings[command.motion] = shaping
+        else:
+            from shosa.verbs.flow.gestures import shaped  # its imports are slow
+
+            troupe = self._director.cast.troupe
+            troupe.learn(shaped(troupe.library.gesture(command.motion), shaping))
+
+    def begin(self, member: Member, name: str) -> int:
+        if not self.routines:
+            raise BadValueError("this scene has no routines; the workshop has")
+        director, routine = (
+            self._director,
+            self.routines[values.choice("routine", name, self.routines)],
+        )
+        table, track = routine.table, track_of(routine, self._shapings[name])
+        if isinstance(table, RoutineTable):
+            return director.handling.work(member, routine, track)
+        carriage, action = director.posed_cast().carriages[member.row], director.act()
+        x, z = table.at or (float(carriage.hips[0]), float(carriage.hips[2]))
+        facing = None if table.facing is None else math.radians(table.facing)
+        director.reaching.stop(member, cut=True)
+        director.order(member, state.STOP)
+        walk = director.walks.go_to(member, commands.GoTo(member.name, x, z, facing))
+        director.tell("started", member, name, action)
+        self.spinning[member.name] = Spinning(table, track, action, walk, director.time)
+        self.due = director.time
+        return action
+
+    def under_way(self, member: Member) -> int | None:
+        """The action that is a routine, a grasp or a release."""
+        own = self.spinning.get(member.name) or self._director.handling.errands.get(member.name)
+        return own.action if own else None
+
+    def cut(self, member: Member) -> None:
+        self._end(member, "interrupted")
+
+    def wake(self) -> None:
+        director, cast = self._director, self._director.cast
+        if self.due > director.time:
+            return
+        for name, each in list(self.spinning.items()):
+            member = cast.members[name]
+            if each.due > director.time:
+                continue
+            if each.spin:
+                self._end(member, "finished")
+            elif member.walk is not None or cast.carriages[member.row].moving:
+                each.due = director.time + LOOK_AGAIN
+            else:
+                body = member.character.skeleton, member.row, cast.carriers.carried[member.row]
+                spin = each.spin = Spin(each.table, each.track, *body, director.time)
+                cast.carry(member, lambda _: spin, director.time)  # noqa: B023  (it is called at once)
+                director.walks.mingle()
+                each.due = director.time + each.track.seconds
+        self.due = min((each.due for each in self.spinning.values()), default=math.inf)
+
+    def _end(self, member: Member, kind: str) -> None:
+        director = self._director
+        if each := self.spinning.pop(member.name, None):
+            if each.spin:
+                director.cast.return_to_walker(member, director.time)
+            elif member.walk == each.walk:
+                director.walks.halt(member)
+            director.tell(kind, member, each.table.name, each.action)

@@ -13,15 +13,14 @@ from shosa.verbs.adverbs import EMOTIONS, MOST_ADVERB
 
 WIDTH = 16.0  # em
 PAD_HEIGHTS = (6.0, 10.5)  # em, where room is short and where it is not
-BESIDES_PAD = 24.7  # em, the height of the rest of the panel
-LABEL_WIDTH = 3.7  # em
-FIGURE_WIDTH = 2.6  # em
+BESIDES_PAD = 29.3  # em, the height of the rest of the panel
 MOST_BUTTONS = 3  # with more agents than this, they are in a list
 ENDS = {
     "mood": ("sad", "happy"),
     "energy": ("calm", "hectic"),
     "size": ("small", "expansive"),
     "speed": ("slow", "fast"),
+    "flow": ("bound", "free"),
 }
 PAD_CORNERS = (  # clockwise from unhappy and hectic
     ImVec4(0.42, 0.14, 0.14, 1),
@@ -38,7 +37,7 @@ def draw_feeling(session: Session, room: float) -> None:
     for axis, value in session.agent.adverbs.items():
         low, high = ENDS.get(axis, ("less", "more"))
         tip = f"From {low} (-1) to {high} (+1); further exaggerates. Right-click for 0."
-        moved = _slider(axis, value, (-MOST_ADVERB, MOST_ADVERB, 0.0), "%+.2f", tip)
+        moved = widgets.slider(axis, value, (-MOST_ADVERB, MOST_ADVERB, 0.0), "%+.2f", tip)
         if moved != value:
             session.direct().set_adverbs(**{axis: moved})
     _emotions(session)
@@ -46,7 +45,7 @@ def draw_feeling(session: Session, room: float) -> None:
     draw_bearing(session)
     idle = session.probe.idle
     tip = "How much the agent breathes, sways, blinks and glances. Right-click for 1."
-    if (moved := _slider("idle", idle, (0.0, MOST_IDLE, 1.0), "%.2f", tip)) != idle:
+    if (moved := widgets.slider("idle", idle, (0.0, MOST_IDLE, 1.0), "%.2f", tip)) != idle:
         session.direct().set_idle(moved)
         session.options.idle = moved
     draw_reach(session)
@@ -67,26 +66,6 @@ def _agents(session: Session) -> None:
         tip = "Or click the agent, or press Tab."
         if widgets.button(label, width, lit=lit, tip=tip, name=f"agent {name}"):
             session.selected = name
-
-
-def _slider(
-    name: str, value: float, span: tuple[float, float, float], style: str, tip: str
-) -> float:
-    """`span` is the least, the most and the usual value."""
-    low, high, usual = span
-    imgui.align_text_to_frame_padding()
-    imgui.text_unformatted(name)
-    imgui.same_line(max(em(LABEL_WIDTH + 0.7), imgui.calc_text_size(name).x + em(1.2)))
-    imgui.set_next_item_width(-em(FIGURE_WIDTH))
-    changed, moved = imgui.slider_float(f"##{name}", value, low, high, "")
-    widgets.name_last(name)
-    at = imgui.get_item_rect_max().x + em(0.35), imgui.get_item_rect_min().y + em(0.27)
-    imgui.get_window_draw_list().add_text(ImVec2(*at), theme.packed(theme.PAPER), style % value)
-    if imgui.is_item_clicked(imgui.MouseButton_.right):
-        return usual
-    if not imgui.is_item_active():
-        widgets.hint(tip)
-    return min(max(moved, low), high) if changed and np.isfinite(moved) else value
 
 
 def _pad(session: Session, height: float) -> None:

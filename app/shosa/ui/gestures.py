@@ -57,7 +57,8 @@ def status_line(session: Session) -> str:
         return f"Queued: {', '.join(queue[:MOST_QUEUE_SHOWN])}{more}"
     if held := [each.verb.name for each in probe.performances if each.holds]:
         return f"Holding {' and '.join(held)}. Try the sliders; Esc lets go."
-    if (thing := session.agent.holding) and not session.paused:
+    errand = session.selected in session.stage.director.handling.errands
+    if (thing := session.agent.holding) and not (session.paused or errand):
         return f"Carrying the {thing}. Click the table to put it there, or the floor to walk."
     return "Paused. Space resumes, and . takes one step." if session.paused else ""
 

@@ -10,6 +10,7 @@ from shosa.paths import ASSETS
 from shosa.stage.scenes import scene_names
 from shosa.ui import theme, widgets
 from shosa.ui.file_menus import FileMenus
+from shosa.ui.flow.demos import DemosMenu
 from shosa.ui.opening import Opener
 from shosa.ui.prompt import Prompt
 from shosa.ui.recorder import SUFFIX, Recorder
@@ -57,11 +58,13 @@ class Menu:
         self.files = FileMenus(session, opener, self.prompt)
         self.scripts = ScriptMenu(session, opener.chores, self.prompt)
         self.direct: Direct | None = None
+        self.demos = DemosMenu(session, view)
 
     @property
     def tools(self) -> list[Tool | None]:
         """Each is made when it is first asked for."""
-        return [self.files.maker, self.walkers.lab, self.scripts.editor, self.direct]
+        editor = self.scripts.editor
+        return [self.files.maker, self.walkers.lab, editor, self.direct, self.demos.panel]
 
     def draw(self) -> float:
         """Returns the bar's height."""
@@ -75,6 +78,7 @@ class Menu:
                 ("Walker", self.walkers.draw),
                 ("Direct", self._direct),
                 ("Script", self.scripts.draw),
+                ("Demos", self.demos.draw),
                 ("Recording", self._recording),
                 ("View", self._view_menu),
                 ("Help", self._help),

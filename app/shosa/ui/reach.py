@@ -16,6 +16,7 @@ from shosa.view import OrbitCamera
 
 FIRST_TARGET = (0.15, -0.25, 0.75)  # arms' lengths out, up and ahead of the shoulder
 WIDTH = 15.0  # em
+CAPTION = 2.4  # em left clear under it
 HANDLE = 0.75  # em, its radius
 LOWEST = 0.05  # m
 COLOURS = (theme.SKY, theme.GOLD)
@@ -49,9 +50,11 @@ def draw_reach(session: Session) -> None:
 
 
 def draw_hands(session: Session, right: float, bottom: float) -> None:
-    """A panel that is there while the selected agent's hands are in use."""
-    if session.probe.member.row in session.stage.director.cast.arms.by_row:
-        with widgets.panel("hands", (right, bottom), (em(WIDTH), 0), (1, 1)):
+    """A panel that is there while the selected agent's hands are in use, but for a routine."""
+    director = session.stage.director
+    errand = director.handling.errands.get(session.selected)
+    if session.probe.member.row in director.cast.arms.by_row and not (errand and errand.keyed):
+        with widgets.panel("hands", (right, bottom - em(CAPTION)), (em(WIDTH), 0), (1, 1)):
             _hands(session)
 
 

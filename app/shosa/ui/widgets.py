@@ -10,6 +10,8 @@ from shosa.ui import theme
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom, in pixels
 
+LABEL_WIDTH, FIGURE_WIDTH = 4.4, 2.6  # em, on either side of a slider
+
 places: dict[str, Box] = {}
 """Where each named widget is, so that a program can work the window as a person would."""
 
@@ -82,6 +84,26 @@ def checkbox(label: str, value: bool, tip: str = "") -> bool:
     name_last(label)
     hint(tip)
     return value
+
+
+def slider(
+    name: str, value: float, span: tuple[float, float, float], style: str, tip: str
+) -> float:
+    """`span` is the least, the most and the usual value."""
+    low, high, usual = span
+    imgui.align_text_to_frame_padding()
+    imgui.text_unformatted(name)
+    imgui.same_line(max(theme.em(LABEL_WIDTH), imgui.calc_text_size(name).x + theme.em(1.2)))
+    imgui.set_next_item_width(-theme.em(FIGURE_WIDTH))
+    changed, moved = imgui.slider_float(f"##{name}", value, low, high, "")
+    name_last(name)
+    at = imgui.get_item_rect_max().x + theme.em(0.35), imgui.get_item_rect_min().y + theme.em(0.27)
+    imgui.get_window_draw_list().add_text(ImVec2(*at), theme.packed(theme.PAPER), style % value)
+    if imgui.is_item_clicked(imgui.MouseButton_.right):
+        return usual
+    if not imgui.is_item_active():
+        hint(tip)
+    return min(max(moved, low), high) if changed and math.isfinite(moved) else value
 
 
 def share_of_row(count: int) -> float:

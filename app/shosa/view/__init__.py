@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from shosa.view.crowd import Ghost
     from shosa.view.marks import Footprint, Goal, Mark, Ring, Trail
     from shosa.view.quality import QUALITIES
+    from shosa.view.things import ThingGhost
     from shosa.view.view import View
 else:
 
@@ -35,7 +36,7 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'shosa.view' has no attribute {name!r}")
         home = {"OrbitCamera": "camera", "Ray": "camera", "QUALITIES": "quality", "View": "view"}
-        home["Ghost"] = "crowd"
+        home |= {"Ghost": "crowd", "ThingGhost": "things"}
         return getattr(importlib.import_module(f"shosa.view.{home.get(name, 'marks')}"), name)
 
 
@@ -48,6 +49,7 @@ __all__ = [
     "OrbitCamera",
     "Ray",
     "Ring",
+    "ThingGhost",
     "Trail",
     "View",
 ]

@@ -1,7 +1,8 @@
 """Draws the things that can be picked up, wherever they are now."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from panda3d import core as p3d
@@ -12,32 +13,62 @@ from shosa.stage.hands.things import Placement, things_among
 from shosa.stage.scenes import Scene
 from shosa.view import gpu, picking
 from shosa.view.camera import Ray
+from shosa.view.skins import GHOST_ORDER
 
 ORDER = 18
 PICK_MARGIN = 0.025  # m by which a click may miss one
+
+
+class ThingGhost(NamedTuple):
+    """A translucent copy of a thing, which shows through whatever is in front of it."""
+
+    name: str
+    placement: Placement
+    colour: tuple[float, float, float, float]
 
 
 class Things:
     def __init__(self, parent: p3d.NodePath, scene: Scene) -> None:
         self._things = things_among(scene.named_props)
         self._matrices: dict[str, np.ndarray] = {}
-        self._uniforms: dict[str, gpu.Uniform] = {}
-        for name, thing in self._things.items():
-            node = parent.attach_new_node(name)
-            self._uniforms[name] = gpu.Uniform(node, "placement", (4, 4))
-            for mesh, material in build_prop(thing.prop._replace(place=(0, 0, 0), facing=0.0)):
-                shape = gpu.geom(gpu.mesh_columns(mesh), mesh.triangles)
-                part = gpu.attach(node, shape, gpu.shader("prop.vert", "prop.frag"), ORDER)
-                picture = gpu.texture(material.texture, repeats=True)
-                part.set_shader_inputs(picture=picture, glow=material.glow)
+        self._parent, self._nodes = (
+            parent,
+            {name: self._model(parent, name) for name in self._things},
+        )
+        self._ghosts: dict[tuple[str, int], tuple[p3d.NodePath, gpu.Uniform]] = {}
+
+    def _model(
+        self, parent: p3d.NodePath, name: str, fragment: str = "prop.frag", order: int = ORDER
+    ) -> tuple[p3d.NodePath, gpu.Uniform]:
+        node, prop = parent.attach_new_node(name), self._things[name].prop
+        for mesh, material in build_prop(prop._replace(place=(0, 0, 0), facing=0.0)):
+            shape = gpu.geom(gpu.mesh_columns(mesh), mesh.triangles)
+            part = gpu.attach(node, shape, gpu.shader("prop.vert", fragment), order)
+            picture = gpu.texture(material.texture, repeats=True)
+            part.set_shader_inputs(picture=picture, glow=material.glow)
+        return node, gpu.Uniform(node, "placement", (4, 4))
+
+    def haunt(self, ghosts: Sequence[ThingGhost]) -> None:
+        for node, _ in self._ghosts.values():
+            node.hide()
+        for index, (name, placement, colour) in enumerate(ghosts):
+            if name not in self._things:  # the scene has just changed
+                continue
+            if (name, index) not in self._ghosts:
+                made = self._model(self._parent, name, "thing_ghost.frag", GHOST_ORDER)
+                made[0].set_transparency(p3d.TransparencyAttrib.M_alpha)
+                made[0].set_depth_test(False)
+                self._ghosts[name, index] = made
+            node, uniform = self._ghosts[name, index]
+            node.set_shader_input("tint", colour)
+            uniform.set(_matrix(placement))
+            node.show()
 
     def place(self, placements: Mapping[str, Placement]) -> None:
         """One that is not named lies where the scene has it."""
         for name, thing in self._things.items():
-            place, turn = placements.get(name, thing.home)
-            self._matrices[name] = matrix = np.eye(4)
-            matrix[:3, :3], matrix[:3, 3] = Rotation.from_quat(turn).as_matrix(), place
-            self._uniforms[name].set(matrix)
+            self._matrices[name] = matrix = _matrix(placements.get(name, thing.home))
+            self._nodes[name][1].set(matrix)
 
     def hit(self, ray: Ray) -> tuple[float, str | None]:
         """The distance to the nearest along a ray, and its name."""
@@ -49,3 +80,9 @@ class Things:
             low = np.array([-high[0], 0.0, -high[2]])
             hits.append((picking.hit_box(Ray(origin, direction), low, high), name))
         return min(hits, key=lambda hit: hit[0])
+
+
+def _matrix(placement: Placement) -> np.ndarray:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = Rotation.from_quat(placement.turn).as_matrix(), placement.place
+    return matrix

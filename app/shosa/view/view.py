@@ -22,6 +22,7 @@ from shosa.view.quality import QUALITIES, choose_quality, is_software
 from shosa.view.scenery import Scenery
 from shosa.view.screen import Screen
 from shosa.view.shadows import Shadows
+from shosa.view.things import ThingGhost
 
 MOST_PIXELS = 8192  # along a side
 PICK_MARGIN = 0.03  # m by which a click may miss a body
@@ -108,7 +109,7 @@ class View:
         bodies: Sequence[Body],
         marks: Sequence[Mark] = (),
         things: Mapping[str, Placement] | None = None,
-        ghosts: Sequence[Ghost] = (),
+        ghosts: Sequence[Ghost | ThingGhost] = (),
     ) -> None:
         """Draw one frame, and let the window take in its events."""
         camera = self.camera
@@ -119,7 +120,8 @@ class View:
         self._scenery.cut_away(camera.eye)
         self._scenery.things.place(things or {})
         self._crowd.pose(bodies)
-        self._ghosts.pose(ghosts)
+        self._ghosts.pose([each for each in ghosts if isinstance(each, Ghost)])
+        self._scenery.things.haunt([each for each in ghosts if isinstance(each, ThingGhost)])
         self._shadows.cast(bodies, np.array(self.scene.light.toward))
         self._marks.draw(marks)
         self._bodies = bodies

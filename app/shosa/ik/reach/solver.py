@@ -47,13 +47,12 @@ ELBOW_OUT = 0.65  # radians from hanging, where no lesser task moves it
 RAISED_LIFT = 0.3  # radians of the collarbone, for a goal overhead
 WALKING_RANGE = 0.15  # of the trunk's, that is left while it walks
 MIDDLE = (0.65, -0.15, 0.745)  # of the directions in which a left arm can reach
-ROUND, FURTHEST_BEHIND = (
-    (-0.22, -0.6),
-    1.6,
-)  # cosines from that, over which an aim is drawn in; trunks
-GIVING_UP = (-0.3, -0.85)  # and over which it is given up, for a place beside the body
+ROUND, FURTHEST_BEHIND = (-0.22, -0.6), 1.6  # cosines over which an aim is drawn in; trunks
+EDGE, ROUNDING = -0.4, 0.15  # the cosine from that, of the furthest direction round the back
+GIVING_UP = (-0.52, -1.0)  # cosines over which an aim is given up, for a place beside the body
 BESIDE = (0.5, -0.8, -0.35)  # trunks from the shoulder
 DETOUR = 3.2  # trunks ahead, so that it gets there round the chest and not through it
+IN_FRONT = (-0.85, -0.3)  # cosines over which that sets in
 SKIN = -0.03  # m; with the softness of `clearance`, an aim gives only as it touches the body
 
 
@@ -83,13 +82,18 @@ def take_aim(chain: Record, build: Record, side: int) -> None:
     socket, sign = vec.load(placed, UPPER_ARM[side]), 1 - 2 * side
     way, chest = vec.sub(goal, socket), quat.load(turned, UPPER_CHEST)
     along = vec.scale(way, 1 / math.sqrt(vec.dot(way, way) + 1e-3))
-    x, y, z = quat.rotate(quat.inverse(chest), along)
-    facing = vec.dot((x * sign, y, z), MIDDLE)
-    trunk = vec.length(vec.sub(vec.load(placed, int(HIPS)), socket))
+    x = quat.rotate(quat.inverse(chest), along)[0]
+    middle = quat.rotate(chest, (MIDDLE[0] * sign, MIDDLE[1], MIDDLE[2]))
+    facing, trunk = vec.dot(along, middle), vec.length(vec.sub(vec.load(placed, int(HIPS)), socket))
+    if facing < EDGE + ROUNDING:  # the nearest point at the edge of its range
+        edge = EDGE + smooth.ramp(facing - EDGE, ROUNDING)
+        way = vec.sub(way, vec.scale(middle, vec.dot(way, middle) * (1 - edge / facing)))
     excess = smooth.ramp(vec.length(way) - FURTHEST_BEHIND * trunk, 0.1)
-    way = vec.sub(way, vec.scale(along, excess * smooth.ease(facing, ROUND[0], ROUND[1])))
+    way = vec.sub(way, vec.scale(vec.unit(way), excess * smooth.ease(facing, ROUND[0], ROUND[1])))
     lost = smooth.ease(facing, GIVING_UP[0], GIVING_UP[1])
-    ahead = DETOUR * (1 - lost) * smooth.ease(x * sign, 0.2, -0.5)
+    ahead = (
+        DETOUR * smooth.ease(facing, IN_FRONT[0], IN_FRONT[1]) * smooth.ease(x * sign, 0.2, -0.5)
+    )
     beside = quat.rotate(chest, (BESIDE[0] * sign, BESIDE[1], BESIDE[2] + ahead))
     goal = vec.add(socket, vec.add(vec.scale(way, 1 - lost), vec.scale(beside, lost * trunk)))
     depth, out = clearance.from_trunk(build, goal, SKIN, placed, turned)

@@ -55,7 +55,7 @@ class Errand:
     due: float = 0.0
     move: int = 0  # the next
     look: Look | None = None
-    then: "tuple[Errand, Spot] | None" = None  # the rest of the same action, and where
+    goes_on: bool = False  # to the routine that it is named after
 
 
 class Handling:
@@ -84,32 +84,36 @@ class Handling:
         spot = self._spot_for(member, hold.approach(member.character, *place[::2], lying=True))
         return self._begin(member, Errand(GRASP, 0, hold, place, TAKING + LIFTING), spot)
 
-    def work(self, member: Member, routine: Routine, track: Track) -> int:
+    def work(self, member: Member, routine: Routine, track: Track, action: int) -> int:
         """Take the routine's thing, bring it to its place if it is elsewhere, and follow it."""
         table, prop, character = routine.table, routine.prop, member.character
         assert isinstance(table, RoutineTable) and prop
-        hold = held = self._director.cast.arms.holds.get(member.row)
-        if not (hold and hold.thing.name == table.thing):
-            hold = Hold.of(
-                self._free_thing(member, table.thing), character, SIDES.index(table.hand)
-            )
-        approach = hold.approach(character, *prop.place[::2], lying=False)
-        approach = approach._replace(square=prop.facing, period=math.tau)
-        spot, lies = self._spot_for(member, approach), hold.thing.home.place
-        at_home = not held and math.dist(lies, prop.place) < THERE
-        held_for = track.seconds if table.let_go is None else table.let_go
-        moves = (*(TAKING if at_home else LOWERING), ("lead", LEADING, held_for), *LEAVING)
-        moves += (("wait", 0, max(track.seconds - held_for - sum(m[2] for m in LEAVING), 0)),)
-        errand = Errand(routine.name, 0, hold, prop.place, moves, Keyed(prop, track))
-        if at_home or held:
-            self._check_room(hold, prop.place)
-            return self._begin(member, errand, spot)
-        first = self._spot_for(member, hold.approach(character, *lies[::2], lying=True))
+        held = self._director.cast.arms.holds.get(member.row)
+        side = SIDES.index(table.hand)
+        hold = held or Hold.of(self._free_thing(member, table.thing), character, side)
         self._check_room(hold, prop.place)
-        then = errand, spot or self._spot(member)
-        return self._begin(
-            member, Errand(routine.name, 0, hold, lies, TAKING + LIFTING, then=then), first
-        )
+        if not held and math.dist(lies := hold.thing.home.place, prop.place) > THERE:
+            spot = self._spot_for(member, hold.approach(character, *lies[::2], lying=True))
+            fetching = Errand(routine.name, action, hold, lies, TAKING + LIFTING, goes_on=True)
+            return self._begin(member, fetching, spot)
+        approach = hold.approach(character, *prop.place[::2], lying=False)
+        spot = self._spot_for(member, approach._replace(square=prop.facing, period=math.tau))
+        held_for = track.seconds if table.let_go is None else table.let_go
+        left = max(track.seconds - held_for - sum(wait for *_, wait in LEAVING), 0)
+        moves = (*(LOWERING if held else TAKING), ("lead", LEADING, held_for), *LEAVING)
+        errand = Errand(routine.name, action, hold, prop.place, (*moves, ("wait", 0, left)))
+        errand.keyed = Keyed(prop, track)
+        return self._begin(member, errand, spot)
+
+    def put_back(self, member: Member, routine: str, action: int) -> int:
+        """Leave what it holds where that last lay, and then go on with a routine."""
+        hold = self._director.cast.arms.holds[member.row]
+        place = hold.thing.home.place
+        self._check_room(hold, place)
+        approach = hold.approach(member.character, *place[::2], lying=True)
+        errand = Errand(routine, action, hold, place, LOWERING + LEAVING[:-1], goes_on=True)
+        errand.moves += (("rest", LETTING_GO, 0.3),)
+        return self._begin(member, errand, self._spot_for(member, approach))
 
     def release(self, member: Member, at: Sequence[float] | None) -> int:
         cast = self._director.posed_cast()
@@ -187,11 +191,8 @@ class Handling:
     def _spot_for(self, member: Member, approach: Approach) -> Spot | None:
         """None, if it need not walk."""
         cast, here = self._director.cast, self._spot(member)
-        if (
-            member.walk is None
-            and approach.is_at_hand(here)
-            and not cast.carriages[member.row].alone
-        ):
+        stands = member.walk is None and not cast.carriages[member.row].alone
+        if stands and approach.is_at_hand(here):
             return None
         others = [self._spot(each) for each in cast.members.values() if each is not member]
         if not (spot := approach.spot(here, cast.carriers.ground, others)):
@@ -204,16 +205,14 @@ class Handling:
         self.break_off(member)
         director.cut_solo(member)
         director.reaching.stop(member, cut=True)
-        errand.action, errand.hold.thing.user = director.act(), member.name
-        director.tell("started", member, errand.name, errand.action, errand.hold.thing.name)
-        self._set_off(member, errand, spot)
-        return errand.action
-
-    def _set_off(self, member: Member, errand: Errand, spot: Spot | None) -> None:
+        if not errand.action:
+            errand.action = director.act()
+            director.tell("started", member, errand.name, errand.action, errand.hold.thing.name)
         if spot:
-            errand.walk = self._director.walks.go_to(member, commands.GoTo(member.name, *spot))
-        self.errands[member.name] = errand
-        self.due = errand.due = self._director.time
+            errand.walk = director.walks.go_to(member, commands.GoTo(member.name, *spot))
+        self.errands[member.name], errand.hold.thing.user = errand, member.name
+        self.due = errand.due = director.time
+        return errand.action
 
     def _go_on(self, member: Member, errand: Errand) -> None:
         director = self._director
@@ -223,9 +222,8 @@ class Handling:
         elif errand.move == len(errand.moves):
             del self.errands[member.name]
             self._look_back(member, errand)
-            if errand.then:
-                errand.then[0].action = errand.action
-                self._set_off(member, *errand.then)
+            if errand.goes_on:
+                director.demonstrations.go_on(member, errand.name, errand.action)
             else:
                 thing = errand.hold.thing.name
                 director.tell("finished", member, errand.name, errand.action, thing)
@@ -261,7 +259,7 @@ class Handling:
                 turn = thing.home.turn
                 if errand.keyed:
                     turn = yawed(errand.keyed.prop.facing - hold.facing)
-                elif errand.moves[0] == LOWERING[0]:
+                elif errand.name == RELEASE and not errand.goes_on:
                     turn = yawed(self._spot(member).facing - hold.facing)
                 place = vec.add(errand.place, (0.0, ABOVE * (move == "raise"), 0.0))
                 thing.stations.go(Placement(place, turn), *when)
@@ -269,8 +267,8 @@ class Handling:
                 thing.stations.go(hold.carried(member.character, member.row), *when)
             case "lead":
                 assert errand.keyed
-                turned = 2 * math.atan2(*thing.stations.latest.placement(cast, 0.0).turn[1::2])
-                facing = turned - errand.keyed.prop.facing
+                thing.home = thing.stations.latest.placement(cast, director.time)
+                facing = 2 * math.atan2(*thing.home.turn[1::2]) - errand.keyed.prop.facing
                 errand.keyed = errand.keyed._replace(began=director.time, facing=facing)
                 thing.stations.go(errand.keyed, *when)
             case "take":

@@ -56,31 +56,49 @@ class Demonstrations:
             troupe = self._director.cast.troupe
             troupe.learn(shaped(troupe.library.gesture(command.motion), shaping))
 
-    def begin(self, member: Member, name: str) -> int:
+    def begin(self, member: Member, name: str, action: int = 0) -> int:
+        """`action` is given if it has started already, by freeing the hands or fetching."""
         if not self.routines:
             raise BadValueError("this scene has no routines; the workshop has")
-        director, routine = (
-            self._director,
-            self.routines[values.choice("routine", name, self.routines)],
-        )
+        director = self._director
+        routine = self.routines[values.choice("routine", name, self.routines)]
         table, track = routine.table, track_of(routine, self._shapings[name])
+        held = director.posed_cast().arms.holds.get(member.row)
+        if held and not (isinstance(table, RoutineTable) and table.thing == held.thing.name):
+            return director.handling.put_back(member, name, action)
         if isinstance(table, RoutineTable):
-            return director.handling.work(member, routine, track)
-        carriage, action = director.posed_cast().carriages[member.row], director.act()
-        x, z = table.at or (float(carriage.hips[0]), float(carriage.hips[2]))
+            return director.handling.work(member, routine, track, action)
+        x, z = table.at or director.cast.carriages[member.row].hips[::2].tolist()
         facing = None if table.facing is None else math.radians(table.facing)
         director.reaching.stop(member, cut=True)
         director.order(member, state.STOP)
         walk = director.walks.go_to(member, commands.GoTo(member.name, x, z, facing))
-        director.tell("started", member, name, action)
+        if not action:
+            director.tell("started", member, name, action := director.act())
         self.spinning[member.name] = Spinning(table, track, action, walk, director.time)
         self.due = director.time
         return action
+
+    def go_on(self, member: Member, name: str, action: int) -> None:
+        try:
+            self.begin(member, name, action)
+        except BadValueError as refusal:  # as when another has taken its thing since
+            self._director.tell("interrupted", member, name, action, str(refusal))
 
     def under_way(self, member: Member) -> int | None:
         """The action that is a routine, a grasp or a release."""
         own = self.spinning.get(member.name) or self._director.handling.errands.get(member.name)
         return own.action if own else None
+
+    def progress(self, agent: str, routine: str) -> float | None:
+        """Seconds since its keys began, if the agent is at this routine."""
+        began, spinning = None, self.spinning.get(agent)
+        errand = self._director.handling.errands.get(agent)
+        if spinning and spinning.table.name == routine:
+            began = spinning.spin.began if spinning.spin else math.inf
+        elif errand and errand.keyed and errand.name == routine:
+            began = errand.keyed.began
+        return None if began is None else max(self._director.time - began, 0.0)
 
     def cut(self, member: Member) -> None:
         self._end(member, "interrupted")

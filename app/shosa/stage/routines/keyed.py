@@ -1,5 +1,6 @@
 """A thing that its keys lead."""
 
+import math
 from typing import TYPE_CHECKING, NamedTuple
 
 from shosa.figures.props import Prop
@@ -16,7 +17,7 @@ class Keyed(NamedTuple):
 
     prop: Prop
     track: Track
-    began: float = 0.0
+    began: float = math.inf
     facing: float = 0.0  # by which a thing that looks the same either way is turned in the hands
 
     def placement(self, cast: "Cast", time: float) -> Placement:

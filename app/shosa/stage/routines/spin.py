@@ -24,7 +24,7 @@ from shosa.stage.routines.files import SpinTable
 from shosa.stage.routines.tracks import Track
 
 FURTHEST_LOOK = 1.75  # radians from the body's front, that the look never quite reaches
-WHIP = 2.6  # how much faster than the body the head comes round, as the back is to the front
+WHIP = 1.9  # how much faster than the body the head comes round, as the back is to the front
 LOOK_SHARES = {UPPER_CHEST: 0.1, NECK: 0.36, HEAD: 0.4, EYE[0]: 0.14, EYE[1]: 0.14}
 OFF_THE_FLOOR = 0.04  # m, by which a foot's toes no longer bend
 POINTED = -0.45  # radians of toes in the air
@@ -49,19 +49,19 @@ class Spin:
         began: float,
     ) -> None:
         self.began, self.track = began, track
-        self._slot, self._standing, self._spots = slot, standing.copy(), table.spot
+        self._slot, self.standing, self._spots = slot, standing.copy(), table.spot
         self._side, self._toes = SIDES.index(table.leg), skeleton.offsets[list(TOES)]
         self._stature = skeleton.leg_length / REFERENCE.leg_length
         self._balls = np.add(standing.ankles, [*map(quat.rotate, standing.feet, self._toes)])
 
     def advance(self, time: float, carriages: Array) -> list[tuple[int, float]]:
-        carriages[self._slot] = self._standing
+        carriages[self._slot] = self.standing
         self.write(self.track.at(time - self.began), carriages[self._slot])
         return []
 
     def write(self, row: Array, carriage: Record) -> None:
         turned, over, sink, x, y, z, heel, point, knee = row[:9].tolist()
-        standing, own, free = self._standing, self._side, 1 - self._side
+        standing, own, free = self.standing, self._side, 1 - self._side
         turn, pivot, out = yawed(turned), self._balls[own], 1 - 2 * free
         moved = quat.rotate(yawed(standing.heading), (out * x, y, z))
         balls = {own: pivot, free: self._balls[free] + np.multiply(moved, self._stature)}

@@ -16,21 +16,20 @@ from shosa.verbs import adverbs
 from shosa.verbs.flow import arm
 from shosa.verbs.flow.arm import FIRST, FREEDOMS
 from shosa.verbs.key_poses import rest_row
-from shosa.verbs.state import PERFORMER
 
 RATE = 60  # ticks in a second
 TICK = 1 / RATE
 LEAD = 2.0 * TICK  # s that the springs are read ahead, to make up for the spline's delay
-GAINS = (0.5, 0.85)  # of the trailing that shows for each unit of flow: bound, and free
+GAINS = (0.35, 0.58)  # of the trailing that shows for each unit of flow: bound, and free
 DAMPINGS = (1.1, 0.3)  # shares of critical, likewise
 MOST_TRAILING = 0.7  # radians
-JOINT_SPRINGS = np.array([9.0, 34.0, 34.0, 0.4, 7.0, 40.0, 0.12, 0.5, 0.36])  # N·m a radian
+JOINT_SPRINGS = np.array([13.0, 34.0, 34.0, 0.4, 7.0, 40.0, 0.12, 0.5, 0.36])  # N·m a radian
 JOINT_RATE = 15.0  # 1/s, about which those swing
 
 
 def _rates() -> Array:
     rates = np.zeros((channels.ANGLES // 3, 3))
-    rates[HIPS], rates[SPINE:NECK], rates[NECK : NECK + 2] = 14.0, 11.0, 15.0
+    rates[HIPS], rates[SPINE:NECK], rates[NECK : NECK + 2] = 12.0, 9.0, 12.0
     for side in range(2):
         rates[SHOULDER[side]], rates[HAND[side] + 1 : SHOULDER[side] + ARM_BONES] = 16.0, 17.0
     return rates.ravel()
@@ -143,8 +142,3 @@ class FollowThrough:
     def lay(self, time: float, gestures: Array) -> None:
         shares = splines.basis(time * RATE - self._ticks, 1)[1]
         gestures[self.rows, : channels.ANGLES] += np.dot(shares, self._trails["points"])
-
-
-def prepare() -> None:
-    """Compile the springs, which is otherwise done when they are first needed."""
-    FollowThrough().tick(records(0, PERFORMER), np.zeros((0, channels.COUNT)))

@@ -91,3 +91,12 @@ def _with(weights: Weights, which: int, value: float) -> Weights:
         for index, weight in enumerate(weights)
     )
     return k, d, c
+
+
+def as_toml(shaping: Shaping) -> str:
+    rows = (
+        f"  [{', '.join(f'{round(value, 4):g}' for value in each)}],\n" for each in shaping.flow
+    )
+    return (
+        f"attack = {shaping.attack:.2f}\ndecay = {shaping.decay:.2f}\nflow = [\n{''.join(rows)}]\n"
+    )

@@ -1,0 +1,1 @@
+"""The Flow panel and the Demos menu."""

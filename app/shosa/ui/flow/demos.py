@@ -1,0 +1,72 @@
+"""The Demos menu."""
+
+import math
+from typing import TYPE_CHECKING
+
+from imgui_bundle import imgui
+
+from shosa.stage.routines.files import Routine, SpinTable
+from shosa.stage.scenes import load_scene
+from shosa.ui import widgets
+from shosa.ui.session import Session
+from shosa.view import View
+
+if TYPE_CHECKING:
+    from shosa.ui.flow.panel import FlowPanel
+
+WORKSHOP = "workshop"
+THING_SHOT, SPIN_SHOT = (-0.55, 0.16, 4.0), (0.0, 0.14, 7.2)  # yaw, pitch and distance
+AMONG_GHOSTS = 0.4  # m to the left of a dancer
+MIDDLE = 0.92  # m, the height that the camera aims at
+
+
+class DemosMenu:
+    def __init__(self, session: Session, view: View) -> None:
+        self.panel: FlowPanel | None = None
+        self._session, self._view = session, view
+        self._workshop: list[Routine] = []
+
+    def draw(self) -> None:
+        """The scene's own routines, or else the workshop's."""
+        self._workshop = self._workshop or list(load_scene(WORKSHOP).routines.values())
+        for routine in self._session.stage.scene.routines.values() or self._workshop:
+            if widgets.menu_item(routine.name):
+                self._show(routine)
+            widgets.hint(routine.table.about)
+        imgui.separator()
+        if widgets.menu_item("The workshop's script"):
+            self._session.open_script(WORKSHOP)
+        if widgets.menu_item("Flow panel", ticked=bool(self.panel and self.panel.is_open)):
+            self._open_panel()
+
+    def _show(self, routine: Routine) -> None:
+        def begin() -> None:
+            self._open_panel().choose(routine.name)
+            session.direct().demonstrate(routine.name)
+            self._aim_camera(routine)
+
+        session = self._session
+        if routine.name not in session.stage.routines:
+            session.open_scene(WORKSHOP)
+        session.options.hint = False
+        session.chores.add("Getting ready", lambda: None, lambda _: session.with_hands(begin))
+
+    def _aim_camera(self, routine: Routine) -> None:
+        session, table = self._session, routine.table
+        x, z, facing = session.probe.place
+        yaw, pitch, distance = THING_SHOT if routine.prop else SPIN_SHOT
+        if routine.prop:
+            (x, _, z), yaw = routine.prop.place, yaw + routine.prop.facing
+        elif isinstance(table, SpinTable):
+            x, z = table.at or (x, z)
+            yaw += facing if table.facing is None else math.radians(table.facing)
+            x, z = x + AMONG_GHOSTS * math.cos(yaw), z - AMONG_GHOSTS * math.sin(yaw)
+        session.options.follow = False
+        self._view.camera.look((x, MIDDLE, z), yaw=yaw, pitch=pitch, distance=distance)
+
+    def _open_panel(self) -> "FlowPanel":
+        from shosa.ui.flow.panel import FlowPanel
+
+        self.panel = self.panel or FlowPanel(self._session)
+        self.panel.is_open = True
+        return self.panel

@@ -55,9 +55,10 @@ class Carriers:
     ) -> Iterator[tuple[float, float, float]]:
         """Splice over a change in what carries a body. Gives the x, z and facing to go on from."""
         old = self._look_ahead(row, walker, time)
+        spin = (old[1].heading - old[0].heading) * (row in self.others)  # a walker steers its own
         self.forget(row)
         x, _, z = old[0].hips + (old[1].hips - old[0].hips) * (COASTING / INSTANT)
-        yield float(x), float(z), float(old[0].heading)
+        yield float(x), float(z), float(old[0].heading + spin * (COASTING / INSTANT))
         self._handovers[row] = Handover(old, self._look_ahead(row, successor or walker, time), time)
 
     def _look_ahead(self, row: int, walker: Walker, time: float) -> Array:

@@ -19,6 +19,8 @@ BRAKING = 0.3  # s in which the old velocity is lost
 SHORTEST = 0.4  # s
 AIRBORNE, LYING = 0.07, 0.55  # m that both ankles are above their stand, and the hips below theirs
 GETTING_UP = 1.8  # s
+RAISED, LOWERING = 0.2, 0.9  # m above its stand, from which a foot takes so many s to come down
+DIP = 0.05  # m that the hips give meanwhile, so that its knee does not lock
 STEP_SHARE = 0.6  # of the whole, that each foot takes to come to a stand
 LIFT, MOST_LIFT = 0.25, 0.06  # of the way that a foot has to go, and in metres
 METRE = 3.0  # a metre's size as an offset, beside a radian's
@@ -39,7 +41,7 @@ class Handover:
         self._acceleration = ((third - second) - (second - first)) / INSTANT**2
         for name, period in (("heading", math.tau), ("cycle", 1.0)):
             first[_AT[name]] -= period * np.round(first[_AT[name]] / period)
-        self._offset, self._began = first, time
+        self._offset, self._began, self._dip = first, time, 0.0
 
         gaps = np.linalg.norm(first[_AT["ankles"]].reshape(2, 3), axis=1)
         angles = np.abs(first[_AT["angles"]].reshape(-1, 3))
@@ -51,6 +53,8 @@ class Handover:
             self._seconds = GETTING_UP
         elif falls:
             self._seconds = SHORTEST
+        elif to_stand and first[_AT["ankles"]][1::3].max() > RAISED:
+            self._seconds, self._dip = max(self._seconds, LOWERING), DIP
         self._lifts = (not falls) * np.minimum(LIFT * gaps, MOST_LIFT)
         self._leader = int(np.argmax(gaps + first[_AT["ankles"]][1::3]))  # the one in the air
         self._step = self._seconds * (STEP_SHARE if to_stand and not falls else 1.0)
@@ -70,11 +74,13 @@ class Handover:
         braking[_AT["hips"]][::2] = to_rest(
             0.0, 1.0, 0.0, self._seconds, t
         )  # it coasts to its place
+        braking[_AT["heading"]] = braking[_AT["hips"]][0]
         offset = shares * self._offset + braking * self._velocity
         offset += to_rest(0.0, 0.0, 1.0, UNLOADING, t) * self._acceleration
         for name, place in _AT.items():
             carriage[name] += offset[place].reshape(np.shape(carriage[name]))
         carriage.ankles[:, 1] += lifts
+        carriage.hips[1] -= self._dip * (4 * t * (self._seconds - t) / self._seconds**2) ** 3
         for side, turn in enumerate(offset[_FEET].reshape(2, 3)):
             carriage.feet[side] = quat.mul(quat.exp(turn), carriage.feet[side])
 

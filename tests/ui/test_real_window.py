@@ -85,6 +85,15 @@ def test_a_demo_made_with_the_mouse_replays_identically(display, own_settings, t
         seen.append(desktop.do("click", 1))
         assert seen[-1]["playing"] == ["bow"]
 
+        corners = desktop.look((-0.3, 0, 0.8), (-1, 0, 0.2), (-0.4, 0, -0.9))["pixels"]
+        desktop.move(*corners[0])
+        desktop.do("keydown", "shift", "mousedown", 1)
+        for corner in corners[1:]:
+            desktop.move(*corner)
+        seen.append(desktop.do("mouseup", 1, "keyup", "shift"))
+        assert min(x for x, _ in seen[-1]["path"]) < -0.8
+        assert seen[-1]["path"][-1] == pytest.approx((-0.4, -0.9), abs=0.08)
+
         saved = desktop.do("key", "F9")["saved"]
         desktop.do("windowsize", "--sync", desktop.window, 900, 600)
 

@@ -18,6 +18,7 @@ def state(window, points):
         "pixels": [window.view.camera.project(point).tolist() for point in points],
         "playing": [each.verb.name for each in session.probe.performances],
         "goal": session.probe.member.goal,
+        "path": session.stage.director.walks.path(session.probe.member).tolist(),
         "adverbs": session.agent.adverbs,
         "time": session.stage.time,
         "positions": session.agent.positions.tolist(),

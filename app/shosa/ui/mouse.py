@@ -56,13 +56,14 @@ class Mouse:
         self._notice_scene()
         self._move_camera(on_stage)
         clicked = on_stage and imgui.is_mouse_clicked(LEFT) and self._camera_button is None
+        sketches = self._pen.is_offered or (io.key_shift and not self._session.aiming)
         if (
             imgui.is_key_pressed(imgui.Key.escape)
             or not self._session.selected
             or self._session.host
         ):
             self._pen.put_away()
-        elif self._pen.points or (clicked and (io.key_shift or self._pen.is_offered)):
+        elif self._pen.points or (clicked and sketches):
             self._sketch(pixel if on_stage else None)
             return
         if clicked:

@@ -12,6 +12,7 @@ from shosa.motion.jit import Array
 from shosa.walkers.routes import Point, RouteFinder
 
 FINE, SPACING = 0.04, 0.2  # m between points, as they are smoothed and as they are walked
+SAME_POINT = 0.02  # m; two may lie so close on either side of a hairpin
 BLURS = (0.1, 0.1, 0.1)  # m; shaking lengthens a line, so it takes several passes to go
 STRETCH, LEAST_AHEAD = 60, 25  # points that are routed at once, and that must be left of those
 MOST_DETOURS = 6  # in one stretch
@@ -49,7 +50,8 @@ def path_of(stroke: ArrayLike) -> Array:
         padded = np.pad(points, ((margin, margin), (0, 0)), mode="reflect", reflect_type="odd")
         bell = np.exp(-0.5 * (np.arange(-margin, margin + 1) * FINE / blur) ** 2)
         points[1:-1] = (sliding_window_view(padded, len(bell), axis=0) @ (bell / bell.sum()))[1:-1]
-    return evenly(points, SPACING)
+    points = evenly(points, SPACING)
+    return points[np.r_[np.diff(length_of(points)) > SAME_POINT, True]]
 
 
 def joined(path: Array, start: Point) -> Array:
@@ -58,9 +60,8 @@ def joined(path: Array, start: Point) -> Array:
     return path[min(int(gaps.argmin()) + 1, len(path) - 1) :] if gaps.min() < JOINED else path
 
 
-def easings(places: Array) -> Array:
-    """For each of some complex places after the first, the share of its speed that a bend takes."""
-    pieces = np.diff(places)
+def easings(pieces: Array) -> Array:
+    """The share of its speed that a body gives up for bends, on each complex piece of a way."""
     turns = abs(np.angle(pieces[1:] * pieces[:-1].conj()))
     bends = turns / np.maximum((abs(pieces[1:]) + abs(pieces[:-1])) / 2, 1e-6)
     sharpest = sliding_window_view(np.pad(bends, (1, BEND_AHEAD + 1)), BEND_AHEAD + 2).max(axis=1)

@@ -12,6 +12,8 @@ from shosa.walkers.steps.state import STEPPING, TICK, direction
 
 STEP, LOOKS = 1 / 60, 42  # s, and how many of those are looked ahead
 CUT = 0.3  # m that a foot moves between two rows only where one clip ends and another begins
+UNKNOWN = 0.2  # s after a clip ends, at which a foot that is still in the air is taken to land
+SPARE = 0.07  # m of a clip's dip that is not needed, for each unit by which its stride is shortened
 SHUFFLE_DOWN = 0.1  # of a shuffling step, that is left as the foot grips
 
 
@@ -57,8 +59,10 @@ def _foresee_foot(
     place, heading = steering.place, steering.heading
     contact = _soon(book, player, head, 0.0, first + row.CONTACT)
     stepping = max(lock.flight - SHUFFLE_DOWN * FLIGHT, 0.0)
+    beyond = 0.0  # s past the end of the clip
     for _ in range(LOOKS):
         later = _played_on(book, player, head, first)
+        beyond += STEP * (later == head and head != REST)
         after = _soon(book, player, later, seconds + STEP, first + row.CONTACT)
         share = 1.0  # of this step, until the foot is down
         if after > 0.5 and seconds + STEP >= stepping:
@@ -72,7 +76,7 @@ def _foresee_foot(
         heading += turn * share * STEP
         head += max(later - head, 0.0) * share if share < 1.0 else later - head
         seconds, contact = seconds + share * STEP, after
-        if share < 1.0:
+        if share < 1.0 or beyond > UNKNOWN:
             break
 
     along = _soon(book, player, head, seconds, first + row.BALL_Z)
@@ -93,6 +97,7 @@ def foresee(
         for index in range(2):
             body, lock, tread = bodies[slot], locks[slot, index], treads[slot, index]
             tread.down = lock.grip > 0.5 or body.mode != STEPPING
+            tread.spare = SPARE * body.hindrance * body.size
             if tread.down:
                 tread.landing, tread.landing_yaw = lock.ball + lock.shift, lock.yaw + lock.twist
             else:

@@ -1,5 +1,7 @@
 """Takes a foot to its hold, over whatever edges lie between."""
 
+import math
+
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.smooth import ease
 from shosa.walkers.rough.footholds import above_plane
@@ -9,7 +11,8 @@ from shosa.walkers.steps.state import TICK, direction, norm, seen_from, within
 SOONEST = 0.035  # s; a landing that is nearer is taken to be this far off
 LOOKS = 10  # along the rest of a flight
 CLEARANCE, MARGIN = 0.025, 0.02  # m over an edge, and before the toes and behind the heel
-MOST_PUSH = 70.0  # m/s²
+RAISED_HEEL = 0.035  # m, of a foot that points down
+MOST_PUSH, TOPPING = 70.0, 22.0  # m/s², at most; and as a rising foot levels off
 PLANTING, TILTING, POINTING = 70.0, 28.0, 26.0  # 1/s
 LOW_STEP, HIGH_STEP = 0.03, 0.1  # m: from a stride on the level to one on steps
 REACHING = 0.3  # s before it lands that a foot points down, and bears on the pelvis
@@ -35,7 +38,7 @@ def _climb(patches: Array, body: Record, foot: Record, seconds: float) -> float:
     """
     here, swing = foot.ball + foot.nudge[0], foot.swing + foot.nudge[1]
     heel, toes = -body.ball_ahead - body.heel_behind - MARGIN, body.toe_length + MARGIN
-    most = 0.0
+    most, highest = 0.0, foot.level
     for look in range(1, LOOKS):
         u = look / LOOKS
         ball = _on_cubic(here, swing, foot.hold, seconds, u)
@@ -43,10 +46,16 @@ def _climb(patches: Array, body: Record, foot: Record, seconds: float) -> float:
         grade = foot.tilt[0] + (foot.grade - foot.tilt[0]) * u
         behind = above_plane(patches, ball, grade, along * heel)
         before = above_plane(patches, ball, grade, along * toes)
-        ground = max(behind, before) + CLEARANCE * ease(abs(before - behind), LOW_STEP, HIGH_STEP)
+        edge = ease(abs(before - behind), LOW_STEP, HIGH_STEP)
+        ground = max(behind - edge * RAISED_HEEL * foot.tiptoe[0], before) + CLEARANCE * edge
+        highest = max(highest, ground)
         short = ground - _on_cubic(foot.lift[0], foot.lift[1], foot.level, seconds, u).real
         most = max(most, 3.0 * short / (seconds * seconds * u * u * (1.0 - u)))
-    return _push_to(foot.lift, foot.level, seconds).real + most
+    push = _push_to(foot.lift, foot.level, seconds).real
+    rising = math.sqrt(2.0 * TOPPING * max(highest + CLEARANCE - foot.lift[0], 0.0))
+    return max(
+        push, min(push + most, PLANTING * (rising - foot.lift[1]))
+    )  # but no higher than need be
 
 
 @jitable
@@ -70,6 +79,7 @@ def fly(patches: Array, body: Record, foot: Record, other: Record) -> None:
 @jitable
 def stand(foot: Record) -> None:
     spring(foot.lift, foot.level, PLANTING)
+    foot.lift[1] = max(foot.lift[1], min(foot.level - foot.lift[0], 0.0) * 0.5 * PLANTING)
     spring(foot.tilt, foot.grade, PLANTING)
     foot.nudge[1] = (foot.wanted - foot.nudge[0]) * PLANTING
     foot.nudge[0] += TICK * foot.nudge[1]

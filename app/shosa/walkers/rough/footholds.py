@@ -8,12 +8,12 @@ from shosa.walkers.steps.state import direction, norm, seen_from, within
 
 NEAR = 2.0  # m from a body, times its size, within which the ground can matter
 HALF_SOLE = 0.04  # m across, for the reference body
-LANDING_MARGIN, STANDING_MARGIN = 0.03, 0.003  # m of surface round a sole
+LANDING_MARGIN, TIGHT_MARGIN, STANDING_MARGIN = 0.03, 0.012, 0.003  # m of surface round a sole
 FLATNESS = 0.006  # m by which a corner of the sole may miss the surface
 RINGS, SPOKES = 12, 12  # of the places that are tried round a landing
 LANDING_SPACING, STANDING_SPACING = 0.03, 0.001  # m
 # Costs are in m² of being moved.
-UNFIT, TOO_HIGH = 10.0, 0.2
+UNFIT, TOO_HIGH, TIGHT = 10.0, 0.2, 0.03
 RISER_ROOM, CRAMPED = 0.06, 0.012  # m ahead of the toes or behind the heel, three times over
 SIDEWAYS, CROSSING = 2.0, 12.0  # times the cost of a move ahead
 APART = 0.11  # m across between the balls
@@ -114,8 +114,8 @@ def choose_hold(patches: Array, body: Record, foot: Record, other: Record, side:
         crossing = max(min(APART * body.size, apart) - apart - side * local.imag, 0.0)
         cost = local.real**2 + SIDEWAYS * local.imag**2 + CROSSING * crossing**2
         cost += late * min(norm(move - held), norm(move - foot.wanted)) ** 2
-        if cost < least:
-            cost += _misfit(patches, body, foot.landing + move, along, LANDING_MARGIN)
+        if cost < least and _misfit(patches, body, foot.landing + move, along, LANDING_MARGIN):
+            cost += TIGHT + _misfit(patches, body, foot.landing + move, along, TIGHT_MARGIN)
         if cost < least:
             cost += _discomfort(patches, body, foot.landing + move, along, other.level)
         if cost < least:
@@ -141,6 +141,7 @@ def keep_hold(patches: Array, body: Record, foot: Record) -> None:
         if least == 0.0:
             break
     if best != foot.ball + foot.wanted:
+        foot.nudge[0] += best - foot.ball - foot.wanted
         foot.wanted = best - foot.ball
     foot.hold = best
     foot.level, foot.grade, _ = surface(patches, best)

@@ -30,6 +30,7 @@ TREAD = record_type(
     landing=_FLOOR,  # of its ball
     landing_yaw=_REAL,
     seconds=_REAL,  # until then
+    spare=_REAL,  # m by which its pelvis will then be lower than it need be
     # Where it is on that floor.
     ball=_FLOOR,
     swing=_FLOOR,  # m/s
@@ -51,7 +52,7 @@ TREAD = record_type(
 CLIMB = record_type(
     fresh=np.bool_,  # it has just been stood here
     idle=_WHOLE,  # ticks for which it has stood
-    course=_REAL,  # the height that the pelvis is making for
+    push=_REAL,  # m/s², upward on the pelvis
     # Each with its rate.
     lift=(_REAL, 2),
     sag=(_REAL, 2),

@@ -17,6 +17,8 @@ from shosa.walkers.steps.state import (
     KEPT_POSES,
     STANDING,
     TICK,
+    direction,
+    mix,
     norm,
     seen_from,
     within,
@@ -28,11 +30,13 @@ BEHIND, LOOKS, LOOK_SPACING = 0.3, 7, 0.2  # m of ground that is judged for its 
 HINDERING, MOST_HINDRANCE = 1.15, 0.55  # of the stride, for each unit of grade and at most
 KEEPING_STEP = 0.8  # of the stride, for each metre by which the feet are put back
 LEANING, LEANING_DOWN = 0.6, 0.25  # rad forward, for each unit of grade
-HINDRANCE_RESPONSE, SHIFT_RESPONSE, LIFT_RESPONSE, SAG_RESPONSE = 7.0, 7.0, 18.0, 14.0  # 1/s
-UPHILL_SHARE = 0.3  # of a step up, that the pelvis has risen by as the foot lands
-UP_LATE, DOWN_LATE, STANDING_TIME = 0.06, -0.04, 0.14  # s after a landing that it gets there
+HINDRANCE_RESPONSE, SHIFT_RESPONSE, SAG_RESPONSE = 7.0, 7.0, 14.0  # 1/s
+STANDING_RESPONSE, WALKING_RESPONSE, PUSH_RESPONSE = 10.0, 3.0, 50.0  # 1/s
+UP_SHARE, DOWN_SHARE = 0.25, 0.85  # of a step's rise, that the pelvis has made as the foot lands
+UP_ONWARD, DOWN_ONWARD = 1.2, 1.2  # 1/s: and its speed then
+SOONEST, MOST_PUSH = 0.15, 6.0  # s and m/s²
 TIPTOE, MOST_PITCH, MOST_RAISE = 0.3, 1.25, 0.6  # rad
-REACH_SOFTNESS = 0.025  # m
+REACH_SOFTNESS, GIVE = 0.025, 0.01  # m; and what that softness leaves a leg in hand
 
 
 @jitable
@@ -71,18 +75,45 @@ def _judge_ground(
 
 
 @jitable
-def _carry_pelvis(climb: Record, feet: Array) -> None:
+def _overreach(body: Record, usual: complex, moved: complex) -> float:
+    """How much lower the pelvis must be for an ankle that is `moved` from its `usual` offset."""
+    lower = (norm(usual + moved) ** 2 - norm(usual) ** 2) / (1.7 * body.leg)
+    return within(lower, 0.0, 0.2 * body.leg)
+
+
+@jitable
+def _height_at_landing(
+    body: Record, steering: Record, climb: Record, foot: Record, other: Record, walking: float
+) -> float:
     """It keeps to the lower foot: it sinks before a step down, and rises after a step up."""
-    low, high = min(feet[0].level, feet[1].level), max(feet[0].level, feet[1].level)
-    goal, seconds = low, STANDING_TIME
+    rise, coming = foot.level - other.level, 0.5 * (foot.wanted + other.wanted) - climb.shift[0]
+    shift = climb.shift[0] + coming * ease(foot.seconds, 0.0, 4.0 / SHIFT_RESPONSE)
+    place = steering.place + steering.velocity * foot.seconds
+    ahead = foot.landing - direction(foot.landing_yaw) * body.ball_ahead - place
+    behind = other.ball - other.along * body.ball_ahead - place
+    goal = other.level + rise * (UP_SHARE * walking if rise > 0.0 else DOWN_SHARE)
+    front = max(goal, foot.level) - _overreach(body, ahead, foot.wanted - shift)
+    rear = max(goal, other.level) - _overreach(body, behind, other.wanted - shift)
+    return float(min(goal, front, rear) + foot.spare * walking)
+
+
+@jitable
+def _carry_pelvis(body: Record, steering: Record, climb: Record, feet: Array) -> None:
+    """While a foot flies it follows a cubic to its height at the landing; otherwise, a spring."""
+    lift, rate, walking = climb.lift[0], climb.lift[1], ease(norm(steering.velocity), 0.1, 0.6)
+    response = mix(STANDING_RESPONSE, WALKING_RESPONSE, walking)
+    push = response * (response * (min(feet[0].level, feet[1].level) - lift) - 2.0 * rate)
     for index in range(2):
-        foot = feet[index]
-        if not foot.down:
-            rises = foot.level > feet[1 - index].level
-            goal = low + UPHILL_SHARE * (high - low) if rises else low
-            seconds = max(foot.seconds + (UP_LATE if rises else DOWN_LATE), 0.05)
-    climb.course += (goal - climb.course) * (TICK / seconds)
-    spring(climb.lift, climb.course, LIFT_RESPONSE)
+        foot, other = feet[index], feet[1 - index]
+        if not foot.down and (other.down or foot.seconds <= other.seconds):
+            rise, seconds = foot.level - other.level, max(foot.seconds, SOONEST)
+            end_rate = (UP_ONWARD if rise > 0.0 else DOWN_ONWARD) * rise * walking
+            goal = _height_at_landing(body, steering, climb, foot, other, walking)
+            goal += end_rate * (seconds - foot.seconds)
+            push = (6.0 * (goal - lift) / seconds - 4.0 * rate - 2.0 * end_rate) / seconds
+    climb.push += (within(push, -MOST_PUSH, MOST_PUSH) - climb.push) * (PUSH_RESPONSE * TICK)
+    climb.lift[1] += climb.push * TICK
+    climb.lift[0] += climb.lift[1] * TICK
 
 
 @jitable
@@ -104,7 +135,7 @@ def _turned(foot: quat.Quat, tilt: complex, pitch: float) -> quat.Quat:
 def _fit_leg(body: Record, climb: Record, foot: Record, level: Record, index: int) -> float:
     """Write a foot's channels. Returns how far the pelvis must sag for it.
 
-    A leg that is too short first raises its heel, if it trails, and is lifted if it is in the air.
+    Until it has, a leg that is too short raises its heel, if it trails, and then is lifted.
     """
     out, turn = (
         climb.poses[0, state.FEET + index * state.FOOT_CHANNELS :],
@@ -134,9 +165,11 @@ def _fit_leg(body: Record, climb: Record, foot: Record, level: Record, index: in
             bend += ease(behind / body.size, -0.05, 0.2) * raising
 
     out[state.X], out[state.Z] = foot.nudge[0].imag, foot.nudge[0].real
-    out[state.Y] = lift + (1.0 - foot.bearing[0]) * ramp(lacking - climb.sag[0] - 0.005, 0.005)
+    lifted = ramp(lacking - climb.sag[0] - GIVE * foot.bearing[0], REACH_SOFTNESS * 0.4)
+    out[state.Y] = lift + lifted * ease(lacking, 0.0, GIVE)
     out[state.TILT_X], out[state.TILT_Z] = foot.tilt[0].imag, foot.tilt[0].real
-    out[state.PITCH], out[state.TOES] = lowered + bend, bend
+    out[state.PITCH] = lowered + bend
+    out[state.TOES] = bend + foot.flat[0] * max(-level.toes[index], 0.0)  # a capture's may droop
     return foot.bearing[0] * lacking
 
 
@@ -158,7 +191,7 @@ def _tick(
         else:
             fly(patches, body, foot, other)
     _judge_ground(patches, body, steering, climb, feet)
-    _carry_pelvis(climb, feet)
+    _carry_pelvis(body, steering, climb, feet)
     needed = 0.0
     for index in range(2):
         needed = max(needed, _fit_leg(body, climb, feet[index], level, index))
@@ -193,8 +226,8 @@ def run_tick(
             continue
         moves, about = True, near[: gather(patches, steering.place, body.size, near)]
         if climb.fresh:
-            climb.course = climb.lift[0] = surface(about, steering.place)[0]
-            feet[slot, 0].level = feet[slot, 1].level = climb.course
+            climb.lift[0] = surface(about, steering.place)[0]
+            feet[slot, 0].level = feet[slot, 1].level = climb.lift[0]
         for _ in range(3 * SETTLED if climb.fresh else 1):
             for age in range(KEPT_POSES - 1, 0, -1):
                 for channel in range(state.CHANNELS):

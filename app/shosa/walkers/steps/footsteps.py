@@ -54,7 +54,8 @@ SHORT_ARC, LONG_ARC = 0.028, 0.056  # m
 @jitable
 def _is_there(body: Record, steering: Record) -> bool:
     near = body.waypoints == 0 or norm(body.goal - steering.place) < AT_GOAL
-    return near and abs(steering.to_turn) < AT_FACING
+    passing = body.sketched and steering.left > FINAL_SPOT  # a path may cross its own end
+    return near and not passing and abs(steering.to_turn) < AT_FACING
 
 
 @jitable

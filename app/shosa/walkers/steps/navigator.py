@@ -92,7 +92,10 @@ class Navigator:
         self._paths[slot], body["sketched"] = (path, leg), True
         body["renewal"] = 0 if is_last else len(leg.way) - sketches.LEAST_AHEAD
         route = self._crowd.routes[slot, : len(leg.way)]
-        route["easing"] = sketches.easings(np.r_[complex(start[1], start[0]), route["place"]])
+        pieces = np.diff(np.r_[complex(start[1], start[0]), route["place"]])
+        route["easing"] = sketches.easings(pieces)
+        tips = np.flatnonzero((pieces[1:] * pieces[:-1].conj()).real < 0)  # where it doubles back
+        route["through"][tips] = pieces[tips] / abs(pieces[tips])
         return leg.way[-1]
 
     def find_route(self, slot: int, tick: int) -> Point:

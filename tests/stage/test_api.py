@@ -72,6 +72,8 @@ def test_adverbs_that_are_left_out_keep_their_values():
     _, agent = alone(mood=np.float32(0.5))
     agent.set_adverbs(size=-1)
     assert agent.adverbs == {"mood": 0.5, "energy": 0, "size": -1, "speed": 0}
+    agent.set_adverbs(flow=0.5)
+    assert agent.adverbs["flow"] == 0.5
 
 
 @pytest.mark.parametrize("target", [(0, 1.2, 0), (0, 0), (0, 1e5, 0), (1e5, 0, -1e5)])

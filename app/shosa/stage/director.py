@@ -24,7 +24,7 @@ from shosa.stage.scenes import Scene
 from shosa.stage.talk import Talk
 from shosa.stage.walks import Walks
 from shosa.verbs import state
-from shosa.verbs.adverbs import IDLE_DIAL
+from shosa.verbs.adverbs import FLOW, IDLE_DIAL
 from shosa.verbs.files import read_verb
 from shosa.verbs.library import built_in
 from shosa.verbs.pacing import Manner
@@ -228,6 +228,7 @@ class Director:
         axes = troupe.library.axes
         dials = [axes.index(values.choice("adverb", axis, axes)) for axis in adverbs]
         troupe.set_dials(member.row, dials, list(adverbs.values()), self.time)
+        member.flows |= FLOW in adverbs
         self.order(member, state.TURN_DIALS)
         self.cast.restyle(member)
 

@@ -34,7 +34,7 @@ def draw_feeling(session: Session, room: float) -> None:
     _agents(session)
     imgui.separator_text("Feeling")
     _pad(session, min(max(room - em(BESIDES_PAD), em(PAD_HEIGHTS[0])), em(PAD_HEIGHTS[1])))
-    for axis, value in session.agent.adverbs.items():
+    for axis, value in session.stage.director.cast.adverbs(session.probe.member.row).items():
         low, high = ENDS.get(axis, ("less", "more"))
         tip = f"From {low} (-1) to {high} (+1); further exaggerates. Right-click for 0."
         moved = widgets.slider(axis, value, (-MOST_ADVERB, MOST_ADVERB, 0.0), "%+.2f", tip)

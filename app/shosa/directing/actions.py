@@ -23,6 +23,7 @@ SCALES = np.array([1.3, 1.6, 1.1, 3.0, 2.0, 2.5, 2.5, 1.5, 1.5, *[2.5] * 6])  # 
 
 LYING, SETTLED, CROUCHING = 0.3, 0.55, 0.72  # m, of the hips
 STROLLING, RUNNING, TURNING = 0.45, 2.1, 0.75  # m/s, m/s and rad/s
+CRAWLING, FLYING = 0.2, 0.17  # m/s; and the share of the time in the air, of a run
 HOPPING = 0.5  # m/s up and down
 STOOPING, REACHING = 0.3, 0.28  # m that the head is ahead of the hips, and a wrist from hanging
 HANGING = np.array([(0.2, -0.38, 0.03), (-0.2, -0.38, 0.03)])
@@ -80,18 +81,22 @@ def clusters_of(reel: Reel, traits: Array, live: Array) -> Array:
 def describe(traits: Array) -> str:
     ahead, leftward, turn = traits[:HEIGHT]
     speed = np.hypot(ahead, leftward)
+    if traits[HEAD_HEIGHT] < SETTLED:
+        return "crawl" if speed > CRAWLING and traits[HEIGHT] < LYING else "lie down"
     if traits[HEIGHT] < LYING:
-        return "lie down" if traits[HEAD_HEIGHT] < 2 * LYING else "sit"
+        return "sit"
     if traits[HEIGHT] < CROUCHING:
         on_all_fours = traits[HEAD_HEIGHT] < traits[HEIGHT] + 0.25 and traits[KNEELING] < 0.25
-        return "crawl" if on_all_fours else "crouch"
+        return "get on all fours" if on_all_fours else "crouch"
     if traits[LEAN] > STOOPING and speed < RUNNING:
         return "bend down"
-    if traits[BOUNCE] > HOPPING + 0.1 * max(speed - RUNNING, 0) and traits[FLIGHT] > 0.2:
+    if traits[BOUNCE] > HOPPING + 0.1 * max(speed - RUNNING, 0) and traits[FLIGHT] > FLYING:
         return "hop"
     gait = "run" if speed > RUNNING else "walk"
     if abs(turn) > TURNING:
-        return "run and " * (gait == "run") + ("turn left" if turn > 0 else "turn right")
+        return "run and " * bool(traits[FLIGHT] > FLYING) + (
+            "turn left" if turn > 0 else "turn right"
+        )
     if speed > STROLLING and abs(leftward) > abs(ahead):
         return "step left" if leftward > 0 else "step right"
     if speed > STROLLING:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shosa.cache import Arrays, baked
-from shosa.directing import actions, links
+from shosa.directing import actions, links, tracks
 from shosa.directing.reel import Reel
 from shosa.directing.tracks import RATE
 from shosa.errors import BadValueError
@@ -45,25 +45,39 @@ class Graph:
         self.layout = arrays["layout"]  # (frames, 2) from 0 to 1: the traits' two main axes
         self._stays = arrays["stays"]
         self.usable = np.isfinite(self.seconds[-1])  # a body can come to rest from these frames
+        if len(self.actions) < 2:
+            raise BadValueError("these clips only stand; add some in which the body does more")
 
     @cached_property
     def names(self) -> list[str]:
         clips = self.reel.clip[self.seconds[:-1].argmin(axis=1)]
         pairs = zip(clips, self.traits, strict=True)
-        return [self.reel.names[clip] or actions.describe(traits) for clip, traits in pairs]
+        names = [self.reel.names[clip] or actions.describe(traits) for clip, traits in pairs]
+        names[self.standing] = actions.STAND
+        return names
 
     @cached_property
     def actions(self) -> Array:
-        """The clusters that are worth offering: of each name, the clearest cases."""
+        """The clusters that are worth offering: of each name, the clearest cases.
+
+        A low pose that is only passed through is none.
+        """
         names, points = np.array(self.names), actions.points_of(self.traits)
         standing = actions.points_of(actions.traits_of(self.reel)[RATE : RATE + 1])
         longest = [self._stays[self.clusters == each].max() for each in range(len(names))]
         clarity = np.linalg.norm(points - standing, axis=1) * np.minimum(longest, RATE) ** 0.5
         best = np.array([clarity[names == name].max() for name in names])
         worthy = (clarity >= CLEAR * best) & (names != actions.STAND)
-        resting = self.clusters[(self.seconds[-1] == 0) & (self.clusters >= 0)]
-        worthy[np.bincount(resting, names[resting] == actions.STAND, 1).argmax()] = True
+        worthy &= (self.traits[:, actions.HEIGHT] > actions.CROUCHING) | (np.array(longest) > RATE)
+        worthy[self.standing] = True
         return np.flatnonzero(worthy)
+
+    @cached_property
+    def standing(self) -> int:
+        """The cluster in which a body mostly stands at rest."""
+        upright = self.reel.joints[:, tracks.HIPS, 1] > actions.CROUCHING
+        resting = self.clusters[(self.seconds[-1] == 0) & (self.clusters >= 0) & upright]
+        return int(np.bincount(resting, minlength=1).argmax())
 
     def way(self, frame: int, cluster: int = -1) -> list[int]:
         """The frames to play after `frame` to be in a cluster, or by default at rest."""
@@ -108,7 +122,7 @@ class Graph:
 def _bake(reel: Reel) -> Arrays:
     features, traits = reel.features(), actions.traits_of(reel)
     joins, live, removed = links.join(reel, features)
-    if not (live & (reel.clip % (len(reel.names) // 2) > 0)).any():
+    if not (live & (reel.source > 0)).any():
         raise BadValueError(
             "these clips have no cycle, and none of them stands upright near both of its ends; "
             "add clips that lead from standing to them and back"

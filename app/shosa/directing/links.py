@@ -59,11 +59,12 @@ def join(reel: Reel, features: Array) -> tuple[Links, Array, list[int]]:
     links = _merged(
         Links(onward, onward + 1, 0.0 * onward), Links(found[0], found[1] + 1, found[2])
     )
-    links = _merged(links, _to_the_stand(reel, features))
+    links = _merged(links, _to_the_stand(reel, features), _between_clips(reel, features))
     links = links.where(reel.playable(0)[links.sources])
     labels = links.components(len(features))
     live = labels == np.bincount(labels).argmax()
-    if live.mean() < LEAST_LIVE or not resting(reel, links.where(live[links.ends])).any():
+    too_few = live[reel.source > 0].mean() < LEAST_LIVE
+    if too_few or not resting(reel, links.where(live[links.ends])).any():
         links = _merged(links, _bridges(reel, features))
         labels = links.components(len(features))
         live = labels == labels[reel.last[0] // 2]
@@ -87,6 +88,28 @@ def _to_the_stand(reel: Reel, features: Array) -> Links:
     return links.where(links.distances < THRESHOLD)
 
 
+def _between_clips(reel: Reel, features: Array) -> Links:
+    """Each clip's best ways out near its end and in near its start, lest it keep to itself."""
+    playable, found = reel.playable(SPAN), [np.zeros((0, 3))]
+    squares = np.vecdot(features, features)
+    for edge in np.flatnonzero(playable & ~(np.roll(playable, 1) & np.roll(playable, -1))):
+        alike = playable & (reel.contacts == reel.contacts[edge])
+        others = np.flatnonzero(alike & (reel.source != reel.source[edge]))
+        squared = squares[others] + squares[edge] - 2 * (features @ features[edge])[others]
+        gaps = np.sqrt(np.maximum(squared, 0))
+        near = np.flatnonzero(gaps < THRESHOLD)
+        near = near[np.argsort(gaps[near], kind="stable")]
+        best = near[np.sort(np.unique(reel.clip[others[near]], return_index=True)[1])][:MOST_JUMPS]
+        ends = np.full(len(best), edge), others[best]
+        source, target = ends if playable[edge - 1] else ends[::-1]
+        found.append(np.column_stack([source, target + 1, gaps[best]]))
+    return _links_of(np.concatenate(found))
+
+
+def _links_of(rows: Array) -> Links:
+    return Links(rows[:, 0].astype(int), rows[:, 1].astype(int), rows[:, 2])
+
+
 def _bridges(reel: Reel, features: Array) -> Links:
     """From the stand into the first half of each clip, and back from its second, however far."""
     stand = np.flatnonzero(reel.playable(SPAN) & (reel.clip == 0))
@@ -103,8 +126,7 @@ def _bridges(reel: Reel, features: Array) -> Links:
             found.append((best, middle, gaps[best]))
         else:
             found += [(source, best + 1, gaps[best]) for source in stand[::SPAN]]
-    sources, targets, distances = np.array(found).reshape(-1, 3).T
-    return Links(sources.astype(int), targets.astype(int), distances)
+    return _links_of(np.array(found).reshape(-1, 3))
 
 
 def resting(reel: Reel, links: Links) -> Array:

@@ -58,6 +58,7 @@ class Reel:
         self.rows = np.concatenate(both, dtype=np.float32)
         self.frames = np.arange(len(self.rows))
         self.clip = np.repeat(np.arange(len(both)), lengths)
+        self.source = self.clip % len(kept)  # the same for a clip and its mirror image
         self.last = (lengths.cumsum() - 1)[self.clip]
         self.first = self.last + 1 - lengths[self.clip]
         self.joints = self.rows[:, tracks.JOINTS].reshape(len(self.rows), -1, 3)

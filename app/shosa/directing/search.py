@@ -6,17 +6,18 @@ import numpy as np
 
 from shosa.directing import actions, routes
 from shosa.directing.graph import Graph
+from shosa.directing.player import Player
 from shosa.directing.routes import Room, Route
 from shosa.motion.jit import Array
 
 MOST_OFFERS = 4
-TRIALS = 4  # routes that are laid and checked in one tick
-BENDS = (0.0, 0.3, -0.3, 0.6, -0.6)  # rad for each metre, tried in turn
-DIFFERENT, UTTERLY = 0.55, 3.0  # between the traits of two actions: enough, and more than matters
-SHOWN_COST, SECONDS_COST = 1.5, 0.05  # for each time that an action was shown, and to get to it
+TRIALS = 5  # routes that are laid and checked in one tick
+BENDS = (0.0, 0.45, -0.45)  # rad for each metre, tried in turn
+DIFFERENT, UTTERLY = 0.55, 3.2  # between the traits of two actions: enough, and more than matters
+SHOWN_COST, SECONDS_COST = 1.5, 0.35  # for each time that an action was shown, and to get to it
 NEARLY = 0.96  # of its height, at which an action is shown
-HANDS_SHARE = 0.55  # of what they count for in clustering; from afar, the whole body tells more
-BACKWARD_COST, STANDING_MERIT = 1.0, 100.0
+HANDS_SHARE, SIDE_SHARE, BOUNCE_SHARE = 0.5, 0.25, 2.0  # of what they count for in clustering
+BACKWARD_COST = 1.0
 
 
 class Offer(NamedTuple):
@@ -41,37 +42,45 @@ def attempt(graph: Graph, start: Route, cluster: int, bend: float) -> Offer:
     return Offer(graph.names[cluster], cluster, bend, route, height, len(way) + len(action))
 
 
+def _as_they_look(traits: Array) -> Array:
+    """Points for telling choices apart, in which hands, and left from right, count for less."""
+    points = actions.points_of(traits)
+    points[:, actions.HANDS :] *= HANDS_SHARE
+    points[:, actions.BOUNCE] *= BOUNCE_SHARE
+    sided = points[:, actions.LEFTWARD : actions.HEIGHT].copy()
+    points[:, actions.LEFTWARD : actions.HEIGHT] = abs(sided)
+    return np.hstack([points, SIDE_SHARE * sided])
+
+
 class Search:
-    """From the last tick of `start`, which is number `tick`.
+    """For ways on from tick number `tick` of a player's route.
 
     What was on offer before is tried first and keeps its number, so that the user can aim at it.
     """
 
     def __init__(
         self,
-        graph: Graph,
-        start: Route,
+        player: Player,
         tick: int,
         kept: list[Offer],
         shown: dict[str, int],
         refused: frozenset[int],
     ) -> None:
-        self.tick, self.trials = tick, 0
-        self._graph, self._start, self._found = graph, start.part(-1), dict[str, Offer]()
-        self._order, frame = [offer.name for offer in kept], int(start.frames[-1])
-        self._points = actions.points_of(graph.traits)
-        self._points[:, actions.HANDS :] *= HANDS_SHARE
+        self.tick, self._graph, self._start = tick, player.graph, player.until(tick).part(-1)
+        self._order, self._found = [offer.name for offer in kept], dict[str, Offer]()
+        graph, frame = player.graph, int(self._start.frames[0])
+        self._points = _as_they_look(graph.traits)
         self._merits = -SECONDS_COST * graph.seconds[:-1, frame].astype(float)
         self._merits -= SHOWN_COST * np.array([shown.get(name, 0) for name in graph.names])
         self._merits -= BACKWARD_COST * (graph.traits[:, actions.AHEAD] < -actions.STROLLING)
-        self._merits += STANDING_MERIT * (np.array(graph.names) == actions.STAND)
-        self._left = [int(each) for each in np.intersect1d(graph.actions, graph.reachable(frame))]
-        rest = graph.clusters[([frame, *graph.way(frame)])[-1]]
-        staying = graph.names[rest] if rest >= 0 else actions.STAND  # it will end up so, unasked
-        self._left = [each for each in self._left if graph.names[each] != staying]
-        self._waiting = [(each.cluster, each.bend) for each in kept if each.cluster in self._left]
-        self._left, self._refused = [each for each in self._left if each not in refused], refused
-        self._present = [rest] if rest >= 0 else []
+
+        rest = int(graph.clusters[player.route.frames[-1]])  # where it will end up, unasked
+        self._rest = rest if rest >= 0 else graph.standing
+        near = np.intersect1d(graph.actions, [*graph.reachable(frame), graph.standing]).tolist()
+        others = [each for each in near if graph.names[each] != graph.names[self._rest]]
+        first = [(graph.standing, 0.0), *((each.cluster, each.bend) for each in kept)]
+        self._waiting = [each for each in first if each[0] in others]
+        self._left, self._refused = [each for each in others if each not in refused], refused
 
     @property
     def refused(self) -> frozenset[int]:
@@ -93,14 +102,13 @@ class Search:
             if len(self._found) == MOST_OFFERS or not (self._waiting or self._think_of_another()):
                 return
             offer = attempt(self._graph, self._start, *self._waiting.pop(0))
-            self.trials += 1
             if room.fits(self._graph.reel, self._start.then(offer.route), people):
                 self._found[offer.name] = offer
                 self._waiting = [each for each in self._waiting if each[0] != offer.cluster]
 
     def _think_of_another(self) -> bool:
         names, taken = self._graph.names, [offer.cluster for offer in self._found.values()]
-        gaps = np.linalg.norm(self._points[:, None] - self._points[taken + self._present], axis=2)
+        gaps = np.linalg.norm(self._points[:, None] - self._points[[*taken, self._rest]], axis=2)
         gaps = gaps.min(axis=1, initial=UTTERLY)
         self._left = [n for n in self._left if gaps[n] > DIFFERENT and names[n] not in self._found]
         if not self._left:

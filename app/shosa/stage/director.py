@@ -13,7 +13,7 @@ from shosa.stage.attention import Attention, Look
 from shosa.stage.cast import Cast, Member
 from shosa.stage.characters import DEFAULT_CHARACTER, character_named
 from shosa.stage.directed.department import Directing
-from shosa.stage.events import UNASKED, Event
+from shosa.stage.events import UNASKED, WALK, Event
 from shosa.stage.hands.handling import Handling
 from shosa.stage.hands.reaching import Reaching
 from shosa.stage.postures import Postures
@@ -145,8 +145,17 @@ class Director:
 
     def _direct(self, member: Member, command: commands.AgentCommand) -> int | None:
         performers = self.cast.troupe.performers
+        if isinstance(command, commands.GoTo | commands.Follow) and (
+            leaver := self.directing.ease_off(member)
+        ):
+            leaver.errand = command
+            return leaver.begin(WALK)
         if isinstance(command, commands.Stop | commands.Halt | commands.RemoveAgent):
-            self.cut_solo(member)
+            leaves = isinstance(command, commands.RemoveAgent)
+            if leaves or not (leaver := self.directing.ease_off(member)):
+                self.cut_solo(member)
+            elif isinstance(command, commands.Halt):
+                leaver.end("interrupted")
             self.handling.break_off(member)
         if isinstance(command, commands.Stop | commands.RemoveAgent):
             self.reaching.stop(member)
@@ -246,7 +255,8 @@ class Director:
             self.directing.cut(member)
             self.previews.queue(member, command, action)
         else:
-            self.cut_solo(member)
+            if is_clip or not self.directing.ease_off(member):
+                self.cut_solo(member)
             if is_clip:
                 self.reaching.stop(member, cut=True)
                 self.handling.break_off(member)
@@ -273,6 +283,12 @@ class Director:
             self.reaching.stop(member, library.verbs[index].parts, cut=True)
         troupe.request(member.row, index, action, command.hold, target, manner)
         self.order(member, state.PLAY_LATER if command.queue else state.PLAY_NOW)
+
+    def take_up(self, member: Member, command: commands.WalkCommand, action: int) -> None:
+        """Begin a walk that had to wait, and whose start has been told of already."""
+        self.walks.carry_out(member, command)
+        self._events.pop()
+        member.walk = action
 
     def tell(self, kind: str, member: Member, name: str, action: int, message: str = "") -> None:
         self._events.append(Event(kind, self.time, member.name, name, action, message))

@@ -2,9 +2,9 @@
 
 import contextlib
 import math
-import time
 from collections.abc import Generator, Iterator
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 import numpy as np
@@ -87,9 +87,9 @@ def camera_pictures(number: int) -> Generator[Array]:
                 f"camera {number} cannot be opened; check that it is connected, that no other "
                 "program is using it, and that this one is allowed to"
             )
-        due = time.monotonic()
+        due = monotonic()
         while (picture := _read(capture, first.shape[1::-1])) is not None:
-            if (now := time.monotonic()) >= due:
+            if (now := monotonic()) >= due:
                 due = max(due + 1 / LOOKS_A_SECOND, now)
                 yield picture
         raise ShosaError(f"camera {number} stopped giving pictures")

@@ -6,7 +6,6 @@ from typing import Any
 
 from shosa.errors import ShosaError
 
-os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 try:
@@ -15,3 +14,6 @@ except ImportError:
     raise ShosaError(
         "reading a video or a camera needs OpenCV; install it with: pip install 'shosa[camera]'"
     ) from None
+
+if "OPENCV_LOG_LEVEL" not in os.environ:
+    (cv2 if hasattr(cv2, "setLogLevel") else cv2.utils.logging).setLogLevel(0)

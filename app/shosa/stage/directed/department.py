@@ -9,7 +9,7 @@ from shosa.stage import commands
 from shosa.stage.cast import Member
 
 if TYPE_CHECKING:
-    from shosa.stage.directed.roles import Role
+    from shosa.stage.directed.roles import Leaver, Role
     from shosa.stage.director import Director
 
 PERFORMANCE = "performance"  # the `name` of its events
@@ -47,6 +47,19 @@ class Directing:
         if role := self.by_name.pop(member.name, None):
             role.end("interrupted")
             self._director.cast.return_to_walker(member, self._director.time)
+
+    def ease_off(self, member: Member) -> "Leaver | None":
+        """Like `cut`, but a body that is running or low is first brought to its feet."""
+        if not (role := self.by_name.get(member.name)):
+            return None
+        from shosa.stage.directed.roles import Leaver
+
+        if isinstance(role, Leaver):
+            return role
+        leaver = self._cast(Leaver(self._director, member, role.player, role.room))
+        if leaver.is_ready:
+            self.cut(member)
+        return None if leaver.is_ready else leaver
 
     def carry_out(self, member: Member, command: commands.DirectingCommand) -> int | None:
         from shosa.stage.directed import roles  # the graph's imports are slow

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from shosa.directing import actions, routes, search
+from shosa.directing import actions, routes, search, tracks
 from shosa.directing.player import Player
 from shosa.directing.routes import Room, Route
 from shosa.directing.search import Offer, Search
 from shosa.directing.tracks import RATE
 from shosa.errors import BadValueError, unknown
 from shosa.motion.jit import Array
+from shosa.stage import commands
 from shosa.stage.cast import Member
 from shosa.stage.directed.entry import people_near
 
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 ROUND = 10  # ticks that one search takes, and for which its choices then stand
 CHOICES = "choices"  # the `name` of their events
+SAME_END = 0.25  # m
+HANDING_OVER = 1.2  # m/s of the hips, below which a walker takes a body without a lurch
 STRETCH = 15  # frames of a performance that are laid at once
 LEAD = 6  # ticks that the first of them waits, so that the next are in time
 SIGHT = np.linspace(0.3, 1.5, 7)  # m ahead that must be free, after turning from a wall
@@ -54,6 +57,9 @@ class Role:
         self.doing, self.action = name, self._director.act()
         self._director.tell("started", self.member, name, self.action)
         return self.action
+
+    def _fits(self, start: Route, route: Route) -> bool:
+        return self.room.fits(self.player.graph.reel, start.then(route), self._people)
 
     def end(self, kind: str) -> None:
         if self.doing:
@@ -97,8 +103,9 @@ class Chooser(Role):
         if choice not in names:
             raise BadValueError(unknown("choice", choice, names))
         offer = self.offers[names.index(str(choice))]
-        self.player.take(self.branch, offer.route)
-        self._done = self.branch + offer.done + 2
+        tick, offer = self._sooner(offer) or (self.branch, offer)
+        self.player.take(tick, offer.route)
+        self._done = tick + offer.done + 2
         self._begin_again(self._tick + 2 * ROUND)
         return self.begin(offer.name)
 
@@ -109,6 +116,16 @@ class Chooser(Role):
         self._search.work(self.room, self._people)
         if self._tick + ROUND >= self._search.tick:
             self._publish()
+
+    def _sooner(self, offer: Offer) -> tuple[int, Offer] | None:
+        """The same thing from this very tick, if that ends where its trail did."""
+        graph, start = self.player.graph, self.player.until(self._tick).part(-1)
+        if np.isfinite(graph.seconds[offer.cluster, start.frames[0]]):
+            sooner = search.attempt(graph, start, offer.cluster, offer.bend)
+            miss = math.dist(*(self.trail(each.route.part(-1))[0] for each in (offer, sooner)))
+            if miss < SAME_END and self._fits(start, sooner.route):
+                return self._tick, sooner
+        return None
 
     def _publish(self) -> None:
         before, self.offers, self.branch = self.offers, self._search.offers, self._search.tick
@@ -123,8 +140,7 @@ class Chooser(Role):
         self._search_on(tick, frozenset())
 
     def _search_on(self, tick: int, refused: frozenset[int]) -> None:
-        graph, start = self.player.graph, self.player.until(tick)
-        self._search = Search(graph, start, tick, self.offers, self._shown, refused)
+        self._search = Search(self.player, tick, self.offers, self._shown, refused)
 
 
 class Mimic(Role):
@@ -175,7 +191,7 @@ class Mimic(Role):
             ticks, bend, route = offer.done, 0.0, offer.route
             if not self._sees_far(route.part(-1)):
                 return
-        if self.room.fits(graph.reel, start.then(route), self._people):
+        if self._fits(start, route):
             self.player.take(self._laid, route)
             self._path, self._laid = self._path[ticks:], self._laid + ticks
             self._tried, self._bend = 0, math.copysign(bool(bend), bend)
@@ -185,3 +201,32 @@ class Mimic(Role):
         ahead = reel.points[frame, 0] + SIGHT * np.exp(1j * reel.heading[frame])
         gaps = self.room.gaps(self.room.scale * end.placed(ahead[None]), self._people)
         return bool(gaps.min() > routes.MARGINS[0])
+
+
+class Leaver(Role):
+    """Slows down or gets up by the graph, before the body goes back to its walker."""
+
+    def __init__(self, director: "Director", member: Member, player: Player, room: Room) -> None:
+        super().__init__(director, member, player, room)
+        self.errand: commands.GoTo | commands.Follow | None = None
+        graph, start = player.graph, player.until(self._tick).part(-1)
+        standing = search.attempt(graph, start, graph.standing, 0.0).route
+        if self._fits(start, standing):
+            player.take(self._tick, standing)
+        coming = player.until(self._tick + len(standing.frames)).frames
+        speeds = np.linalg.norm(graph.reel.motions[coming, tracks.HIPS], axis=1)
+        upright = graph.reel.joints[coming, tracks.HIPS, 1] > actions.CROUCHING
+        ready = upright & (speeds < HANDING_OVER) & (graph.reel.contacts[coming] > 0)
+        self._last = self._wakes + int(ready.argmax())
+
+    def wake(self) -> None:
+        super().wake()
+        if self.is_ready:
+            errand, self.doing = self.doing and self.errand, ""
+            self._director.directing.cut(self.member)
+            if errand:
+                self._director.take_up(self.member, errand, self.action)
+
+    @property
+    def is_ready(self) -> bool:
+        return self._wakes >= self._last

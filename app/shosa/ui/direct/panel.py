@@ -52,8 +52,8 @@ class Direct:
 
     @property
     def fills_the_stage(self) -> bool:
-        """The usual panels make way for the ghosts, and for the keys that pick them."""
-        return self._chooser is not None and not self._session.player
+        """The usual panels make way for the ghosts, and for a performance."""
+        return bool(self._chooser or self.performance.feed) and not self._session.player
 
     def focus(self, hips: Array) -> Array:
         """What a following camera looks at: the middle of the agent and its ghosts."""
@@ -68,7 +68,7 @@ class Direct:
     def offer(self) -> None:
         def begin(motions: tuple[str, ...]) -> None:
             if not self._chooser:
-                self._stand_back()
+                self._stand_back(DISTANCE)
             self._session.direct().offer_choices(motions)
 
         self._with_graph(lambda _: None, begin)
@@ -89,7 +89,7 @@ class Direct:
                 else watching.watch_camera(graph, self.camera)
             )
             self.performance.begin(sights, motions, live=video is None)
-            self._session.options.follow = True
+            self._stand_back(DISTANCE / 2)
 
         self._with_graph(gallery_of, begin)
 
@@ -188,7 +188,8 @@ class Direct:
                 "Click a ghost, or press its number. Point at one to see it move. One that would "
                 "hide another stands aside, on a dashed line. Esc ends this."
             )
-            imgui.text(f"Doing: {role.doing}" if role.doing else "")
+            stuck = "There is no room here. Click the floor to walk elsewhere." * (not offers)
+            imgui.text_wrapped(f"Doing: {role.doing}" if role.doing else stuck)
 
     def _performance(self) -> None:
         performance, width = self.performance, widgets.share_of_row(3)
@@ -230,8 +231,10 @@ class Direct:
 
         session.chores.add("Building the motion graph", build, begin)
 
-    def _stand_back(self) -> None:
+    def _stand_back(self, distance: float) -> None:
         camera, self._session.options.follow = self._view.camera, True
         camera.look(
-            camera.target, pitch=max(camera.pitch, PITCH), distance=max(camera.distance, DISTANCE)
+            camera.target,
+            pitch=max(camera.pitch, PITCH * distance / DISTANCE),
+            distance=max(camera.distance, distance),
         )

@@ -5,12 +5,14 @@ import queue
 import threading
 from collections.abc import Generator
 
+import numpy as np
 from imgui_bundle import imgui
 
 from shosa.directing.graph import Graph
 from shosa.directing.tracks import RATE
 from shosa.directing.vision.gallery import LOOKS_A_SECOND, SIDES, gallery_of
 from shosa.directing.vision.matcher import Sight
+from shosa.motion.jit import Array
 from shosa.stage import commands
 from shosa.stage.directed.roles import Mimic
 from shosa.ui import widgets
@@ -144,6 +146,16 @@ class Performance:
             match, name = gallery.picture(sight.state), graph.names[cluster] * bool(cluster >= 0)
             self.status = f"Now: {name or 'between actions'}. The agent is 3 s behind."
         for picture, pixels in zip(
-            self._pictures, (sight.picture, sight.silhouette, match), strict=True
+            self._pictures,
+            (sight.picture, _cropped(sight.silhouette), _cropped(match)),
+            strict=True,
         ):
             picture.show(pixels)
+
+
+def _cropped(mask: Array | None) -> Array | None:
+    if mask is None:
+        return None
+    rows, columns = np.nonzero(mask)
+    body = mask[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    return np.pad(body, max(body.shape) // 8)

@@ -1,0 +1,85 @@
+import itertools
+import time
+
+import cv2
+import pytest
+
+import filmed
+from shosa.directing.vision import footage, watching
+from shosa.motion.skeleton import HIPS
+from shosa.ui import widgets
+
+SMALL = {"scene": "floor", "size": (800, 500), "quality": "low", "scale": 0.75}
+
+
+def wait_until(user, done):
+    deadline = time.monotonic() + 120
+    while not done():
+        assert time.monotonic() < deadline and not user.session.notice
+        user.window.frame(0.3)
+
+
+def test_ghosts_are_picked_by_click_and_by_key_until_the_floor_is_clicked(start):
+    with start(**SMALL) as user:
+        user.choose("Direct", "By choice")
+        user.settle()
+        panel = user.window.menu.direct
+        assert len(panel.ghosts()) == 4
+        for pick in (
+            lambda: user.click(panel.ghosts()[1].pose.positions[HIPS]),
+            lambda: user.press("2"),
+            lambda: user.click("tag 2"),
+        ):
+            user.session.paused, name = True, user.session.agent.choices[1].name
+            user.wait(1)
+            pick()
+            assert panel.role.doing == name and not user.playing
+            user.session.paused = False
+            user.wait(0.5)
+        user.click("page Graph")
+        assert {"distances", "clusters", "pruning"} <= widgets.places.keys()
+        user.session.paused = False
+        user.click((30, 470))
+        wait_until(user, lambda: not panel.role)
+        assert not panel.ghosts() and user.session.probe.member.goal
+
+
+def test_a_video_is_followed_as_it_plays(start, tmp_path):
+    with start(mimic=filmed.film(tmp_path / "squat.avi", filmed.squat()), **SMALL) as user:
+        performance = user.window.menu.direct.performance
+        wait_until(user, lambda: "squat" in performance.status)
+        wait_until(user, lambda: user.session.agent.positions[HIPS, 1] < 0.5)
+        wait_until(user, lambda: not performance.feed)
+
+
+@pytest.mark.parametrize("present", [True, False])
+def test_a_camera_is_open_only_while_it_is_asked_for(present, start, monkeypatch):
+    log, squat = [], filmed.squat()
+
+    class Camera:
+        def __init__(self, number):
+            log.append(number)
+            self.pictures = filmed.pictures([None] * 12 + squat[::2] + squat[-1:] * 2000)
+
+        def read(self):
+            return present, next(self.pictures) if present else None
+
+        def release(self):
+            log.append("closed")
+
+    monkeypatch.setattr(cv2, "VideoCapture", Camera)
+    monkeypatch.setattr(footage, "monotonic", itertools.count().__next__)
+    monkeypatch.setattr(watching, "COUNTDOWN", 0)
+    with start(**SMALL) as user:
+        user.choose("Direct", "By performance")
+        user.wait()
+        assert not log
+        user.click("Open the camera")
+        if present:
+            wait_until(user, lambda: user.session.agent.positions[HIPS, 1] < 0.5)
+            user.click("Close Direct")
+        else:
+            wait_until(user, lambda: user.session.notice)
+            assert "camera 0 cannot be opened" in user.session.notice.text
+            user.session.notice = None
+        wait_until(user, lambda: log == [0, "closed"])

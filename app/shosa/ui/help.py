@@ -18,6 +18,7 @@ CONTROLS = {
         ("Click the floor", "Walk there"),
         ("Click and drag", "Also set the final facing"),
         ("Hold still, then move", "Lead the agent"),
+        ("Drag with Shift", "Sketch a path to walk"),
         ("X", "Halt"),
         ("Click an agent, or Tab", "Select"),
     ),
@@ -26,6 +27,12 @@ CONTROLS = {
         ("With Shift", "Hold on the stroke"),
         ("With Ctrl", "Queue"),
         ("Esc", "Stop gestures, speech and scripts"),
+    ),
+    "Directing": (
+        ("Direct > By choice", "Show what it can do next"),
+        ("Click a ghost, or 1 to 4;  5", "Do that; show others"),
+        ("Direct > By performance", "Act out a video or a camera"),
+        ("Scene > Maze, Terrain", "Places to steer through"),
     ),
     "Hands": (
         ("Click a bowl, fan or tray", "Fetch it"),

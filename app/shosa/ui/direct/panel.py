@@ -212,7 +212,9 @@ class Direct:
         )
 
     def _choose(self, name: str) -> None:
-        self._session.direct().choose(name)
+        """It may have been withdrawn since it was drawn."""
+        if name in [choice.name for choice in self._session.agent.choices]:
+            self._session.direct().choose(name)
 
     def _with_graph(
         self, prepare: Callable[[Graph], object], then: Callable[[tuple[str, ...]], None]

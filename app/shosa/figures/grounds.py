@@ -13,7 +13,7 @@ from shosa.figures.props import Prop
 from shosa.motion.mesh import Mesh, Surface
 
 PAVING, MASONRY, FOLIAGE = 2.0, 1.1, 1.0  # m in one repeat of each texture
-WALL_TINT, RISER_TINT = 0.86, 0.8  # of the colour of the top
+WALL_TINT, RISER_TINT = 0.84, 0.72  # of the colour of the top
 RIM, RIM_HEIGHT = 0.07, 0.006  # m, of the stones round a hole
 RIM_COLOUR, CAP_COLOUR = (0.55, 0.53, 0.5), (0.17, 0.14, 0.13)
 HEDGE_BAY, HEDGE_SHOULDER = 0.3, 0.07  # m between its bulges, and of its rounded top

@@ -23,7 +23,7 @@ HAND_TRAIL_SECONDS = 1.2
 TAG_HEIGHT = 0.3  # m above a racer's head joint
 KEPT_FOOTPRINTS = 24
 AHEAD = (0.85, 0.27, 0.18, 0.55)  # the colour of the way still to go
-DRAWN = (0.85, 0.27, 0.18, 0.9)
+DRAWN = 0.045, (0.85, 0.27, 0.18, 0.8)  # the width and colour of a sketch
 SHOWN_AHEAD = 500  # points of a route
 _LINKS = [bone for bone in range(1, len(PARENTS)) if bone not in (*EYE, JAW)]
 
@@ -79,10 +79,10 @@ class Traces:
             if len(past.places) > 2:
                 marks.append(Trail(np.array(past.places)[:, 1:], fade=True))
             if goal := probe.member.goal:
-                width = 0.04 if len(stage.director.walks.path(probe.member)) else 0.018
-                marks += [Trail(probe.route[:SHOWN_AHEAD], width, AHEAD), Goal(goal[:2], goal[2])]
+                look = DRAWN if len(stage.director.walks.path(probe.member)) else (0.018, AHEAD)
+                marks += [Trail(probe.route[:SHOWN_AHEAD], *look), Goal(goal[:2], goal[2])]
         if stroke := pen_of(self._session).points:
-            marks += [Trail(stroke, 0.05, DRAWN), Ring(stroke[0], 0.08)]
+            marks += [Trail(stroke, *DRAWN), Ring(stroke[0], 0.08)]
         if self._session.selected:
             marks.append(Ring(self._session.agent.positions[HIPS, ::2]))
         return marks

@@ -21,6 +21,7 @@ _RING, _GOAL, _ARROW, _LINE, _LEFT_FOOT, _RIGHT_FOOT = range(6)  # as in mark.fr
 MARGIN, ARROW_REACH = 0.03, 2.5  # m for a smooth edge; and times a goal's radius
 FLAT = 0.003  # m by which the ground may differ from a tile's plane
 FINEST, COARSEST, MOST_TILES = 0.03, 0.5, 2000  # m, half a tile's side
+_SHAPE, _COLOUR, _SOURCE = slice(0, 6), slice(8, 12), 19  # of a tile's columns
 # Where a tile is compared with the ground. Evenly spaced, they could take steps for a slope.
 _PROBES = np.array(list(itertools.product((-1.0, -0.3, 0.0, 0.3, 1.0), repeat=2)))
 
@@ -116,7 +117,8 @@ def _draped(tiles: np.ndarray, ground: Ground) -> np.ndarray:
 
 class Marks:
     def __init__(self, parent: p3d.NodePath) -> None:
-        self._world = parent
+        self._world, self._ground = parent, Ground()
+        self._draped: dict[bytes, np.ndarray] = {}
         self._squares = gpu.Instances(parent, gpu.shader("mark.vert", "mark.frag"), ORDER)
         self._squares.node.set_transparency(p3d.TransparencyAttrib.M_alpha)
         self._squares.node.set_depth_write(False)
@@ -128,4 +130,20 @@ class Marks:
         tiles[rows[:, 3] == _LINE, 15] -= MARGIN
         tiles[rows[:, 3] == _ARROW, 15] *= ARROW_REACH
         ground = ground_of(self._world)
-        self._squares.draw(_draped(tiles, ground) if ground.slabs and len(rows) else tiles)
+        self._squares.draw(self._on(ground, tiles) if ground.slabs and len(rows) else tiles)
+
+    def _on(self, ground: Ground, tiles: np.ndarray) -> np.ndarray:
+        """Most of a trail lies where it did a frame ago, and is not draped again."""
+        known = self._draped if ground is self._ground else {}
+        keys = [shape.tobytes() for shape in tiles[:, _SHAPE]]
+        new = {key: index for index, key in enumerate(keys) if key not in known}
+        if new:
+            tiles[:, _SOURCE] = np.arange(len(tiles))
+            laid = _draped(tiles[list(new.values())], ground)
+            laid = laid[np.argsort(laid[:, _SOURCE], kind="stable")]
+            parts = np.split(laid, np.flatnonzero(np.diff(laid[:, _SOURCE])) + 1)
+            known |= {keys[int(part[0, _SOURCE])]: part for part in parts}
+        self._ground, self._draped = ground, {key: known[key] for key in keys}
+        laid = np.concatenate([known[key] for key in keys])
+        laid[:, _COLOUR] = np.repeat(tiles[:, _COLOUR], [len(known[key]) for key in keys], axis=0)
+        return laid

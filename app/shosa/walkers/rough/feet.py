@@ -12,6 +12,7 @@ SOONEST = 0.035  # s; a landing that is nearer is taken to be this far off
 LOOKS = 10  # along the rest of a flight
 CLEARANCE, MARGIN = 0.025, 0.02  # m over an edge, and before the toes and behind the heel
 RAISED_HEEL = 0.035  # m, of a foot that points down
+FASTEST_SLIP = 1.0  # m/s, of a foot that came down short of its hold
 MOST_PUSH, TOPPING = 70.0, 22.0  # m/s², at most; and as a rising foot levels off
 PLANTING, TILTING, POINTING = 70.0, 28.0, 26.0  # 1/s
 LOW_STEP, HIGH_STEP = 0.03, 0.1  # m: from a stride on the level to one on steps
@@ -81,7 +82,8 @@ def stand(foot: Record) -> None:
     spring(foot.lift, foot.level, PLANTING)
     foot.lift[1] = max(foot.lift[1], min(foot.level - foot.lift[0], 0.0) * 0.5 * PLANTING)
     spring(foot.tilt, foot.grade, PLANTING)
-    foot.nudge[1] = (foot.wanted - foot.nudge[0]) * PLANTING
+    rate = (foot.wanted - foot.nudge[0]) * PLANTING
+    foot.nudge[1] = rate * min(FASTEST_SLIP / norm(rate), 1.0)
     foot.nudge[0] += TICK * foot.nudge[1]
     spring(foot.tiptoe, 0.0, POINTING)
     spring(foot.bearing, 1.0, POINTING)

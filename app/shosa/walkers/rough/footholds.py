@@ -4,7 +4,7 @@ import math
 
 from shosa.motion.ground import HIGHEST_STEP, SEAM
 from shosa.motion.jit import Array, Record, jitable
-from shosa.walkers.steps.state import direction, norm, seen_from, within
+from shosa.walkers.steps.state import TICK, direction, norm, seen_from, within
 
 NEAR = 2.0  # m from a body, times its size, within which the ground can matter
 HALF_SOLE = 0.04  # m across, for the reference body
@@ -14,7 +14,7 @@ RINGS, SPOKES = 12, 12  # of the places that are tried round a landing
 LANDING_SPACING, STANDING_SPACING = 0.03, 0.001  # m
 # Costs are in m² of being moved.
 UNFIT, TOO_HIGH, TIGHT = 10.0, 0.2, 0.03
-RISER_ROOM, CRAMPED = 0.06, 0.012  # m ahead of the toes or behind the heel, three times over
+RISER_ROOM, CRAMPED = 0.06, 0.02  # m ahead of the toes or behind the heel, three times over
 SIDEWAYS, CROSSING = 2.0, 12.0  # times the cost of a move ahead
 APART = 0.11  # m across between the balls
 MADE_UP = 0.2  # s before landing at which a change of mind costs as much as the move itself
@@ -128,9 +128,10 @@ def choose_hold(patches: Array, body: Record, foot: Record, other: Record, side:
 def keep_hold(patches: Array, body: Record, foot: Record) -> None:
     """Let a planted foot slide and swivel as it would, but never off its surface."""
     best, least = foot.hold, math.inf
+    ball = foot.ball + foot.swing * TICK  # what is added to it is drawn a tick later
     for index in range(-2, RINGS * SPOKES):
         if index < 0:
-            place = (foot.ball + foot.wanted, foot.hold)[index + 2]
+            place = (ball + foot.wanted, foot.hold)[index + 2]
         else:
             place = foot.hold + _around(index, STANDING_SPACING, 2.0)
         cost = _misfit(patches, body, place, foot.along, STANDING_MARGIN)
@@ -140,8 +141,9 @@ def keep_hold(patches: Array, body: Record, foot: Record) -> None:
             best, least = place, cost
         if least == 0.0:
             break
-    if best != foot.ball + foot.wanted:
-        foot.nudge[0] += best - foot.ball - foot.wanted
-        foot.wanted = best - foot.ball
+    if best != ball + foot.wanted:  # a slide is undone at once, and anything more by `feet.stand`
+        change = best - ball - foot.wanted
+        foot.nudge[0] += change * min(norm(foot.swing) * TICK / norm(change), 1.0)
+        foot.wanted = best - ball
     foot.hold = best
     foot.level, foot.grade, _ = surface(patches, best)

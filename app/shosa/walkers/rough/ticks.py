@@ -180,7 +180,7 @@ def _tick(
     for index in range(2):
         foot, other, turn = feet[index], feet[1 - index], quat.load(level.feet, index)
         ball = _on_floor(vec.add(vec.load(level.ankles, index), quat.rotate(turn, _to_ball(body))))
-        foot.ball, foot.swing = ball, (ball - foot.ball) * (1.0 / TICK)
+        foot.ball, foot.swing = ball, 0j if climb.fresh else (ball - foot.ball) * (1.0 / TICK)
         left = _on_floor(quat.rotate(turn, (1.0, 0.0, 0.0)))
         foot.along = left * (-1j / norm(left))
         if climb.fresh or not foot.down:

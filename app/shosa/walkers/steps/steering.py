@@ -18,7 +18,7 @@ CRAB = math.radians(18.0)  # the direction of travel may lead the heading by thi
 FACED, AVERTED = math.radians(15.0), math.radians(120.0)  # bearings for full speed, and for none
 BESIDE, AWAY = 0.14, 0.48  # m: a goal is stepped to sideways, or it is turned to
 SIDESTEP_SPEED = 0.45  # m/s
-LOOK_AHEAD = 0.5  # m along the route
+LOOK_AHEAD, PATH_LOOK_AHEAD = 0.5, 0.4  # m along a route, and along a drawn path
 PASSED = 0.06  # m short of level with a waypoint
 
 
@@ -45,7 +45,8 @@ def pursue(body: Record, steering: Record, route: Array) -> complex:
     if index < last and distance < 2.0 * LOOK_AHEAD:
         if seen_from(route[index].through, offset).real < PASSED:
             steering.waypoint = index + 1
-        spare, course = LOOK_AHEAD - distance, route[index].through
+        reach = PATH_LOOK_AHEAD if body.sketched else LOOK_AHEAD
+        spare, course = reach - distance, route[index].through
         while index < last and spare > 0.0:
             onward = route[index + 1].place - route[index].place
             length = norm(onward)

@@ -1,3 +1,5 @@
+import types
+
 import numpy as np
 import pytest
 
@@ -51,14 +53,29 @@ def test_a_cache_that_cannot_be_written_only_costs_time(folder):
     assert kernel(doubled)(21) == 42
 
 
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
-def test_a_kernel_that_was_cut_short_is_compiled_and_kept_again(folder, pattern):
-    kernel(doubled)(1)
-    (path,) = folder.rglob(pattern)
-    path.write_bytes(path.read_bytes()[:40])
-    mended, reused = kernel(doubled), kernel(doubled)
-    assert (mended(21), reused(21)) == (42, 42)
-    assert (len(mended.stats.cache_hits), len(reused.stats.cache_hits)) == (0, 1)
+def was_cached(function=doubled, argument=21):
+    compiled = kernel(function)
+    assert compiled(argument) == 2 * argument
+    return bool(compiled.stats.cache_hits)
+
+
+def test_a_kernel_that_is_cut_short_or_has_a_wrong_bit_is_compiled_and_kept_again(folder):
+    was_cached()
+    (path,) = folder.rglob("*.gz")
+    whole = path.read_bytes()
+    at = len(whole) // 3
+    for damaged in (b"", whole[:40], whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :]):
+        path.write_bytes(damaged)
+        assert [was_cached(), was_cached()] == [False, True]
+
+
+def test_each_signature_of_a_kernel_is_kept_apart(folder):
+    assert [was_cached(argument=x) for x in (1, 0.25, 2, 0.75)] == [False, False, True, True]
+
+
+def test_a_kernel_is_reused_by_a_copy_installed_elsewhere(folder):
+    moved = doubled.__code__.replace(co_filename="/elsewhere/test_cache.py")
+    assert [was_cached(), was_cached(types.FunctionType(moved, globals()))] == [False, True]
 
 
 def test_a_digest_covers_what_a_module_imports_and_nothing_else(monkeypatch):

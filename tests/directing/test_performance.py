@@ -86,5 +86,5 @@ def test_a_path_of_another_graph_is_refused():
 def test_a_missing_extra_gives_its_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "cv2", None)
     monkeypatch.delitem(sys.modules, "shosa.directing.vision.opencv")
-    with pytest.raises(shosa.ShosaError, match=r"pip install 'shosa\[camera\]'"):
+    with pytest.raises(shosa.ShosaError, match='-m pip install "opencv-python-headless'):
         importlib.import_module("shosa.directing.vision.opencv")

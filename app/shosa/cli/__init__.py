@@ -2,12 +2,15 @@
 
 import sys
 
-from shosa.cli.app import app
+from shosa import signals
 from shosa.errors import ShosaError
 
 
 def main() -> None:
-    try:
-        app(prog_name="shosa")
-    except ShosaError as error:
-        sys.exit(f"shosa: {error}")
+    with signals.listening():
+        from shosa.cli.app import app
+
+        try:
+            app(prog_name="shosa")
+        except ShosaError as error:
+            sys.exit(f"shosa: {error}")

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from shosa.cli import output
-from shosa.cli.output import INTERRUPTED
 from shosa.errors import BadValueError, ShosaError, unknown
+from shosa.signals import INTERRUPTED
 
 VOICES = "voices"
 
@@ -56,7 +56,7 @@ def fetch(
         typer.echo(f"Fetched {name} to {folder}")
         if name == VOICES:
             if not voices.has_extra():
-                typer.echo(f"But {voices.VOICE_EXTRA}", err=True)
+                typer.echo(f"But {voices.missing_extra()}", err=True)
             return
         with output.working("Building its verbs"):
             from shosa.verbs.captured.recipes import build_verbs

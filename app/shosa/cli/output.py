@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING
 import typer
 
 from shosa.errors import FileError
-from shosa.signals import stopping_on_terminate
+from shosa.signals import INTERRUPTED
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-INTERRUPTED = 130  # the exit status that shells give to Ctrl-C
 PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 
@@ -45,7 +44,7 @@ def progress() -> Iterator[Callable[[str, float], None]]:
         bar.update(row, description=escape(task), completed=share)
 
     try:
-        with bar, stopping_on_terminate():
+        with bar:
             yield tell
     except KeyboardInterrupt:
         typer.echo("shosa: cancelled; nothing was written", err=True)

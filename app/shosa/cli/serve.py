@@ -3,12 +3,12 @@
 import contextlib
 import os
 import secrets
-import signal
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from shosa import signals
 from shosa.cli import output
 from shosa.errors import BadValueError
 
@@ -80,8 +80,7 @@ def serve(
                 stage.director.posed_cast()
             if journal and record:
                 journal.start(record, overwrite=force)
-            signals: list[int] = []
-            for number in (signal.SIGINT, signal.SIGTERM):  # leave between frames
-                signal.signal(number, lambda number, _: signals.append(number))
+            requests: list[bool] = []
+            signals.on_request(lambda: requests.append(True))
             typer.echo(server.url)
-            keep_time(stage, Link(server), lambda: not signals)
+            keep_time(stage, Link(server), lambda: not requests)

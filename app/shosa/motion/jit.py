@@ -9,16 +9,22 @@ Neither checks bounds either, so input is validated before it gets here.
 """
 
 import contextlib
+import gzip
+import hashlib
+import pickle
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.typing.templates import infer_global
 
-from shosa.cache import code_digest
+from shosa.cache import code_digest, replacing
 from shosa.paths import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,41 +36,44 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _JITABLES: list[object] = []  # numba holds them only weakly
 
 
-class _ForgivingCache(FunctionCache):
-    """A file that was cut short, or a full disk, costs a compilation and no more."""
+class _KernelCache(NullCache):
+    """One file for each compilation, which holds wherever Shosa is installed.
+
+    numba's own cache misses a change in another file, runs damaged code, cannot be read where it
+    cannot be written, and keeps an index that two processes can muddle.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        module, self._function = function.__module__, function
+        self._folder = cache_folder() / "kernels" / f"{module}-{code_digest(module)}"
+
+    def _path(self, signature: Any, codegen: Any) -> Path:
+        tools = sys.implementation.cache_tag, numba.__version__, np.__version__
+        code = self._function.__code__.co_code, numba.config.BOUNDSCHECK
+        key = hashlib.sha256(repr((signature, codegen.magic_tuple(), tools, code)).encode())
+        return self._folder / f"{self._function.__name__}-{key.hexdigest()[:16]}.gz"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
         try:
-            return super().load_overload(signature, context)
-        except Exception:  # whatever unpickling makes of the damage
-            with contextlib.suppress(OSError):
-                self.flush()
+            stored = gzip.decompress(self._path(signature, context.codegen()).read_bytes())
+            return CompileResult._rebuild(context, *pickle.loads(stored))
+        except Exception:  # absent, or its checksum is wrong
             return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        with contextlib.suppress(Exception):
-            super().save_overload(signature, compiled)
+        if compiled.library.has_dynamic_globals:  # addresses in this process
+            return
+        with contextlib.suppress(OSError):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with replacing(self._path(signature, compiled.codegen)) as file:
+                file.write(gzip.compress(serialize.dumps(compiled._reduce()), 1))
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first call, releasing the GIL while it runs.
-
-    numba's cache misses a change in another file, so the folder is named after all the sources.
-    """
-    module = function.__module__
-    folder = cache_folder() / "kernels" / f"{module}-{code_digest(module)}"
+    """Compile on first call, releasing the GIL while it runs."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        cache = _ForgivingCache(function)
-        # Where it cannot write, numba falls back on a folder that would go stale.
-        if Path(cache.cache_path).is_relative_to(folder):
-            compiled._cache = cache
-    except (OSError, RuntimeError):  # nowhere to write
-        pass
-    finally:
-        numba.config.CACHE_DIR = usual
+    compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
 
 

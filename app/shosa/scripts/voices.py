@@ -3,15 +3,11 @@
 import importlib.util
 from pathlib import Path
 
+from shosa import extras
 from shosa.errors import FileError, ShosaError
 from shosa.formats.sets import MotionSet, Report, download
 from shosa.formats.toml_file import read_toml
 from shosa.paths import ASSETS, cache_folder
-
-VOICE_EXTRA = (
-    "speaking aloud needs the voice extra. "
-    'In Shosa\'s folder, with its environment active, run: pip install -e ".[voice]"'
-)
 
 
 class Catalogue(MotionSet, frozen=True, kw_only=True):
@@ -35,6 +31,10 @@ def has_extra() -> bool:
     return all(importlib.util.find_spec(name) for name in ("piper", "onnx"))
 
 
+def missing_extra() -> str:
+    return extras.missing("voice", "speaking aloud")
+
+
 def models_in(folder: Path) -> dict[str, Path]:
     """By name, those that have their settings beside them."""
     models = sorted(folder.glob("*.onnx"))
@@ -49,7 +49,7 @@ def at_hand() -> bool:
 def find(folder: Path | None) -> dict[str, Path]:
     """The models in a folder, or the fetched ones. Says what is missing."""
     if not has_extra():
-        raise ShosaError(VOICE_EXTRA)
+        raise ShosaError(missing_extra())
     if models := models_in(folder or usual_folder()):
         return models
     if folder is None:

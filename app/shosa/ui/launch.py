@@ -1,7 +1,6 @@
 """Opens the window as the command line and the remembered settings ask, and tidies up after it."""
 
 import contextlib
-import signal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from panda3d import core as p3d
 
+from shosa import signals
 from shosa.errors import BadValueError
 from shosa.measures import score_log
 from shosa.scripts import voices
@@ -66,8 +66,7 @@ def run(launch: Launch) -> None:
     with open_window(launch) as window:
         if window:
             # Leaving between frames finishes the recording, and keeps the settings.
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, lambda *_: setattr(window.session, "quit", True))
+            signals.on_request(lambda: setattr(window.session, "quit", True))
             for _ in window.frames():
                 pass
 
@@ -96,10 +95,10 @@ def open_window(launch: Launch) -> Iterator[Window | None]:
             window = Window(view, backend, _session(launch, options), desktop_scale)
             if remembered.notice:
                 window.session.notice = Notice("Settings", remembered.notice)
-            if launch.record:
-                window.recorder.start(launch.record, overwrite=launch.overwrite)
-            _direct(launch, window)
             try:
+                if launch.record:
+                    window.recorder.start(launch.record, overwrite=launch.overwrite)
+                _direct(launch, window)
                 yield window
             finally:
                 window.close()

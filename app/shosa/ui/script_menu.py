@@ -40,7 +40,7 @@ class ScriptMenu:
                 session.dub(session.live)
         elif menu_item("Download the voices (127 MB)", enabled=not self._chores.doing):
             if not voices.has_extra():
-                raise ShosaError(voices.VOICE_EXTRA)
+                raise ShosaError(voices.missing_extra())
             self._chores.add("Downloading the voices", voices.fetch, session.use_voices)
 
     def _open_editor(self) -> "Editor":

@@ -1,15 +1,15 @@
 """Fills the cache on a first start, in other processes, so that the window can show progress."""
 
 import contextlib
-import multiprocessing
 import os
-import signal
+import tempfile
 from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import NamedTuple
 
 from shosa.cache import code_digest
 from shosa.paths import cache_folder
+from shosa.workers import CONTEXT, cores
 
 
 def _gestures() -> None:
@@ -69,17 +69,19 @@ def _marker() -> Path:
     return cache_folder() / "warm" / code_digest(__name__)
 
 
-def is_needed() -> bool:
-    """False with a warm cache, and with one that cannot be written, where it would be no use."""
+def is_warm() -> bool:
+    return os.path.exists(_marker())  # noqa: PTH110, for a Path raises if it may not look
+
+
+def can_be_kept() -> bool:
+    """Whether the cache can be written, without which other processes are no use."""
     try:
-        _marker().parent.mkdir(parents=True, exist_ok=True)
-        return not _marker().exists() and os.access(_marker().parent, os.W_OK)
+        for name in ("bakes", "kernels", "warm"):
+            (folder := cache_folder() / name).mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
     except OSError:
         return False
-
-
-def _leave_ctrl_c_to_the_window() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    return True
 
 
 def run(patience: float) -> Generator[list[bool], None, None]:
@@ -87,8 +89,7 @@ def run(patience: float) -> Generator[list[bool], None, None]:
 
     A task that fails is not reported: the window's own process will meet the same error.
     """
-    workers = min(os.cpu_count() or 1, len(TASKS))
-    with multiprocessing.get_context("spawn").Pool(workers, _leave_ctrl_c_to_the_window) as pool:
+    with CONTEXT.Pool(min(cores(), len(TASKS))) as pool:
         jobs = [pool.apply_async(task.work) for task in TASKS]
         while waiting := [job for job in jobs if not job.ready()]:
             yield [job.ready() for job in jobs]

@@ -199,7 +199,7 @@ def test_force_replaces_neither_a_folder_nor_the_recording(make, tmp_path):
 
 def test_a_missing_video_extra_gives_its_install_command(make, monkeypatch):
     monkeypatch.setitem(sys.modules, "av", None)
-    with pytest.raises(ShosaError, match=r"pip install .*\[video\]"):
+    with pytest.raises(ShosaError, match='-m pip install "av>='):
         make("a.mp4")
 
 

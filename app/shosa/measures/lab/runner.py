@@ -4,10 +4,6 @@ Each τ of each subject is one job, whatever the number of cores, so the figures
 """
 
 import contextlib
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -25,9 +21,9 @@ from shosa.measures.logs import log_scores
 from shosa.measures.scores import Score
 from shosa.measures.trials import Trials
 from shosa.walkers.choice import prepare
+from shosa.workers import CONTEXT, cores
 
 PATIENCE = 0.1  # s between reports
-NICENESS = 5  # so that a window comes first
 
 Facts = Mapping[str, float | str]
 Report = Callable[[str, float], None]  # what is being done, and the share; it may raise to cancel
@@ -47,10 +43,6 @@ class Outcome:
     request: Request
     plans: list[Goals]
     results: list[Result]
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def run(request: Request, report: Report, jobs: int | None = None) -> Outcome:
@@ -148,7 +140,7 @@ def _name_apart(results: list[Result]) -> None:
 
 @contextlib.contextmanager
 def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    pool = ProcessPoolExecutor(workers, CONTEXT)
     try:
         yield pool
     except BaseException as error:
@@ -159,16 +151,3 @@ def _pool(workers: int) -> Iterator[ProcessPoolExecutor]:
         raise
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -1,21 +1,18 @@
 """An export in a process of its own, so that a window stays live and keeps its OpenGL context."""
 
 import contextlib
-import multiprocessing
-import os
-import signal
 import time
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
+from shosa import signals
 from shosa.errors import ShosaError
-from shosa.signals import stopping_on_terminate
 from shosa.view.export.outputs import export
 from shosa.view.export.request import Request
+from shosa.workers import CONTEXT, Worker
 
 REPORT_EVERY = 0.05  # s
 PATIENCE = 2.0  # s for a cancelled worker to clear up and end, before each firmer request
-NICENESS = 5  # so that the window comes first
 
 
 class Progress(NamedTuple):
@@ -38,9 +35,8 @@ class Job:
         self.request, self.progress = request, Progress("Starting", 0.0)
         self._outcome: Outcome | None = None
         self._cancelled_at: float | None = None
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=_work, args=(request, theirs), daemon=True)
+        self._pipe, theirs = CONTEXT.Pipe()
+        self._process = Worker(target=_work, args=(request, theirs), daemon=True)
         self._process.start()
         theirs.close()
 
@@ -87,9 +83,6 @@ class Job:
 
 
 def _work(request: Request, pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the window's to handle
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
     latest, sent_at = "", 0.0
 
     def report(task: str, share: float) -> None:
@@ -101,7 +94,7 @@ def _work(request: Request, pipe: Connection) -> None:
             pipe.send(Progress(task, share))
 
     try:
-        with stopping_on_terminate():
+        with signals.listening():
             outcome = Outcome(written=True, notices=tuple(export(request, report)))
     except ShosaError as error:
         outcome = Outcome(problem=str(error))

@@ -6,15 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from shosa import extras
 from shosa.errors import BadValueError, FileError, ShosaError
 from shosa.view.quality import choose_quality
 
 SIDES = (64, 4096)  # pixels, the least and the most
 LEAST_FPS = 1
-VIDEO_EXTRA = (
-    "writing .mp4 needs the video extra. "
-    'In Shosa\'s folder, with its environment active, run: pip install -e ".[video]"'
-)
 
 
 class Format(NamedTuple):
@@ -91,7 +88,7 @@ class Request:
             choose_quality(self.quality, renderer="")
         self.check_out()
         if self.suffix == ".mp4" and importlib.util.find_spec("av") is None:
-            raise ShosaError(VIDEO_EXTRA)
+            raise ShosaError(extras.missing("video", "writing .mp4"))
 
     def check_out(self) -> None:
         out = self.out

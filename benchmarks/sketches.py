@@ -4,11 +4,13 @@ python benchmarks/sketches.py [--strokes 40] [--seed 0] [--motions PATH ...]
 
 A distance is from the drawn pelvis to the nearest point of the stroke as it was meant, without its
 shaking, from the moment of the command until the arrival. The agent starts on the stroke's first
-point, facing any way.
+point, facing any way. Strokes that are redrawn, or that cross a wall, are reported apart.
 """
 
 import argparse
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 import shapely
@@ -19,6 +21,7 @@ from shosa.walkers.kinds import WALKERS
 RATE = 30
 SPACING = 0.03  # m between a stroke's points
 SHAKING = 0.03  # m, the standard deviation of each
+WALL, DETOUR = (1.5, 0.35), 1.2  # m: its length and thickness, and how far from it a way round is
 
 
 def wander(rng, metres, bend):
@@ -87,6 +90,42 @@ def follow(walker, shape, rng, motions=None):
     )
 
 
+def redrawn(walker, rng, motions=None):
+    """The mean distance to a stroke that replaces another in mid-walk, setting off any way."""
+    stage = shosa.Stage()
+    agent = stage.add_agent("hana", walker=walker, motions=motions)
+    agent.follow(stroke("gentle", rng)[1])
+    stage.step(rng.uniform(2, 3.5))
+    angle = rng.uniform(-np.pi, np.pi)
+    turn = np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))])
+    meant, drawn = (each @ turn + agent.positions[0, ::2] for each in stroke("gentle", rng))
+    agent.follow(drawn)
+    return shapely.distance(shapely.points(walk(stage, agent)), shapely.LineString(meant)).mean()
+
+
+def walled(walker, rng, motions=None):
+    """With a hedge across its middle: the mean distance, over all and off the way round; and how
+    near the pelvis came to the hedge."""
+    meant, drawn = stroke("gentle", rng)
+    middle = meant[len(meant) // 2]
+    ahead = (meant[len(meant) // 2 + 1] - middle) / SPACING
+    half = np.array([ahead[1], -ahead[0]]) * WALL[0] / 2
+    wall = shapely.LineString([middle - half, middle + half]).buffer(WALL[1] / 2, cap_style="flat")
+    with tempfile.TemporaryDirectory() as folder:
+        scene = Path(folder, "wall.toml")
+        scene.write_text(
+            f'format = 1\n[[prop]]\nkind = "hedge"\nat = {middle.tolist()}\n'
+            f"facing = {np.degrees(np.arctan2(*ahead))}\nsize = [{WALL[0]}, 1, {WALL[1]}]\n"
+        )
+        stage = shosa.Stage(scene)
+    facing = rng.uniform(-np.pi, np.pi)
+    agent = stage.add_agent("hana", at=meant[0], facing=facing, walker=walker, motions=motions)
+    agent.follow(drawn)
+    track = shapely.points(walk(stage, agent))
+    gaps, room = shapely.distance(track, shapely.LineString(meant)), shapely.distance(track, wall)
+    return gaps.mean(), gaps[room > DETOUR].mean(), room.min()
+
+
 def routing_cost(rng):
     """The longest step while following a short scribble across the maze, and a long one."""
     for corners in (4, 200):
@@ -124,6 +163,13 @@ def main():
                 f"{means.mean():.3f} {means.max():.3f}; {missed.max():.2f}; {speeds.mean():.2f}"
             )
             print(f"{name:13}{figures}  ", *shapes, flush=True)
+            again = [redrawn(name, rng, options.motions) for _ in range(options.strokes)]
+            walls = np.array([walled(name, rng, options.motions) for _ in range(options.strokes)])
+            print(
+                f"{'':13}redrawn {np.mean(again):.3f} {max(again):.3f}; across a wall "
+                f"{walls[:, 0].mean():.3f}, off the way round {walls[:, 1].mean():.3f}, "
+                f"nearest to it {walls[:, 2].min():.2f}"
+            )
     routing_cost(np.random.default_rng(options.seed))
 
 

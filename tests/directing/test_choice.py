@@ -109,6 +109,10 @@ def test_no_tick_tries_more_routes_than_its_budget(monkeypatch):
         hana.choose(0)
         tried.pop()  # the choice's own
         run(stage, 1)
+    hana.offer_choices(wait=False)
+    assert not hana.choices
+    run(stage, 0.4)
+    assert hana.choices
     assert np.unique(tried, return_counts=True)[1].max() == search.TRIALS
 
 

@@ -23,6 +23,7 @@ def test_ghosts_are_picked_by_click_and_by_key_until_the_floor_is_clicked(start)
     with start(**SMALL) as user:
         user.choose("Direct", "By choice")
         user.settle()
+        user.wait(0.5)
         panel = user.window.menu.direct
         assert len(panel.ghosts()) == 4
         for pick in (
@@ -42,6 +43,10 @@ def test_ghosts_are_picked_by_click_and_by_key_until_the_floor_is_clicked(start)
         user.click((30, 470))
         wait_until(user, lambda: not panel.role)
         assert not panel.ghosts() and user.session.probe.member.goal
+        assert user.session.options.follow
+        user.click("page Choice")
+        user.click("Close Direct")
+        assert not user.session.options.follow  # or it would be remembered
 
 
 def test_a_video_is_followed_as_it_plays(start, tmp_path):

@@ -109,12 +109,13 @@ class Agent:
         """Stop walking, as soon as a person could."""
         self._submit(commands.Halt(self._present().name))
 
-    def offer_choices(self, motions: Motions = None) -> None:
+    def offer_choices(self, motions: Motions = None, *, wait: bool = True) -> None:
         """Hand the body to a motion graph of these clips, or of the built-in takes.
 
         It then has `choices` until it is told to do anything else. Ask again for other ones.
+        Without `wait`, they are looked for during the next third of a second of steps.
         """
-        self._submit(commands.OfferChoices(self._present().name, motion_paths(motions)))
+        self._submit(commands.OfferChoices(self._present().name, motion_paths(motions), wait))
 
     @property
     def choices(self) -> tuple[Choice, ...]:

@@ -75,7 +75,7 @@ def apply(scale: float) -> None:
         for name in names.split():
             style.set_color_(getattr(imgui.Col_, name), colour)
     style.font_size_base, style.font_scale_dpi = FONT_PIXELS, scale
-    style.window_padding = ImVec2(10 * scale, 9 * scale)
+    style.window_padding = ImVec2(round(10 * scale), round(9 * scale))  # or panels scroll
     style.frame_padding = ImVec2(7 * scale, 4 * scale)
     style.item_spacing = ImVec2(6 * scale, 6 * scale)
     style.item_inner_spacing = style.cell_padding = ImVec2(5 * scale, 3 * scale)

@@ -79,7 +79,7 @@ class Traces:
             if len(past.places) > 2:
                 marks.append(Trail(np.array(past.places)[:, 1:], fade=True))
             if goal := probe.member.goal:
-                look = DRAWN if len(stage.director.walks.path(probe.member)) else (0.018, AHEAD)
+                look = DRAWN if len(stage.director.walks.path(probe.member)) else (0.03, AHEAD)
                 marks += [Trail(probe.route[:SHOWN_AHEAD], *look), Goal(goal[:2], goal[2])]
         if stroke := pen_of(self._session).points:
             marks += [Trail(stroke, *DRAWN), Ring(stroke[0], 0.08)]

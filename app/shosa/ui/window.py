@@ -248,9 +248,10 @@ class Window:
             and self._out_of_sight(left, right)
         ):
             widgets.caption(f"Press F to follow {session.selected}.", middle, bottom)
+        directed = self.menu.direct and self.menu.direct.fills_the_stage  # the keys are others
         if session.notice:
             help.draw_notice(session, session.notice, self.recorder, middle, top)
-        elif self.options.hint and not (session.player or session.host):
+        elif self.options.hint and not (session.player or session.host or directed):
             help.draw_hint(self.options, middle, top)
         self.recorder.exporter.draw()
         if session.help:

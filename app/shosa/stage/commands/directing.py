@@ -13,6 +13,7 @@ class OfferChoices(Tagged):
 
     agent: str
     motions: tuple[str, ...] = ()
+    wait: bool = True  # for the whole search; or else it keeps to each tick's budget
 
 
 class Choose(Tagged):

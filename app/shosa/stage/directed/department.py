@@ -86,7 +86,7 @@ class Directing:
         if isinstance(command, commands.OfferChoices):
             if not (isinstance(role, roles.Chooser) and role.player is player):
                 role = self._cast(roles.Chooser(self._director, member, player, room))
-            role.offer()
+            role.offer(command.wait)
             return None
         return self._cast(roles.Mimic(self._director, member, player, room)).begin(PERFORMANCE)
 

@@ -83,14 +83,20 @@ class Chooser(Role):
         self.branch = 0  # the tick after which they part from the route
         self._shown: dict[str, int] = {}
         self._search: Search
-        self._done = 0
+        self._done, self._searched = 0, False
 
-    def offer(self) -> None:
-        """Other choices than before. Being asked for, they come at once."""
-        self._begin_again(self._tick + ROUND)
-        for _ in range(ROUND):
-            self._search.work(self.room, self._people)
-        self._publish()
+    def offer(self, wait: bool) -> None:
+        """Other choices than before: at once if they are waited for, or else after a round."""
+        self._begin_again(self._tick + (ROUND if wait else 2 * ROUND))
+        if wait:
+            for _ in range(ROUND):
+                self._search.work(self.room, self._people)
+            self._publish()
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether a search has ended with nothing to offer."""
+        return self._searched and not self.offers
 
     def choices(self) -> list[tuple[str, Array, float]]:
         trails = [self.trail(self.player.until(self.branch).then(o.route)) for o in self.offers]
@@ -129,6 +135,7 @@ class Chooser(Role):
 
     def _publish(self) -> None:
         before, self.offers, self.branch = self.offers, self._search.offers, self._search.tick
+        self._searched = True
         if (names := [each.name for each in self.offers]) != [each.name for each in before]:
             self._director.tell("offered", self.member, CHOICES, 0, ", ".join(names))
         self._search_on(self.branch + ROUND, self._search.refused)
@@ -136,7 +143,7 @@ class Chooser(Role):
     def _begin_again(self, tick: int) -> None:
         for offer in self.offers:
             self._shown[offer.name] = self._shown.get(offer.name, 0) + 1
-        self.offers = []
+        self.offers, self._searched = [], False
         self._search_on(tick, frozenset())
 
     def _search_on(self, tick: int, refused: frozenset[int]) -> None:

@@ -10,6 +10,7 @@ from shosa.directing.graph import Graph
 from shosa.directing.search import MOST_OFFERS
 from shosa.directing.vision.gallery import gallery_of
 from shosa.motion.jit import Array
+from shosa.stage.directed.department import PERFORMANCE
 from shosa.stage.directed.repertoire import graph_of
 from shosa.stage.directed.roles import Chooser, Role
 from shosa.ui import widgets
@@ -17,7 +18,7 @@ from shosa.ui.direct.choices import COLOURS, Choices
 from shosa.ui.direct.graph_view import GraphView
 from shosa.ui.direct.performance import Performance
 from shosa.ui.prompt import Prompt
-from shosa.ui.session import Session
+from shosa.ui.session import PROBLEM, Session
 from shosa.ui.theme import em
 from shosa.ui.walker_menu import WalkerMenu
 from shosa.view import Ghost, Mark, View
@@ -37,6 +38,7 @@ class Direct:
         self._graph_view = GraphView()
         self._graph: Graph | None = None  # the latest that was built
         self._motions = walkers.motions
+        self._borrowed_camera = False  # it follows only because of this panel
 
     @property
     def width(self) -> float:
@@ -53,7 +55,8 @@ class Direct:
     @property
     def fills_the_stage(self) -> bool:
         """The usual panels make way for the ghosts, and for a performance."""
-        return bool(self._chooser or self.performance.feed) and not self._session.player
+        acting = self.is_open and self.role and self.role.doing == PERFORMANCE
+        return bool(self._chooser or self.performance.feed or acting) and not self._session.player
 
     def focus(self, hips: Array) -> Array:
         """What a following camera looks at: the middle of the agent and its ghosts."""
@@ -69,7 +72,7 @@ class Direct:
         def begin(motions: tuple[str, ...]) -> None:
             if not self._chooser:
                 self._stand_back(DISTANCE)
-            self._session.direct().offer_choices(motions)
+            self._session.direct().offer_choices(motions, wait=self._session.paused)
 
         self._with_graph(lambda _: None, begin)
 
@@ -80,6 +83,8 @@ class Direct:
         if video:
             watching.Video(video)
         self.is_open, self.page = True, "Performance"
+        if (notice := self._session.notice) and notice.title == PROBLEM:
+            self._session.notice = None  # it would be taken for this attempt's
 
         def begin(motions: tuple[str, ...]) -> None:
             graph = graph_of(motions)
@@ -100,6 +105,8 @@ class Direct:
         """Call every frame. A camera is never left on behind a closed panel."""
         if not self.is_open or (self.performance.is_live and self.page != "Performance"):
             self.performance.stop()
+        if not self.is_open:
+            self._return_camera()
         self.performance.update()
 
     def read_keys(self) -> str:
@@ -148,6 +155,7 @@ class Direct:
         self.choices.update(self._chooser, imgui.get_window_pos().x)
 
     def close(self) -> None:
+        self._return_camera()
         self.performance.close()
         self._graph_view.close()
 
@@ -188,7 +196,7 @@ class Direct:
                 "Click a ghost, or press its number. Point at one to see it move. One that would "
                 "hide another stands aside, on a dashed line. Esc ends this."
             )
-            stuck = "There is no room here. Click the floor to walk elsewhere." * (not offers)
+            stuck = "There is no room here. Click the floor to walk elsewhere." * role.is_stuck
             imgui.text_wrapped(f"Doing: {role.doing}" if role.doing else stuck)
 
     def _performance(self) -> None:
@@ -234,9 +242,14 @@ class Direct:
         session.chores.add("Building the motion graph", build, begin)
 
     def _stand_back(self, distance: float) -> None:
-        camera, self._session.options.follow = self._view.camera, True
+        camera, options = self._view.camera, self._session.options
+        self._borrowed_camera, options.follow = self._borrowed_camera or not options.follow, True
         camera.look(
             camera.target,
             pitch=max(camera.pitch, PITCH * distance / DISTANCE),
             distance=max(camera.distance, distance),
         )
+
+    def _return_camera(self) -> None:
+        if self._borrowed_camera:
+            self._borrowed_camera = self._session.options.follow = False

@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 VALIDATOR := .venv/node_modules/gltf-validator
 
-.PHONY: setup run test lint demo system-packages
+.PHONY: setup run test lint demo try-wheel bundle system-packages
 
 setup: $(READY)
 
@@ -29,6 +29,13 @@ lint: $(READY)
 demo: $(READY)
 	$(BIN)/python docs/make_demo.py
 	$(BIN)/shosa export assets/recordings/demo.shosa docs/demo.gif --force
+
+# It borrows the dependencies of .venv and the tests' compiled kernels, so it takes seconds.
+try-wheel: $(READY) system-packages
+	$(BIN)/python packaging/try_wheel.py
+
+bundle:
+	$(PYTHON) packaging/bundle.py
 
 system-packages:
 	@sh packaging/debian-packages.sh libgl1 libegl1 libgl1-mesa-dri xvfb xauth xdotool \

@@ -1,0 +1,13 @@
+"""Where the desktop bundle starts, for the program and for its workers alike."""
+
+import multiprocessing
+import os
+from pathlib import Path
+
+if __name__ == "__main__":
+    os.environ["PANDA_PRC_DIR"] = str(Path(__file__).parent / "panda3d" / "etc")
+    multiprocessing.freeze_support()
+
+    from shosa.cli import main
+
+    main()

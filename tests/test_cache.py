@@ -1,4 +1,6 @@
+import threading
 import types
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -96,3 +98,18 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_litter(tmp_path):
         file.write(b"half of the new")
         raise ZeroDivisionError
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_copies_that_fill_the_cache_at_once_all_get_whole_bakes(folder):
+    together, expected = threading.Barrier(4), np.arange(200_000.0)
+
+    def bake():
+        together.wait(60)
+        return {"x": expected}
+
+    def start(_):
+        return [cache.baked("test", b"", "shosa.cache", bake)["x"] for _ in range(5)]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert (np.array(list(pool.map(start, range(4)))) == expected).all()
+    assert [path.suffix for path in (folder / "bakes").iterdir()] == [".npz"]

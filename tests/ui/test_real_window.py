@@ -104,3 +104,16 @@ def test_a_demo_made_with_the_mouse_replays_identically(display, own_settings, t
         while recording.stage.time < state["time"]:
             recording.step()
         assert np.array_equal(recording.agents["hana"].positions, state["positions"])
+
+
+def test_ctrl_c_while_the_window_is_half_made_ends_quietly(display):
+    program = """
+import signal
+from shosa.cli import main
+from shosa.view import view
+view.Screen = lambda *_: signal.raise_signal(signal.SIGINT)
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+main()
+"""
+    result = subprocess.run([sys.executable, "-c", program], env=display, capture_output=True)
+    assert result.returncode == 130 and b"Traceback" not in result.stderr

@@ -1,5 +1,6 @@
 """The OpenGL window or offscreen buffer, and the buffers that feed it."""
 
+import atexit
 import functools
 import os
 import sys
@@ -11,6 +12,8 @@ from shosa.errors import GraphicsError
 _SETTINGS = """
 gl-version 3 2
 textures-power-2 none
+x-wm-class shosa
+x-wm-class-name shosa
 notify-level-device fatal
 notify-level-display error
 notify-level-egldisplay fatal
@@ -29,6 +32,8 @@ _ADVICE = (
 def _pipe(module: str) -> p3d.GraphicsPipe | None:
     """A connection to a display lasts as long as the process: drivers dislike being reloaded."""
     p3d.load_prc_file_data("shosa", _SETTINGS)
+    # Panda3D aborts on the way out if a window is open, as Ctrl-C while it is being made leaves it.
+    atexit.register(p3d.GraphicsEngine.get_global_ptr().remove_all_windows)
     return p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
 
 

@@ -1,31 +1,15 @@
-"""Times a first and a later start, and the window's frames beside those of an empty window.
+"""Times the window's frames beside those of an empty window.
 
 It needs a display: `xvfb-run -s "-screen 0 1400x900x24" .venv/bin/python benchmarks/window.py`.
 """
 
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
 
 FRAMES = 120
-FIRST_FRAME = """
-from shosa.ui.launch import Launch, open_window
-if __name__ == "__main__":
-    with open_window(Launch()) as window:
-        next(window.frames())
-        print(flush=True)
-"""
-
-
-def start_seconds() -> float:
-    began = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", FIRST_FRAME], stdout=subprocess.PIPE) as process:
-        assert process.stdout and process.stdout.readline(), "the window did not open"
-        return time.perf_counter() - began
 
 
 def frame_seconds(frame: Callable[[], object]) -> float:
@@ -58,9 +42,7 @@ def report_frames() -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(SHOSA_CACHE=folder, SHOSA_SETTINGS=folder)
-        first, later = start_seconds(), statistics.median(start_seconds() for _ in range(3))
-        print(f"first start {first:.1f} s, later {later:.1f} s: {first / later:.1f} times as long")
+        os.environ["SHOSA_SETTINGS"] = folder
         report_frames()
 
 

@@ -23,6 +23,9 @@ PALMS_NEAR = 0.13  # m between the wrists, within which facing palms are laid fl
 HANDS_NEAR = 0.11  # m apart in height and depth, beyond which hands pass instead of meeting
 MIDLINE_REACH = (0.08, 0.25)  # m from the midline: hands that must meet, and hands that need not
 
+# The hips, the ways up the spine and the thighs, the chest's left, and its length and its lap.
+Column = tuple[Vec3, Vec3, Vec3, Vec3, tuple[float, float]]
+
 
 @jitable
 def _with_floor(
@@ -37,26 +40,33 @@ def _with_floor(
 
 
 @jitable
-def _in_column(
-    build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
-) -> tuple[float, float, float, Vec3, Vec3]:
-    """The body is an oval column from the neck to the hips, and from there toward the knees.
-
-    Returns the point's radius (1 on the surface), height and x in it, the way out, and the left.
-    """
-    hips, margin = vec.load(positions, HIPS), margin * build.reach + build.hand_margin
-    column, offset = vec.sub(vec.load(positions, build.trunk_top), hips), vec.sub(point, hips)
+def column_of(build: Record, positions: Array, orientations: Array) -> Column:
+    """The body is an oval column from the neck to the hips, and from there toward the knees."""
+    hips = vec.load(positions, HIPS)
+    trunk = vec.sub(vec.load(positions, build.trunk_top), hips)
     knees = vec.add(vec.load(positions, LOWER_LEG[0]), vec.load(positions, LOWER_LEG[1]))
-    spine, thighs = vec.unit(column), vec.unit(vec.sub(hips, vec.scale(knees, 0.5)))
-    above = smooth.ease(vec.dot(offset, vec.add(spine, thighs)) / 2 / build.reach, -FOLD, FOLD)
+    thighs = vec.unit(vec.sub(hips, vec.scale(knees, 0.5)))
+    side = quat.rotate(quat.load(orientations, CHEST), (1.0, 0.0, 0.0))
+    lap = LAP * smooth.ease(thighs[1], 0.8, 0.5)
+    return hips, vec.unit(trunk), thighs, side, (vec.length(trunk), lap)
+
+
+@jitable
+def _in_column(
+    build: Record, column: Column, point: Vec3, margin: float
+) -> tuple[float, float, float, Vec3, Vec3]:
+    """The point's radius (1 on the surface), height and x in it, the way out, and the left."""
+    hips, spine, thighs, side, (length, lap) = column
+    offset, margin = vec.sub(point, hips), margin * build.reach + build.hand_margin
+    above = smooth.ease(vec.dot(offset, vec.add(spine, thighs)) / (2 * build.reach), -FOLD, FOLD)
     up = vec.unit(vec.add(thighs, vec.scale(vec.sub(spine, thighs), above)))
-    height = vec.dot(offset, up) / vec.length(column)
-    ahead = vec.unit(vec.cross(quat.rotate(quat.load(orientations, CHEST), (1.0, 0.0, 0.0)), up))
+    height = vec.dot(offset, up) / length
+    ahead = vec.unit(vec.cross(side, up))
     left = vec.cross(up, ahead)
     chest = smooth.ease(height, -0.1, 0.4)
     width = build.girth[2] + (build.girth[0] - build.girth[2]) * chest + margin
     depth = build.girth[3] + (build.girth[1] - build.girth[3]) * chest + margin
-    depth *= 1 - LAP * (1 - chest) * smooth.ease(thighs[1], 0.8, 0.5)
+    depth *= 1 - lap * (1 - chest)
     x, z = vec.dot(offset, left) / width, vec.dot(offset, ahead) / depth
     corners = 2 * (1 - SKIRT_ROUNDNESS) * (1 - chest) * x * x * z * z
     radius = math.sqrt(math.sqrt((x * x + z * z + 0.01) ** 2 - corners))
@@ -65,10 +75,10 @@ def _in_column(
 
 
 @jitable
-def firmness(build: Record, fingers: Vec3, positions: Array, orientations: Array) -> float:
+def firmness(build: Record, column: Column, fingers: Vec3) -> float:
     """A hand that is led through the middle of the body is let through: pushed out, it would
     jump from one side to the other."""
-    radius, height, _, _, _ = _in_column(build, fingers, 0.0, positions, orientations)
+    radius, height, _, _, _ = _in_column(build, column, fingers, 0.0)
     return 1 - smooth.ease(radius, CORE[1], CORE[0]) * smooth.ease(height, 1.0, 0.6)
 
 
@@ -76,7 +86,14 @@ def firmness(build: Record, fingers: Vec3, positions: Array, orientations: Array
 def from_trunk(
     build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
 ) -> tuple[float, Vec3]:
-    radius, height, x, outward, left = _in_column(build, point, margin, positions, orientations)
+    return from_column(build, column_of(build, positions, orientations), point, margin, positions)
+
+
+@jitable
+def from_column(
+    build: Record, column: Column, point: Vec3, margin: float, positions: Array
+) -> tuple[float, Vec3]:
+    radius, height, x, outward, left = _in_column(build, column, point, margin)
     slope = math.sqrt(vec.dot(outward, outward) + 0.5)
     inside = smooth.ramp((1 - radius) * radius / slope, SOFTNESS * build.reach)
     inside, way = inside * (1 - smooth.ease(height, 0.8, 1.15)), vec.scale(outward, 1 / slope)

@@ -86,15 +86,14 @@ def plant_feet(
         knee = _knee(thigh, shin, vec.length(span))
         upright = _knee_heading(pelvis, foot, ankle_gap, 1.0 - 2.0 * side)
         if carriage.knees != 0:
-            hint = quat.exp((0.0, carriage.heading, 0.0))  # with no gesture's turn of the pelvis
+            hint = quat.about_y(carriage.heading)  # with no gesture's turn of the pelvis
             for joint in (root, bone):
                 x, y, z = vec.load(carriage.angles, joint)
                 hint = quat.mul(hint, to_rotation(joint, x, y, z))
             upright = _mixed(upright, hint, carriage.knees)
         hanging = quat.rotate(upright, vec.add(thigh, quat.rotate(knee, shin)))
         upper = quat.mul(quat.between(vec.unit(hanging), vec.unit(span)), upright)
-        half = carriage.toes[side] / 2.0
-        toes = quat.mul(foot, (-math.sin(half), 0.0, 0.0, math.cos(half)))
+        toes = quat.mul(foot, quat.exp((-carriage.toes[side], 0.0, 0.0)))
 
         place, above = hips, pelvis
         for turned in (upper, quat.mul(upper, knee), foot, toes):

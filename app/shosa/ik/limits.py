@@ -40,11 +40,11 @@ def _limits() -> Array:
 
 LIMITS = _limits()  # (165, 2) the least and the most of each joint angle
 SOFTNESS = np.minimum(np.ptp(LIMITS, axis=1) / 6, GIVE)
+MIDDLES, FREE_RANGES = LIMITS.mean(axis=1), np.ptp(LIMITS, axis=1) / 2 - SOFTNESS
 
 
 @jitable
 def keep_within(angles: Array) -> None:
     for c in range(len(LIMITS)):
-        low, high, give = LIMITS[c, 0], LIMITS[c, 1], SOFTNESS[c]
-        if not low + give < angles[c] < high - give:
-            angles[c] = smooth.clamp(angles[c], low, high, give)
+        if not abs(angles[c] - MIDDLES[c]) < FREE_RANGES[c]:
+            angles[c] = smooth.clamp(angles[c], LIMITS[c, 0], LIMITS[c, 1], SOFTNESS[c])

@@ -29,7 +29,7 @@ FINGERS = 1.7  # times as far from the wrist as that knuckle
 DAMPING = 0.012  # m²; a push along the arm, which no turn can give, is let go
 
 # The arm's corrections, in order: (which, where from wrist (0) to knuckle (1), margin in metres).
-AIMING, HANDS, TRUNK, HEAD = 0.0, 1.0, 2.0, 3.0
+AIMING, HANDS, HEAD, TRUNK, TRUNK_AGAIN = 0.0, 1.0, 2.0, 3.0, 4.0
 CORRECTIONS = (
     (AIMING, 0.0, 0.0),
     (HANDS, 0.0, 0.0),
@@ -38,8 +38,15 @@ CORRECTIONS = (
     (TRUNK, FINGERS, 0.010),
     (TRUNK, 0.0, 0.022),
     (TRUNK, -1.4, 0.015),
-    (TRUNK, 0.0, 0.022),
+    (TRUNK_AGAIN, 0.0, 0.022),
 )
+
+
+@jitable
+def _add_bones(first: int, end: int, rest: Array, share: float, angles: Array, row: Array) -> None:
+    own, resting, carried = row[3 * first : 3 * end], rest[3 * first :], angles[first:].flat
+    for c in range(len(own)):
+        own[c] += resting[c] + share * carried[c]
 
 
 @kernel
@@ -61,18 +68,16 @@ def fit(
         if not build.present:
             continue
         local, placed, turned = rotations[agent], positions[agent], orientations[agent]
-        heading = quat.exp((0.0, carriage.heading, 0.0))
+        heading = quat.about_y(carriage.heading)
         shift = row[channels.SHIFT], row[channels.SHIFT + 1], row[channels.SHIFT + 2]
         shift = vec.scale(shift, 1 - carriage.rooted)
         row[1], row[2] = row[1] * (1 - carriage.rooted), row[2] * (1 - carriage.rooted)
         hips = carriage.hips[0], carriage.hips[1], carriage.hips[2]
         hips = vec.add(hips, quat.rotate(heading, vec.scale(shift, build.stature)))
-        for bone in range(HIPS + 1, BONE_COUNT):
-            free = 1.0  # a gesture takes an arm from the carriage as it does from the stance
-            if bone >= SHOULDER[0]:
-                free -= row[channels.ENGAGED[int(bone >= SHOULDER[1])]]
-            for k in range(3):
-                row[3 * bone + k] += rest[3 * bone + k] + free * carriage.angles[bone, k]
+        _add_bones(HIPS + 1, SHOULDER[0], rest, 1.0, carriage.angles, row)
+        for side in range(2):  # a gesture takes an arm from the carriage as from the stance
+            first, free = SHOULDER[side], 1.0 - row[channels.ENGAGED[side]]
+            _add_bones(first, first + ARM_BONES, rest, free, carriage.angles, row)
         for side in range(2):  # in a seated bow, hanging arms would reach the floor
             fold = (2 * side - 1) * carriage.rooted * row[channels.ENGAGED[side]] * row[0]
             row[3 * UPPER_ARM[side] + 1] += SEATED_FOLD[0] * fold
@@ -147,14 +152,12 @@ def place_arms(
         for side in range(2):
             end = HAND[side] + aim.KNUCKLE + 1
             kinematics.forward(offsets, local, SHOULDER[side], end, placed, turned)
-        firmness = (
-            clearance.firmness(
-                build, _along_hand(0, FINGERS, offsets, placed, turned), placed, turned
-            ),
-            clearance.firmness(
-                build, _along_hand(1, FINGERS, offsets, placed, turned), placed, turned
-            ),
+        column = clearance.column_of(build, placed, turned)
+        fingers = (
+            _along_hand(0, FINGERS, offsets, placed, turned),
+            _along_hand(1, FINGERS, offsets, placed, turned),
         )
+        pushed = 0  # a bit for each arm that the trunk has moved
         for which, share, margin in CORRECTIONS:
             points = (
                 _along_hand(0, share, offsets, placed, turned),
@@ -162,6 +165,8 @@ def place_arms(
             )
             for side in range(2):
                 point, other, upper = points[side], points[1 - side], UPPER_ARM[side]
+                if which == TRUNK_AGAIN and not pushed & (1 << side):
+                    continue
                 if which == AIMING:
                     if row[channels.AIM[side]] == 0:
                         continue
@@ -172,8 +177,10 @@ def place_arms(
                     elif which == HEAD:
                         push = clearance.from_head(build, point, margin, placed, turned)
                     else:
-                        push = clearance.from_trunk(build, point, margin, placed, turned)
-                        push = push[0] * firmness[side], push[1]
+                        push = clearance.from_column(build, column, point, margin, placed)
+                        if push[0] != 0:
+                            firmness = clearance.firmness(build, column, fingers[side])
+                            push, pushed = (push[0] * firmness, push[1]), pushed | (1 << side)
                     if push[0] == 0:
                         continue
                     turn = _nudge(side, point, push[0], push[1], local, placed, turned)

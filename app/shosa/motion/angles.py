@@ -13,6 +13,7 @@ import numpy as np
 from shosa.motion.jit import jitable
 from shosa.motion.quat import Quat
 from shosa.motion.skeleton import SHOULDER
+from shosa.motion.trig import sinc_cos
 from shosa.motion.vec import Vec3
 
 FIRST_ARM_BONE = SHOULDER[0]  # from here on bones lie along X, and before it along Y
@@ -22,10 +23,9 @@ MIRROR_SIGNS = np.array([1.0, -1.0, -1.0])
 @jitable
 def to_rotation(bone: int, x: float, y: float, z: float) -> Quat:
     twist, across = (x, y) if bone >= FIRST_ARM_BONE else (y, x)
-    swing = math.sqrt(across * across + z * z + 1e-30)
-    factor, cos_swing = math.sin(swing / 2) / swing, math.cos(swing / 2)
-    sin_twist, cos_twist = math.sin(twist / 2), math.cos(twist / 2)
-    a, b = across * factor, z * factor
+    sinc_swing, cos_swing = sinc_cos(0.25 * (across * across + z * z))
+    sinc_twist, cos_twist = sinc_cos(0.25 * twist * twist)
+    a, b, sin_twist = 0.5 * sinc_swing * across, 0.5 * sinc_swing * z, 0.5 * sinc_twist * twist
     along, w = cos_swing * sin_twist, cos_swing * cos_twist
     if bone >= FIRST_ARM_BONE:
         return along, a * cos_twist + b * sin_twist, b * cos_twist - a * sin_twist, w

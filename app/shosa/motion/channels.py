@@ -3,6 +3,8 @@
 Every channel is a difference from the resting pose, so a row of zeros is no motion at all.
 """
 
+import itertools
+
 import numpy as np
 
 from shosa.motion.angles import MIRROR_SIGNS
@@ -26,6 +28,10 @@ PART = np.full(COUNT, TRUNK_PART)  # the body part that each channel belongs to
 PART[3 * NECK : 3 * SHOULDER[0]] = PART[FACE : ATTENTION + 1] = HEAD_PART
 PART[3 * SHOULDER[0] : 3 * SHOULDER[1]] = PART[ENGAGED[0] : ENGAGED[1]] = LEFT_ARM_PART
 PART[3 * SHOULDER[1] : ANGLES] = PART[ENGAGED[1] :] = RIGHT_ARM_PART
+
+_EDGES = [0, *(np.flatnonzero(np.diff(PART)) + 1).tolist(), COUNT]
+RUNS = np.array([(PART[first], first, end) for first, end in itertools.pairwise(_EDGES)])
+"""(part, first, end) of each stretch of channels that belong to one part."""
 
 
 def mirrored(rows: Array) -> Array:

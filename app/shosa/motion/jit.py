@@ -32,7 +32,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Array: TypeAlias = np.ndarray
 Record: TypeAlias = Any  # one row of `records(...)`; its fields are attributes
 
-_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "error_model": "numpy",
+    "fastmath": {"contract", "arcp"},  # fused multiply-adds and reciprocals; NaN stays NaN
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
 _JITABLES: list[object] = []  # numba holds them only weakly
 
 
@@ -86,6 +91,12 @@ def jitable(function: Function) -> Function:
         _JITABLES.append(numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
         infer_global(function, numba.typeof(_JITABLES[-1]))
     return function
+
+
+@jitable
+def span(first: int, end: int) -> range:
+    """A range of indices that are known not to be negative, so that a loop can be vectorised."""
+    return range(max(first, 0), end)
 
 
 def record_type(**fields: Any) -> np.dtype:

@@ -2,7 +2,7 @@
 
 import math
 
-from shosa.motion import vec
+from shosa.motion import trig, vec
 from shosa.motion.jit import Array, jitable
 from shosa.motion.vec import Vec3
 
@@ -53,9 +53,15 @@ def rotate(q: Quat, v: Vec3) -> Vec3:
 @jitable
 def exp(v: Vec3) -> Quat:
     """The rotation about `v` by its length in radians."""
-    angle = math.sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2] + 1e-30)
-    factor = math.sin(angle / 2) / angle
-    return v[0] * factor, v[1] * factor, v[2] * factor, math.cos(angle / 2)
+    sinc, cosine = trig.sinc_cos(0.25 * (v[0] * v[0] + v[1] * v[1] + v[2] * v[2]))
+    return 0.5 * sinc * v[0], 0.5 * sinc * v[1], 0.5 * sinc * v[2], cosine
+
+
+@jitable
+def about_y(angle: float) -> Quat:
+    """The turn to a heading, however many times it has gone round."""
+    sine, cosine = trig.sin_cos(0.5 * angle)
+    return 0.0, sine, 0.0, cosine
 
 
 @jitable

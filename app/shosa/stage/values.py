@@ -16,6 +16,8 @@ MOST_STEP = 3600.0  # s
 
 
 def number(name: str, value: object, low: float, high: float) -> float:
+    if type(value) is float and low <= value <= high:
+        return value
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, numbers.Real) and not isinstance(value, bool):

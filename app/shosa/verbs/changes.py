@@ -10,7 +10,7 @@ from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT
 from shosa.motion.jit import Array, Record, jitable
 from shosa.verbs import adverbs, pacing, sampling, splice
 from shosa.verbs.splice import BULK
-from shosa.verbs.state import NEW, OLD, SHARES, SHOWN, SPARE, Repertoire
+from shosa.verbs.state import GAPS, NEW, OLD, SHOWN, SPARE, Repertoire
 from shosa.verbs.verb import STROKE
 
 INSTANT = 2e-5  # s; rounding and truncation then each cost under 0.1 rad/s² of acceleration
@@ -38,7 +38,7 @@ def note_motion(
         if rows == OLD:
             for c in range(COUNT):
                 scratch[SHOWN + k, c] = scratch[OLD + k, c]
-            splice.apply(joint, performer.clock, ahead, scratch[SHOWN + k], scratch[SHARES])
+            splice.apply(joint, performer.clock, ahead, scratch[SHOWN + k])
     for first in range(SHOWN if rows == OLD else NEW, rows + 1, 3):
         for c in range(COUNT):
             before, now, after = scratch[first, c], scratch[first + 1, c], scratch[first + 2, c]
@@ -91,13 +91,13 @@ def choose_entry(performer: Record, play: Record, book: Repertoire) -> None:
     verb, scratch = book.verbs[play.verb], book.scratch
     parts = verb.parts >> LEFT_ARM_PART << LEFT_ARM_PART or verb.parts  # the arms, if it has any
     sampling.weigh(performer, play.whim, play.verb, 0.0, book)
-    gaps = scratch[SHARES]  # squared, for each entry and part
+    gaps = scratch[GAPS]  # squared, for each entry and part
     for entry in range(ENTRIES):
         for c in range(COUNT):
             own = scratch[SHOWN, c] - scratch[NEW, c]
             scratch[SPARE, c] = own + LOOK_AHEAD * (scratch[SHOWN + 1, c] - scratch[NEW + 1, c])
         phase = verb.entry * entry / (ENTRIES - 1)
-        sampling.add_verb(play.verb, phase, -1.0, 0.0, book, scratch[SPARE])
+        sampling.add_verb(performer, play.verb, phase, -1.0, 0.0, book, scratch[SPARE])
         for part in range(PART_COUNT):
             gaps[entry * PART_COUNT + part] = 0.0
         for c in range(COUNT):

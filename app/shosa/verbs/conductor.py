@@ -4,6 +4,7 @@ Phases advance in fixed ticks, counted from an agent's last command, and a gestu
 on those ticks. So what happens, and when, does not depend on the size of the stage's steps.
 """
 
+from shosa.motion.hardware import prefetch
 from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.verbs import adverbs, changes, noise, sampling
 from shosa.verbs.state import (
@@ -110,10 +111,8 @@ def _clear(performer: Record, plays: Array, verbs: Array, order: int, cues: Arra
 
 @jitable
 def _start(performer: Record, plays: Array, book: Repertoire, cues: Array) -> None:
-    slot = 0
-    while not book.verbs[plays[REQUEST_SLOT].verb].parts & (1 << slot):
-        slot += 1
-    plays[slot] = plays[REQUEST_SLOT]
+    slot = book.verbs[plays[REQUEST_SLOT].verb].slot
+    plays[slot], performer.weighed[slot] = plays[REQUEST_SLOT], False
     play = plays[slot]
     play.began, play.held = performer.clock, False
     performer.played += 1
@@ -133,6 +132,9 @@ def advance(
     for row in range(len(performers)):
         performer, plays, joint = performers[row], all_plays[row], splices[row]
         cues[0].row = row
+        if row + 1 < len(performers):
+            prefetch(all_plays[row + 1][:RUNNING_SLOTS])
+            prefetch(performers[row + 1 : row + 2])
         while performer.present:
             order, ahead = NO_ORDER, TICK
             if performer.clock + TICK > time + 1e-9:
@@ -152,6 +154,8 @@ def advance(
                 seconds = performer.clock - performer.dials_set
                 adverbs.turn_dials(performer.dials, seconds, performer.goals)
                 performer.dials_set, order = performer.clock, NO_ORDER
+                for slot in range(len(performer.weighed)):
+                    performer.weighed[slot] = False
             elif order == PLAY_LATER:
                 plays[QUEUE_SLOT + performer.queued] = plays[REQUEST_SLOT]
                 performer.queued, order = performer.queued + 1, NO_ORDER

@@ -3,6 +3,7 @@
 import math
 
 from shosa.motion import channels
+from shosa.motion.hardware import prefetch
 from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.motion.kinematics import FACE
 from shosa.motion.skeleton import (
@@ -122,7 +123,7 @@ def _under(
             phase += 0.15 * length * noise(performer.seed, LOOP_LANE + loop, time * 0.6 / length)
             gain = 1 + 0.5 * noise(performer.seed, LOOP_LANE + 5 + loop, time * 0.8 / length)
             gain, mean_gain = amount * gain * (1 - carriage.moving if slot == SWAY_SLOT else 1), 0.0
-        sampling.add_verb(loop, phase, gain, mean_gain, book, row)
+        sampling.add_verb(performer, loop, phase, gain, mean_gain, book, row)
     if carriage.alone != 0:
         for c in range(channels.FACE):
             row[c] *= 1 - carriage.alone
@@ -144,6 +145,9 @@ def underlay(
         performer, carriage = performers[agent], carriages[agent]
         if not performer.present:
             continue
+        if agent + 1 < len(performers):
+            prefetch(performers[agent + 1 : agent + 2])
+            prefetch(plays[agent + 1][BREATH_SLOT : SWAY_SLOT + 1])
         row, gesture = out[agent], gestures[agent]
         amount = _under(performer, plays[agent], carriage, time, book, row)
         for side in range(2):  # a gesture takes an arm over; on all else it only adds

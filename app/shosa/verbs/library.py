@@ -7,32 +7,37 @@ import numpy as np
 
 from shosa.errors import BadValueError, unknown
 from shosa.motion import channels
+from shosa.motion.hardware import LANES
 from shosa.motion.jit import record_type, records
 from shosa.paths import ASSETS
 from shosa.verbs.adverbs import ADVERBS, FLOW, MOST_AXES
 from shosa.verbs.files import read_verb
+from shosa.verbs.state import GESTURE_SLOTS, LOOP_KINDS
 from shosa.verbs.verb import PHASES, Verb
 from shosa.verbs.warp import speed_gain
 from shosa.verbs.weights import MOST_VERB_AXES
 
-LOOP_KINDS = ("stance", "breath", "sway", "walk")
 STANCE, BREATH, SWAY, WALK = range(len(LOOP_KINDS))  # a library's first four verbs
 
 AIMING = 1 << channels.PART_COUNT  # owned like a part, so a new target lowers the other arm
-LOG_RATE = channels.COUNT  # a column after the channels, until the two are stored apart
+MOST_WIDTH = -(channels.COUNT // -LANES) * LANES  # of a row of control points, which is padded
 
 VERB = record_type(
-    first=np.int64,  # its first row in `controls`: each example has spans + 3, then their mean
+    first=np.int64,  # in `controls`: (spans + 3 and then their mean, examples, width) of poses
+    first_rate=np.int64,  # there too: (spans + 3, examples) of log rates
     spans=np.int64,
     marks=(np.float64, len(PHASES)),
     entry=np.float64,
     loops=np.bool_,
     repeats=np.bool_,
     parts=np.int64,  # a bit for each of `channels.PARTS` that it owns, and AIMING
+    slot=np.int64,  # that a gesture runs in; those of the loops follow
     speed_gain=np.float64,
     axes=(np.int64, MOST_VERB_AXES),  # the dial behind each of its axes
-    low=np.int64,  # it moves no channel outside low to high
-    high=np.int64,
+    steady=np.bool_,  # each example keeps one rate throughout
+    moves=np.int64,  # how many channels; only those are stored
+    width=np.int64,
+    channels=(np.uint8, channels.COUNT),  # which they are
 )
 
 
@@ -49,20 +54,23 @@ class Library:
         self.spaces = np.concatenate([verb.space for verb in self.verbs]).view(
             self.verbs[0].space.dtype
         )
-        blocks = [_control_rows(verb) for verb in self.verbs]
-        rows = np.concatenate(blocks)
-        self.controls, self.log_rates = rows[:, :LOG_RATE].copy(), rows[:, LOG_RATE].copy()
-        first = 0
-        for row, verb, block in zip(self.table, self.verbs, blocks, strict=True):
+        blocks, first = [], 0
+        for row, verb in zip(self.table, self.verbs, strict=True):
             row.first, row.spans, row.marks = first, verb.poses.shape[1] - 3, verb.marks
             row.loops, row.repeats = verb.kind != "gesture", verb.repeats
             row.parts = sum(1 << channels.PARTS.index(part) for part in verb.parts)
+            first_part = min(map(channels.PARTS.index, verb.parts), default=0)
+            row.slot = GESTURE_SLOTS + LOOP_KINDS.index(verb.kind) if row.loops else first_part
             row.parts |= AIMING if verb.aims else 0
             row.entry, row.speed_gain = verb.entry, speed_gain(verb)
             row.axes[: len(verb.axes)] = [self.axes.index(axis) for axis in verb.axes]
-            if len(moved := np.flatnonzero(block[:, :LOG_RATE].any(axis=0))):
-                row.low, row.high = moved[0], moved[-1] + 1
-            first += len(block)
+            moved = np.flatnonzero(verb.poses.any(axis=(0, 1)))
+            poses, rates = _packed(verb.poses[..., moved]), verb.log_rates.T.astype(np.float32)
+            row.moves, row.width, row.channels[: len(moved)] = len(moved), poses.shape[2], moved
+            row.first_rate, row.steady = first + poses.size, np.ptp(rates, axis=0).max() == 0
+            blocks += [poses.ravel(), rates.ravel()]
+            first += poses.size + rates.size
+        self.controls = np.concatenate(blocks)
 
     def adding(self, verbs: Iterable[Verb], playing: Iterable[int] = ()) -> "Library":
         """A gesture takes over its name; a loop replaces the one of its kind.
@@ -92,10 +100,11 @@ class Library:
         return self.verbs[self.gestures[name][0]]
 
 
-def _control_rows(verb: Verb) -> np.ndarray:
-    points = np.concatenate([verb.poses, verb.log_rates[..., None]], axis=2, dtype=np.float32)
-    mean = points[:, :-3].mean(axis=1, keepdims=True)
-    return np.concatenate([points, mean], axis=1).reshape(-1, LOG_RATE + 1)
+def _packed(poses: np.ndarray) -> np.ndarray:
+    """All that one instant needs lies together, since a crowd's verbs outgrow the cache."""
+    points = np.concatenate([poses, poses[:, :-3].mean(axis=1, keepdims=True)], axis=1)
+    padded = np.pad(points, ((0, 0), (0, 0), (0, -poses.shape[2] % LANES)))
+    return np.ascontiguousarray(padded.swapaxes(0, 1), np.float32)
 
 
 @functools.cache

@@ -1,16 +1,19 @@
 """Samples verbs: weighs the examples, advances the phase through the time warp, and blends.
 
-Times are given as `ahead` of the performer's clock, and nothing here changes any state.
+Times are given as `ahead` of the performer's clock, and nothing here changes what is performed.
 """
 
 import math
 
+import numpy as np
+
 from shosa.motion import channels, splines
+from shosa.motion.hardware import add_rows, prefetch
 from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.motion.smooth import ease
 from shosa.verbs import adverbs, pacing, splice, weights
 from shosa.verbs.adverbs import SPEED_AXIS
-from shosa.verbs.state import GESTURE_SLOTS, NO_VERB, QUERY, SHARES, WEIGHTS, Repertoire
+from shosa.verbs.state import GESTURE_SLOTS, NO_VERB, PACKED, QUERY, Repertoire
 from shosa.verbs.verb import END
 
 MOST_LOG_RATE = 2.5  # a blend is never more than 12 times as fast or slow as the neutral example
@@ -19,24 +22,31 @@ RUNGE_KUTTA = ((0.0, 1 / 6), (0.5, 1 / 3), (0.5, 1 / 3), (1.0, 1 / 6))  # (when,
 
 
 @jitable
-def weigh(performer: Record, whim: Array, index: int, ahead: float, book: Repertoire) -> float:
-    """Leave the examples' weights in the scratch, and return what `speed` adds to the log rate."""
-    verb, space, query = book.verbs[index], book.spaces[index], book.scratch[QUERY]
-    seconds = (performer.clock - performer.dials_set) + ahead
-    decayed = adverbs.decay(seconds)
-    speed = 0.0
+def _weigh_anew(
+    performer: Record, whim: Array, verb: Record, space: Record, seconds: float, query: Array
+) -> None:
+    kept, decayed, speed = performer.weights[verb.slot], adverbs.decay(seconds), 0.0
     for axis in range(space.axis_count + 1):
         dial = verb.axes[axis] if axis < space.axis_count else SPEED_AXIS
         speed = adverbs.read_dial(performer.dials, dial, seconds, decayed)
         query[axis] = speed = speed + (whim[dial] if dial < len(whim) else 0.0)
-    weights.weigh(space, query, book.scratch[WEIGHTS])
-    return float(verb.speed_gain * speed)
+    weights.weigh(space, query, kept[1:])
+    kept[0], performer.weighed[verb.slot] = verb.speed_gain * speed, decayed == 0
+
+
+@jitable
+def weigh(performer: Record, whim: Array, index: int, ahead: float, book: Repertoire) -> None:
+    """Leave with the performer what `speed` adds to the log rate, and the examples' weights."""
+    verb, seconds = book.verbs[index], (performer.clock - performer.dials_set) + ahead
+    if not (performer.weighed[verb.slot] and seconds >= adverbs.SETTLED):
+        _weigh_anew(performer, whim, verb, book.spaces[index], seconds, book.scratch[QUERY])
 
 
 @jitable
 def phase_after(performer: Record, play: Record, ahead: float, book: Repertoire) -> float:
     """Integrate the phase's rate for up to a tick. Leaves the weights for that instant."""
-    verb, blend = book.verbs[play.verb], book.scratch[WEIGHTS]
+    verb = book.verbs[play.verb]
+    blend = performer.weights[verb.slot]
     if play.knot_count:
         weigh(performer, play.whim, play.verb, ahead, book)
         return pacing.phase_at(play, (performer.clock - play.began) + ahead)
@@ -44,53 +54,66 @@ def phase_after(performer: Record, play: Record, ahead: float, book: Repertoire)
         weigh(performer, play.whim, play.verb, ahead, book)
         return float(play.phase)
     settled = performer.clock - performer.dials_set > adverbs.SETTLED
-    total = rate = haste = 0.0
+    examples, seconds = book.spaces[play.verb].examples, performer.clock - play.began
+    total = rate = 0.0
     for stage in range(4):
         when, weight = RUNGE_KUTTA[stage]
         if stage == 0 or (stage != 2 and not settled):
-            haste = weigh(performer, play.whim, play.verb, when * ahead, book)
+            weigh(performer, play.whim, play.verb, when * ahead, book)
         phase = play.phase + when * ahead * rate
         first, shares = splines.basis(phase / verb.marks[END] * verb.spans, verb.spans)
-        log_rate = haste
-        for example in range(book.spaces[play.verb].examples):
-            row = verb.first + example * (verb.spans + 4) + first
-            for k in range(4):
-                log_rate += blend[example] * shares[k] * book.log_rates[row + k]
+        log_rate, points = blend[0], book.controls[verb.first_rate + first * examples :]
+        for k in range(4):
+            blended = 0.0
+            for example in range(examples):
+                blended += blend[1 + example] * points[np.uint64(k * examples + example)]
+            log_rate += shares[k] * blended
         rate = 0.0 if play.held else math.exp(min(max(log_rate, -MOST_LOG_RATE), MOST_LOG_RATE))
         if play.wait > 0:
-            rate *= ease((performer.clock - play.began) + when * ahead, 0.25 * play.wait, play.wait)
+            rate *= ease(seconds + when * ahead, 0.25 * play.wait, play.wait)
+        elif settled and verb.steady:
+            return float(play.phase + ahead * rate)
         total += weight * rate
     return float(play.phase + ahead * total)
 
 
 @jitable
 def add_verb(
-    index: int, phase: float, gain: float, mean_gain: float, book: Repertoire, out: Array
+    performer: Record,
+    index: int,
+    phase: float,
+    gain: float,
+    mean_gain: float,
+    book: Repertoire,
+    out: Array,
 ) -> None:
     """Add `gain` times the pose at `phase`, and `mean_gain` times the mean pose, to `out`.
 
-    The examples are blended by the weights in the scratch.
+    The examples are blended by the weights that `weigh` left.
     """
-    verb, controls = book.verbs[index], book.controls
-    place = phase / verb.marks[END]
-    first, shares = splines.basis((place % 1.0 if verb.loops else place) * verb.spans, verb.spans)
-    low, high = verb.low, verb.high
-    moved = out[low:high]
-    for example in range(book.spaces[index].examples):
-        weight, rows = book.scratch[WEIGHTS, example], verb.first + example * (verb.spans + 4)
+    verb, examples = book.verbs[index], book.spaces[index].examples
+    blend, packed = performer.weights[verb.slot], book.scratch[PACKED][: verb.width]
+    place, apart = phase / verb.marks[END], examples * verb.width
+    first, (a, b, c, d) = splines.basis(
+        (place % 1.0 if verb.loops else place) * verb.spans, verb.spans
+    )
+    for k in range(len(packed)):
+        packed[k] = 0.0
+    for example in range(examples):
+        weight, own = blend[1 + example], verb.first + example * verb.width
         if abs(weight) < NO_WEIGHT:
             continue
         if gain != 0:
-            at, w = rows + first, weight * gain
-            p, q = controls[at][low:high], controls[at + 1][low:high]
-            r, s = controls[at + 2][low:high], controls[at + 3][low:high]
-            a, b, c, d = w * shares[0], w * shares[1], w * shares[2], w * shares[3]
-            for k in range(len(moved)):
-                moved[k] += a * p[k] + b * q[k] + c * r[k] + d * s[k]
+            w = weight * gain
+            add_rows(
+                packed, book.controls, own + first * apart, apart, (w * a, w * b, w * c, w * d)
+            )
         if mean_gain != 0:
-            mean = controls[rows + verb.spans + 3][low:high]
-            for k in range(len(moved)):
-                moved[k] += weight * mean_gain * mean[k]
+            add_rows(
+                packed, book.controls, own + (verb.spans + 3) * apart, apart, (weight * mean_gain,)
+            )
+    for k in range(verb.moves):
+        out[verb.channels[k]] += packed[k]
 
 
 @jitable
@@ -105,12 +128,23 @@ def add_gestures(
         if play.verb != NO_VERB:
             aims = out[channels.AIM[0]], out[channels.AIM[1]]
             phase = phase_after(performer, play, ahead, book)
-            add_verb(play.verb, phase, 1.0, 0.0, book, out)
+            add_verb(performer, play.verb, phase, 1.0, 0.0, book, out)
             for side in range(2):
                 aim = out[channels.AIM[side]] - aims[side] if play.target[3] > 0 else 0.0
                 out[channels.AIM[side]] = aims[side] + aim
                 for k in range(4):
                     out[channels.TARGET[side] + k] += aim * play.target[k]
+
+
+@jitable
+def _prefetch_gestures(plays: Array, book: Repertoire) -> None:
+    for slot in range(GESTURE_SLOTS):
+        index = plays[slot].verb
+        if index != NO_VERB:
+            verb = book.verbs[index]
+            apart = book.spaces[index].examples * verb.width
+            first = verb.first + int(plays[slot].phase / verb.marks[END] * verb.spans) * apart
+            prefetch(book.controls[first : first + 4 * apart])
 
 
 @kernel
@@ -120,7 +154,11 @@ def sample(
     """Fill `out` (agents, channels) with each agent's spliced gestures."""
     for row in range(len(performers)):
         performer = performers[row]
+        if row + 2 < len(performers):
+            prefetch(plays[row + 2][:GESTURE_SLOTS])
+            prefetch(performers[row + 1 : row + 2])
+            _prefetch_gestures(plays[row + 1], book)
         if performer.present:
             ahead = time - performer.clock
             add_gestures(performer, plays[row], ahead, book, out[row])
-            splice.apply(splices[row], performer.clock, ahead, out[row], book.scratch[SHARES])
+            splice.apply(splices[row], performer.clock, ahead, out[row])

@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from shosa.motion import channels
-from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT
-from shosa.motion.jit import Array, Record, jitable, record_type
+from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT, RUNS
+from shosa.motion.jit import Array, Record, jitable, record_type, span
 from shosa.motion.skeleton import HAND, HIPS, LOWER_ARM, NECK, SHOULDER, SPINE, UPPER_ARM
 from shosa.motion.smooth import ease
 
@@ -93,35 +93,36 @@ def plan_detour(detour: Array, side: int, old: Array, new: Array) -> None:
 
 
 @jitable
-def apply(splice: Record, clock: float, ahead: float, row: Array, shares: Array) -> None:
-    """Add the offset at `clock + ahead` to the verbs' `row`. `shares` (20,) is scratch."""
-    running = False
-    for part in range(PART_COUNT):
-        t, seconds = (clock - splice.start[part]) + ahead, splice.seconds[part]
-        style = splice.style[part]
-        kept, x, v, a, bulge = 1.0, 0.0, 0.0, 0.0, 0.0
-        if seconds > 0 and t < seconds * (SPRING_TAIL if style == SPRING else 1.0):
-            running = True
-            if style == BEZIER:
-                x = to_rest(1.0, -splice.closing[part], 0.0, seconds, t)
-                v = to_rest(0.0, 1.0, 0.0, splice.braking[part], t)
-                a = to_rest(0.0, 0.0, 1.0, UNLOADING, t)
-                bulge = 4 * t * (seconds - t) / (seconds * seconds)
-            elif style == CROSSFADE:
-                kept, x = t / seconds, 1 - t / seconds
-            elif style == SPRING:
-                rate = SPRING_RATE / seconds
-                x, v = (1 + rate * t) * math.exp(-rate * t), t * math.exp(-rate * t)
-        at = 5 * part
-        shares[at], shares[at + 1], shares[at + 2], shares[at + 3] = kept, x, v, a
-        shares[at + 4] = bulge * bulge * bulge
-    if running:
-        offset, detour = splice.offset, splice.detour
-        for c in range(COUNT):
-            at = 5 * PART[c]
-            row[c] = shares[at] * row[c] + shares[at + 1] * offset[0, c]
-            row[c] += shares[at + 2] * offset[1, c] + shares[at + 3] * offset[2, c]
-            row[c] += shares[at + 4] * detour[c]
+def _shares(splice: Record, part: int, t: float) -> tuple[float, float, float, float, float]:
+    """Of the verbs' pose, the offset, its velocity, its acceleration, and the detour."""
+    seconds, style = splice.seconds[part], splice.style[part]
+    if style == BEZIER:
+        x = to_rest(1.0, -splice.closing[part], 0.0, seconds, t)
+        v, a = to_rest(0.0, 1.0, 0.0, splice.braking[part], t), to_rest(0.0, 0.0, 1.0, UNLOADING, t)
+        bulge = 4 * t * (seconds - t) / (seconds * seconds)
+        return 1.0, x, v, a, bulge * bulge * bulge
+    if style == CROSSFADE:
+        return t / seconds, 1 - t / seconds, 0.0, 0.0, 0.0
+    rate = SPRING_RATE / seconds
+    return 1.0, (1 + rate * t) * math.exp(-rate * t), t * math.exp(-rate * t), 0.0, 0.0
+
+
+@jitable
+def apply(splice: Record, clock: float, ahead: float, row: Array) -> None:
+    """Add the offset at `clock + ahead` to the verbs' `row`."""
+    for run in range(len(RUNS)):
+        part, first, end = RUNS[run, 0], RUNS[run, 1], RUNS[run, 2]
+        t, seconds, style = (
+            (clock - splice.start[part]) + ahead,
+            splice.seconds[part],
+            splice.style[part],
+        )
+        if style != CUT and seconds > 0 and t < seconds * (SPRING_TAIL if style == SPRING else 1.0):
+            kept, x, v, a, bulge = _shares(splice, part, t)
+            offset, detour = splice.offset, splice.detour
+            for c in span(first, end):
+                moved = x * offset[0, c] + v * offset[1, c] + a * offset[2, c] + bulge * detour[c]
+                row[c] = kept * row[c] + moved
 
 
 @jitable

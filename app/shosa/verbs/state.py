@@ -7,8 +7,10 @@ import numpy as np
 from shosa.motion import channels
 from shosa.motion.jit import Array, record_type
 from shosa.verbs.adverbs import ADVERBS, DIAL_COUNT
+from shosa.verbs.weights import MOST_EXAMPLES
 
 MOST_QUEUED = 64
+LOOP_KINDS = ("stance", "breath", "sway", "walk")
 
 # An agent's plays. A gesture runs in the slot of the first part that it owns.
 GESTURE_SLOTS = channels.PART_COUNT
@@ -50,6 +52,9 @@ PERFORMER = record_type(
     dials=(np.float64, (DIAL_COUNT, 4)),
     dials_set=np.float64,  # stage time
     goals=(np.float64, DIAL_COUNT),
+    # Once the dials have settled a verb's weights hold, so they are kept, after its haste.
+    weighed=(np.uint8, GESTURE_SLOTS + len(LOOP_KINDS)),
+    weights=(np.float64, (GESTURE_SLOTS + len(LOOP_KINDS), 1 + MOST_EXAMPLES)),
 )
 
 CUES = ("started", "finished", "interrupted")
@@ -58,7 +63,7 @@ CUE = record_type(kind=np.int64, time=np.float64, row=np.int64, verb=np.int64, a
 MOST_CUES = 2 * (MOST_QUEUED + GESTURE_SLOTS + 1)  # for one agent in one call
 
 # Rows of the scratch array. The last three are triples: a value and two derivatives.
-QUERY, WEIGHTS, SHARES, SPARE, SHOWN, OLD, NEW = 0, 1, 2, 3, 4, 7, 10
+QUERY, PACKED, GAPS, SPARE, SHOWN, OLD, NEW = 0, 1, 2, 3, 4, 7, 10
 SCRATCH_ROWS = NEW + 3
 
 
@@ -68,5 +73,4 @@ class Repertoire(NamedTuple):
     verbs: Array
     spaces: Array
     controls: Array
-    log_rates: Array
     scratch: Array  # (SCRATCH_ROWS, channels)

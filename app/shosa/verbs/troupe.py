@@ -9,7 +9,7 @@ from shosa.motion.jit import Array, records
 from shosa.verbs import conductor, idle, noise, sampling, state
 from shosa.verbs.adverbs import FLOW_AXIS, IDLE_DIAL
 from shosa.verbs.flow.follow_through import FollowThrough
-from shosa.verbs.library import BREATH, SWAY, Library
+from shosa.verbs.library import BREATH, MOST_WIDTH, SWAY, Library
 from shosa.verbs.pacing import Manner
 from shosa.verbs.splice import SPLICE
 from shosa.verbs.verb import HOLD, STROKE, Verb
@@ -51,11 +51,9 @@ class Troupe:
         self.use(self.library.adding([verb], np.unique(playing).tolist()))
 
     def use(self, library: Library) -> None:
-        self.library = library
-        scratch = np.zeros((state.SCRATCH_ROWS, channels.COUNT))
-        self._book = state.Repertoire(
-            library.table, library.spaces, library.controls, library.log_rates, scratch
-        )
+        self.library, self.performers["weighed"] = library, False
+        scratch = np.zeros((state.SCRATCH_ROWS, MOST_WIDTH))
+        self._book = state.Repertoire(library.table, library.spaces, library.controls, scratch)
 
     def make_room(self, count: int) -> None:
         self.performers, self.plays, self.splices, self.gestures, self.rows = (

@@ -14,6 +14,7 @@ from shosa.walkers.clips.state import ARCADE, GRAPH, REST, SPAN, Book
 from shosa.walkers.clips.values import choose_edge
 from shosa.walkers.steps import state
 from shosa.walkers.steps.avoidance import look_about
+from shosa.walkers.steps.neighbours import file_all
 from shosa.walkers.steps.state import TICK, direction, norm, seen_from, within
 from shosa.walkers.steps.steering import pursue
 
@@ -174,7 +175,7 @@ def run_ticks(
     tuning, pose = book.tuning[0], room[0]
     while tick < last:
         tick += 1
-        has_news, all_stand = False, True
+        has_news, all_stand, filed = False, True, False
         for slot in range(len(bodies)):
             body, steering, player, feet = bodies[slot], steerings[slot], players[slot], locks[slot]
             if body.mode < state.STEPPING:
@@ -183,6 +184,9 @@ def run_ticks(
             if tick % state.TICKS_PER_LOOK == 0 or tick == body.routed + 1:
                 wanted = _pace(tuning, body)
                 player.rate += (wanted - player.rate) * PACE_RESPONSE * TICK * state.TICKS_PER_LOOK
+                if not filed:
+                    file_all(bodies, steerings)
+                    filed = True
                 look_about(slot, tick, bodies, steerings, routes[slot], blocks, strangers)
             _take_aim(body, steering, player, routes[slot])
 

@@ -3,8 +3,8 @@
 import math
 
 from shosa.motion.jit import Array, Record, jitable
+from shosa.walkers.steps import neighbours
 from shosa.walkers.steps.state import (
-    ABSENT,
     BRISKNESS,
     MOST_LIMITS,
     OUTDATED,
@@ -94,7 +94,10 @@ def look_about(
     blocks: Array,
     strangers: Array,
 ) -> None:
-    """Set a body's limits and its veer, and raise news if it needs another route."""
+    """Set a body's limits and its veer, and raise news if it needs another route.
+
+    All must have been filed by `neighbours` in this tick.
+    """
     body, steering = bodies[slot], steerings[slot]
     place = steering.place
     body.limits = 0
@@ -112,20 +115,21 @@ def look_about(
     ahead = min(steering.waypoint + SKETCH_SIGHT * body.sketched, body.waypoints - 1)
     offset = route[ahead].place - place if body.waypoints > 0 else 0j
     sidestep = 0.0
-    for other in range(len(bodies)):
-        apart = steerings[other].place - place
-        if max(abs(apart.real), abs(apart.imag)) > SIGHT:
-            continue
-        if other != slot and bodies[other].mode != ABSENT:
-            velocity, walking = steerings[other].velocity, bodies[other].mode == STEPPING
-            sidestep += _heed(body, steering, offset, apart, velocity, walking, bodies[other].stood)
+    for which in range(9):
+        square = neighbours.beside(steering.square, which)
+        other = neighbours.first_in(steerings, square)
+        while other != neighbours.NOBODY:
+            them, apart = steerings[other], steerings[other].place - place
+            is_near = max(abs(apart.real), abs(apart.imag)) <= SIGHT
+            if is_near and other != slot and them.square == square:
+                walking, stood = bodies[other].mode == STEPPING, bodies[other].stood
+                sidestep += _heed(body, steering, offset, apart, them.velocity, walking, stood)
+            other = them.next
     for other in range(len(strangers)):
-        them = strangers[other]
-        apart = them.place + them.velocity * min((tick - them.seen) * TICK, STALE) - place
+        one = strangers[other]
+        apart = one.place + one.velocity * min((tick - one.seen) * TICK, STALE) - place
         if max(abs(apart.real), abs(apart.imag)) <= SIGHT:
-            sidestep += _heed(
-                body, steering, offset, apart, them.velocity, them.walking, them.stood
-            )
+            sidestep += _heed(body, steering, offset, apart, one.velocity, one.walking, one.stood)
     veer = within(VEER_GAIN * sidestep / body.cruise, -MOST_VEER, MOST_VEER)
     body.veer += (veer - body.veer) * VEER_RESPONSE
 

@@ -54,7 +54,7 @@ def write_carriage(body: Record, feet: Array, share: float, pose: Array, carriag
     angles[EYE[0], 1] = angles[EYE[1], 1] = glance
 
     pelvis = to_rotation(HIPS, PELVIS_LEAN * lean, turn, roll)
-    pelvis = quat.mul((0.0, math.sin(0.5 * heading), 0.0, math.cos(0.5 * heading)), pelvis)
+    pelvis = quat.mul(quat.about_y(heading), pelvis)
     to_hips = quat.rotate(pelvis, (0.0, body.hips_above, body.hips_ahead))
     for axis in range(3):
         carriage.hips[axis] = pose[state.X + axis] + to_hips[axis]
@@ -63,9 +63,7 @@ def write_carriage(body: Record, feet: Array, share: float, pose: Array, carriag
         first = state.FEET + side * state.FOOT_CHANNELS
         for axis in range(3):
             carriage.ankles[side, axis] = pose[first + axis]
-        yaw, pitch = 0.5 * pose[first + state.YAW], 0.5 * pose[first + state.PITCH]
-        turned = (0.0, math.sin(yaw), 0.0, math.cos(yaw))
-        tipped = (-math.sin(pitch), 0.0, 0.0, math.cos(pitch))
-        quat.store(carriage.feet, side, quat.mul(turned, tipped))
+        tipped = quat.exp((-pose[first + state.PITCH], 0.0, 0.0))
+        quat.store(carriage.feet, side, quat.mul(quat.about_y(pose[first + state.YAW]), tipped))
         carriage.toes[side] = pose[first + state.TOES]
         carriage.planted[side] = not feet[side].airborne

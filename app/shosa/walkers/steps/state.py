@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from shosa.motion.jit import Array, jitable, record_type, records
+from shosa.motion.trig import sin_cos
 
 TICK = 1 / 120  # s
 TICKS_PER_LOOK = 4  # a body looks about and aims its foot again this often
@@ -101,6 +102,10 @@ STEERING = record_type(
     to_turn=_REAL,  # from the heading to the one that is wanted
     waypoint=_WHOLE,  # the next one on the route
     left=_REAL,  # of the way to the goal
+    # The rows are also a hash table of who is in which square of the floor. See `neighbours`.
+    square=_WHOLE,
+    first=_WHOLE,
+    next=_WHOLE,
 )
 """The point under the pelvis. It takes no notice of the feet, so its future can be computed."""
 
@@ -169,7 +174,8 @@ def as_point(place: complex) -> tuple[float, float]:
 
 @jitable
 def direction(heading: float) -> complex:
-    return complex(math.cos(heading), math.sin(heading))
+    sine, cosine = sin_cos(heading)
+    return complex(cosine, sine)
 
 
 @jitable

@@ -8,6 +8,7 @@ from shosa.walkers.steps.avoidance import look_about
 from shosa.walkers.steps.carriage import write_carriage
 from shosa.walkers.steps.feet import fly, stand, toe_bend
 from shosa.walkers.steps.footsteps import SETTLING_TIME
+from shosa.walkers.steps.neighbours import file_all
 from shosa.walkers.steps.state import TICK, direction
 from shosa.walkers.steps.steering import steer
 
@@ -105,7 +106,7 @@ def run_ticks(
     """
     while tick < last:
         tick += 1
-        has_news, all_stand = False, True
+        has_news, all_stand, filed = False, True, False
         for slot in range(len(bodies)):
             body, steering, pair, route = bodies[slot], steerings[slot], feet[slot], routes[slot]
             if body.mode < state.STEPPING:
@@ -117,6 +118,9 @@ def run_ticks(
             _ease_gait(body)
             looking = tick % state.TICKS_PER_LOOK == 0 or tick == body.routed + 1
             if looking and body.mode != state.SETTLING:
+                if not filed:
+                    file_all(bodies, steerings)
+                    filed = True
                 look_about(slot, tick, bodies, steerings, route, blocks, strangers)
 
             if body.mode == state.STARTING:

@@ -7,6 +7,7 @@ import numpy as np
 from shosa.motion.gait import Gait
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.smooth import ease, ramp
+from shosa.motion.trig import sin_cos
 from shosa.walkers.steps import state
 from shosa.walkers.steps.state import TICK, mix, norm, seen_from, within
 
@@ -82,14 +83,14 @@ def follow(body: Record, hurry: float) -> None:
 def free_height(body: Record) -> float:
     """Of the middle of the hip joints: one smooth wave for each step, lowest just after landing."""
     pose = body.poses[0]
-    wave = 0.5 + 0.5 * math.cos(2.0 * math.tau * (pose[state.CYCLE] - DIP_DELAY))
+    wave = 0.5 + 0.5 * sin_cos(2.0 * math.tau * (pose[state.CYCLE] - DIP_DELAY))[1]
     return body.ankle_height + STANDING_SPAN * body.leg - pose[state.SINK] - pose[state.DIP] * wave
 
 
 @jitable
 def twist(pose: Array) -> float:
     """The pelvis's turn from the heading, which carries the landing leg's hip forward."""
-    return -pose[state.TWIST] * math.cos(math.tau * pose[state.CYCLE])
+    return -pose[state.TWIST] * sin_cos(math.tau * pose[state.CYCLE])[1]
 
 
 @jitable

@@ -1,0 +1,80 @@
+"""Two things that a kernel can ask of the processor, and that numba has no words for.
+
+Each is plain Python too, which says what it does. A crowd's state outgrows the nearest caches, so
+most of the time that they save was spent in waiting for memory.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, type_callable
+
+from shosa.motion.jit import Array
+
+LANES = 8  # numbers that are worked on at once
+CACHE_LINE = 64  # bytes
+
+
+def prefetch(rows: Array) -> None:
+    """Start to bring a contiguous array near, since it will be read soon. It may be empty."""
+
+
+def add_rows(out: Array, rows: Array, first: int, apart: int, shares: tuple[float, ...]) -> None:
+    """Add to `out`, whose length is a multiple of LANES, so much of each of some rows.
+
+    They start at `first` in the flat `rows`, so far `apart`. Both arrays are contiguous.
+    """
+    for index, share in enumerate(shares):
+        out += share * rows[first + index * apart :][: len(out)].astype(float)
+
+
+@type_callable(prefetch)
+def _prefetch_type(context: Any) -> Any:
+    return lambda rows: types.none if rows.layout == "C" else None
+
+
+@type_callable(add_rows)
+def _add_rows_type(context: Any) -> Any:
+    def typed(out: Any, rows: Any, first: Any, apart: Any, shares: Any) -> Any:
+        wanted = types.float64[::1], types.float32[::1], types.int64, types.int64, types.float64
+        return types.none if (out, rows, first, apart, shares.dtype) == wanted else None
+
+    return typed
+
+
+@lower_builtin(prefetch, types.Array)
+def _lower_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    rows = context.make_array(signature.args[0])(context, builder, values[0])
+    start, size = (
+        builder.bitcast(rows.data, cgutils.voidptr_t),
+        builder.mul(rows.nitems, rows.itemsize),
+    )
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    how = [cgutils.int32_t(each) for each in (0, 2, 1)]  # to read, into the second cache, data
+    with cgutils.for_range_slice(builder, size.type(0), size, size.type(CACHE_LINE)) as (at, _):
+        builder.call(hint, [builder.gep(start, [at]), *how])
+    return context.get_dummy_value()
+
+
+@lower_builtin(add_rows, types.Array, types.Array, types.int64, types.int64, types.UniTuple)
+def _lower_add_rows(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    out, rows = (context.make_array(signature.args[k])(context, builder, values[k]) for k in (0, 1))
+    singles, doubles = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.DoubleType(), LANES)
+    first, apart, whole = values[2], values[3], out.nitems.type
+    with cgutils.for_range_slice(builder, whole(0), out.nitems, whole(LANES)) as (column, _):
+        at, total = builder.add(first, column), None
+        for share in cgutils.unpack_tuple(builder, values[4]):
+            spread = builder.insert_element(doubles(None), share, cgutils.int32_t(0))
+            spread = builder.shuffle_vector(
+                spread, spread, ir.VectorType(cgutils.int32_t, LANES)(None)
+            )
+            source = builder.bitcast(builder.gep(rows.data, [at]), singles.as_pointer())
+            product = builder.fmul(spread, builder.fpext(builder.load(source, align=4), doubles))
+            total = product if total is None else builder.fadd(total, product)
+            at = builder.add(at, apart)
+        target = builder.bitcast(builder.gep(out.data, [column]), doubles.as_pointer())
+        builder.store(builder.fadd(builder.load(target, align=8), total), target, align=8)
+    return context.get_dummy_value()

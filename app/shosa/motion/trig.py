@@ -1,0 +1,40 @@
+"""Sines and cosines as power series, which agree with the C library's to rounding.
+
+A frame takes a hundred for each agent. A series compiles into its caller, and it needs only the
+square of an angle, so a rotation vector is spared a root and a division.
+"""
+
+import math
+
+from shosa.motion.jit import jitable
+
+REACH = 1.6  # radians within which the terms that are left out are below rounding
+SINC = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(11))
+COSINE = tuple((-1) ** k / math.factorial(2 * k) for k in range(11))
+PI_HEAD = 3.1415926218032837  # its last 28 bits are zero, so its multiples are exact
+PI_TAIL = 3.178650954705639e-08
+
+
+@jitable
+def _series(c: tuple[float, ...], t: float) -> float:
+    """By Estrin's scheme, whose parts can be worked on side by side."""
+    t2 = t * t
+    t4 = t2 * t2
+    low, middle = (c[2] + c[3] * t) * t2, c[4] + c[5] * t + (c[6] + c[7] * t) * t2
+    return c[0] + (c[1] * t + low + (middle + (c[8] + c[9] * t + c[10] * t2) * t4) * t4)
+
+
+@jitable
+def sinc_cos(squared: float) -> tuple[float, float]:
+    """sin(x) / x and cos(x), from the square of x."""
+    if squared < REACH * REACH:
+        return _series(SINC, squared), _series(COSINE, squared)
+    x = math.sqrt(squared)
+    return math.sin(x) / x, math.cos(x)
+
+
+@jitable
+def sin_cos(x: float) -> tuple[float, float]:
+    half_turns = math.floor(x * (1 / math.pi) + 0.5)
+    rest, sign = (x - half_turns * PI_HEAD) - half_turns * PI_TAIL, 1.0 - 2.0 * (half_turns & 1)
+    return sign * rest * _series(SINC, rest * rest), sign * _series(COSINE, rest * rest)

@@ -3,6 +3,8 @@
 #pragma include "skinning.glsl"
 #pragma include "morphing.glsl"
 
+uniform float dyeable;
+
 in vec2 uv;
 in vec4 colour;
 
@@ -14,6 +16,7 @@ out float v_front;
 flat out vec4 v_expression;  // smile, brows, sorrow, lids
 flat out vec4 v_motion;      // mouth, blink, spread
 flat out vec2 v_gaze;        // to the left, and up
+flat out vec4 v_dye;         // the first row of a turn about grey, and how far it fades
 
 void main() {
     vec3 position = p3d_Vertex.xyz, normal = p3d_Normal;
@@ -32,5 +35,8 @@ void main() {
     v_front = p3d_Normal.z;
     v_expression = texelFetch(palette, body_texel() + FACE_TEXEL);
     v_motion = texelFetch(palette, body_texel() + FACE_TEXEL + 1);
-    v_gaze = texelFetch(palette, body_texel() + FACE_TEXEL + 2).xy;
+    vec4 last = texelFetch(palette, body_texel() + FACE_TEXEL + 2);
+    v_gaze = last.xy;
+    vec3 turn = (1.0 + 2.0 * cos(6.2831853 * (dyeable * last.z + vec3(0.0, 1.0, 2.0) / 3.0))) / 3.0;
+    v_dye = vec4(turn, dyeable * (0.3 * sign(last.w) + 0.45 * last.w));
 }

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from shosa.cli.bench import bench
 from shosa.cli.convert import convert
 from shosa.cli.export import export, parse_size
 from shosa.cli.fetch import fetch
@@ -17,7 +18,7 @@ from shosa.errors import BadValueError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(verb_app, name="verb")
-for subcommand in (export, inspect, convert, fetch, rcc, serve):
+for subcommand in (export, inspect, convert, fetch, rcc, serve, bench):
     app.command()(subcommand)
 
 
@@ -30,7 +31,7 @@ Scale = Annotated[float | None, typer.Option(help="The size of the panels, from 
 def window(
     context: typer.Context,
     scene: Annotated[
-        str | None, typer.Option(help="room, floor, maze, terrain, or a scene file.")
+        str | None, typer.Option(help="room, floor, maze, terrain, workshop, crowd, or a file.")
     ] = None,
     character: Annotated[
         str | None, typer.Option(help="hana, ren, or a glTF or VRM file, for the first agent.")

@@ -105,6 +105,11 @@ class Agent:
         path = cast(tuple[tuple[float, ...], ...], points)
         return cast(int, self._submit(commands.Follow(self._present().name, path)))
 
+    def roam(self, x: Sequence[float] | Array, z: Sequence[float] | Array) -> None:
+        """Stroll, visit others and gesture within these (low, high), until told to do otherwise."""
+        spans = cast(tuple[tuple[float, ...], tuple[float, ...]], (x, z))
+        self._submit(commands.Roam(self._present().name, *spans))
+
     def halt(self) -> None:
         """Stop walking, as soon as a person could."""
         self._submit(commands.Halt(self._present().name))

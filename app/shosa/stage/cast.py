@@ -31,7 +31,7 @@ from shosa.walkers.protocol import Carrier, Walker
 Place = tuple[float, float, float]  # x, z and facing
 Other = TypeVar("Other", bound=Carrier)
 
-FACE_RANGE = np.array([(-1, -1, -1, -1, 0, 0, -1), (1, 1, 1, 1, 1, 1, 1)], float)
+LEAST_FACE = np.array((-1, -1, -1, -1, 0, 0, -1), float)
 
 
 @kernel
@@ -190,7 +190,8 @@ class Cast:
         return self.troupe.library.verbs[WALK].gait(self.adverbs(row))
 
     def pose(self, row: int) -> Pose:
-        face = np.clip(self.troupe.rows[row, channels.FACE : channels.ATTENTION], *FACE_RANGE)
+        face = self.troupe.rows[row, channels.FACE : channels.ATTENTION]
+        face = np.minimum(np.maximum(face, LEAST_FACE), 1.0)
         return Pose(self.positions[row].copy(), self.orientations[row].copy(), face)
 
     def show(self, row: int, hips: Array, rotations: Array, face: Array) -> None:

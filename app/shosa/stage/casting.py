@@ -1,11 +1,15 @@
 """Puts a scene's cast on a stage."""
 
 import itertools
+import math
+import random
 from collections.abc import Container
 from pathlib import Path
 
-from shosa.stage.scenes import CastMark
+from shosa.figures.characters import CHARACTERS
+from shosa.stage.scenes import CastMark, Extras
 from shosa.stage.stage import Stage
+from shosa.verbs.adverbs import EMOTIONS
 from shosa.walkers.choice import Choice
 
 LONGEST_NAME = 14  # that an agent gets from its character's file, so that it fits its button
@@ -31,6 +35,27 @@ def add_cast(
             walker=choice.walker,
             motions=choice.motions,
         )
+    if stage.scene.crowd:
+        _add_extras(stage, stage.scene.crowd, choice)
+
+
+def _add_extras(stage: Stage, extras: Extras, choice: Choice) -> None:
+    """Each has a mood of its own, near one of the named emotions."""
+    luck, area, walker, motions = random.Random(stage.director.seed), extras.area, *choice[:2]
+    agents = []
+    for count, at in enumerate(extras.places, 1):
+        name, facing = free_name(f"extra {count}", stage.agents), luck.uniform(-math.pi, math.pi)
+        character = luck.choice(sorted(CHARACTERS))
+        agent = stage.add_agent(
+            name, character=character, at=at, facing=facing, walker=walker, motions=motions
+        )
+        emotion = luck.choice(list(EMOTIONS.values()))
+        agent.set_adverbs(
+            **{axis: 0.8 * each + luck.uniform(-0.2, 0.2) for axis, each in emotion.items()}
+        )
+        agents.append(agent)
+    for agent in agents:  # which needs them posed, and that is done once for all
+        agent.roam((area.low_x, area.high_x), (area.low_z, area.high_z))
 
 
 def free_name(character: str, taken: Container[str]) -> str:

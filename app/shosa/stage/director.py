@@ -19,6 +19,7 @@ from shosa.stage.hands.reaching import Reaching
 from shosa.stage.postures import Postures
 from shosa.stage.previews import Previews
 from shosa.stage.realizer import Realizer
+from shosa.stage.roaming import Roaming
 from shosa.stage.routines.demonstrations import Demonstrations
 from shosa.stage.scenes import Scene
 from shosa.stage.talk import Talk
@@ -60,12 +61,12 @@ class Director:
         self.previews, self.postures = Previews(self), Postures(self)
         self.talk, self.attention, self.realizer = Talk(self), Attention(self), Realizer(self)
         self.reaching, self.handling = Reaching(self), Handling(self)
-        self.walks, self.directing = Walks(self), Directing(self)
+        self.walks, self.directing, self.roaming = Walks(self), Directing(self), Roaming(self)
         self.demonstrations = Demonstrations(self, scene.routines)
         self.solos: list[Solo] = [self.previews, self.demonstrations, self.directing]
         self.departments: list[Department] = [
             *(self.previews, self.postures, self.reaching, self.handling, self.demonstrations),
-            *(self.talk, self.realizer, self.directing, self.walks),
+            *(self.talk, self.realizer, self.directing, self.walks, self.roaming),
         ]
         self._actions = 0
         self._events: list[Event] = []
@@ -124,7 +125,10 @@ class Director:
             return self._script(command)
         else:
             members = self.cast.members
-            return self._direct(members[values.choice("agent", command.agent, members)], command)
+            result = self._direct(members[values.choice("agent", command.agent, members)], command)
+            if self.roaming.by_name:
+                self.roaming.notice(command)
+            return result
         return None
 
     def _script(self, command: commands.ScriptCommand) -> int | None:
@@ -168,6 +172,8 @@ class Director:
         match command:
             case commands.Play():
                 return self._play(member, command)
+            case commands.Roam():
+                self.roaming.begin(member, command)
             case commands.Assume():
                 self.postures.assume(member, command.posture, self._actions + 1)
                 return self.act()

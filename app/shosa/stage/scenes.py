@@ -1,6 +1,7 @@
 """Scene files: what stands where, how it is lit, and where the camera and the cast begin."""
 
 import math
+import random
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -21,7 +22,8 @@ from shosa.stage.routines.files import MOST_ROUTINES, Routine, RoutineTable, Spi
 
 FOLDER = ASSETS / "scenes"
 MOST_PROPS = 500
-MOST_CAST = 100
+MOST_CAST, MOST_CROWD = 100, 2000
+ELBOW_ROOM = 1.0  # m between those of a crowd, as they begin
 FARTHEST = 1000.0  # m from the origin
 LARGEST = 50.0  # m along a prop's side
 EYE_LEVEL = 1.3  # m
@@ -38,6 +40,10 @@ _FloorPoint = tuple[_Coordinate, _Coordinate]
 class _BoundsTable(Table, frozen=True):
     x: _FloorPoint
     z: _FloorPoint
+
+
+class _CrowdTable(_BoundsTable, frozen=True):
+    count: Annotated[int, Meta(ge=1, le=MOST_CROWD)]
 
 
 class _LightTable(Table, frozen=True):
@@ -82,6 +88,7 @@ class _SceneFile(Table, frozen=True):
     backdrop: _BackdropTable = _BackdropTable()
     camera: _CameraTable = _CameraTable()
     cast: Annotated[tuple[_CastTable, ...], Meta(max_length=MOST_CAST)] = ()
+    crowd: _CrowdTable | None = None
     prop: Annotated[tuple[_PropTable, ...], Meta(max_length=MOST_PROPS)] = ()
     routine: Annotated[tuple[RoutineTable, ...], Meta(max_length=MOST_ROUTINES)] = ()
     spin: Annotated[tuple[SpinTable, ...], Meta(max_length=MOST_ROUTINES)] = ()
@@ -117,6 +124,13 @@ class CastMark(NamedTuple):
     facing: float
 
 
+class Extras(NamedTuple):
+    """Those whom the window adds to the cast, to roam an area."""
+
+    area: Bounds
+    places: tuple[tuple[float, float], ...]
+
+
 @dataclass(frozen=True)
 class Scene:
     name: str
@@ -128,6 +142,7 @@ class Scene:
     cast: tuple[CastMark, ...]
     file: Path | None = field(default=None, compare=False)  # a built-in scene has none
     routines: Mapping[str, Routine] = field(default_factory=dict, compare=False)
+    crowd: Extras | None = None
 
     @property
     def named_props(self) -> dict[str, Prop]:
@@ -160,7 +175,7 @@ def load_scene(source: str | Path) -> Scene:
     document = read_toml(path, _SceneFile)
     file, text = document.value, document.source
     listed = [_prop(table, text, ("prop", at)) for at, table in enumerate(file.prop)]
-    props, ground = _lay_out(listed, _bounds(file.bounds, text), text)
+    props, ground = _lay_out(listed, file.bounds and _bounds(file.bounds, text, "bounds"), text)
     camera = file.camera
     scene = Scene(
         path.stem,
@@ -172,7 +187,8 @@ def load_scene(source: str | Path) -> Scene:
         _cast(file.cast, ground, text),
         None if path.parent == FOLDER else path.resolve(),
     )
-    return replace(scene, routines=routines_of(file.routine, file.spin, scene.named_props, text))
+    routines = routines_of(file.routine, file.spin, scene.named_props, text)
+    return replace(scene, routines=routines, crowd=file.crowd and _crowd(file.crowd, scene, text))
 
 
 def _locate(source: str | Path) -> Path:
@@ -238,13 +254,11 @@ def _lay_out(
     return tuple(props), Ground(bounds, (*obstacles, *cliffs(bare.slabs)), bare.slabs, tuple(holes))
 
 
-def _bounds(table: _BoundsTable | None, text: Source) -> Bounds | None:
-    if table is None:
-        return None
+def _bounds(table: _BoundsTable, text: Source, key: str) -> Bounds:
     for axis, (low, high) in (("x", table.x), ("z", table.z)):
         if high - low < NARROWEST:
             cause = f"give the lower bound first, and the upper at least {NARROWEST:g} m above it"
-            raise text.error(("bounds", axis), cause)
+            raise text.error((key, axis), cause)
     return Bounds(table.x[0], table.z[0], table.x[1], table.z[1])
 
 
@@ -274,6 +288,23 @@ def _cast(tables: tuple[_CastTable, ...], ground: Ground, text: Source) -> tuple
             raise text.error(("cast", index, "at"), f"{table.name!r} would stand {fault}")
         marks[table.name] = CastMark(table.name, character, table.at, math.radians(table.facing))
     return tuple(marks.values())
+
+
+def _crowd(table: _CrowdTable, scene: Scene, text: Source) -> Extras:
+    """Scattered over the middles of squares, which keeps them apart."""
+    area, luck = _bounds(table, text, "crowd"), random.Random(0)
+    across, along = (int((high - low) / ELBOW_ROOM) for low, high in (table.x, table.z))
+    places = []
+    for square in luck.sample(range(across * along), min(across * along, 3 * table.count)):
+        x = area.low_x + (square % across + luck.uniform(0.35, 0.65)) * ELBOW_ROOM
+        z = area.low_z + (square // across + luck.uniform(0.35, 0.65)) * ELBOW_ROOM
+        crowded = any(math.dist(mark.at, (x, z)) < ELBOW_ROOM for mark in scene.cast)
+        if not (crowded or _no_standing(scene.ground, x, z)):
+            places.append((x, z))
+        if len(places) == table.count:
+            return Extras(area, tuple(places))
+    cause = f"there is room for only {len(places)}; give each a square metre of free floor"
+    raise text.error(("crowd", "count"), cause)
 
 
 def _no_standing(ground: Ground, x: float, z: float) -> str | None:

@@ -39,6 +39,7 @@ SLOW_MOTION = 0.25
 SINGLE_STEP = 1 / 60  # s
 LONGEST_STEP = 1 / 60  # s, so that meters and trails see the motion between slow frames
 LONGEST_FRAME = 1.0  # s; a longer one was a sleeping laptop or a dragged window, and is skipped
+MOST_WATCHED = 12
 LANE = 1.1  # m between racers
 PROBLEM = "That did not work"
 
@@ -96,6 +97,13 @@ class Session:
     @selected.setter
     def selected(self, name: str) -> None:
         self._selected = name
+
+    @property
+    def watched(self) -> list[str]:
+        """Those who get trails and meters: the selected, and the first few who do not roam."""
+        roamers = self.stage.director.roaming.by_name
+        names = [name for name in self.stage.agents if name not in roamers][:MOST_WATCHED]
+        return [*names, self.selected] if self.selected and self.selected not in names else names
 
     @property
     def agent(self) -> Agent:

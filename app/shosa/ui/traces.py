@@ -45,7 +45,7 @@ class Traces:
 
     @property
     def _pasts(self) -> dict[str, _Past]:
-        return {name: self._kept[name] for name in self._session.stage.agents}
+        return {name: self._kept[name] for name in self._session.watched}
 
     def watch(self) -> None:
         """Call after each step."""

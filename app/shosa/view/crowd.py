@@ -1,21 +1,23 @@
 """Draws bodies: skinned on the GPU from one buffer, with one instanced draw for each material."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from panda3d import core as p3d
-from scipy.spatial.transform import Rotation
 
+from shosa.figures.characters import CHARACTERS
+from shosa.motion import quat
 from shosa.motion.character import Character
 from shosa.motion.expressions import SHAPES, shape_weights
 from shosa.motion.kinematics import Pose
 from shosa.motion.mesh import Skin
 from shosa.motion.skeleton import BONE_COUNT, EYE, HEAD
-from shosa.view import gpu
+from shosa.view import detail, gpu
 from shosa.view.skins import attach_ghost, attach_skin
 
 Body = tuple[Character, Pose]
+Kind = tuple[Character, int]  # and a level of detail
 
 
 class Ghost(NamedTuple):
@@ -26,9 +28,11 @@ class Ghost(NamedTuple):
     colour: tuple[float, float, float, float]  # sRGB and opacity, each from 0 to 1
 
 
-KEPT_MODELS = 4  # of characters that have left, in case they come back
+KEPT_MODELS = 6  # that are not in use, in case they come back
 SHAPE_TEXELS = -(-len(SHAPES) // 4)
 BODY_TEXELS = 2 * BONE_COUNT + 3 + SHAPE_TEXELS
+DYE = 4 * (2 * BONE_COUNT + 2) + 2  # beside the gaze: a turn of the hue, and a share of fading
+DYE_STEPS = np.array([0.618034, 0.754878])  # which keep neighbours in the cast unlike
 
 
 def palette(skin: Skin, poses: Sequence[Pose]) -> np.ndarray:
@@ -36,19 +40,16 @@ def palette(skin: Skin, poses: Sequence[Pose]) -> np.ndarray:
 
     The gaze is how far the eyes point to the head's left and up, as sines.
     """
-    count = len(poses)
-    orientations = Rotation.from_quat(np.concatenate([pose.orientations for pose in poses]))
-    turns = orientations * Rotation.from_quat(np.tile(skin.bind_orientations, (count, 1))).inv()
-    joints = np.concatenate([pose.positions for pose in poses])
-    shifts = joints - turns.apply(np.tile(skin.bind_positions, (count, 1)))
-    real = turns.as_quat()
-    axes, cosines = real[:, :3], real[:, 3:]
-    dual = np.column_stack([cosines * shifts + np.cross(shifts, axes), -np.vecdot(shifts, axes)])
-    bones = np.hstack([real, dual / 2]).reshape(count, -1)
+    count = len(poses)  # the quaternions below are tuples of arrays (bodies, bones)
+    turned: Any = tuple(np.moveaxis([pose.orientations for pose in poses], -1, 0))
+    joints = np.moveaxis([pose.positions for pose in poses], -1, 0)
+    real = quat.mul(turned, quat.inverse(tuple(skin.bind_orientations.T)))
+    x, y, z = (joints - quat.rotate(real, tuple(skin.bind_positions.T))) / 2
+    bones = np.stack([*real, *quat.mul((x, y, z, 0.0), real)], axis=-1).reshape(count, -1)
 
-    frames = orientations.as_matrix().reshape(count, BONE_COUNT, 3, 3)
-    sight = frames[:, EYE][..., 2].mean(axis=1)
-    gaze = np.vecmat(sight, frames[:, HEAD])[:, :2]
+    sight = np.mean(quat.rotate(tuple(each[:, EYE] for each in turned), (0.0, 0.0, 1.0)), axis=-1)
+    from_head = quat.inverse(tuple(each[:, HEAD] for each in turned))
+    gaze = np.column_stack(quat.rotate(from_head, tuple(sight))[:2])
     faces, shapes = np.array([pose.face for pose in poses]), np.zeros((count, 4 * SHAPE_TEXELS))
     shapes[:, : len(SHAPES)] = shape_weights(skin.expressions, faces, gaze)
     return np.hstack([bones, faces, np.zeros((count, 1)), gaze, np.zeros((count, 2)), shapes])
@@ -61,32 +62,42 @@ class Crowd:
         self._palette, self._attach = gpu.Rows("palette"), attach
         self._root = parent.attach_new_node("crowd")
         self._root.set_shader_inputs(palette=self._palette.texture, body_texels=BODY_TEXELS)
-        self._models: dict[Character, p3d.NodePath] = {}
-        self._counts: list[tuple[Character, int]] = []
+        self._models: dict[Kind, p3d.NodePath] = {}
+        self._counts: list[tuple[Kind, int]] = []
 
-    def pose(self, bodies: Sequence[Body]) -> None:
-        groups: dict[Character, list[Pose]] = {}
-        for character, pose in bodies:
-            groups.setdefault(character, []).append(pose)
-        counts = [(character, len(poses)) for character, poses in groups.items()]
+    def pose(
+        self, bodies: Sequence[Body], levels: Sequence[int] = (), dyed_from: int | None = None
+    ) -> None:
+        """Each at its level of `detail`. From one body on, their cloth is dyed to differ."""
+        groups: dict[Kind, list[int]] = {}
+        for index, (character, _) in enumerate(bodies):
+            if (level := levels[index] if levels else 0) != detail.HIDDEN:
+                groups.setdefault((character, level), []).append(index)
+        counts = [(kind, len(indices)) for kind, indices in groups.items()]
         if counts != self._counts:
             self._recast(counts)
-        if groups:
-            rows = [palette(c.load_skin(), poses) for c, poses in groups.items()]
-            self._palette.upload(np.concatenate(rows))
+        blocks = []
+        for (character, _), indices in groups.items():
+            blocks.append(palette(character.load_skin(), [bodies[each][1] for each in indices]))
+            if dyed_from is not None and character.name in CHARACTERS:
+                ranks = np.maximum(np.array(indices) - dyed_from + 1, 0)
+                blocks[-1][:, DYE : DYE + 2] = ranks[:, None] * DYE_STEPS % 1
+        if blocks:
+            self._palette.upload(np.concatenate(blocks))
 
-    def _recast(self, counts: list[tuple[Character, int]]) -> None:
+    def _recast(self, counts: list[tuple[Kind, int]]) -> None:
         for model in self._models.values():
             model.hide()
         resting = [each for each in self._models if each not in dict(counts)]
-        for character in resting[:-KEPT_MODELS]:
-            self._models.pop(character).remove_node()
+        for kind in resting[:-KEPT_MODELS]:
+            self._models.pop(kind).remove_node()
         first = 0
-        for character, count in counts:
-            if character not in self._models:
-                self._models[character] = self._root.attach_new_node(character.name)
-                self._attach(self._models[character], character.load_skin())
-            model = self._models[character]
+        for kind, count in counts:
+            if kind not in self._models:
+                character, level = kind
+                self._models[kind] = self._root.attach_new_node(character.name)
+                self._attach(self._models[kind], detail.coarser(character.load_skin(), level))
+            model = self._models[kind]
             model.show()
             model.set_shader_input("first_body", first)
             for mesh in model.children:

@@ -9,12 +9,13 @@ class Quality(NamedTuple):
     samples: int  # per pixel, to smooth edges; 0 draws straight into the window
     shadow_pixels: int  # along each side of the agents' shadow map
     fine_textures: bool  # trilinear filtering, and on a graphics card anisotropic
+    fineness: float  # how far off a crowd keeps its detail
 
 
 QUALITIES = {
-    "low": Quality(samples=0, shadow_pixels=256, fine_textures=False),
-    "medium": Quality(samples=4, shadow_pixels=512, fine_textures=False),
-    "high": Quality(samples=8, shadow_pixels=1024, fine_textures=True),
+    "low": Quality(samples=0, shadow_pixels=256, fine_textures=False, fineness=1.0),
+    "medium": Quality(samples=4, shadow_pixels=512, fine_textures=False, fineness=1.5),
+    "high": Quality(samples=8, shadow_pixels=1024, fine_textures=True, fineness=2.5),
 }
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
 

@@ -32,6 +32,7 @@ def attach_skin(model: p3d.NodePath, skin: Skin) -> None:
         if material.features:
             passes = [gpu.attach(model, shape, gpu.shader("figure.vert", "face.frag"), SKIN_ORDER)]
             set_features(passes[0], material.features)
+            passes[0].set_shader_input("dyeable", 0.0)
         else:
             key = id(material.texture), material.wrap, material.blocky
             if key not in pictures:
@@ -41,7 +42,7 @@ def attach_skin(model: p3d.NodePath, skin: Skin) -> None:
                 each.set_shader_inputs(
                     picture=pictures[key], sheen=material.sheen, glow=material.glow
                 )
-                each.set_shader_input("relief", material.relief)
+                each.set_shader_inputs(relief=material.relief, dyeable=float(material.texture is not None))
         for each in passes:
             each.set_shader_input("morphs", morphs)
             each.set_two_sided(material.two_sided)

@@ -11,9 +11,10 @@ from panda3d import core as p3d
 from PIL import Image
 
 from shosa.errors import BadValueError
+from shosa.motion.skeleton import HIPS
 from shosa.stage.hands.things import Placement
 from shosa.stage.scenes import Backdrop, Scene, Shot, load_scene
-from shosa.view import gpu, output, picking
+from shosa.view import detail, gpu, output, picking
 from shosa.view.camera import OrbitCamera
 from shosa.view.capsules import capsules
 from shosa.view.crowd import Body, Crowd, Ghost, Ghosts
@@ -119,7 +120,9 @@ class View:
         self._viewport.set((*camera.size, camera.pixel_size))
         self._scenery.cut_away(camera.eye)
         self._scenery.things.place(things or {})
-        self._crowd.pose(bodies)
+        hips = np.array([pose.positions[HIPS] for _, pose in bodies])
+        levels = detail.levels(hips, camera, QUALITIES[self._quality].fineness).tolist()
+        self._crowd.pose(bodies, levels, len(self.scene.cast) if self.scene.crowd else None)
         self._ghosts.pose([each for each in ghosts if isinstance(each, Ghost)])
         self._scenery.things.haunt([each for each in ghosts if isinstance(each, ThingGhost)])
         self._shadows.cast(bodies, np.array(self.scene.light.toward))

@@ -1,6 +1,7 @@
 """Shortest ways over a ground, on a visibility graph of the space that a body's centre can use."""
 
 import functools
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -21,6 +22,7 @@ ON_SOMEONE = 0.1  # m
 GIVING_WAY = 0.8  # m from the path of someone who is let through
 OPEN_MARGIN = 100.0  # m of an endless floor that is mapped around the things on it
 SIGHT_TOLERANCE = 1e-4  # m by which a line may graze an outline, against rounding
+FEW, MARGIN = 4, 0.3  # people who are all mapped; m beside the straight way within which others are
 CORNER_PIECES = 3  # straight pieces in a rounded quarter turn
 
 
@@ -134,8 +136,17 @@ class RouteFinder:
             # Every side of that person is about as near, so take the side that we come from.
             share = min(PERSONAL_SPACE / math.dist(start, wish), 1.0)
             wish = wish[0] + share * (start[0] - wish[0]), wish[1] + share * (start[1] - wish[1])
-        region = self.region(start, wish, people)
-        return region.way(start, _nearest(region.area, wish)) if region else [start]
+        # A map costs the square of its people, so of a crowd it has only those who prove to matter.
+        places, heeded = shapely.points(np.reshape(people, (-1, 2))), np.full(len(people), len(people) <= FEW)
+        way, room = [wish], PERSONAL_SPACE + MARGIN
+        while True:
+            met = shapely.dwithin(shapely.LineString([start, *way]), places, room)
+            if room < PERSONAL_SPACE + MARGIN and not (met & ~heeded).any():
+                return way
+            heeded |= met
+            region = self.region(start, wish, list(itertools.compress(people, heeded)))
+            way = region.way(start, _nearest(region.area, wish)) if region else [start]
+            room = PERSONAL_SPACE
 
     def step_aside(
         self, start: Point, path: Sequence[Point], people: Sequence[Point]

@@ -25,10 +25,10 @@ from shosa.stage.commands.directing import (
 from shosa.stage.commands.flow import Demonstrate, SetFlow
 from shosa.stage.commands.speech import Ask, Deliver, Perform, Say, SetListening, UseVoices
 from shosa.stage.commands.things import Grasp, HandCommand, Reach, Release, SetReachTasks
-from shosa.stage.commands.walks import Follow, GoTo, Halt, SetWalker, WalkCommand
+from shosa.stage.commands.walks import Follow, GoTo, Halt, Roam, SetWalker, WalkCommand
 
 ScriptCommand = Perform | Ask | UseVoices | Deliver
 BodyCommand = SetAdverbs | SetIdle | SetTransition | Play | Stop | LookAt | Assume | Demonstrate
-MovingCommand = BodyCommand | WalkCommand | HandCommand | DirectingCommand
+MovingCommand = BodyCommand | WalkCommand | Roam | HandCommand | DirectingCommand
 AgentCommand = RemoveAgent | MovingCommand | Say | SetListening
 Command = AddAgent | LoadVerb | LoadClip | MoveViewer | SetFlow | ScriptCommand | AgentCommand

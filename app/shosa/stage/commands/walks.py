@@ -10,6 +10,7 @@ from shosa.stage import values
 from shosa.stage.commands.base import Tagged
 
 MOST_POINTS, LONGEST_PATH = 20_000, 2000.0  # of one path, and in metres
+NARROWEST = 1.0  # m, of an area to roam
 
 
 class SetWalker(Tagged):
@@ -44,6 +45,28 @@ class Follow(Tagged):
         self.points = tuple(values.point(f"points[{at}]", p, 2) for at, p in enumerate(given))
         if (metres := sum(map(math.dist, self.points, self.points[1:]))) > LONGEST_PATH:
             raise BadValueError(f"a path is at most {LONGEST_PATH:,g} m long, not {metres:,.0f} m")
+
+
+class Roam(Tagged):
+    agent: str
+    x: tuple[float, ...]  # low and high
+    z: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        self.x, self.z = _span("x", self.x), _span("z", self.z)
+
+
+def _span(name: str, given: object) -> tuple[float, ...]:
+    try:
+        low, high = values.point(name, given, 2)
+    except BadValueError:
+        low = high = 0.0
+    if high - low < NARROWEST:
+        raise BadValueError(
+            f"{name} must be (low, high), at least {NARROWEST:g} m apart and within "
+            f"{values.MOST_METRES:g} m, not {given!r:.60}"
+        )
+    return low, high
 
 
 class Halt(Tagged):

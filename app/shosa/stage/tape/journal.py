@@ -28,6 +28,8 @@ from shosa.stage.tape.writer import Appender, write_tape
 
 RATE = 30  # stored poses a second, whatever the stage's steps are
 KEPT_SECONDS = 300.0  # of poses, for saving after the fact
+KEPT_BYTES = 60_000_000  # of them, which a crowd reaches sooner
+CHUNK_POSES = 800  # a crowd's chunks are shorter than a second, so that packing one is no hitch
 SAME_INSTANT = 1e-6  # s
 
 
@@ -54,6 +56,7 @@ class Journal:
         self._agents: list[str] = []
         self._steps: list[float] = []
         self._camera: list[CameraKey] = []
+        self._bytes = sum(len(chunk.poses) for chunk in tape.chunks)
         self._looked = 0.0  # when the camera was last noted, moved or not
 
     @property
@@ -92,7 +95,7 @@ class Journal:
                 self._steps.append(end)
             if director.time > due - SAME_INSTANT:
                 self._sample()
-                if len(self._times) > RATE:
+                if len(self._times) > min(max(CHUNK_POSES // max(len(self._agents), 1), 2), RATE):
                     self._cut()
 
     def note_camera(self, shot: Shot) -> None:
@@ -153,8 +156,9 @@ class Journal:
         self._steps, self._camera = [], self._camera[-1:]
         chunks = self._tape.chunks
         chunks.append(chunk)
-        while chunks[0].times[-1] < chunk.times[-1] - KEPT_SECONDS:
-            del chunks[0]
+        self._bytes += len(packed)
+        while chunks[0].times[-1] < chunk.times[-1] - KEPT_SECONDS or self._bytes > KEPT_BYTES:
+            self._bytes -= len(chunks.pop(0).poses)
         self._append(chunk)
 
     def _append(self, line: Line) -> None:

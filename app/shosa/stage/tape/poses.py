@@ -16,6 +16,7 @@ _ROTATIONS = slice(3, 3 + 4 * BONE_COUNT)
 WIDTH = _ROTATIONS.stop + len(FACE)
 FIRST_WIDTH = WIDTH - 1  # before the face had `spread`
 UNITS = np.r_[[1e-4] * 3, [2.0**-14] * 4 * BONE_COUNT, [2.0**-8] * len(FACE)]
+MANY = 8  # agents, beyond which packing is hurried
 SAME_WITHIN = 4 * UNITS  # another machine's rounding stays well inside this
 
 
@@ -32,7 +33,8 @@ def pack(frames: Array) -> bytes:
     counts = np.rint(frames / UNITS).astype("<i4")
     changes = np.diff(counts, axis=0, prepend=counts[:1] * 0)
     unsigned = np.ascontiguousarray(((changes << 1) ^ (changes >> 31)).transpose(1, 2, 0), "<i4")
-    return zlib.compress(unsigned.view(np.uint8).reshape(-1, 4).T.tobytes())
+    effort = 1 if frames.shape[1] > MANY else zlib.Z_DEFAULT_COMPRESSION
+    return zlib.compress(unsigned.view(np.uint8).reshape(-1, 4).T.tobytes(), effort)
 
 
 def unpack(chunk: Chunk) -> Array:

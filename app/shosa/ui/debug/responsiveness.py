@@ -26,7 +26,7 @@ class ResponsivenessTab:
 
     def watch(self) -> None:
         stage = self._session.stage
-        for name in stage.agents:
+        for name in self._session.watched:
             meter, goal = self.meter_of(name), Probe(stage, name).member.goal
             meter.set_goal(goal and goal[:2])
             meter.observe(stage.time, stage.agents[name].positions)

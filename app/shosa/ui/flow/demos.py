@@ -34,6 +34,9 @@ class DemosMenu:
                 self._show(routine)
             widgets.hint(routine.table.about)
         imgui.separator()
+        if widgets.menu_item("Crowd"):
+            self._session.open_scene("crowd")
+        widgets.hint("Two hundred stroll and meet, each in a mood. Click one to direct it.")
         if widgets.menu_item("The workshop's script"):
             self._session.open_script(WORKSHOP)
         if widgets.menu_item("Flow panel", ticked=bool(self.panel and self.panel.is_open)):

@@ -1,0 +1,45 @@
+"""`shosa bench`."""
+
+import statistics
+from typing import Annotated
+
+import typer
+
+from shosa.cli import output
+
+USUAL, MOST_AGENTS = (1, 200, 2000), 10_000
+MOST_TRACED = 200  # agents whose memory is followed, which is slow
+
+
+def bench(
+    agents: Annotated[
+        list[int] | None,
+        typer.Option(min=1, max=MOST_AGENTS, help="By default 1, 200 and 2000. Repeatable."),
+    ] = None,
+    rounds: Annotated[int, typer.Option(min=1, max=1000, help="Of which the median counts.")] = 9,
+) -> None:
+    """Time a whole step of an agent, beside Panda3D's own blend of four clips."""
+    from shosa.measures.bench import Workload, compare
+    from shosa.view.peer import Blenders
+
+    counts = sorted(set(agents or USUAL))
+    with output.progress() as tell:
+        costs = compare(counts, rounds, Blenders, tell)
+        tell("Interrupting", 1.0)
+        plays = sorted(Workload(1).interruptions())
+        tell("Following the memory", 1.0)
+        memory = Workload(traced := min(counts[-1], MOST_TRACED)).memory()
+
+    output.say("Agents   Shosa, µs each   Panda3D, µs each   Ratio   To the row above")
+    for cost, above in zip(costs, [None, *costs], strict=False):
+        change = f"{cost.ours / above.ours:19.2f}" if above else ""
+        output.say(
+            f"{cost.agents:6}{cost.ours * 1e6:17.1f}{cost.peers * 1e6:19.1f}{cost.ratio:8.3f}{change}"
+        )
+    median, slow = statistics.median(plays), plays[round(0.99 * (len(plays) - 1))]
+    output.say(
+        f"\nAn interruption: {median * 1e3:.3f} ms, or {median / costs[0].peers:.2f} of Panda3D's "
+        f"blend; 99% within {slow * 1e3:.3f} ms.\n"
+        f"A frame of {traced}: at most {memory.passing / 1e3:.0f} kB in passing, and "
+        f"{memory.kept:.0f} bytes kept."
+    )

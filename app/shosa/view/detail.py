@@ -1,0 +1,73 @@
+"""Coarser skins for the bodies of a crowd that are far off, and who gets which."""
+
+import dataclasses
+import functools
+
+import numpy as np
+
+from shosa.motion.mesh import Mesh, Skin, SkinPart
+from shosa.motion.skeleton import BONES
+from shosa.view.camera import OrbitCamera
+
+FEW = 8  # bodies, which are all drawn in full
+# For each level: the least height on the screen in pixels, the most bodies, and a cell's side in m.
+LEVELS = ((200, FEW, 0.0), (110, 24, 0.028), (60, 100, 0.065), (0, 0, 0.1))
+OUTLINED = 2  # levels
+HIDDEN = -1
+HEIGHT, REACH = 1.65, 1.4  # m: of a body, and from its hips to the furthest that it can stretch
+_LIMB = np.array([name.startswith("left") - name.startswith("right") for name in BONES])
+
+
+def levels(hips: np.ndarray, camera: OrbitCamera, fineness: float) -> np.ndarray:
+    """Each body's level, or HIDDEN. A `fineness` of 2 keeps the detail twice as far off."""
+    chosen = np.zeros(len(hips), int)
+    if len(hips) <= FEW:
+        return chosen
+    matrix = camera.matrix()
+    planes = matrix[3] + np.concatenate([matrix[:2], -matrix[:2]])
+    planes /= np.linalg.norm(planes[:, :3], axis=1, keepdims=True)
+    seen = (hips @ planes[:, :3].T + planes[:, 3]).min(axis=1) > -REACH
+    distances = np.where(seen, np.linalg.norm(hips - camera.eye, axis=1), np.inf)
+    pixels = fineness * HEIGHT / (np.maximum(distances, 1e-3) * camera.pixel_size)
+    ranks = distances.argsort().argsort()
+    for least, most, _ in LEVELS[:-1]:
+        chosen += (pixels < least) | (ranks >= most * fineness**2)
+    return np.where(seen, chosen, HIDDEN)
+
+
+@functools.lru_cache(maxsize=16)
+def coarser(skin: Skin, level: int) -> Skin:
+    if not (side := LEVELS[level][2]):
+        return skin
+    parts = (_clustered(part, side, level < OUTLINED) for part in skin.parts)
+    return dataclasses.replace(skin, parts=tuple(p for p in parts if len(p.mesh.triangles)))
+
+
+def _clustered(part: SkinPart, side: float, inked: bool) -> SkinPart:
+    """One vertex stands for all in a cell that go with the same side of the body.
+
+    Collapsing edges by their quadrics does worse here: a figure is hundreds of open pieces, such as
+    locks of hair and cuffs, which shrink apart and leave it bald.
+    """
+    mesh = part.mesh
+    limbs = _LIMB[part.bones[np.arange(len(part.bones)), part.weights.argmax(axis=1)].astype(int)]
+    keys = np.column_stack([np.round(mesh.positions / side), limbs])
+    _, clusters = np.unique(keys, axis=0, return_inverse=True)
+    triangles = clusters[mesh.triangles]
+    triangles = triangles[(triangles != np.roll(triangles, 1, axis=1)).all(axis=1)]
+    first = triangles.argmin(axis=1)[:, None]
+    triangles = np.unique(np.take_along_axis(triangles, (first + np.arange(3)) % 3, 1), axis=0)
+
+    normals = np.zeros((clusters.max() + 1, 3))
+    np.add.at(normals, clusters, mesh.normals)
+    outward = np.vecdot(mesh.positions + side * mesh.normals, normals[clusters])
+    kept = np.zeros(len(normals), int)
+    kept[clusters[outward.argsort()]] = outward.argsort()  # the outermost, which keeps the bulk
+    shown = (mesh.positions, mesh.normals, mesh.uvs, mesh.colours)
+    positions, normals, uvs, colours = (each[kept] for each in shown)
+    return SkinPart(
+        Mesh(positions, normals, uvs, colours, triangles),
+        part.material,
+        *(each[kept] for each in (part.bones, part.weights, part.ink * inked, part.slack)),
+        {name: morph[kept] for name, morph in part.morphs.items()},
+    )

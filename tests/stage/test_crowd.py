@@ -1,0 +1,110 @@
+import copy
+import itertools
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
+
+import shosa
+from shosa.motion.ground import Ground
+from shosa.stage.casting import add_cast
+from shosa.stage.scenes import load_scene
+from shosa.stage.tape import journal
+from shosa.walkers.choice import Choice
+from shosa.walkers.routes import PERSONAL_SPACE, RouteFinder
+
+AREA = {"x": (-4, 4), "z": (-4, 4)}
+
+
+def party(**options):
+    stage = shosa.Stage(**options)
+    for at in range(9):
+        stage.add_agent(f"guest {at}", at=(at % 3 * 2 - 2, at // 3 * 2 - 2)).roam(**AREA)
+    return stage
+
+
+def places(stage):
+    return np.array([agent.positions[0, ::2] for agent in stage.agents.values()])
+
+
+def test_two_hundred_walk_and_gesture_in_their_own_moods_and_keep_apart():
+    stage = shosa.Stage("crowd", seed=3)
+    add_cast(stage, None, Choice())
+    start, gestured = places(stage), np.zeros(200, bool)
+    for _ in range(100):
+        stage.step(0.1)
+        assert pdist(places(stage)).min() > 0.42  # the broader trunk is 0.36 m across
+        gestured |= (stage.director.cast.troupe.plays["verb"][:200, :4] >= 0).any(axis=1)
+    assert len({agent.adverbs["mood"] for agent in stage.agents.values()}) == 199
+    assert (np.linalg.norm(places(stage) - start, axis=1) > 1).sum() > 170
+    assert gestured.sum() > 170
+
+
+def test_roaming_stays_in_its_area_however_time_is_cut_and_in_a_copy():
+    whole, cut = party(), party()
+    whole.step(5.0)
+    twin = copy.deepcopy(whole.director)
+    whole.step(15.0)
+    twin.advance_to(20.0)
+    for _ in range(160):
+        cut.step(0.125)
+        assert abs(places(cut)).max() < 4.7
+    assert np.array_equal(places(whole), places(cut))
+    assert np.array_equal(twin.cast.positions, whole.director.cast.positions)
+
+
+def test_a_walk_ends_the_roaming_and_a_gesture_or_a_refusal_does_not():
+    stage = party()
+    sent, waving = stage.agents["guest 0"], stage.agents["guest 1"]
+    sent.go_to(-7, -7)
+    waving.play("wave")
+    with pytest.raises(shosa.ShosaError):
+        waving.assume("flying")
+    stage.remove_agent("guest 2")
+    walkers = {event.agent for event in stage.step(12.0) + stage.step(20.0) if event.time > 12}
+    assert sent.positions[0, ::2] == pytest.approx((-7, -7), abs=0.1)
+    assert "guest 1" in walkers and "guest 0" not in walkers
+
+
+def test_a_crowd_is_recorded_in_short_chunks_and_replays_exactly(tmp_path, monkeypatch):
+    monkeypatch.setattr(journal, "CHUNK_POSES", 45)
+    with party(record=tmp_path / "party.shosa") as stage:
+        stage.step(4.0)
+    assert max(len(chunk.times) for chunk in stage.journal._tape.chunks) == 6
+    recording = shosa.open_recording(tmp_path / "party.shosa")
+    recording.seek(4.0)
+    assert np.array_equal(places(recording.stage), places(stage))
+
+
+def test_the_poses_that_are_kept_are_bounded_in_bytes(monkeypatch):
+    monkeypatch.setattr(journal, "KEPT_BYTES", 50_000)
+    stage = shosa.Stage()
+    chunks = stage.keep_journal()._tape.chunks
+    stage.add_agent("hana").roam(**AREA)
+    stage.step(30.0)
+    assert 30_000 < sum(len(chunk.poses) for chunk in chunks) <= 50_000
+
+
+@pytest.mark.parametrize("x", [(0, 0.5), (3, 1), (0, float("nan")), 4, "ab", (0, 1, 2)])
+def test_a_bad_area_is_refused(x):
+    with pytest.raises(shosa.ShosaError, match=r"x must be \(low, high\)"):
+        shosa.Stage().add_agent("hana").roam(x, (0, 5))
+
+
+def test_a_crowd_that_cannot_fit_is_refused_by_its_line(tmp_path):
+    path = tmp_path / "full.toml"
+    path.write_text("format = 1\n[crowd]\nx = [0, 3]\nz = [0, 3]\ncount = 10\n")
+    with pytest.raises(shosa.ShosaError, match=r"5.*room for only 9"):
+        load_scene(path)
+
+
+def test_a_route_through_many_people_is_as_short_as_on_a_map_of_them_all():
+    finder, luck = RouteFinder(Ground()), np.random.default_rng(0)
+    for _ in range(10):
+        people = [tuple(each) for each in luck.uniform((1, -2), (9, 2), (14, 2)).tolist()]
+        start, wish = (0.0, 0.0), (10.0, 0.0)
+        ways = finder.find(start, wish, people), finder.region(start, wish, people).way(start, wish)
+        ours, best = (np.hypot(*np.diff([start, *way], axis=0).T).sum() for way in ways)
+        assert ours == pytest.approx(best, abs=1e-6)
+        gaps = [np.hypot(*np.subtract(*pair)) for pair in itertools.product(ways[0], people)]
+        assert min(gaps) > PERSONAL_SPACE - 0.03

@@ -1,0 +1,40 @@
+import numpy as np
+
+import shosa
+from shosa.figures.characters import CHARACTERS
+from shosa.stage.scenes import load_scene
+from shosa.view import OrbitCamera, View, detail
+
+
+def test_detail_falls_with_distance_and_what_is_out_of_sight_is_skipped():
+    camera = OrbitCamera((1280, 720))
+    camera.look((0, 1, 0), yaw=0.0, pitch=0.0, distance=4.0)
+    ahead = [(0, 1, -z) for z in range(0, 40, 3)]
+    *seen, behind, beside = detail.levels(np.array([*ahead, (0, 1, 9), (30, 1, 0)]), camera, 1.0)
+    assert seen == sorted(seen) and set(seen) == set(range(len(detail.LEVELS)))
+    assert behind == beside == detail.HIDDEN
+    assert not detail.levels(np.array(ahead[-detail.FEW :]), camera, 1.0).any()
+
+
+def test_each_level_has_far_fewer_triangles_and_the_same_bulk():
+    skins = [detail.coarser(CHARACTERS["hana"].load_skin(), at) for at in range(len(detail.LEVELS))]
+    counts = np.array([sum(len(part.mesh.triangles) for part in skin.parts) for skin in skins])
+    sizes = [np.ptp(np.vstack([p.mesh.positions for p in skin.parts]), axis=0) for skin in skins]
+    assert (counts[1:] < 0.6 * counts[:-1]).all()
+    assert abs(sizes - sizes[0]).max() < 0.08
+
+
+def test_extras_are_dyed_unlike_each_other_and_the_cast_is_not():
+    stage, scene = shosa.Stage(), load_scene("crowd")
+    stage.add_agent("hana")
+    (body,) = stage.bodies()
+    away = body[0], body[1]._replace(positions=body[1].positions + 50)
+    with View((160, 160), offscreen=True, quality="low") as view:
+        view.show_scene(scene)
+        view.camera.look((0, 0.5, 0), yaw=0.0, pitch=0.0, distance=2.0)
+        skirts = []
+        for rank in range(4):
+            view.draw([away] * rank + [body])
+            skirts.append(np.array(view.screenshot(), float)[70:90, 70:90, :3].mean(axis=(0, 1)))
+    assert abs(skirts[1] - skirts[0]).max() < 4
+    assert min(abs(skirts[a] - skirts[b]).max() for a, b in ((0, 2), (0, 3), (2, 3))) > 20

@@ -33,9 +33,8 @@ def bench(
     output.say("Agents   Shosa, µs each   Panda3D, µs each   Ratio   To the row above")
     for cost, above in zip(costs, [None, *costs], strict=False):
         change = f"{cost.ours / above.ours:19.2f}" if above else ""
-        output.say(
-            f"{cost.agents:6}{cost.ours * 1e6:17.1f}{cost.peers * 1e6:19.1f}{cost.ratio:8.3f}{change}"
-        )
+        times = f"{cost.ours * 1e6:17.1f}{cost.peers * 1e6:19.1f}"
+        output.say(f"{cost.agents:6}{times}{cost.ratio:8.3f}{change}")
     median, slow = statistics.median(plays), plays[round(0.99 * (len(plays) - 1))]
     output.say(
         f"\nAn interruption: {median * 1e3:.3f} ms, or {median / costs[0].peers:.2f} of Panda3D's "

@@ -88,9 +88,12 @@ class Workload:
 
 
 def compare(
-    counts: list[int], rounds: int, peer_of: Callable[[int], Peer], tell: Callable[[str, float], None]
+    counts: list[int],
+    rounds: int,
+    peer_of: Callable[[int], Peer],
+    tell: Callable[[str, float], None],
 ) -> list[Cost]:
-    """Each round times everything in turn, so that a change in the machine's pace hits all alike."""
+    """Each round times everything in turn, so that the machine's ups and downs hit all alike."""
     tell("Setting up", 0.0)
     sides = [(count, Workload(count), peer_of(count)) for count in counts]
     for _, ours, peer in sides:
@@ -106,9 +109,12 @@ def compare(
                 ours.cycle()
             between = time.process_time()
             peer.run(frames, DT)
-            own, peers = (between - began) / (cycles * CYCLE), (time.process_time() - between) / frames
+            own, peers = (
+                (between - began) / (cycles * CYCLE),
+                (time.process_time() - between) / frames,
+            )
             seconds[at, turn] = own / count, peers / count
     return [
-        Cost(count, *np.median(own, axis=0).tolist(), float(np.median(own[:, 0] / own[:, 1])))
+        Cost(count, *np.median([*own.T, own[:, 0] / own[:, 1]], axis=1).tolist())
         for count, own in zip(counts, seconds, strict=True)
     ]

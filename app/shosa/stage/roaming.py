@@ -92,7 +92,9 @@ class Roaming:
         others = [each for each in self.by_name.values() if each is not roamer]
         places = np.array([complex(*each.place) for each in others], complex)
         here, facing = complex(*roamer.place), None
-        ways = [luck.uniform(*STROLL) * np.exp(1j * luck.uniform(0, math.tau)) for _ in range(TRIES)]
+        ways = [
+            luck.uniform(*STROLL) * np.exp(1j * luck.uniform(0, math.tau)) for _ in range(TRIES)
+        ]
         goals = [_inside(area, here + way) for way in ways]
         resting = places[np.array([not each.walks for each in others], bool)]
         goal = max(goals, key=lambda each: _room(here, each, places, resting))

@@ -175,7 +175,8 @@ def load_scene(source: str | Path) -> Scene:
     document = read_toml(path, _SceneFile)
     file, text = document.value, document.source
     listed = [_prop(table, text, ("prop", at)) for at, table in enumerate(file.prop)]
-    props, ground = _lay_out(listed, file.bounds and _bounds(file.bounds, text, "bounds"), text)
+    bounds = _bounds(file.bounds, text, "bounds") if file.bounds else None
+    props, ground = _lay_out(listed, bounds, text)
     camera = file.camera
     scene = Scene(
         path.stem,
@@ -188,7 +189,8 @@ def load_scene(source: str | Path) -> Scene:
         None if path.parent == FOLDER else path.resolve(),
     )
     routines = routines_of(file.routine, file.spin, scene.named_props, text)
-    return replace(scene, routines=routines, crowd=file.crowd and _crowd(file.crowd, scene, text))
+    crowd = _crowd(file.crowd, scene, text) if file.crowd else None
+    return replace(scene, routines=routines, crowd=crowd)
 
 
 def _locate(source: str | Path) -> Path:

@@ -41,8 +41,8 @@ def palette(skin: Skin, poses: Sequence[Pose]) -> np.ndarray:
     The gaze is how far the eyes point to the head's left and up, as sines.
     """
     count = len(poses)  # the quaternions below are tuples of arrays (bodies, bones)
-    turned: Any = tuple(np.moveaxis([pose.orientations for pose in poses], -1, 0))
-    joints = np.moveaxis([pose.positions for pose in poses], -1, 0)
+    turned: Any = tuple(np.array([pose.orientations for pose in poses]).transpose(2, 0, 1))
+    joints = np.array([pose.positions for pose in poses]).transpose(2, 0, 1)
     real = quat.mul(turned, quat.inverse(tuple(skin.bind_orientations.T)))
     x, y, z = (joints - quat.rotate(real, tuple(skin.bind_positions.T))) / 2
     bones = np.stack([*real, *quat.mul((x, y, z, 0.0), real)], axis=-1).reshape(count, -1)

@@ -63,11 +63,14 @@ def _clustered(part: SkinPart, side: float, inked: bool) -> SkinPart:
     outward = np.vecdot(mesh.positions + side * mesh.normals, normals[clusters])
     kept = np.zeros(len(normals), int)
     kept[clusters[outward.argsort()]] = outward.argsort()  # the outermost, which keeps the bulk
-    shown = (mesh.positions, mesh.normals, mesh.uvs, mesh.colours)
-    positions, normals, uvs, colours = (each[kept] for each in shown)
     return SkinPart(
-        Mesh(positions, normals, uvs, colours, triangles),
+        Mesh(
+            mesh.positions[kept], mesh.normals[kept], mesh.uvs[kept], mesh.colours[kept], triangles
+        ),
         part.material,
-        *(each[kept] for each in (part.bones, part.weights, part.ink * inked, part.slack)),
+        part.bones[kept],
+        part.weights[kept],
+        part.ink[kept] * inked,
+        part.slack[kept],
         {name: morph[kept] for name, morph in part.morphs.items()},
     )

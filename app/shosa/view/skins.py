@@ -42,7 +42,9 @@ def attach_skin(model: p3d.NodePath, skin: Skin) -> None:
                 each.set_shader_inputs(
                     picture=pictures[key], sheen=material.sheen, glow=material.glow
                 )
-                each.set_shader_inputs(relief=material.relief, dyeable=float(material.texture is not None))
+                each.set_shader_inputs(
+                    relief=material.relief, dyeable=float(material.texture is not None)
+                )
         for each in passes:
             each.set_shader_input("morphs", morphs)
             each.set_two_sided(material.two_sided)

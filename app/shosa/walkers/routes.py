@@ -137,7 +137,10 @@ class RouteFinder:
             share = min(PERSONAL_SPACE / math.dist(start, wish), 1.0)
             wish = wish[0] + share * (start[0] - wish[0]), wish[1] + share * (start[1] - wish[1])
         # A map costs the square of its people, so of a crowd it has only those who prove to matter.
-        places, heeded = shapely.points(np.reshape(people, (-1, 2))), np.full(len(people), len(people) <= FEW)
+        places, heeded = (
+            shapely.points(np.reshape(people, (-1, 2))),
+            np.full(len(people), len(people) <= FEW),
+        )
         way, room = [wish], PERSONAL_SPACE + MARGIN
         while True:
             met = shapely.dwithin(shapely.LineString([start, *way]), places, room)

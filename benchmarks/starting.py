@@ -49,6 +49,7 @@ def spread(seconds: list[float]) -> str:
 
 
 def main() -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed copy has its bytecode
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(SHOSA_CACHE=folder, SHOSA_SETTINGS=folder)
         print(f"shosa --help: {spread([help_seconds() for _ in range(RUNS)])}")

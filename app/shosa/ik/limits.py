@@ -45,6 +45,9 @@ MIDDLES, FREE_RANGES = LIMITS.mean(axis=1), np.ptp(LIMITS, axis=1) / 2 - SOFTNES
 
 @jitable
 def keep_within(angles: Array) -> None:
+    near = 0  # seldom any, and counting them is vectorised
     for c in range(len(LIMITS)):
+        near += abs(angles[c] - MIDDLES[c]) >= FREE_RANGES[c]
+    for c in range(len(LIMITS) if near else 0):
         if not abs(angles[c] - MIDDLES[c]) < FREE_RANGES[c]:
             angles[c] = smooth.clamp(angles[c], LIMITS[c, 0], LIMITS[c, 1], SOFTNESS[c])

@@ -4,7 +4,8 @@ from shosa.ik import aim, clearance, limits
 from shosa.ik.lacking import hand_on
 from shosa.ik.legs import plant_feet
 from shosa.motion import channels, kinematics, quat, smooth, vec
-from shosa.motion.angles import to_rotation
+from shosa.motion.angles import to_rotation, to_rotations
+from shosa.motion.hardware import flattened, prefetch
 from shosa.motion.jit import Array, jitable, kernel
 from shosa.motion.skeleton import (
     ARM_BONES,
@@ -44,7 +45,7 @@ CORRECTIONS = (
 
 @jitable
 def _add_bones(first: int, end: int, rest: Array, share: float, angles: Array, row: Array) -> None:
-    own, resting, carried = row[3 * first : 3 * end], rest[3 * first :], angles[first:].flat
+    own, resting, carried = row[3 * first : 3 * end], rest[3 * first :], flattened(angles[first:])
     for c in range(len(own)):
         own[c] += resting[c] + share * carried[c]
 
@@ -68,6 +69,13 @@ def fit(
         if not build.present:
             continue
         local, placed, turned = rotations[agent], positions[agent], orientations[agent]
+        if agent + 1 < len(builds):
+            prefetch(rotations[agent + 1])
+            prefetch(rows[agent + 1])
+            prefetch(carriages[agent + 1 : agent + 2])
+            prefetch(positions[agent + 1][: SHOULDER[0]])
+            prefetch(orientations[agent + 1][: SHOULDER[0]])
+            prefetch(builds[agent + 1 : agent + 2])
         heading = quat.about_y(carriage.heading)
         shift = row[channels.SHIFT], row[channels.SHIFT + 1], row[channels.SHIFT + 2]
         shift = vec.scale(shift, 1 - carriage.rooted)
@@ -92,10 +100,10 @@ def fit(
             hips = vec.add(hips, quat.rotate(heading, vec.scale(back, carriage.rooted)))
         for k in range(3):  # beyond the limits, for a clip may lie down
             row[k] += carriage.angles[HIPS, k]
-        for bone in range(BONE_COUNT):
-            if bone == HIPS or bone >= SPINE:  # the legs are solved
-                rotation = to_rotation(bone, row[3 * bone], row[3 * bone + 1], row[3 * bone + 2])
-                quat.store(local, bone, quat.mul(heading, rotation) if bone == HIPS else rotation)
+        own = to_rotation(int(HIPS), row[0], row[1], row[2])
+        quat.store(local, int(HIPS), quat.mul(heading, own))
+        for first, end in ((SPINE, SHOULDER[0]), (SHOULDER[0], BONE_COUNT)):  # legs are solved
+            to_rotations(first != SPINE, row[3 * first :], flattened(local[first:end]))
         vec.store(placed, int(HIPS), hips)
         quat.store(turned, int(HIPS), quat.load(local, int(HIPS)))
         hand_on(build.offsets, local)
@@ -149,8 +157,13 @@ def place_arms(
             continue
         local, placed, turned = rotations[agent], positions[agent], orientations[agent]
         offsets = build.offsets
+        if agent + 1 < len(builds):
+            prefetch(rotations[agent + 1][SHOULDER[0] :])
+            prefetch(builds[agent + 1 : agent + 2])
+            prefetch(positions[agent + 1])
+            prefetch(orientations[agent + 1])
         for side in range(2):
-            end = HAND[side] + aim.KNUCKLE + 1
+            end = HAND[side] + 1 + (aim.KNUCKLE if row[channels.AIM[side]] != 0 else 0)
             kinematics.forward(offsets, local, SHOULDER[side], end, placed, turned)
         column = clearance.column_of(build, placed, turned)
         fingers = (

@@ -10,11 +10,13 @@ import math
 
 import numpy as np
 
-from shosa.motion.jit import jitable
+from shosa.motion.jit import Array, jitable
 from shosa.motion.quat import Quat
 from shosa.motion.skeleton import SHOULDER
-from shosa.motion.trig import sinc_cos
+from shosa.motion.trig import near_sinc_cos, sinc_cos
 from shosa.motion.vec import Vec3
+
+Pair = tuple[float, float]
 
 FIRST_ARM_BONE = SHOULDER[0]  # from here on bones lie along X, and before it along Y
 MIRROR_SIGNS = np.array([1.0, -1.0, -1.0])
@@ -23,11 +25,30 @@ MIRROR_SIGNS = np.array([1.0, -1.0, -1.0])
 @jitable
 def to_rotation(bone: int, x: float, y: float, z: float) -> Quat:
     twist, across = (x, y) if bone >= FIRST_ARM_BONE else (y, x)
-    sinc_swing, cos_swing = sinc_cos(0.25 * (across * across + z * z))
-    sinc_twist, cos_twist = sinc_cos(0.25 * twist * twist)
+    swung, twisted = sinc_cos(0.25 * (across * across + z * z)), sinc_cos(0.25 * twist * twist)
+    return _composed(bone >= FIRST_ARM_BONE, twist, across, z, swung, twisted)
+
+
+@jitable
+def to_rotations(of_arms: bool, angles: Array, rotations: Array) -> None:
+    """Many at once, from flat `angles` that are within the joints' limits into flat `rotations`."""
+    for bone in range(len(rotations) >> 2):
+        x, y, z = angles[3 * bone], angles[3 * bone + 1], angles[3 * bone + 2]
+        twist, across = (x, y) if of_arms else (y, x)
+        swung = near_sinc_cos(0.25 * (across * across + z * z))
+        q = _composed(of_arms, twist, across, z, swung, near_sinc_cos(0.25 * twist * twist))
+        rotations[4 * bone], rotations[4 * bone + 1] = q[0], q[1]
+        rotations[4 * bone + 2], rotations[4 * bone + 3] = q[2], q[3]
+
+
+@jitable
+def _composed(
+    of_arm: bool, twist: float, across: float, z: float, swung: Pair, twisted: Pair
+) -> Quat:
+    (sinc_swing, cos_swing), (sinc_twist, cos_twist) = swung, twisted
     a, b, sin_twist = 0.5 * sinc_swing * across, 0.5 * sinc_swing * z, 0.5 * sinc_twist * twist
     along, w = cos_swing * sin_twist, cos_swing * cos_twist
-    if bone >= FIRST_ARM_BONE:
+    if of_arm:
         return along, a * cos_twist + b * sin_twist, b * cos_twist - a * sin_twist, w
     return a * cos_twist - b * sin_twist, along, b * cos_twist + a * sin_twist, w
 

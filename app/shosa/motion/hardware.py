@@ -1,4 +1,4 @@
-"""Two things that a kernel can ask of the processor, and that numba has no words for.
+"""A few things that a kernel can ask of the processor, and that numba has no words for.
 
 Each is plain Python too, which says what it does. A crowd's state outgrows the nearest caches, so
 most of the time that they save was spent in waiting for memory.
@@ -21,6 +21,11 @@ def prefetch(rows: Array) -> None:
     """Start to bring a contiguous array near, since it will be read soon. It may be empty."""
 
 
+def flattened(rows: Array) -> Array:
+    """A contiguous array as one row. numba's `reshape` would call out to C for it."""
+    return rows.reshape(-1)
+
+
 def add_rows(out: Array, rows: Array, first: int, apart: int, shares: tuple[float, ...]) -> None:
     """Add to `out`, whose length is a multiple of LANES, so much of each of some rows.
 
@@ -33,6 +38,11 @@ def add_rows(out: Array, rows: Array, first: int, apart: int, shares: tuple[floa
 @type_callable(prefetch)
 def _prefetch_type(context: Any) -> Any:
     return lambda rows: types.none if rows.layout == "C" else None
+
+
+@type_callable(flattened)
+def _flattened_type(context: Any) -> Any:
+    return lambda rows: types.Array(rows.dtype, 1, "C") if rows.layout == "C" else None
 
 
 @type_callable(add_rows)
@@ -57,6 +67,15 @@ def _lower_prefetch(context: Any, builder: Any, signature: Any, values: Any) -> 
     with cgutils.for_range_slice(builder, size.type(0), size, size.type(CACHE_LINE)) as (at, _):
         builder.call(hint, [builder.gep(start, [at]), *how])
     return context.get_dummy_value()
+
+
+@lower_builtin(flattened, types.Array)
+def _lower_flattened(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    rows = context.make_array(signature.args[0])(context, builder, values[0])
+    flat = context.make_array(signature.return_type)(context, builder)
+    layout = {"shape": [rows.nitems], "strides": [rows.itemsize], "itemsize": rows.itemsize}
+    context.populate_array(flat, data=rows.data, meminfo=None, **layout)
+    return flat._getvalue()
 
 
 @lower_builtin(add_rows, types.Array, types.Array, types.int64, types.int64, types.UniTuple)

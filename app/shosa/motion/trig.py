@@ -25,10 +25,16 @@ def _series(c: tuple[float, ...], t: float) -> float:
 
 
 @jitable
+def near_sinc_cos(squared: float) -> tuple[float, float]:
+    """With no branch, so a loop of it can be vectorised. Within 1e-12 for an x of up to 2.5."""
+    return _series(SINC, squared), _series(COSINE, squared)
+
+
+@jitable
 def sinc_cos(squared: float) -> tuple[float, float]:
     """sin(x) / x and cos(x), from the square of x."""
     if squared < REACH * REACH:
-        return _series(SINC, squared), _series(COSINE, squared)
+        return near_sinc_cos(squared)
     x = math.sqrt(squared)
     return math.sin(x) / x, math.cos(x)
 

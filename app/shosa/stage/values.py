@@ -66,6 +66,8 @@ def point(name: str, value: object, *sizes: int) -> tuple[float, ...]:
 
 
 def flag(name: str, value: object) -> bool:
+    if type(value) is bool:
+        return value
     if not (isinstance(value, np.bool_ | numbers.Integral) and value in (0, 1)):
         raise BadValueError(f"{name} must be True or False, not {value!r:.60}")
     return bool(value)

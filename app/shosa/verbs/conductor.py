@@ -4,7 +4,6 @@ Phases advance in fixed ticks, counted from an agent's last command, and a gestu
 on those ticks. So what happens, and when, does not depend on the size of the stage's steps.
 """
 
-from shosa.motion.hardware import prefetch
 from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.verbs import adverbs, changes, noise, sampling
 from shosa.verbs.state import (
@@ -30,6 +29,7 @@ from shosa.verbs.verb import END, HOLD, STROKE
 TICK = 1 / 60  # s
 WHIM = 0.09  # the most that one performance's adverbs stray, at the usual amount of idle motion
 WHIM_LANE = 100
+ALL = -1
 
 
 @jitable
@@ -125,23 +125,27 @@ def _start(performer: Record, plays: Array, book: Repertoire, cues: Array) -> No
 
 @kernel
 def advance(
-    performers: Array, all_plays: Array, splices: Array, time: float, book: Repertoire, cues: Array
+    performers: Array, all_plays: Array, splices: Array, time: float, book: Repertoire, cues: Array,
+    only: int, asked: int
 ) -> int:
-    """Bring each performer up to `time` and carry out its order. Returns how many cues follow."""
+    """Bring all up to `time`; or `only` one, which then carries out the order that is `asked`.
+
+    Returns how many cues follow.
+    """
     cues[0].action = 0
-    for row in range(len(performers)):
+    end = len(performers) if only == ALL else only + 1
+    for row in range(max(only, 0), end):
         performer, plays, joint = performers[row], all_plays[row], splices[row]
         cues[0].row = row
-        if row + 1 < len(performers):
-            prefetch(all_plays[row + 1][:RUNNING_SLOTS])
-            prefetch(performers[row + 1 : row + 2])
+        if row + 1 < end:
+            sampling.prefetch_plays(performers, all_plays, row + 1, 0, RUNNING_SLOTS)
         while performer.present:
             order, ahead = NO_ORDER, TICK
             if performer.clock + TICK > time + 1e-9:
-                order, ahead = performer.order, time - performer.clock
+                order, ahead = asked, time - performer.clock
                 if order == NO_ORDER:
                     break
-                performer.order = NO_ORDER
+                asked = NO_ORDER
             for slot in range(RUNNING_SLOTS):
                 play = plays[slot]
                 if play.verb != NO_VERB:

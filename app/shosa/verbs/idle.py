@@ -146,8 +146,12 @@ def underlay(
         if not performer.present:
             continue
         if agent + 1 < len(performers):
-            prefetch(performers[agent + 1 : agent + 2])
-            prefetch(plays[agent + 1][BREATH_SLOT : SWAY_SLOT + 1])
+            sampling.prefetch_plays(performers, plays, agent + 1, BREATH_SLOT, SWAY_SLOT + 1)
+            prefetch(performers[agent + 1].weights[BREATH_SLOT + STANCE][:1])
+            prefetch(performers[agent + 1].weights[BREATH_SLOT + WALK][:1])
+            prefetch(performers[agent + 1].dials[adverbs.IDLE_DIAL])
+            prefetch(out[agent + 1])
+            prefetch(gestures[agent + 1])
         row, gesture = out[agent], gestures[agent]
         amount = _under(performer, plays[agent], carriage, time, book, row)
         for side in range(2):  # a gesture takes an arm over; on all else it only adds

@@ -18,6 +18,7 @@ from shosa.verbs.verb import END
 
 MOST_LOG_RATE = 2.5  # a blend is never more than 12 times as fast or slow as the neutral example
 NO_WEIGHT = 1e-13  # what rounding leaves of the other examples, at one example's own point
+USUAL_EXAMPLES = 9
 RUNGE_KUTTA = ((0.0, 1 / 6), (0.5, 1 / 3), (0.5, 1 / 3), (1.0, 1 / 6))  # (when, weight)
 
 
@@ -137,6 +138,16 @@ def add_gestures(
 
 
 @jitable
+def prefetch_plays(performers: Array, plays: Array, row: int, first: int, end: int) -> None:
+    """What `phase_after` reads, for some of one agent's slots."""
+    prefetch(performers[row].weighed)
+    for slot in range(first, end):
+        prefetch(plays[row, slot].target[:1])
+        kept = slot + (slot >= GESTURE_SLOTS)  # the stance has weights, and no play
+        prefetch(performers[row].weights[kept][:USUAL_EXAMPLES])
+
+
+@jitable
 def _prefetch_gestures(plays: Array, book: Repertoire) -> None:
     for slot in range(GESTURE_SLOTS):
         index = plays[slot].verb
@@ -155,8 +166,10 @@ def sample(
     for row in range(len(performers)):
         performer = performers[row]
         if row + 2 < len(performers):
-            prefetch(plays[row + 2][:GESTURE_SLOTS])
-            prefetch(performers[row + 1 : row + 2])
+            prefetch_plays(performers, plays, row + 2, 0, GESTURE_SLOTS)
+            prefetch(splices[row + 2].start)
+            prefetch(splices[row + 2].style)
+            splice.prefetch_running(splices[row + 1], time)
             _prefetch_gestures(plays[row + 1], book)
         if performer.present:
             ahead = time - performer.clock

@@ -10,6 +10,7 @@ import numpy as np
 
 from shosa.motion import channels
 from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT, RUNS
+from shosa.motion.hardware import prefetch
 from shosa.motion.jit import Array, Record, jitable, record_type, span
 from shosa.motion.skeleton import HAND, HIPS, LOWER_ARM, NECK, SHOULDER, SPINE, UPPER_ARM
 from shosa.motion.smooth import ease
@@ -105,6 +106,16 @@ def _shares(splice: Record, part: int, t: float) -> tuple[float, float, float, f
         return t / seconds, 1 - t / seconds, 0.0, 0.0, 0.0
     rate = SPRING_RATE / seconds
     return 1.0, (1 + rate * t) * math.exp(-rate * t), t * math.exp(-rate * t), 0.0, 0.0
+
+
+@jitable
+def prefetch_running(splice: Record, time: float) -> None:
+    for run in range(len(RUNS)):
+        part, first, end = RUNS[run, 0], RUNS[run, 1], RUNS[run, 2]
+        if time < splice.start[part] + splice.seconds[part]:
+            for order in range(3):
+                prefetch(splice.offset[order][first:end])
+            prefetch(splice.detour[first:end])
 
 
 @jitable

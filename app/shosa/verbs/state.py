@@ -31,11 +31,11 @@ PLAY = record_type(
     wait=np.float64,  # s over which it gathers speed, while a splice brings the limbs to it
     holds=np.bool_,  # asked to stay on its stroke
     held=np.bool_,  # and now standing still there
+    knot_count=np.int16,  # 0 unless its time warp is dictated
+    laps=np.int32,  # times that it has yet to go back from its hold to its stroke
     target=(np.float64, 4),  # homogeneous; zeros for none
     whim=(np.float64, len(ADVERBS)),  # added to the adverbs, so no two performances are alike
-    knot_count=np.int64,  # 0 unless its time warp is dictated
     knots=(np.float64, (MOST_KNOTS, 2)),  # s after it began, and the phase then
-    laps=np.int64,  # times that it has yet to go back from its hold to its stroke
 )
 """One performance of one verb."""
 
@@ -45,16 +45,15 @@ PERFORMER = record_type(
     present=np.bool_,
     seed=np.int64,
     clock=np.float64,  # stage time at which the plays' phases hold
-    order=np.int64,  # a command, which the next `advance` carries out
     queued=np.int64,
     played=np.int64,
     style=np.int64,  # of `splice.TRANSITIONS`
-    dials=(np.float64, (DIAL_COUNT, 4)),
     dials_set=np.float64,  # stage time
-    goals=(np.float64, DIAL_COUNT),
     # Once the dials have settled a verb's weights hold, so they are kept, after its haste.
     weighed=(np.uint8, GESTURE_SLOTS + len(LOOP_KINDS)),
     weights=(np.float64, (GESTURE_SLOTS + len(LOOP_KINDS), 1 + MOST_EXAMPLES)),
+    dials=(np.float64, (DIAL_COUNT, 4)),
+    goals=(np.float64, DIAL_COUNT),
 )
 
 CUES = ("started", "finished", "interrupted")

@@ -123,32 +123,14 @@ class Troupe:
     ) -> None:
         """Say which gesture the next PLAY_NOW or PLAY_LATER means."""
         count = len(manner.knots)
-        play = (
-            verb,
-            action,
-            0.0,
-            0.0,
-            0.0,
-            hold,
-            False,
-            target,
-            manner.whim,
-            count,
-            0,
-            manner.laps,
-        )
+        play = verb, action, 0.0, 0.0, 0.0, hold, False, count, manner.laps, target, manner.whim, 0
         self.plays[row, state.REQUEST_SLOT] = play
         if count:
             self.plays["knots"][row, state.REQUEST_SLOT, :count] = manner.knots
 
     def order(self, row: int, order: int, time: float) -> list[Cue]:
         """Carry out one of the orders in `state`, at once."""
-        self.performers["order"][row] = order
-        one = slice(row, row + 1)
-        count = conductor.advance(
-            self.performers[one], self.plays[one], self.splices[one], time, self._book, self._cues
-        )
-        return self._read_cues(count, row)
+        return self._advance(time, row, order)
 
     def advance(self, time: float) -> list[Cue]:
         cues: list[Cue] = []
@@ -163,11 +145,13 @@ class Troupe:
         if len(self._trailing.rows):
             self._trailing.lay(time, self.gestures)
 
-    def _advance(self, time: float) -> list[Cue]:
-        count = conductor.advance(
-            self.performers, self.plays, self.splices, time, self._book, self._cues
-        )
-        return self._read_cues(count, 0)
+    def _advance(self, time: float, row: int = conductor.ALL, order: int = state.NO_ORDER) -> list[Cue]:
+        cues, verbs = self._cues, self.library.verbs
+        count = conductor.advance(self.performers, self.plays, self.splices, time, self._book, cues, row, order)
+        return [
+            Cue(state.CUES[kind], when, own, verbs[verb].name, action)
+            for kind, when, own, verb, action in (cues[1 : count + 1].tolist() if count else ())
+        ]
 
     def _sample(self, time: float) -> None:
         sampling.sample(self.performers, self.plays, self.splices, time, self._book, self.gestures)
@@ -176,11 +160,3 @@ class Troupe:
         idle.underlay(
             self.performers, self.plays, carriages, self.gestures, time, self._book, self.rows
         )
-
-    def _read_cues(self, count: int, first_row: int) -> list[Cue]:
-        if not count:
-            return []
-        return [
-            Cue(state.CUES[kind], time, first_row + row, self.library.verbs[verb].name, action)
-            for kind, time, row, verb, action in self._cues[1 : count + 1].tolist()
-        ]

@@ -3,6 +3,7 @@
 import abc
 import cmath
 import math
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from shosa.motion.skeleton import Skeleton
 from shosa.walkers.rough.climbers import Climbers
 from shosa.walkers.routes import Point
 from shosa.walkers.steps import state
-from shosa.walkers.steps.navigator import Navigator
+from shosa.walkers.steps.navigator import Navigator, send
 from shosa.walkers.steps.proportions import measure
 from shosa.walkers.steps.state import TICK
 
@@ -106,37 +107,39 @@ class RoutedWalker(abc.ABC):
             body["gait"] = manner
 
     def go_to(self, slot: int, x: float, z: float, facing: float | None = None) -> Point:
-        body = self._body(slot)
+        self._check(slot)
         if not (math.hypot(x, z) <= FARTHEST and math.isfinite(facing or 0.0)):
             raise BadValueError(
                 f"a goal must be finite and within {FARTHEST:g} m, not ({x}, {z}) facing {facing}"
             )
-        self._send(body, complex(z, x), math.nan if facing is None else facing)
+        self._send(slot, complex(z, x), math.nan if facing is None else facing)
         self._navigator.forget_path(slot)
         return self._navigator.find_route(slot, self._tick)
 
     def follow(self, slot: int, path: Array) -> None:
-        body = self._body(slot)
+        self._check(slot)
         if not (len(path) and np.hypot(*path.T).max() <= FARTHEST):
             raise BadValueError(f"a path must have points, all within {FARTHEST:g} m")
-        self._send(body, complex(path[-1, 1], path[-1, 0]), math.nan)
+        self._send(slot, complex(path[-1, 1], path[-1, 0]), math.nan)
         self._navigator.follow(slot, path, self._tick)
 
     def path(self, slot: int) -> Array:
-        self._body(slot)
+        self._check(slot)
         return self._navigator.path(slot)
 
     def halt(self, slot: int) -> None:
         body = self._body(slot)
         body["waypoints"] = 0
         self._navigator.forget_path(slot)
-        self._rouse(body)
+        self._rouse()
+        if body["mode"] != state.STEPPING:
+            body["mode"] = state.STARTING
 
     def see_others(self, others: Array) -> None:
         self._navigator.see_others(others, self._tick)
 
     def route(self, slot: int) -> Array:
-        self._body(slot)
+        self._check(slot)
         routed = np.array(self._navigator.remaining(slot)).reshape(-1, 2)
         return np.concatenate([routed, self._navigator.unrouted(slot)])
 
@@ -169,20 +172,21 @@ class RoutedWalker(abc.ABC):
             climbers.tick()
         return arrivals
 
+    def _check(self, slot: int) -> None:
+        if not (0 <= slot < self._rows and self._crowd.bodies["mode"][slot] != state.ABSENT):
+            raise BadValueError(f"there is no body in slot {slot}")
+
     def _body(self, slot: int) -> np.void:
-        if 0 <= slot < self._rows and (body := self._crowd.bodies[slot])["mode"] != state.ABSENT:
-            return body
-        raise BadValueError(f"there is no body in slot {slot}")
+        self._check(slot)
+        return cast(np.void, self._crowd.bodies[slot])
 
-    def _send(self, body: np.void, wish: complex, facing: float) -> None:
-        body["wish"], body["facing"], body["setbacks"], body["stalled"] = wish, facing, 0, 0.0
-        self._rouse(body)
+    def _send(self, slot: int, wish: complex, facing: float) -> None:
+        send(self._crowd.bodies, int(slot), wish, float(facing))
+        self._rouse()
 
-    def _rouse(self, body: np.void) -> None:
+    def _rouse(self) -> None:
         if self._climbers:
             self._climbers.are_moving = True
-        if body["mode"] != state.STEPPING:
-            body["mode"] = state.STARTING
 
     def _take_news(self) -> list[int]:
         """Find new routes for the bodies that ask, and return the slots of those that arrived."""

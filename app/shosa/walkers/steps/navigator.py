@@ -1,11 +1,12 @@
 """Gives each body its route, around the people who are in its way."""
 
+import functools
 import math
 
 import numpy as np
 
 from shosa.motion.ground import Ground
-from shosa.motion.jit import Array, kernel, records
+from shosa.motion.jit import Array, Record, jitable, kernel, records
 from shosa.walkers import sketches
 from shosa.walkers.routes import PERSONAL_SPACE, Point, RouteFinder
 from shosa.walkers.sketches import NO_PATH
@@ -19,19 +20,56 @@ SAME_GOAL = 0.01  # m
 FASTEST = 4.0  # m/s; a stranger who is further from all that were seen before is a newcomer
 
 
+@jitable
+def _take_route(
+    body: Record, steering: Record, route: Array, start: complex, tick: int, provisional: bool
+) -> None:
+    """Work out the rest of a route whose places are set, and have the body begin on it."""
+    left, going = 0.0, 0j
+    for index in range(len(route) - 1, -1, -1):
+        waypoint = route[index]
+        piece = waypoint.place - (route[index - 1].place if index else start)
+        coming = piece * (1.0 / state.norm(piece))
+        waypoint.through = (coming + going) * (1.0 / state.norm(coming + going))
+        waypoint.onward, waypoint.easing = left, 0.0
+        left, going = left + abs(piece), coming
+    body.goal, body.waypoints = route[-1].place, len(route)
+    body.routed, body.provisional = tick, provisional
+    steering.waypoint, steering.left, body.least_left = 0, left, left
+
+
 @kernel
-def _someone_stands_in_way(
-    bodies: Array, steerings: Array, slot: int, start: complex, line: complex
-) -> bool:
-    length = state.norm(line)
-    course = line * (1.0 / length) if length > 1e-9 else 1.0 + 0j
+def _go_straight(bodies: Array, steerings: Array, routes: Array, slot: int, tick: int) -> bool:
+    """Route a body straight to its wish, unless someone stands in the way."""
+    start, wish = steerings[slot].place, bodies[slot].wish
+    length = state.norm(wish - start)
+    course = (wish - start) * (1.0 / length) if length > 1e-9 else 1.0 + 0j
     for other in range(len(bodies)):
-        mode = bodies[other].mode
-        if other != slot and (mode == state.STANDING or mode == state.SETTLING):
-            local = state.seen_from(course, steerings[other].place - start)
-            if state.norm(local - state.within(local.real, 0.0, length)) < PERSONAL_SPACE:
-                return True
-    return False
+        local = state.seen_from(course, steerings[other].place - start)
+        if other != slot and abs(local.imag) < PERSONAL_SPACE:
+            near = state.norm(local - state.within(local.real, 0.0, length)) < PERSONAL_SPACE
+            if near and bodies[other].mode in (state.STANDING, state.SETTLING):
+                return False
+    routes[slot, 0].place = wish
+    _take_route(bodies[slot], steerings[slot], routes[slot][:1], start, tick, False)
+    return True
+
+
+@kernel
+def send(bodies: Array, slot: int, wish: complex, facing: float) -> None:
+    body = bodies[slot]
+    body.wish, body.facing, body.setbacks, body.stalled = wish, facing, 0, 0.0
+    if body.mode != state.STEPPING:
+        body.mode = state.STARTING
+
+
+@functools.cache
+def _compile() -> None:
+    """Or the first click would."""
+    crowd = Crowd()
+    crowd.clear(0)
+    send(crowd.bodies, 0, 0j, 0.0)
+    _go_straight(crowd.bodies, crowd.steerings, crowd.routes, 0, 0)
 
 
 class Navigator:
@@ -41,9 +79,7 @@ class Navigator:
         self._finder, self._crowd, self._is_bare = RouteFinder(ground), crowd, ground == Ground()
         self.strangers = records(0, state.STRANGER)
         self._paths: dict[int, tuple[Array, sketches.Leg]] = {}  # of those who follow one
-        _someone_stands_in_way(
-            crowd.bodies, crowd.steerings, 0, 0j, 0j
-        )  # or a click would compile it
+        _compile()
 
     def see_others(self, others: Array, tick: int) -> None:
         """They have no names, so each is taken for the nearest of those that were seen before."""
@@ -105,18 +141,13 @@ class Navigator:
             if 0 < body["renewal"] <= self._crowd.steerings["waypoint"][slot]:
                 body["setbacks"] = 0  # a long path may have many
             return self._route_along(slot, path, [], tick)
-        bodies, steerings = self._crowd.bodies, self._crowd.steerings
-        here, there = complex(steerings["place"][slot]), complex(bodies["wish"][slot])
-        start, wish = as_point(here), as_point(there)
-        if (
-            self._is_bare
-            and not len(self.strangers)
-            and not _someone_stands_in_way(bodies, steerings, slot, here, there - here)
-        ):
-            way, people = [wish], []
-        else:
-            people = self._standing(slot)
-            way = self._finder.find(start, wish, people)
+        crowd = self._crowd
+        is_open = self._is_bare and not len(self.strangers)
+        if is_open and _go_straight(crowd.bodies, crowd.steerings, crowd.routes, slot, tick):
+            return as_point(crowd.bodies["wish"][slot])
+        start, wish = as_point(crowd.steerings["place"][slot]), as_point(crowd.bodies["wish"][slot])
+        people = self._standing(slot)
+        way = self._finder.find(start, wish, people)
         self._set_route(slot, start, way, tick, provisional=bool(people) and way[-1] != wish)
         return way[-1]
 
@@ -175,16 +206,8 @@ class Navigator:
         self, slot: int, start: Point, way: list[Point], tick: int, provisional: bool
     ) -> None:
         self._crowd.hold_waypoints(len(way))
-        places = [complex(z, x) for x, z in (start, *way)]
-        left, going = 0.0, 0j
-        for index in reversed(range(len(way))):
-            piece = places[index + 1] - places[index]
-            coming = piece / state.norm(piece)
-            through = (coming + going) / state.norm(coming + going)
-            self._crowd.routes[slot, index] = places[index + 1], through, left, 0.0
-            left, going = left + abs(piece), coming
-        body, steering = self._crowd.bodies[slot], self._crowd.steerings[slot]
-        body["goal"], body["waypoints"] = places[-1], len(way)
-        body["routed"], body["provisional"] = tick, provisional
-        steering["waypoint"], steering["left"] = 0, left
-        body["least_left"] = left
+        crowd = self._crowd
+        route = crowd.routes[slot, : len(way)]
+        route["place"] = [complex(z, x) for x, z in way]
+        here = complex(start[1], start[0])
+        _take_route(crowd.bodies[slot], crowd.steerings[slot], route, here, tick, provisional)

@@ -2,6 +2,7 @@
 
 import math
 
+from shosa.motion.hardware import prefetch
 from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.walkers.steps import footsteps, state, trunk
 from shosa.walkers.steps.avoidance import look_about
@@ -104,11 +105,14 @@ def run_ticks(
     Stops early after a tick that brings news, and returns its number; otherwise returns 0.
     `future` and `pose` are room to work in.
     """
+    first = tick + 1
     while tick < last:
         tick += 1
         has_news, all_stand, filed = False, True, False
         for slot in range(len(bodies)):
             body, steering, pair, route = bodies[slot], steerings[slot], feet[slot], routes[slot]
+            if tick == first:
+                prefetch(bodies[slot + 1 : slot + 2])
             if body.mode < state.STEPPING:
                 continue
             all_stand = False

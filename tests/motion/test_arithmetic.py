@@ -3,11 +3,11 @@ import math
 import numpy as np
 import pytest
 
-from shosa.motion.hardware import LANES, add_rows, flattened, prefetch
 from shosa.ik.limits import LIMITS
 from shosa.motion.angles import to_rotation, to_rotations
-from shosa.motion.skeleton import BONE_COUNT, SHOULDER, SPINE
+from shosa.motion.hardware import LANES, add_rows, flattened, prefetch
 from shosa.motion.jit import kernel
+from shosa.motion.skeleton import BONE_COUNT, SHOULDER, SPINE
 from shosa.motion.trig import sin_cos, sinc_cos
 
 
@@ -40,7 +40,10 @@ def test_many_rotations_at_once_are_the_single_ones_up_to_the_joints_limits():
 
     limits, luck = LIMITS.reshape(-1, 3, 2), np.random.default_rng(0)
     for first, end in ((SPINE, SHOULDER[0]), (SHOULDER[0], BONE_COUNT)):
-        for angles in (*luck.uniform(*limits.T[..., first:end], (5, 3, end - first)), *limits.T[..., first:end]):
+        for angles in (
+            *luck.uniform(*limits.T[..., first:end], (5, 3, end - first)),
+            *limits.T[..., first:end],
+        ):
             rotations = np.zeros((end - first, 4))
             work(first != SPINE, angles.T.flatten(), rotations)
             singly = [to_rotation(first + at, *each) for at, each in enumerate(angles.T)]

@@ -125,8 +125,14 @@ def _start(performer: Record, plays: Array, book: Repertoire, cues: Array) -> No
 
 @kernel
 def advance(
-    performers: Array, all_plays: Array, splices: Array, time: float, book: Repertoire, cues: Array,
-    only: int, asked: int
+    performers: Array,
+    all_plays: Array,
+    splices: Array,
+    time: float,
+    book: Repertoire,
+    cues: Array,
+    only: int,
+    asked: int,
 ) -> int:
     """Bring all up to `time`; or `only` one, which then carries out the order that is `asked`.
 

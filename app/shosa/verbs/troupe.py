@@ -145,9 +145,13 @@ class Troupe:
         if len(self._trailing.rows):
             self._trailing.lay(time, self.gestures)
 
-    def _advance(self, time: float, row: int = conductor.ALL, order: int = state.NO_ORDER) -> list[Cue]:
+    def _advance(
+        self, time: float, row: int = conductor.ALL, order: int = state.NO_ORDER
+    ) -> list[Cue]:
         cues, verbs = self._cues, self.library.verbs
-        count = conductor.advance(self.performers, self.plays, self.splices, time, self._book, cues, row, order)
+        count = conductor.advance(
+            self.performers, self.plays, self.splices, time, self._book, cues, row, order
+        )
         return [
             Cue(state.CUES[kind], when, own, verbs[verb].name, action)
             for kind, when, own, verb, action in (cues[1 : count + 1].tolist() if count else ())

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from shosa.figures.props import Prop
-from shosa.ik import posing
+from shosa.ik import last_limits, posing
 from shosa.ik.build import BUILD, build_of
 from shosa.motion import channels
 from shosa.motion.character import Character
@@ -95,6 +95,9 @@ class Cast:
         posing.place_arms(self.builds, troupe.rows, *pose)  # aim, hands clear of the body
         if self.arms.by_row or self.arms.loose:
             self.arms.pose(self, time)  # reach and grasp, with the trunk and the balance
+        last_limits.hold(self.builds, *pose)  # limits again, for what those have turned
+        if self.arms.holds:
+            self.arms.carry(self)
         self.posed = True
         return cues, arrivals
 

@@ -34,7 +34,7 @@ def _walking() -> None:
 def _posing() -> None:
     import numpy as np
 
-    from shosa.ik import gaze, posing
+    from shosa.ik import gaze, last_limits, posing
     from shosa.ik.build import BUILD
     from shosa.motion.jit import records
     from shosa.walkers.protocol import CARRIAGE
@@ -42,6 +42,7 @@ def _posing() -> None:
     builds, rows, pose = records(0, BUILD), np.zeros((0, 0)), [np.zeros((0, 0, 0))] * 3
     posing.fit(builds, np.zeros(0), rows, records(0, CARRIAGE), *pose)
     posing.place_arms(builds, rows, *pose)
+    last_limits.hold(builds, *pose)
     gaze.turn_gazes(records(0, gaze.GAZE), records(0, CARRIAGE), (0.0, 0.0, 0.0), 0.0, rows)
 
 

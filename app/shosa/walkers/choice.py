@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from shosa.errors import BadValueError, FileError, unknown
 from shosa.paths import stamp
 from shosa.walkers.kinds import WALKERS, Way
@@ -65,7 +67,7 @@ def motion_paths(motions: Motions) -> tuple[str, ...]:
     """A name that is no file or folder may be a fetched set's."""
     if motions is None:
         return ()
-    several = isinstance(motions, Iterable) and not isinstance(motions, str)
+    several = np.iterable(motions) and not isinstance(motions, str)
     paths = []
     for each in motions if several else [motions]:  # type: ignore[union-attr]
         if not isinstance(each, str | os.PathLike):

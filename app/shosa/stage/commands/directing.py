@@ -3,6 +3,7 @@
 import numbers
 
 from shosa.errors import BadValueError
+from shosa.stage import values
 from shosa.stage.commands.base import Tagged
 
 MOST_FRAMES = 108_000  # an hour
@@ -14,6 +15,9 @@ class OfferChoices(Tagged):
     agent: str
     motions: tuple[str, ...] = ()
     wait: bool = True  # for the whole search; or else it keeps to each tick's budget
+
+    def __post_init__(self) -> None:
+        self.wait = values.flag("wait", self.wait)
 
 
 class Choose(Tagged):

@@ -140,7 +140,10 @@ class Arms:
                 body = cast.rotations[row], cast.positions[row], cast.orientations[row]
                 carriage, channels = cast.carriages[row : row + 1], cast.troupe.rows[row]
                 pose.reach(pair.chain, pair.build, self.blocks, carriage, channels, *body)
-        for row, hold in self.holds.items():  # a thing stays in hands that fall short
+
+    def carry(self, cast: "Cast") -> None:
+        """A thing stays in hands that fall short."""
+        for row, hold in self.holds.items():
             x, y, z = (hold.thing.led.place + self.misses(cast, row, hold).mean(axis=0)).tolist()
             hold.thing.shown = hold.thing.led._replace(place=(x, y, z))
 

@@ -1,0 +1,93 @@
+"""An hour of use in an offscreen window, to see whether memory stays flat.
+
+python benchmarks/soak.py [--minutes N]
+
+With the overlay and the trails on, agents walk, gesture, speak, fetch things, come and go. The
+first half is spent in one room, so that its journal fills; in the second the scene changes every
+20 s. The sizes are taken every five minutes, in the room, after a collection.
+"""
+
+import argparse
+import gc
+import itertools
+import random
+import resource
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from monkey import sandbox
+from panda3d import core as p3d
+
+from shosa.stage.scenes import scene_names
+from shosa.ui.launch import Launch, open_window
+
+FRAME = 1.0  # s; the stage still takes its usual short steps, and only drawing is saved
+VISIT, REPORT = 20, 300  # frames in each scene, and between reports
+SIZE = (640, 400)
+
+
+def resident():
+    """In MB."""
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+
+
+def use(session, luck, count):
+    stage, agent = session.stage, session.agent
+    x, z = luck.uniform(-2.5, 2.5), luck.uniform(-2.5, 2.5)
+    thing = luck.choice([*stage.things] or ["nothing"])
+    deeds = (
+        lambda: session.send(x, z),
+        lambda: session.send(z, x),
+        lambda: session.ask_for(luck.choice(stage.gestures)),
+        lambda: agent.play("point", target=(x, 1.0, z)),
+        lambda: agent.set_adverbs(mood=x / 2.5, size=z / 2.5),
+        lambda: agent.say(f"This is sentence number {count}."),
+        lambda: agent.look_at(luck.choice((None, "camera", *stage.agents))),
+        lambda: agent.assume(luck.choice(("stand", "stand", "kneel"))),
+        lambda: agent.release() if agent.holding else agent.grasp(thing),
+        lambda: stage.perform(f'<bml id="b{count}"><head lexeme="NOD"/></bml>', agent=agent.name),
+        lambda: (
+            stage.add_agent(f"guest {count}", at=(x, z)),
+            stage.remove_agent(agent.name),
+        ),
+        session.select_next,
+        session.stop,
+    )
+    with session.reporting():
+        luck.choice(deeds)()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--minutes", type=int, default=60)
+    frames, luck = round(parser.parse_args().minutes * 60 / FRAME), random.Random(0)
+    scenes, before = itertools.cycle(scene_names()), Counter()
+    launch = Launch(scene="room", size=SIZE, offscreen=True, quality="low")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        sandbox(Path(folder)),
+        open_window(launch) as window,
+    ):
+        session, options = window.session, window.options
+        options.debug = options.footprints = options.hand_trails = True
+        print("minute  resident MB  objects  render states  transforms  grew most")
+        for count in range(1, frames + 1):
+            if count > frames / 2 and count % VISIT == 1:
+                session.open_scene("room" if -count % REPORT < VISIT else next(scenes))
+            use(session, luck, count)
+            window.frame(FRAME)
+            if count % REPORT == 0:
+                gc.collect()
+                kinds = Counter(type(each).__name__ for each in gc.get_objects())
+                states = p3d.RenderState.get_num_states(), p3d.TransformState.get_num_states()
+                print(
+                    f"{count * FRAME / 60:6.0f} {resident():12.1f} {kinds.total():8,} "
+                    f"{states[0]:14} {states[1]:11}  {dict((kinds - before).most_common(4))}",
+                    flush=True,
+                )
+                before = kinds
+
+
+if __name__ == "__main__":
+    main()

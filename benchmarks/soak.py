@@ -2,7 +2,7 @@
 
 python benchmarks/soak.py [--minutes N]
 
-With the overlay and the trails on, agents walk, gesture, speak, fetch things, come and go. The
+With trails, and at times the overlay, agents walk, gesture, speak, fetch things, come and go. The
 first half is spent in one room, so that its journal fills; in the second the scene changes every
 20 s. The sizes are taken every five minutes, in the room, after a collection.
 """
@@ -24,6 +24,7 @@ from shosa.ui.launch import Launch, open_window
 
 FRAME = 1.0  # s; the stage still takes its usual short steps, and only drawing is saved
 VISIT, REPORT = 20, 300  # frames in each scene, and between reports
+OVERLAID = 20  # frames between reports with the overlay open, whose 240 Hz steps are slow
 SIZE = (640, 400)
 
 
@@ -70,11 +71,12 @@ def main():
         open_window(launch) as window,
     ):
         session, options = window.session, window.options
-        options.debug = options.footprints = options.hand_trails = True
+        options.footprints = options.hand_trails = True
         print("minute  resident MB  objects  render states  transforms  grew most")
         for count in range(1, frames + 1):
             if count > frames / 2 and count % VISIT == 1:
                 session.open_scene("room" if -count % REPORT < VISIT else next(scenes))
+            options.debug = count % REPORT < OVERLAID
             use(session, luck, count)
             window.frame(FRAME)
             if count % REPORT == 0:

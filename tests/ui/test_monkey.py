@@ -10,3 +10,15 @@ MONKEY = benchmark("monkey")
 @pytest.mark.parametrize("size", [(800, 500), (60, 40), (1, 1)])
 def test_the_window_outlasts_a_monkey(tmp_path, size):
     assert MONKEY.play(tmp_path, 2, 30, size)
+
+
+def test_an_agent_that_is_removed_leaves_no_trail_or_meter_to_its_namesake(user):
+    stage, window = user.session.stage, user.window
+    stage.add_agent("guest").go_to(2, 2)
+    user.wait(1.5)
+    walked = len(window._traces.marks())
+    stage.remove_agent("guest")
+    user.wait()
+    stage.add_agent("guest")
+    assert len(window.overlay.responsiveness.meter_of("guest").history) == 0
+    assert len(window._traces.marks()) == walked - 3  # its trail, its route and its goal

@@ -50,6 +50,8 @@ class Traces:
     def watch(self) -> None:
         """Call after each step."""
         stage = self._session.stage
+        for name in [name for name in self._kept if name not in stage.agents]:
+            del self._kept[name]
         for name, past in self._pasts.items():
             joints, planted = stage.agents[name].positions, Probe(stage, name).planted
             x, _, z = joints[HIPS].tolist()

@@ -26,6 +26,8 @@ class ResponsivenessTab:
 
     def watch(self) -> None:
         stage = self._session.stage
+        for name in [name for name in self._meters if name not in stage.agents]:
+            del self._meters[name]
         for name in self._session.watched:
             meter, goal = self.meter_of(name), Probe(stage, name).member.goal
             meter.set_goal(goal and goal[:2])

@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 VALIDATOR := .venv/node_modules/gltf-validator
 
-.PHONY: setup run test lint demo try-wheel bundle system-packages
+.PHONY: setup run test lint bounds demo try-wheel bundle system-packages
 
 setup: $(READY)
 
@@ -25,6 +25,10 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# A short storm, with kernels that check their indices and so are compiled afresh.
+bounds: $(READY)
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -q -p no:cacheprovider tests/stage/test_storm.py -k every_scene
 
 demo: $(READY)
 	$(BIN)/python docs/make_demo.py

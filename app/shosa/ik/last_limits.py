@@ -8,14 +8,14 @@ from shosa.ik.lacking import LINKS
 from shosa.ik.limits import LIMITS, SOFTNESS
 from shosa.motion import kinematics, quat, smooth
 from shosa.motion.angles import FIRST_ARM_BONE, from_rotation, to_rotation
+from shosa.motion.hardware import prefetch
 from shosa.motion.jit import Array, jitable, kernel
 from shosa.motion.skeleton import BONE_COUNT, HAND, HEAD, SHOULDER, SPINE, UPPER_ARM
 
 BONES = np.r_[SPINE : HEAD + 1, SHOULDER[0] : HAND[0] + 1, SHOULDER[1] : HAND[1] + 1][::-1].copy()
 GIVES = SOFTNESS / 4  # narrow, so that what was limited already is hardly changed
 LOWS, HIGHS = LIMITS[:, 0] + GIVES, LIMITS[:, 1] - GIVES  # between these nothing is changed
-# A rotation whose w is above this is too small to come near any of its bone's limits.
-SAFE = np.cos(np.minimum(-LOWS, HIGHS).reshape(-1, 3).min(axis=1).clip(0) / 2)
+TANGENTS = np.tan(np.c_[LOWS, HIGHS].clip(-3.1, 3.1) / 2)  # of half those, for a twist
 RESTING = 0.2  # of the twists that are out of range, for which a bone stays at each limit
 IS_LINK = np.isin(np.arange(BONE_COUNT), LINKS)
 
@@ -37,6 +37,26 @@ def _held_twist(angle: float, c: int) -> float:
     return (1 - across) * _held(angle, c) + across * _held(angle - 2 * math.pi, c)
 
 
+@jitable
+def _is_surely_clear(bone: int, q: quat.Quat) -> bool:
+    """Nearly all are, and this needs no arc tangent.
+
+    A swing's angle over the sine of its half is from 2 to π, and is convex in the half's cosine.
+    """
+    sign, is_arm = math.copysign(1.0, q[3]), bone >= FIRST_ARM_BONE
+    along, across = (sign * q[0], sign * q[1]) if is_arm else (sign * q[1], sign * q[0])
+    z, w, c = sign * q[2], sign * q[3], 3 * bone
+    twist, other = (c, c + 1) if is_arm else (c + 1, c)
+    cosine, hand = math.sqrt(along * along + w * w + 1e-30), 1.0 if is_arm else -1.0
+    a, b = across * w - hand * z * along, z * w + hand * across * along  # times the cosine
+    least, most = 2.0 / cosine, (math.pi - (math.pi - 2.0) * cosine) / cosine
+    clear = (TANGENTS[twist, 0] * w < along) & (along < TANGENTS[twist, 1] * w)
+    for factor in (least, most):
+        clear &= (LOWS[other] < factor * a) & (factor * a < HIGHS[other])
+        clear &= (LOWS[c + 2] < factor * b) & (factor * b < HIGHS[c + 2])
+    return bool(clear)
+
+
 @kernel
 def hold(builds: Array, rotations: Array, positions: Array, orientations: Array) -> None:
     """It is C2, and leaves a pose that is clear of the limits as it is, to the bit."""
@@ -44,8 +64,12 @@ def hold(builds: Array, rotations: Array, positions: Array, orientations: Array)
         build, local, changed = builds[agent], rotations[agent], False
         if not build.present:
             continue
+        if agent + 1 < len(builds):
+            prefetch(builds[agent + 1].offsets[0])
+            for bone in BONES:
+                prefetch(rotations[agent + 1, bone])
         for bone in BONES:
-            if abs(local[bone, 3]) > SAFE[bone]:
+            if _is_surely_clear(bone, quat.load(local, bone)):
                 continue
             above = build.offsets[bone - 1]
             if IS_LINK[bone - 1] and above[0] == 0 and above[1] == 0 and above[2] == 0:

@@ -1,11 +1,19 @@
 """The errors that bad input causes."""
 
 import difflib
+import re
 from collections.abc import Iterable
+
+_LONG_WORD = re.compile(
+    r"(?<!\S)(\S{200})\S{100,}(\S{200})"
+)  # as a damaged file may be quoted with
 
 
 class ShosaError(Exception):
     """Base of every error that bad input causes. Its message is written for the user."""
+
+    def __str__(self) -> str:
+        return _LONG_WORD.sub(r"\1...\2", super().__str__())
 
 
 class BadValueError(ShosaError, ValueError):

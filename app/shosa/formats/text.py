@@ -23,8 +23,11 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
         if path.exists() and not path.is_file():
             raise FileError(f"{path}: this is not a file")
         with path.open("rb") as file:
-            is_too_large = path.stat().st_size > most_bytes
-            data = b"" if is_too_large else file.read(most_bytes + 1)
+            size = path.stat().st_size  # reading reserves all that is asked for
+            is_too_large = size > most_bytes
+            data = b"" if is_too_large else file.read(size + 1)
+            if len(data) > size:  # it is growing
+                data += file.read(most_bytes - size)
     except (OSError, ValueError) as error:
         if isinstance(error, FileError):
             raise

@@ -5,6 +5,7 @@ import functools
 import math
 import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -50,13 +51,25 @@ class Document(Generic[Schema]):
     source: Source
 
 
+def _lookalike(text: str, error: ValueError) -> str:
+    """Name the letter at the error's place, if a word processor or a web page has put it there."""
+    if place := re.search(r"line (\d+), column (\d+)", str(error)):
+        letter = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+        if not letter.isascii():
+            name = unicodedata.name(letter, repr(letter)).lower()
+            return f"; there is a {name} there, which is only allowed within plain quotes"
+    return ""
+
+
 def read_toml(path: Path, schema: type[Schema]) -> Document[Schema]:
     """Read a file of ours. `schema` is a `Table`; the file's `format` key is checked here."""
     source = Source(path, read_text(path, MOST_BYTES))
     try:
         raw = tomllib.loads(source.text)
     except ValueError as error:
-        raise FileError(f"{path}: not valid TOML: {error}") from None
+        raise FileError(
+            f"{path}: not valid TOML: {error}{_lookalike(source.text, error)}"
+        ) from None
     except RecursionError:
         raise source.error((), f"nested more than {MOST_NESTING} deep") from None
     _check_format(source, raw.pop("format", None))

@@ -70,7 +70,8 @@ def _joined(times: Array, rows: Array, hits: Array, at: Array, loop: bool) -> Ar
     end = times[-1]
     before, after = (rows[-2], rows[1]) if loop else (rows[0], rows[-1])
     padded = np.r_[times[-2] - end, times, end + times[1]]
-    curve = PchipInterpolator(padded, np.vstack([before, rows, after]))
+    with np.errstate(over="ignore"):  # it takes the reciprocal of a slope, however slight
+        curve = PchipInterpolator(padded, np.vstack([before, rows, after]))
     # A hit is reached at speed: the stretch before it is run through its easing only half-way.
     key = np.clip(np.searchsorted(times, at, side="right"), 1, len(times) - 1)
     share = ((at - times[key - 1]) / (times[key] - times[key - 1]))[:, None]

@@ -30,6 +30,12 @@ _HARMLESS = re.compile(  # extensions that leave nodes and accessors as they are
 )
 
 
+def _number(text: str) -> float:
+    """glTF lets a whole number be written as 3.0 or 3e0."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
 class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -41,7 +47,7 @@ class Document:
             raise self.error("despite its name, this is not a glTF or VRM file")
         text = self._unpack(data) if data[:4] == b"glTF" else read_text(path, limits.MOST_BYTES)
         try:
-            self._json = json.loads(text)
+            self._json = json.loads(text, parse_float=_number)
         except json.JSONDecodeError as error:
             raise FileError(f"{path}, line {error.lineno}: not valid glTF: {error.msg}") from None
         except (ValueError, RecursionError) as error:

@@ -22,3 +22,10 @@ def test_an_agent_that_is_removed_leaves_no_trail_or_meter_to_its_namesake(user)
     stage.add_agent("guest")
     assert len(window.overlay.responsiveness.meter_of("guest").history) == 0
     assert len(window._traces.marks()) == walked - 3  # its trail, its route and its goal
+
+
+def test_a_window_opens_after_one_that_could_not_be_drawn_in_as_it_closed(start):
+    with start(size=(60, 40)) as user:
+        user.window.view.window.set_active(False)  # as it is in the middle of a resize
+    with start(size=(60, 40)) as user:
+        assert user.session.stage.time > 0

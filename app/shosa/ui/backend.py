@@ -42,6 +42,8 @@ class Backend:
         self._output = output
         self._window = output if isinstance(output, p3d.GraphicsWindow) else None
         self._context, self._plots = imgui.create_context(), implot.create_context()
+        imgui.set_current_context(self._context)  # in place of any that could not be cleared up
+        implot.set_current_context(self._plots)
         self.io = imgui.get_io()
         self.io.set_ini_filename("")
         self._started = self._stopping = self._has_frame = False

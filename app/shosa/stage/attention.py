@@ -45,6 +45,9 @@ class Attention:
         own.glances, own.chosen, own.shown = [], look, look
         self._show(member)
 
+    def has_chosen(self, member: Member) -> bool:
+        return self._of(member).chosen.target is not None
+
     def glance(self, member: Member, look: Look) -> None:
         self._of(member).glances.append(look)
         self._show(member)

@@ -32,11 +32,11 @@ from shosa.motion.skeleton import HIPS, SHOULDER, SPINE, UPPER_ARM, UPPER_CHEST
 STEPS = 30
 _TRUNK = (  # the least, the most, the stiffness, and the lever by which a pull damps it
     (-0.07, 0.07, 500.0, 1.0),
-    (-0.46, 0.001, 60.0, 1.0),
+    (-0.62, 0.001, 38.0, 1.0),
     (-0.16, 0.03, 350.0, 1.0),
-    (-0.05, 1.10, 8.0, 0.5),
+    (-0.05, 1.10, 9.5, 0.5),
     (-0.40, 0.40, 14.0, 0.3),
-    (-0.15, 0.85, 10.0, 0.4),
+    (-0.15, 0.85, 14.0, 0.4),
     (-0.75, 0.75, 4.5, 0.25),
     (-0.50, 0.50, 12.0, 0.4),
 )

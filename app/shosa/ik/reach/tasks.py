@@ -21,7 +21,7 @@ MOST_PULL = 300.0  # toward a goal that is out of reach
 COMFORT, COMFORT_STIFFNESS = (0.91, 0.16), 420.0  # where it begins to
 FACING, FACING_STIFFNESS = (0.05, 0.3), 9.0  # the cosine from the easy way, at which it turns
 FACING_SHARE = 0.5  # of the pull, so that the trunk never turns its back to get nearer
-STOOP = (0.1, 1.3, 1.0)  # for aims so many arms below the hips, they bend so many radians forward
+STOOP = (0.1, 1.3, 0.85)  # for aims so many arms below the hips, they bend so many radians forward
 
 SENSORS = ((0.0, 0.045), (0.5, 0.035))  # the share of the way from elbow to wrist; the radius in m
 SENSOR_STIFFNESS = 900.0

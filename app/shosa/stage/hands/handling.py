@@ -16,7 +16,7 @@ from shosa.stage.cast import Member
 from shosa.stage.hands.arms import Aim
 from shosa.stage.hands.grips import solid_of
 from shosa.stage.hands.holding import Following, Hold
-from shosa.stage.hands.reaching import LETTING_GO, THERE
+from shosa.stage.hands.reaching import LETTING_GO, THERE, look_toward
 from shosa.stage.hands.spots import Approach, Spot, resting_place
 from shosa.stage.hands.things import Placement, Thing, yawed
 from shosa.stage.routines.files import Routine, RoutineTable
@@ -173,7 +173,7 @@ class Handling:
             raise BadValueError("this scene has nothing to pick up; the room has")
         thing = arms.things[values.choice("thing to pick up", name, arms.things)]
         if held := arms.holds.get(member.row):
-            raise BadValueError(f"{member.name} holds the {held.thing.name}; release that first")
+            raise BadValueError(f"{member.name} holds the {held.thing.name}; put that down first")
         if thing.user not in (None, member.name):
             raise BadValueError(f"{thing.user} has the {name}, or is fetching it")
         if name in arms.loose:
@@ -233,7 +233,9 @@ class Handling:
                 if errand.moves[0] == TAKING[0]:
                     errand.hold.face(self._spot(member).facing)
                 above = errand.hold.thing.prop.size[1] + LOOK_ABOVE
-                errand.look = Look(vec.add(errand.place, (0.0, above, 0.0)), "head", math.inf)
+                errand.look = look_toward(
+                    director, member, vec.add(errand.place, (0.0, above, 0.0))
+                )
                 director.attention.glance(member, errand.look)
             move, seconds, wait = errand.moves[errand.move]
             errand.move, errand.due = errand.move + 1, director.time + wait

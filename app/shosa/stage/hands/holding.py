@@ -11,7 +11,15 @@ from shosa.motion import quat, vec
 from shosa.motion.character import Character
 from shosa.motion.skeleton import REFERENCE, UPPER_ARM, UPPER_CHEST
 from shosa.stage.hands.arms import HandGoal
-from shosa.stage.hands.grips import TWO_HANDS, Grip, choose_grip, grip_on, hand_size, solid_of
+from shosa.stage.hands.grips import (
+    PINCH,
+    TWO_HANDS,
+    Grip,
+    choose_grip,
+    grip_on,
+    hand_size,
+    solid_of,
+)
 from shosa.stage.hands.spots import Approach
 from shosa.stage.hands.things import Carried, Placement, Thing
 
@@ -21,6 +29,7 @@ if TYPE_CHECKING:
 BODY_MASS = 55.0  # kg, of the reference body
 STANDOFF = 0.09  # m from its grip at which the reference hand waits
 CARRYING = (-0.4, 0.52)  # arms' lengths up and ahead from the shoulder to the wrist
+PINCH_ROLL, PINCH_PITCH = -1.15, 0.1  # radians
 FROM_CHEST = 0.06  # m that a carried thing keeps
 
 
@@ -89,12 +98,19 @@ class Hold:
 
     def carried(self, character: Character, row: int) -> Carried:
         rest, arm = character.skeleton.rest, character.skeleton.arm_length
-        places = [rest[UPPER_ARM[side]] - grip.wrist for side, grip in self.grips.items()]
+        tilt = quat.IDENTITY
+        if self.kind == PINCH:  # the palm turns inward, and what is so thin stands up
+            roll = quat.exp((0.0, 0.0, PINCH_ROLL * (2 * min(self.grips) - 1)))
+            tilt = quat.mul(quat.exp((-PINCH_PITCH, 0.0, 0.0)), roll)
+        places = [
+            rest[UPPER_ARM[side]] - quat.rotate(tilt, grip.wrist)
+            for side, grip in self.grips.items()
+        ]
         x, y, z = np.mean(places, axis=0) - rest[UPPER_CHEST] + np.multiply((0, *CARRYING), arm)
         prop = self.thing.prop
         half = prop.size[2] / 2 if KINDS[prop.kind].handle else solid_of(prop).half[2]
         least = character.girth.chest_depth + FROM_CHEST + half
-        return Carried(row, (float(x), float(y), max(float(z), least)), -self.facing)
+        return Carried(row, (float(x), float(y), max(float(z), least)), -self.facing, tilt)
 
     @property
     def _period(self) -> float:

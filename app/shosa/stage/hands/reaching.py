@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from shosa.motion.skeleton import HAND, SIDES
 from shosa.motion.vec import Vec3
+from shosa.stage.attention import Look
 from shosa.stage.cast import Member
 from shosa.stage.hands.arms import Point
 from shosa.verbs import state
@@ -20,6 +21,7 @@ THERE = 0.005  # m
 SECONDS = (0.55, 1.7)  # the least and the most that a reach takes
 PACE = 0.75  # s more, for the root of each metre
 LETTING_GO = 1.0  # s
+LOOK_ABOVE = 0.6  # m over the hips that the head aims, for each that a point is under them
 
 
 @dataclass
@@ -27,6 +29,13 @@ class Reach:
     point: Vec3
     action: int
     due: float  # when it will be there; infinite once it is
+    look: Look
+
+
+def look_toward(director: "Director", member: Member, point: Vec3) -> Look:
+    """The head aims before the trunk bends, so it aims above what is low."""
+    (x, y, z), hips = point, float(director.posed_cast().carriages["hips"][member.row, 1])
+    return Look((x, max(y, hips + LOOK_ABOVE * (hips - y)), z), "head", math.inf)
 
 
 class Reaching:
@@ -43,7 +52,10 @@ class Reaching:
         seconds = min(SECONDS[0] + PACE * math.sqrt(distance), SECONDS[1])
         self.free(member, [side])
         cast.arms.lead(cast, member.row, side, Point(point, side), director.time, seconds)
-        reach = Reach(point, director.act(), director.time + seconds)
+        look = look_toward(director, member, point)
+        if not director.attention.has_chosen(member):
+            director.attention.glance(member, look)
+        reach = Reach(point, director.act(), director.time + seconds, look)
         self.by_hand[member.name, side], self.due = reach, min(self.due, reach.due)
         director.tell("started", member, REACH, reach.action)
         return reach.action
@@ -86,4 +98,5 @@ class Reaching:
 
     def _end(self, member: Member, side: int, kind: str) -> None:
         if reach := self.by_hand.pop((member.name, side), None):
+            self._director.attention.look_back(member, reach.look)
             self._director.tell(kind, member, REACH, reach.action)

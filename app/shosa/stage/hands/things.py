@@ -48,11 +48,14 @@ class Carried(NamedTuple):
     row: int
     offset: Vec3  # left, up and ahead
     facing: float  # from the agent's
+    tilt: Quat = quat.IDENTITY  # of a thing that need not stay level
 
     def placement(self, cast: "Cast", time: float) -> Placement:
         x, y, z = cast.positions[self.row, UPPER_CHEST].tolist()
         chest = Placement((x, y, z), yawed(float(cast.carriages["heading"][self.row])))
-        return Placement(chest.moved(self.offset), chest.turn).turned(self.facing)
+        return Placement(chest.moved(self.offset), quat.mul(chest.turn, self.tilt)).turned(
+            self.facing
+        )
 
 
 class Thing:

@@ -40,7 +40,7 @@ def use(session, luck, count):
     deeds = (
         lambda: session.send(x, z),
         lambda: session.send(z, x),
-        lambda: session.ask_for(luck.choice(stage.gestures)),
+        lambda: session.aim.ask_for(luck.choice(stage.gestures)),
         lambda: agent.play("point", target=(x, 1.0, z)),
         lambda: agent.set_adverbs(mood=x / 2.5, size=z / 2.5),
         lambda: agent.say(f"This is sentence number {count}."),

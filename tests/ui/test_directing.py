@@ -31,15 +31,15 @@ def test_ghosts_are_picked_by_click_and_by_key_until_the_floor_is_clicked(start)
             lambda: user.press("2"),
             lambda: user.click("tag 2"),
         ):
-            user.session.paused, name = True, user.session.agent.choices[1].name
+            user.session.clock.paused, name = True, user.session.agent.choices[1].name
             user.wait(1)
             pick()
             assert panel.role.doing == name and not user.playing
-            user.session.paused = False
+            user.session.clock.paused = False
             user.wait(0.5)
         user.click("page Graph")
         assert {"distances", "clusters", "pruning"} <= widgets.places.keys()
-        user.session.paused = False
+        user.session.clock.paused = False
         user.click((30, 470))
         wait_until(user, lambda: not panel.role)
         assert not panel.ghosts() and user.session.probe.member.goal

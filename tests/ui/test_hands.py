@@ -20,7 +20,7 @@ def test_a_target_is_dragged_and_its_tasks_are_switched_and_shown(user):
 
     user.click("balance")
     assert agent.reach_tasks == {"sensors": True, "gravity": True, "balance": False}
-    user.session.paused = True
+    user.session.clock.paused = True
     user.wait()
     before = np.asarray(user.window.view.screenshot(), float)[:, 400:]
     user.click("Show what they do")

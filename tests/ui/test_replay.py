@@ -100,7 +100,7 @@ def test_a_trim_loops_and_saves(viewer):
 def test_without_the_loop_it_stops_at_the_end(viewer):
     viewer.press("l")
     viewer.wait(11)
-    assert viewer.session.paused and viewer.session.player.recording.time == 10
+    assert viewer.session.clock.paused and viewer.session.player.recording.time == 10
 
 
 def test_the_plots_show_what_led_up_to_a_seek(viewer):

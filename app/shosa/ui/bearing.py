@@ -21,7 +21,7 @@ def draw_bearing(session: Session) -> None:
     others = {m.row: m.name for m in cast.members.values() if m.name != session.selected}
     present = (words | others)[cast.gazes.target(session.probe.member.row)]
     if (target := _choose("look at", present, [*words.values(), *others.values()])) == SPOT:
-        session.ask_for_gaze()
+        session.aim.ask_for_gaze()
     elif target:
         session.direct().look_at({NOTHING: None, words[gaze.VIEWER]: CAMERA}.get(target, target))
 

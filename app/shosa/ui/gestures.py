@@ -5,7 +5,7 @@ import math
 from imgui_bundle import ImVec2, imgui
 
 from shosa.ui import theme, widgets
-from shosa.ui.session import GAZE, PUT_DOWN, Session
+from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.verbs.verb import END
 
@@ -43,12 +43,8 @@ def draw_gestures(session: Session) -> None:
 
 def status_line(session: Session) -> str:
     """What the agent is waiting for, if anything."""
-    if session.aiming:
-        if (verb := session.aiming[0]) == GAZE:
-            return "Click what to look at, or press Esc to cancel."
-        if verb == PUT_DOWN:
-            return "Click where to put it. Press put down again for here, or Esc to cancel."
-        return f"Click a target for {verb}. Press {verb} again for no target, or Esc to cancel."
+    if question := session.aim.question:
+        return question
     if session.player or session.remark:
         return session.remark
     probe = session.probe
@@ -58,18 +54,18 @@ def status_line(session: Session) -> str:
     if held := [each.verb.name for each in probe.performances if each.holds]:
         return f"Holding {' and '.join(held)}. Try the sliders; Esc lets go."
     errand = session.selected in session.stage.director.handling.errands
-    if (thing := session.agent.holding) and not (session.paused or errand):
+    if (thing := session.agent.holding) and not (session.clock.paused or errand):
         return f"Carrying the {thing}. Click the table to put it there, or the floor to walk."
-    return "Paused. Space resumes, and . takes one step." if session.paused else ""
+    return "Paused. Space resumes, and . takes one step." if session.clock.paused else ""
 
 
 def _gesture(session: Session, name: str, key: str, width: float, done: float | None) -> None:
     io, pen = imgui.get_io(), imgui.get_window_draw_list()
-    lit = done is not None or bool(session.aiming and session.aiming[0] == name)
+    lit = done is not None or bool(session.aim.waiting and session.aim.waiting.verb == name)
     about = "a whole-body clip" if name in session.stage.clips else session.verb(name).about
     tip = f"{name}: {about}\nWith Shift it is held; with Ctrl it is queued."
     if widgets.button("", width, lit=lit, tip=tip, name=f"play {name}"):
-        session.ask_for(name, hold=io.key_shift, queue=io.key_ctrl)
+        session.aim.ask_for(name, hold=io.key_shift, queue=io.key_ctrl)
     low, high, pad = imgui.get_item_rect_min(), imgui.get_item_rect_max(), em(0.4)
     top = low.y + imgui.get_style().frame_padding.y
     pen.push_clip_rect(low, high, True)
@@ -84,12 +80,12 @@ def _gesture(session: Session, name: str, key: str, width: float, done: float | 
 def _controls(session: Session) -> None:
     width = (em(CONTROLS) - imgui.get_style().item_spacing.x) / 2
     tip = "While this is lit, a gesture stays on its stroke until it is stopped."
-    if widgets.button("Hold", width, lit=session.hold, tip=tip):
-        session.hold = not session.hold
+    if widgets.button("Hold", width, lit=session.aim.hold, tip=tip):
+        session.aim.hold = not session.aim.hold
     imgui.same_line()
     tip = "While this is lit, a gesture waits its turn instead of interrupting."
-    if widgets.button("Queue", width, lit=session.queue, tip=tip):
-        session.queue = not session.queue
+    if widgets.button("Queue", width, lit=session.aim.queue, tip=tip):
+        session.aim.queue = not session.aim.queue
     if widgets.button("Stop", width, tip="End the speech and gestures, and drop the queue (Esc)."):
         session.stop()
     imgui.same_line()

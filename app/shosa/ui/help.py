@@ -3,9 +3,10 @@
 from imgui_bundle import imgui
 
 from shosa.ui import theme, widgets
+from shosa.ui.notices import Notice
 from shosa.ui.options import Options
 from shosa.ui.recorder import Recorder
-from shosa.ui.session import Notice, Session
+from shosa.ui.session import Session
 from shosa.ui.theme import em
 
 FIRST_STEPS = (

@@ -20,8 +20,8 @@ def read_keys(session: Session, view: View, recorder: Recorder, taken: str = "")
     """The `taken` keys play no gesture."""
     options = session.options
     if _pressed("escape"):
-        if session.help or session.notice or session.aiming:
-            session.help, session.notice, session.aiming = False, None, None
+        if session.help or session.notice or session.aim.waiting:
+            session.help, session.notice, session.aim.waiting = False, None, None
         elif session.host:
             session.end_script()
         elif not session.player:
@@ -38,13 +38,13 @@ def read_keys(session: Session, view: View, recorder: Recorder, taken: str = "")
     if _pressed("f8") and not session.player:
         recorder.save_recent()
     if _pressed("space"):
-        session.toggle_pause()
+        session.clock.toggle_pause()
     if _pressed("period", repeats=True):
-        session.single_step()
+        session.clock.single_step()
     if _pressed("c"):
         options.follow = False
         view.reset_camera()
-    session.slow ^= _pressed("s")
+    session.clock.slow ^= _pressed("s")
     session.help ^= _pressed("h") or _pressed("f1")
     options.follow ^= _pressed("f")
     options.debug ^= _pressed("d")
@@ -55,7 +55,7 @@ def _agent_keys(session: Session, taken: str) -> None:
     io = imgui.get_io()
     for verb, key in session.shortcuts.items():
         if key and key not in taken and _pressed(key):
-            session.ask_for(verb, hold=io.key_shift, queue=io.key_ctrl)
+            session.aim.ask_for(verb, hold=io.key_shift, queue=io.key_ctrl)
     if _pressed("x"):
         session.direct().halt()
     if _pressed("tab") and not io.key_alt:
@@ -65,7 +65,7 @@ def _agent_keys(session: Session, taken: str) -> None:
 def _replay_keys(session: Session, player: Player) -> None:
     time = player.recording.time
     if _pressed("comma", repeats=True):
-        session.step_back()
+        session.clock.step_back()
     for key, goal in (
         ("left_arrow", time - SKIP),
         ("right_arrow", time + SKIP),

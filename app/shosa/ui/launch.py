@@ -19,8 +19,9 @@ from shosa.stage.tape.reader import read_tape
 from shosa.stage.tape.writer import check_free
 from shosa.ui import theme
 from shosa.ui.backend import Backend
+from shosa.ui.notices import Notice
 from shosa.ui.options import Options, OptionsFile
-from shosa.ui.session import Notice, Session
+from shosa.ui.session import Session
 from shosa.ui.starting import warm_up
 from shosa.ui.window import Window
 from shosa.verbs.files import read_verb

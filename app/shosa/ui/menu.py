@@ -181,9 +181,11 @@ class Menu:
         tip = "Start or stop a recording (F9). F8 saves the last five minutes."
         if widgets.button(label, em(RECORD), lit=seconds is not None, tip=tip, name="Record"):
             self._recorder.toggle()
-        if widgets.button("Pause", lit=session.paused, tip="Space"):
-            session.toggle_pause()
+        if widgets.button("Pause", lit=session.clock.paused, tip="Space"):
+            session.clock.toggle_pause()
         if widgets.button("Step", tip="One sixtieth of a second (full stop)"):
-            session.single_step()
-        session.slow ^= widgets.button("Slow", lit=session.slow, tip="Quarter speed (S)")
+            session.clock.single_step()
+        session.clock.slow ^= widgets.button(
+            "Slow", lit=session.clock.slow, tip="Quarter speed (S)"
+        )
         options.debug ^= widgets.button("Debug overlay", lit=options.debug, tip="Plots (D)")

@@ -56,7 +56,7 @@ class Mouse:
         self._notice_scene()
         self._move_camera(on_stage)
         clicked = on_stage and imgui.is_mouse_clicked(LEFT) and self._camera_button is None
-        sketches = self._pen.is_offered or (io.key_shift and not self._session.aiming)
+        sketches = self._pen.is_offered or (io.key_shift and not self._session.aim.waiting)
         if (
             imgui.is_key_pressed(imgui.Key.escape)
             or not self._session.selected
@@ -79,7 +79,7 @@ class Mouse:
             self._press = None
         elif self._press and on_stage:
             self._hold(self._press, pixel, io.delta_time)
-        if on_stage and self._session.aiming:
+        if on_stage and self._session.aim.waiting:
             _crosshair(pixel)
         elif on_stage and self._pen.is_offered:
             imgui.set_tooltip("Drag to draw a path")
@@ -119,14 +119,14 @@ class Mouse:
         other = None if body is None else list(session.stage.agents.values())[body]
         if session.host:
             session.ask_about(other.name if other else view.pick_prop(pixel), presenting.ANYTHING)
-        elif session.aiming:
+        elif session.aim.waiting:
             if other is not None and other is not session.agent:
                 surface = other.positions[UPPER_CHEST]
             target = view.camera.ray(pixel).at(FURTHEST_CLICK) if surface is None else surface
-            session.play_asked(target.tolist())
+            session.aim.at(target.tolist())
         elif session.selected and (thing := self._thing_at(pixel)):
             if thing == session.agent.holding:
-                session.ask_to_put_down()
+                session.aim.ask_to_put_down()
             else:
                 session.with_hands(lambda: session.direct().grasp(thing))
         elif other is not None:

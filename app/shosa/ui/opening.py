@@ -9,7 +9,8 @@ from shosa.formats.toml_file import top_keys
 from shosa.paths import stamp
 from shosa.stage import staging
 from shosa.stage.characters import character_named
-from shosa.ui.session import Notice, Session
+from shosa.ui.notices import Notice
+from shosa.ui.session import Session
 from shosa.verbs.files import files_of_verb, read_verb
 
 CHARACTERS = (".glb", ".gltf", ".vrm")
@@ -64,7 +65,7 @@ class Opener:
             if len(takes) > 1:
                 self.takes[path] = takes
             chosen = takes[0] if take is None and len(takes) > 1 else take
-            self._session.ask_for(self._session.load_clip(path, chosen))
+            self._session.aim.ask_for(self._session.load_clip(path, chosen))
             self._session.notice = Notice(path.name, "\n".join(warnings)) if warnings else None
 
         _suffix(path)

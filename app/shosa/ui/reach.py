@@ -62,7 +62,7 @@ def _hands(session: Session) -> None:
     if thing := session.agent.holding:
         tip = "Then click a place. Clicking what is held does the same."
         if widgets.button(f"put down the {thing}", -1, tip=tip, name="put down"):
-            session.ask_to_put_down()
+            session.aim.ask_to_put_down()
     width = widgets.share_of_row(len(TASK_TIPS))
     for index, (task, on) in enumerate(session.agent.reach_tasks.items()):
         if index:

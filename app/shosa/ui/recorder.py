@@ -8,8 +8,9 @@ from shosa.errors import FileError
 from shosa.paths import recordings_folder
 from shosa.stage.tape.journal import Journal
 from shosa.ui.export_dialog import ExportDialog
+from shosa.ui.notices import saved
 from shosa.ui.options import free_name
-from shosa.ui.session import Session, saved
+from shosa.ui.session import Session
 
 SUFFIX = ".shosa"
 MOST_LISTED = 8

@@ -1,10 +1,9 @@
-"""What the window is showing: a live stage or a replay, the selected agent, and how time runs."""
+"""What the window is showing: a live stage or a replay, and the selected agent."""
 
 import contextlib
-import math
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from shosa.errors import ShosaError
 from shosa.figures.characters import CHARACTERS
@@ -21,7 +20,10 @@ from shosa.stage.probe import Probe
 from shosa.stage.realizer import Host
 from shosa.stage.recording import Recording
 from shosa.stage.stage import Stage
+from shosa.ui.aim import Aim
 from shosa.ui.chores import Chores
+from shosa.ui.clock import Clock
+from shosa.ui.notices import PROBLEM, Notice, saved
 from shosa.ui.options import Options
 from shosa.ui.player import Player
 from shosa.ui.shortcuts import assign_shortcuts
@@ -31,25 +33,10 @@ from shosa.walkers.choice import Choice, choose
 if TYPE_CHECKING:
     from shosa.remote.link import Link
 
-GAZE = ""  # in place of a verb, in `aiming`
-PUT_DOWN = "\n"  # likewise; no verb has such a name
 LONGEST_REMARK = 70  # characters
 FLASH = 3.0  # s that a remark is shown
-SLOW_MOTION = 0.25
-SINGLE_STEP = 1 / 60  # s
-LONGEST_STEP = 1 / 60  # s, so that meters and trails see the motion between slow frames
-LONGEST_FRAME = 1.0  # s; a longer one was a sleeping laptop or a dragged window, and is skipped
 MOST_WATCHED = 12
 LANE = 1.1  # m between racers
-PROBLEM = "That did not work"
-
-
-class Notice(NamedTuple):
-    """A message that stays until it is dismissed."""
-
-    title: str
-    text: str
-    recording: Path | None = None  # that it offers to replay or export
 
 
 class Session:
@@ -70,8 +57,8 @@ class Session:
         self.lanes: dict[str, float] = {}  # in a race, how far each agent keeps to the side
         self.logs: dict[str, Curve] = {}  # other engines' curves, to be plotted beside ours
         self.clips: dict[str, tuple[Path, str | None]] = {}  # that have buttons
-        self.paused = self.slow = self.hold = self.queue = self.help = self.quit = False
-        self.aiming: tuple[str, bool, bool] | None = None  # a verb that waits for its target
+        self.help = self.quit = False
+        self.aim, self.clock = Aim(self), Clock(self)
         self.notice: Notice | None = None
         self.chores, self._hands_ready = Chores(), False
         self.remark, self._remark_left = "", 0.0  # a passing one
@@ -79,7 +66,7 @@ class Session:
         self.player: Player | None = None
         self.left_player: Player | None = None  # the replay that was taken over
         self.showing = 0  # counts the scenes and recordings that have been opened
-        self._selected, self._seed, self._steps_asked, self._owed = "", seed, 0, 0.0
+        self._selected, self._seed = "", seed
         self.studio = Studio(voice_folder) if voice_folder or voices.at_hand() else None
         self.quiet_about = 0  # a script whose warnings the editor shows already
         self.live = self._new_stage(scene)
@@ -209,7 +196,7 @@ class Session:
     def show(self, player: Player | None) -> None:
         """Go to a replay, or back to the live stage. Either way a recording that is on ends."""
         self.stop_recording()
-        self.player, self.aiming, self.paused = player, None, False
+        self.player, self.aim.waiting, self.clock.paused = player, None, False
         self.showing += 1
         if player:
             player.jumped = True
@@ -218,7 +205,7 @@ class Session:
         if self.player:
             self.live = self.player.recording.branch()
             self.dub(self.live)
-            self.left_player, self.player, self.paused = self.player, None, False
+            self.left_player, self.player, self.clock.paused = self.player, None, False
 
     def stop_recording(self) -> None:
         if (journal := self.live.journal) and (path := journal.path):
@@ -268,50 +255,10 @@ class Session:
         names = list(self.stage.agents)
         self.selected = names[(names.index(self.selected) + 1) % len(names)]
 
-    def ask_for(self, verb: str, *, hold: bool = False, queue: bool = False) -> None:
-        """Play a gesture. One that takes a target waits for it, unless it is asked for twice."""
-        waiting, self.aiming = self.aiming, (verb, hold or self.hold, queue or self.queue)
-        if verb in self.stage.clips or not self.verb(verb).aims or (waiting and waiting[0] == verb):
-            self.play_asked(None)
-
-    def ask_for_gaze(self) -> None:
-        self.aiming = GAZE, False, False
-
-    def ask_to_put_down(self) -> None:
-        """It waits for a place, unless it is asked for twice."""
-        waiting, self.aiming = self.aiming, (PUT_DOWN, False, False)
-        if waiting == self.aiming:
-            self.play_asked(None)
-
-    def play_asked(self, target: Sequence[float] | None) -> None:
-        if self.aiming:
-            (verb, hold, queue), self.aiming = self.aiming, None
-            with self.reporting():
-                if verb == GAZE:
-                    self.direct().look_at(target)
-                elif verb == PUT_DOWN:
-                    self.direct().release(target)
-                else:
-                    self.direct().play(verb, hold=hold, queue=queue, target=target)
-
     def stop(self) -> None:
-        self.aiming = None
+        self.aim.waiting = None
         if self.selected:
             self.direct().stop()
-
-    def toggle_pause(self) -> None:
-        self.paused = not self.paused
-        if self.player and self.player.at_end and not self.paused:
-            self.player.seek(self.player.first)
-
-    def single_step(self) -> None:
-        self.paused = True
-        self._steps_asked += 1
-
-    def step_back(self) -> None:
-        if self.player:
-            self.paused = True
-            self.player.seek(self.player.recording.time - SINGLE_STEP)
 
     def advance(self, wall_seconds: float, tick: float | None, watch: Callable[[], None]) -> None:
         """Keep up with the clock, in even `tick`s if a plot needs them."""
@@ -319,19 +266,8 @@ class Session:
         self.remark *= self._remark_left > 0
         if self.link:
             self.link.listen(self.live)
-        if self.paused:
-            self._owed += self._steps_asked * SINGLE_STEP
-        elif wall_seconds <= LONGEST_FRAME:
-            self._owed += wall_seconds * (SLOW_MOTION if self.slow else 1.0)
-        self._steps_asked = 0
-        if (player := self.player) and player.at_end and not self.paused:
-            self._owed, self.paused = 0.0, not self.options.loop
-            if self.options.loop:
-                player.seek(player.first)
-        dt = tick or self._owed / max(math.ceil(self._owed / LONGEST_STEP - 1e-6), 1)
-        while self._owed > 1e-9 and self._owed >= dt - 1e-9:
+        for dt in self.clock.steps(wall_seconds, tick):
             self._step(dt)
-            self._owed -= dt
             watch()
 
     def _step(self, dt: float) -> None:
@@ -365,7 +301,3 @@ class Session:
         for agent in stage.agents.values() if self.options.idle != 1 else ():
             agent.set_idle(self.options.idle)
         return stage
-
-
-def saved(path: Path) -> Notice:
-    return Notice("The recording is saved", str(path), path)

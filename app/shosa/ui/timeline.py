@@ -62,17 +62,19 @@ class Timeline:
 
     def _buttons(self) -> None:
         session, player, recording = self._session, self.player, self.player.recording
-        if widgets.button("Play" if session.paused else "Pause", em(3.8), tip="Space", name="Play"):
-            session.toggle_pause()
+        if widgets.button(
+            "Play" if session.clock.paused else "Pause", em(3.8), tip="Space", name="Play"
+        ):
+            session.clock.toggle_pause()
         imgui.same_line()
         now, whole = widgets.clock(recording.time, 2), widgets.clock(recording.duration, 2)
         after_clock = imgui.get_cursor_pos_x() + imgui.calc_text_size(f"{whole} / {whole}  ").x
         imgui.text(f"{now} / {whole}")
         imgui.same_line(after_clock)
         if widgets.button("<", tip="One step back (comma)"):
-            session.step_back()
+            session.clock.step_back()
         if _next(">", tip="One step on (full stop)"):
-            session.single_step()
+            session.clock.single_step()
         session.options.loop ^= _next("Loop", lit=session.options.loop, tip="L")
         if recording.camera:
             tip = "Use the camera that was recorded. Moving the camera turns this off."
@@ -105,7 +107,7 @@ class Timeline:
             self.dragging = ""
             widgets.hint(LEGEND)
         elif imgui.is_mouse_pos_valid():
-            self._session.paused = True
+            self._session.clock.paused = True
             if self.dragging != "time":
                 player.trim(**{self.dragging: time})
             if abs(time - player.recording.time) > 1e-9:
@@ -114,7 +116,7 @@ class Timeline:
             self._seconds = min(max(self._seconds * ZOOM**io.mouse_wheel, SHORTEST_VIEW), duration)
             self._from = time - share * self._seconds
         elif (
-            not self._session.paused
+            not self._session.clock.paused
             and not 0 <= player.recording.time - self._from <= self._seconds
         ):
             self._from = player.recording.time

@@ -17,8 +17,9 @@ from shosa.ui import widgets
 from shosa.ui.direct.choices import COLOURS, Choices
 from shosa.ui.direct.graph_view import GraphView
 from shosa.ui.direct.performance import Performance
+from shosa.ui.notices import PROBLEM
 from shosa.ui.prompt import Prompt
-from shosa.ui.session import PROBLEM, Session
+from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.ui.walker_menu import WalkerMenu
 from shosa.view import Ghost, Mark, View
@@ -72,7 +73,7 @@ class Direct:
         def begin(motions: tuple[str, ...]) -> None:
             if not self._chooser:
                 self._stand_back(DISTANCE)
-            self._session.direct().offer_choices(motions, wait=self._session.paused)
+            self._session.direct().offer_choices(motions, wait=self._session.clock.paused)
 
         self._with_graph(lambda _: None, begin)
 
@@ -121,7 +122,7 @@ class Direct:
         return KEYS
 
     def claim(self, pixel: tuple[float, float]) -> bool:
-        if name := self._chooser and not self._session.aiming and self.choices.at(pixel):
+        if name := self._chooser and not self._session.aim.waiting and self.choices.at(pixel):
             self._choose(name)
         return bool(name)
 

@@ -18,7 +18,8 @@ from shosa.measures.scores import FIGURES, Score, figures
 from shosa.ui import widgets
 from shosa.ui.lab.job import LabJob
 from shosa.ui.lab.results import draw_results
-from shosa.ui.session import Notice, Session
+from shosa.ui.notices import Notice
+from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.ui.walker_menu import WalkerMenu
 from shosa.walkers.kinds import WALKERS

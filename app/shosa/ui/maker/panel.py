@@ -200,7 +200,7 @@ class Maker:
             self._note_match(path)
             self._opener.load_verb(path)
             if draft.kind == "gesture":
-                self._session.ask_for(str(draft.top["name"]))
+                self._session.aim.ask_for(str(draft.top["name"]))
 
         self._chore(f"Baking {path.name}", lambda: draft.write(path), saved)
 

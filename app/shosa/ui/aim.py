@@ -1,0 +1,62 @@
+"""What is asked of the selected agent, and may have to wait for a click on its target."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from shosa.ui.session import Session
+
+GAZE, PUT_DOWN = "", "\n"  # in place of a verb; none has such a name
+
+
+class Request(NamedTuple):
+    verb: str
+    hold: bool = False
+    queue: bool = False
+
+
+class Aim:
+    def __init__(self, session: "Session") -> None:
+        self.hold = self.queue = False  # for every gesture, while their buttons are lit
+        self.waiting: Request | None = None
+        self._session = session
+
+    @property
+    def question(self) -> str:
+        """For the status line."""
+        if self.waiting is None:
+            return ""
+        if (verb := self.waiting.verb) == GAZE:
+            return "Click what to look at, or press Esc to cancel."
+        if verb == PUT_DOWN:
+            return "Click where to put it. Press Put down again for here, or Esc to cancel."
+        return f"Click a target for {verb}. Press {verb} again for no target, or Esc to cancel."
+
+    def ask_for(self, verb: str, *, hold: bool = False, queue: bool = False) -> None:
+        """Play a gesture. One that takes a target waits for it, unless it is asked for twice."""
+        session, again = self._session, self.waiting and self.waiting.verb == verb
+        self.waiting = Request(verb, hold or self.hold, queue or self.queue)
+        if verb in session.stage.clips or not session.verb(verb).aims or again:
+            self.at(None)
+
+    def ask_for_gaze(self) -> None:
+        self.waiting = Request(GAZE)
+
+    def ask_to_put_down(self) -> None:
+        """It waits for a place, unless it is asked for twice."""
+        before, self.waiting = self.waiting, Request(PUT_DOWN)
+        if before == self.waiting:
+            self.at(None)
+
+    def at(self, target: Sequence[float] | None) -> None:
+        """Carry out what is waiting."""
+        if self.waiting:
+            (verb, hold, queue), self.waiting = self.waiting, None
+            with self._session.reporting():
+                agent = self._session.direct()
+                if verb == GAZE:
+                    agent.look_at(target)
+                elif verb == PUT_DOWN:
+                    agent.release(target)
+                else:
+                    agent.play(verb, hold=hold, queue=queue, target=target)

@@ -1,0 +1,71 @@
+"""Moves the camera when the mouse does not: for a replay, a script, or the agent it follows."""
+
+import math
+from collections.abc import Callable
+
+from imgui_bundle import imgui
+
+from shosa.motion.jit import Array
+from shosa.motion.skeleton import HIPS
+from shosa.stage.filming import Dolly
+from shosa.stage.scenes import Shot
+from shosa.ui.session import Session
+from shosa.view import OrbitCamera
+
+RACE_PITCH, RACE_DISTANCE = 0.5, 18.0  # radians and m
+MOVED = 0.05  # m that the camera goes before those who look at it are told
+RECENTRING = 8.0  # 1/s at which the picture slides clear of a panel that opens
+
+
+class CameraWork:
+    def __init__(self, session: Session, camera: OrbitCamera) -> None:
+        self._session, self._options, self._camera = session, session.options, camera
+        self._dolly, self._frames = Dolly(), 0
+
+    def begin(self) -> None:
+        """With another scene or recording."""
+        self._dolly = Dolly()
+        if self._session.lanes and not self._session.player:
+            self._camera.look((0, 0.6, 0), yaw=0.0, pitch=RACE_PITCH, distance=RACE_DISTANCE)
+
+    def move(
+        self, seconds: float, focus: Callable[[Array], Array] | None, *, by_hand: bool
+    ) -> None:
+        """`focus` gives the place to follow, from the selected agent's hips."""
+        session, camera, stage = self._session, self._camera, self._session.stage
+        scripted = self._dolly.shot(stage.director.realizer.camera, stage.time, self._shot())
+        if by_hand:
+            self._dolly.let_go()
+        if session.player and session.player.recorded_camera:
+            if shot := session.player.recording.camera:
+                camera.look(shot.target, yaw=shot.yaw, pitch=shot.pitch, distance=shot.distance)
+        elif scripted and not session.player:
+            camera.look(scripted[0], yaw=scripted[1], pitch=scripted[2], distance=scripted[3])
+        elif self._options.follow and session.selected:
+            hips = session.agent.positions[HIPS]
+            camera.follow(focus(hips) if focus else hips, seconds)
+        gazes = session.live.director.cast.gazes
+        if (
+            not session.player
+            and gazes.watch_viewer
+            and math.dist(gazes.viewer, camera.eye) > MOVED
+        ):
+            session.live.move_viewer(camera.eye)
+        if journal := session.stage.journal:
+            journal.note_camera(self._shot())
+
+    def centre_on(self, x: float, y: float, seconds: float) -> None:
+        """Keep the camera's target in the middle of the part that the panels leave clear."""
+        camera, (width, height) = self._camera, imgui.get_io().display_size
+        share = min(RECENTRING * seconds, 1.0) if self._frames > 2 else 1.0
+        self._frames += 1
+        right, down = camera.shift
+        camera.shift = (
+            right + (x - width / 2 - right) * share,
+            down + (y - height / 2 - down) * share,
+        )
+
+    def _shot(self) -> Shot:
+        camera = self._camera
+        x, y, z = camera.target.tolist()
+        return Shot((x, y, z), camera.yaw, camera.pitch, camera.distance)

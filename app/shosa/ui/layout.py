@@ -1,0 +1,130 @@
+"""Where the panels and the messages go, around the part of the stage that is left clear."""
+
+from typing import Any
+
+from imgui_bundle import imgui
+
+from shosa.motion.skeleton import HIPS
+from shosa.ui import feeling, gestures, help, presenting, reach, widgets
+from shosa.ui.debug import overlay
+from shosa.ui.debug.overlay import Overlay
+from shosa.ui.menu import Menu, Tool
+from shosa.ui.recorder import Recorder
+from shosa.ui.session import Session
+from shosa.ui.theme import em
+from shosa.ui.timeline import Timeline
+from shosa.view import View
+
+MARGIN = 0.5  # em around the panels
+TOOL_WIDTH = 36.0  # em, of the Lab and the verb maker
+
+
+class Layout:
+    def __init__(
+        self, session: Session, view: View, menu: Menu, plots: Overlay, recorder: Recorder
+    ) -> None:
+        self._session, self._options, self._view = session, session.options, view
+        self._menu, self._overlay, self._recorder = menu, plots, recorder
+        self._say_box = presenting.SayBox(session)
+        self._tool: Tool | None = None
+
+    def draw(self, bar: float, timeline: Timeline | None) -> tuple[float, float]:
+        """Under a menu bar of this height. Returns the middle of what is left clear."""
+        top = bar + em(MARGIN)
+        left, right, bottom = self._panels(top, timeline)
+        self._messages(left, right, top, bottom)
+        return (left + right) / 2, (top + bottom) / 2
+
+    def of_tool(self, what: str) -> list[Any]:
+        return list(getattr(self._tool, what)()) if hasattr(self._tool, what) else []
+
+    def _panels(self, top: float, timeline: Timeline | None) -> tuple[float, float, float]:
+        """Returns the left, right and bottom edges of what they leave clear."""
+        session, (width, height) = self._session, imgui.get_io().display_size
+        margin = em(MARGIN)
+        left, right, bottom = margin, width - margin, height - margin
+        if tool := self._open_tool():
+            size = min(em(getattr(tool, "width", TOOL_WIDTH)), right - left), max(bottom - top, 1)
+            with widgets.panel("tool", (right, top), size, (1, 0)):
+                tool.draw()
+            right -= size[0] + margin
+        elif self._options.debug and session.selected:
+            size = em(overlay.WIDTH), max(bottom - top, 1)
+            with widgets.panel("debug", (right, top), size, (1, 0)):
+                self._overlay.draw()
+            right -= size[0] + margin
+        racing, direct = tool and session.lanes and not session.player, self._menu.direct
+        if not self._options.panels or racing or (direct and direct.fills_the_stage):
+            return left, right, bottom
+        timeline = timeline if session.player else None
+        room = max(right - left, em(20))
+        name, size = (
+            ("timeline", (room, 0))
+            if timeline
+            else (
+                "gestures",
+                (min(room, em(presenting.WIDEST if session.host else gestures.WIDEST)), 0),
+            )
+        )
+        with widgets.panel(
+            name, ((left + right) / 2, bottom), size, (0.5, 1), tallest=height / 2.5
+        ):
+            if timeline:
+                timeline.draw()
+            elif session.host:
+                presenting.draw_questions(session)
+            elif session.selected:
+                gestures.draw_gestures(session)
+                self._say_box.draw()
+        bottom = widgets.places[name][1] - margin
+        if session.host:
+            return left, right, bottom
+        if session.selected:
+            with widgets.panel(
+                "feeling", (left, top), (em(feeling.WIDTH), 0), tallest=bottom - top
+            ):
+                feeling.draw_feeling(session, bottom - top)
+            reach.draw_hands(session, right, bottom)
+        return left + em(feeling.WIDTH) + margin, right, bottom
+
+    def _open_tool(self) -> Tool | None:
+        """They share one place with the overlay, and the latest to be asked for has it."""
+        tools = [tool for tool in self._menu.tools if tool and tool.is_open]
+        if self._tool and self._tool in tools and (len(tools) > 1 or self._options.debug):
+            self._tool.is_open = False
+            tools.remove(self._tool)
+        self._tool = tools[0] if tools else None
+        self._options.debug &= not tools
+        return self._tool
+
+    def _out_of_sight(self, left: float, right: float) -> bool:
+        x, y = self._view.camera.project(self._session.agent.positions[HIPS])
+        return not (
+            self._options.follow or (left < x < right and 0 < y < self._view.camera.size[1])
+        )
+
+    def _messages(self, left: float, right: float, top: float, bottom: float) -> None:
+        session, middle = self._session, (left + right) / 2
+        bottom = presenting.draw_subtitles(session, left, right, bottom)
+        if doing := session.chores.doing or self._awaited():
+            widgets.caption(f"{doing}...", middle, bottom)
+        elif session.selected and (status := gestures.status_line(session)):
+            widgets.caption(status, middle, bottom)
+        elif (
+            session.selected
+            and not (session.player or session.host)
+            and self._out_of_sight(left, right)
+        ):
+            widgets.caption(f"Press F to follow {session.selected}.", middle, bottom)
+        directed = self._menu.direct and self._menu.direct.fills_the_stage  # the keys are others
+        if session.notice:
+            help.draw_notice(session, session.notice, self._recorder, middle, top)
+        elif self._options.hint and not (session.player or session.host or directed):
+            help.draw_hint(self._options, middle, top)
+        self._recorder.exporter.draw()
+        if session.help:
+            help.draw_help(session)
+
+    def _awaited(self) -> str:
+        stage = self._session.stage
+        return "Preparing the voice" if stage.dubbing.holds_up(stage.director) else ""

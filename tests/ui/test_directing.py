@@ -1,4 +1,5 @@
 import itertools
+import threading
 import time
 
 import cv2
@@ -21,10 +22,14 @@ def wait_until(user, done):
 
 def test_ghosts_are_picked_by_click_and_by_key_until_the_floor_is_clicked(start):
     with start(**SMALL) as user:
+        gate = threading.Event()
+        user.session.chores.add("Holding the graph up", gate.wait, bool)
         user.choose("Direct", "By choice")
-        user.settle()
-        user.wait(0.5)
+        user.press("5")  # it is not taken for a gesture while the graph is built
+        assert not user.session.aim.waiting
+        gate.set()
         panel = user.window.menu.direct
+        wait_until(user, panel.ghosts)
         assert len(panel.ghosts()) == 4
         for pick in (
             lambda: user.click(panel.ghosts()[1].pose.positions[HIPS]),
@@ -55,6 +60,8 @@ def test_a_video_is_followed_as_it_plays(start, tmp_path):
         wait_until(user, lambda: "squat" in performance.status)
         wait_until(user, lambda: user.session.agent.positions[HIPS, 1] < 0.5)
         wait_until(user, lambda: not performance.feed)
+        assert "has ended" in performance.status and user.window.menu.direct.role.doing
+        wait_until(user, lambda: not performance.status)
 
 
 @pytest.mark.parametrize("present", [True, False])
@@ -86,5 +93,6 @@ def test_a_camera_is_open_only_while_it_is_asked_for(present, start, monkeypatch
         else:
             wait_until(user, lambda: user.session.notice)
             assert "camera 0 cannot be opened" in user.session.notice.text
+            assert not user.session.chores.doing  # no graph is built for it
             user.session.notice = None
-        wait_until(user, lambda: log == [0, "closed"])
+        wait_until(user, lambda: log == [0, "closed"] * (1 + present))  # it is tried first

@@ -9,7 +9,11 @@ def test_a_demo_is_run_from_the_menu_and_its_flow_is_changed_with_the_mouse(user
     stage, panel = user.session.stage, user.window.menu.demos.panel
     assert stage.scene.name == "workshop" and stage.director.handling.errands["hana"].keyed
     user.settle()
-    assert [type(each) for each in panel.ghosts()] == [ThingGhost] * 3
+    assert not panel.ghosts()  # they would lie on the glass itself
+    while not (ghosts := panel.ghosts()):
+        assert "hana" in stage.director.handling.errands
+        stage.step(0.1)
+    assert {type(each) for each in ghosts} == {ThingGhost}
 
     given = stage.flow("glass-mixed")
     user.click("more constraint")
@@ -30,3 +34,5 @@ def test_a_demo_is_run_from_the_menu_and_its_flow_is_changed_with_the_mouse(user
     assert time == same > 1 and before == [1, 0, 0] and after == [0.5, 0.5, 0]
     user.settle()
     assert [type(each) for each in panel.ghosts()] == [Ghost] * 3 and not user.session.notice
+    user.choose("Scene", "Floor")
+    assert not panel.is_open

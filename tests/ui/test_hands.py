@@ -7,6 +7,7 @@ from shosa.motion.skeleton import HAND
 
 
 def test_a_target_is_dragged_and_its_tasks_are_switched_and_shown(user):
+    user.click("More")
     user.click("reach left")
     user.settle()
     user.wait(2)

@@ -13,12 +13,14 @@ def test_the_window_opens_as_it_was_left(start):
         user.press("d")
         user.click("tab Display")
         user.click("Skeleton")
+        user.click("More")
         user.click("idle", across=0.0)
         user.click("menu Scene")
         user.click("item Floor")
     assert OptionsFile().options.size == (1100, 700)
     with start() as user:
         options = user.window.options
+        assert options.more
         assert (options.debug, options.debug_tab, options.skeleton) == (True, "Display", True)
         assert user.session.stage.scene.name == "floor" and user.session.probe.idle == 0
 

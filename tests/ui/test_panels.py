@@ -106,6 +106,7 @@ def test_a_tiny_window_survives_every_panel(start):
 
 
 def test_posture_and_gaze_are_chosen_in_the_panel_and_the_gaze_follows_the_camera(user):
+    user.click("More")
     user.click("posture")
     user.click("posture sit")
     user.click("look at")

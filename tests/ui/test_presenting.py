@@ -7,7 +7,7 @@ def test_a_typed_line_is_said_and_the_editor_marks_a_fault_by_line(user, tmp_pat
     user.type("1 is 100% ##Zoë")
     assert said(user) == ["1 is 100% ##Zoë"] and "wave" not in user.playing
 
-    user.choose("Script", "Editor")
+    user.choose("Direct", "Script editor")
     editor = user.window.menu.scripts.editor
     user.wait(frames=2)
     user.click("Perform")

@@ -20,7 +20,7 @@ def draw(user, *points):
 
 def test_the_menu_offers_one_stroke_which_shows_as_it_is_drawn_and_escape_drops_one(user):
     corners = (-0.7, 0, 0.5), (0.2, 0, 1), (1.2, 0, 0.6)
-    user.choose("Walker", "Draw a path")
+    user.choose("Direct", "By sketch")
     draw(user, *corners)
     shown = [mark.points for mark in user.window._traces.marks() if isinstance(mark, Trail)]
     assert np.array(shown[0]) == pytest.approx(np.array(corners)[:, ::2], abs=0.03)

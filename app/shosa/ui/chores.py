@@ -20,6 +20,9 @@ class Chores:
     def doing(self) -> str:
         return self._waiting[0][0] if self._waiting else ""
 
+    def has(self, about: str) -> bool:
+        return any(each[0] == about for each in self._waiting)
+
     def add(self, about: str, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
         """`work` must not touch the stage. `then` is given its result, within a frame."""
         self._waiting.append((about, work, then))

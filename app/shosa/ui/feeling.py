@@ -13,7 +13,9 @@ from shosa.verbs.adverbs import EMOTIONS, MOST_ADVERB
 
 WIDTH = 16.0  # em
 PAD_HEIGHTS = (6.0, 10.5)  # em, where room is short and where it is not
-BESIDES_PAD = 29.3  # em, the height of the rest of the panel
+BESIDES_PAD = 21.3  # em, the height of the rest of the panel
+MORE_HEIGHT = 10.6  # em
+FOLDED = "flow"  # the adverb that is under More
 MOST_BUTTONS = 3  # with more agents than this, they are in a list
 ENDS = {
     "mood": ("sad", "happy"),
@@ -33,15 +35,27 @@ PAD_CORNERS = (  # clockwise from unhappy and hectic
 def draw_feeling(session: Session, room: float) -> None:
     _agents(session)
     imgui.separator_text("Feeling")
-    _pad(session, min(max(room - em(BESIDES_PAD), em(PAD_HEIGHTS[0])), em(PAD_HEIGHTS[1])))
-    for axis, value in session.stage.director.cast.adverbs(session.probe.member.row).items():
-        low, high = ENDS.get(axis, ("less", "more"))
-        tip = f"From {low} (-1) to {high} (+1); further exaggerates. Right-click for 0."
-        moved = widgets.slider(axis, value, (-MOST_ADVERB, MOST_ADVERB, 0.0), "%+.2f", tip)
-        if moved != value:
-            session.direct().set_adverbs(**{axis: moved})
+    spare = room - em(BESIDES_PAD)
+    _pad(session, min(max(spare, em(PAD_HEIGHTS[0])), em(PAD_HEIGHTS[1])))
+    adverbs = session.stage.director.cast.adverbs(session.probe.member.row)
+    for axis, value in adverbs.items():
+        if axis != FOLDED:
+            _adverb(session, axis, value)
     _emotions(session)
-    imgui.separator()
+    tip = "Flow, posture, gaze, idle motion and reach"
+    session.options.more ^= widgets.button("More", -1, lit=session.options.more, tip=tip)
+
+
+def _adverb(session: Session, axis: str, value: float) -> None:
+    low, high = ENDS.get(axis, ("less", "more"))
+    tip = f"From {low} (-1) to {high} (+1); further exaggerates. Right-click for 0."
+    moved = widgets.slider(axis, value, (-MOST_ADVERB, MOST_ADVERB, 0.0), "%+.2f", tip)
+    if moved != value:
+        session.direct().set_adverbs(**{axis: moved})
+
+
+def draw_more(session: Session) -> None:
+    _adverb(session, FOLDED, session.stage.director.cast.adverbs(session.probe.member.row)[FOLDED])
     draw_bearing(session)
     idle = session.probe.idle
     tip = "How much the agent breathes, sways, blinks and glances. Right-click for 1."
@@ -55,14 +69,14 @@ def _agents(session: Session) -> None:
     names = list(session.stage.agents)
     if len(names) > MOST_BUTTONS:
         imgui.set_next_item_width(-1)
-        labels = [widgets.literal(name) for name in names]
+        labels = [widgets.literal(widgets.proper(name)) for name in names]
         session.selected = names[imgui.combo("##agent", names.index(session.selected), labels)[1]]
         return
     width = widgets.share_of_row(len(names))
     for index, name in enumerate(names):
         if index:
             imgui.same_line()
-        label, lit = name[0].upper() + name[1:], name == session.selected
+        label, lit = widgets.proper(name), name == session.selected
         tip = "Or click the agent, or press Tab."
         if widgets.button(label, width, lit=lit, tip=tip, name=f"agent {name}"):
             session.selected = name

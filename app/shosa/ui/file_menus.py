@@ -1,11 +1,10 @@
-"""The File and Verbs menus: the user's own characters, clips and verbs."""
+"""File > Open and the Verbs menu: the user's own characters, clips and verbs."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
-from shosa.figures.characters import CHARACTERS
 from shosa.formats.toml_file import top_keys
 from shosa.paths import ASSETS
 from shosa.ui import opening
@@ -25,17 +24,10 @@ class FileMenus:
         self._sets: dict[str, tuple[Path, list[Path]]] = {}  # each one's folder and clips
         self._from_clips: list[Path] = []
 
-    def file(self) -> None:
-        session = self._session
+    def open(self) -> None:
         if menu_item("Open..."):
             title = "Open a character, clip, verb, scene, script or recording"
             self._prompt.ask(title, self._opener.open, suffixes=opening.EVERYTHING)
-        for name in CHARACTERS:
-            label = f"Put {name.capitalize()} in this agent's place"
-            if menu_item(label, enabled=bool(session.selected)):
-                session.recast(name)
-        imgui.separator()
-        session.quit |= menu_item("Quit")
 
     def verbs(self) -> None:
         opener, ask = self._opener, self._prompt.ask

@@ -4,6 +4,7 @@ import math
 
 from imgui_bundle import ImVec2, imgui
 
+from shosa.stage.hands.reaching import ARMS
 from shosa.ui import theme, widgets
 from shosa.ui.session import Session
 from shosa.ui.theme import em
@@ -51,12 +52,24 @@ def status_line(session: Session) -> str:
     if queue := probe.queue:
         more = ", ..." if len(queue) > MOST_QUEUE_SHOWN else ""
         return f"Queued: {', '.join(queue[:MOST_QUEUE_SHOWN])}{more}"
+    if busy := _hands_full(session):
+        return busy
     if held := [each.verb.name for each in probe.performances if each.holds]:
         return f"Holding {' and '.join(held)}. Try the sliders; Esc lets go."
     errand = session.selected in session.stage.director.handling.errands
     if (thing := session.agent.holding) and not (session.clock.paused or errand):
         return f"Carrying the {thing}. Click the table to put it there, or the floor to walk."
     return "Paused. Space resumes, and . takes one step." if session.clock.paused else ""
+
+
+def _hands_full(session: Session) -> str:
+    probe = session.probe
+    hold = session.stage.director.cast.arms.holds.get(probe.member.row)
+    if hold and len(hold.grips) == len(ARMS):
+        for verb in (each.verb for each in probe.performances):
+            if set(ARMS) & set(verb.parts):
+                return f"Both hands are full: put down the {hold.thing.name} to see {verb.name}."
+    return ""
 
 
 def _gesture(session: Session, name: str, key: str, width: float, done: float | None) -> None:

@@ -84,8 +84,18 @@ class Layout:
                 "feeling", (left, top), (em(feeling.WIDTH), 0), tallest=bottom - top
             ):
                 feeling.draw_feeling(session, bottom - top)
+            if self._options.more:
+                self._more(bottom)
             reach.draw_hands(session, right, bottom)
         return left + em(feeling.WIDTH) + margin, right, bottom
+
+    def _more(self, bottom: float) -> None:
+        """Under the Feeling panel if there is room, and else beside it."""
+        left, _, right, end = widgets.places["feeling"]
+        fits = end + em(MARGIN + feeling.MORE_HEIGHT) <= bottom
+        at = (left, end + em(MARGIN)) if fits else (right + em(MARGIN), end)
+        with widgets.panel("more", at, (em(feeling.WIDTH), 0), (0, 0 if fits else 1)):
+            feeling.draw_more(self._session)
 
     def _open_tool(self) -> Tool | None:
         """They share one place with the overlay, and the latest to be asked for has it."""
@@ -115,12 +125,14 @@ class Layout:
             and not (session.player or session.host)
             and self._out_of_sight(left, right)
         ):
-            widgets.caption(f"Press F to follow {session.selected}.", middle, bottom)
+            widgets.caption(
+                f"Press F to follow {widgets.proper(session.selected)}.", middle, bottom
+            )
         directed = self._menu.direct and self._menu.direct.fills_the_stage  # the keys are others
         if session.notice:
             help.draw_notice(session, session.notice, self._recorder, middle, top)
         elif self._options.hint and not (session.player or session.host or directed):
-            help.draw_hint(self._options, middle, top)
+            help.draw_hint(self._options, middle, top, right - left)
         self._recorder.exporter.draw()
         if session.help:
             help.draw_help(session)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from imgui_bundle import imgui
 
+from shosa.figures.characters import CHARACTERS
 from shosa.measures import LiveMeter
 from shosa.paths import ASSETS
 from shosa.stage.scenes import scene_names
@@ -16,6 +17,7 @@ from shosa.ui.prompt import Prompt
 from shosa.ui.recorder import SUFFIX, Recorder
 from shosa.ui.script_menu import ScriptMenu
 from shosa.ui.session import Session
+from shosa.ui.sketching import pen_of
 from shosa.ui.theme import em
 from shosa.ui.walker_menu import WalkerMenu
 from shosa.ui.widgets import menu, menu_item
@@ -59,6 +61,7 @@ class Menu:
         self.scripts = ScriptMenu(session, opener.chores, self.prompt)
         self.direct: Direct | None = None
         self.demos = DemosMenu(session, view)
+        self._showing = session.showing
 
     @property
     def tools(self) -> list[Tool | None]:
@@ -72,14 +75,12 @@ class Menu:
         if imgui.begin_main_menu_bar():
             height = imgui.get_window_height()
             for label, fill in (
-                ("File", self.files.file),
+                ("File", self._file),
                 ("Scene", self._scene),
                 ("Verbs", self.files.verbs),
                 ("Walker", self.walkers.draw),
                 ("Direct", self._direct),
-                ("Script", self.scripts.draw),
                 ("Demos", self.demos.draw),
-                ("Recording", self._recording),
                 ("View", self._view_menu),
                 ("Help", self._help),
             ):
@@ -99,11 +100,30 @@ class Menu:
         self.direct = self.direct or Direct(self._session, self._view, self.walkers, self.prompt)
         return self.direct
 
+    def keep_up(self) -> None:
+        """The panels that are about what was on the stage close when another takes its place."""
+        if self._showing != self._session.showing:
+            self._showing = self._session.showing
+            for tool in (self.direct, self.demos.panel):
+                if tool:
+                    tool.is_open = False
+
+    def _file(self) -> None:
+        self.files.open()
+        imgui.separator_text("Recording")
+        self._recording()
+        imgui.separator()
+        self._session.quit |= menu_item("Quit")
+
     def _direct(self) -> None:
+        pen, someone = pen_of(self._session), bool(self._session.selected)
+        pen.is_offered ^= menu_item("By sketch", "Shift drag", pen.is_offered, enabled=someone)
+        widgets.hint("Drag over the ground, and the agent walks along the line")
         for label, page in DIRECTING.items():
             if menu_item(label):
                 self.directing().open(page)
-        imgui.text_disabled("To sketch a path, drag with Shift.")
+        imgui.separator_text("By script")
+        self.scripts.draw()
 
     def _scene(self) -> None:
         session = self._session
@@ -115,6 +135,11 @@ class Menu:
             self.prompt.ask(
                 "Open a scene file", lambda path: session.open_scene(str(path)), suffixes=(".toml",)
             )
+        imgui.separator()
+        for name in CHARACTERS:
+            label = f"Put {name.capitalize()} in this agent's place"
+            if menu_item(label, enabled=bool(session.selected)):
+                session.recast(name)
 
     def _recording(self) -> None:
         session, recorder = self._session, self._recorder
@@ -128,6 +153,9 @@ class Menu:
             recorder.save_recent()
         if menu_item("Export..."):
             recorder.export()
+        if menu_item("Choose the folder..."):
+            title = "The folder for recordings"
+            self.prompt.ask(title, recorder.use_folder, text=str(recorder.folder))
         imgui.separator_text("Replay")
         if session.left_player and menu_item("Back to the replay", enabled=session.player is None):
             session.show(session.left_player)
@@ -138,10 +166,6 @@ class Menu:
             session.replay(DEMO)
         if menu_item("Open a recording..."):
             self.prompt.ask("Open a recording", session.replay, suffixes=(SUFFIX,))
-        imgui.separator()
-        if menu_item("Choose the folder..."):
-            title = "The folder for recordings"
-            self.prompt.ask(title, recorder.use_folder, text=str(recorder.folder))
 
     def _view_menu(self) -> None:
         options = self._options
@@ -155,6 +179,8 @@ class Menu:
         options.skeleton ^= menu_item("Skeleton", "", options.skeleton)
         options.footprints ^= menu_item("Footprints", "", options.footprints)
         options.hand_trails ^= menu_item("Hand trails", "", options.hand_trails)
+        imgui.separator()
+        self.scripts.speech()
         imgui.separator()
         if menu("Quality"):
             for name in ("auto", *QUALITIES):

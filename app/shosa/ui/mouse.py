@@ -82,7 +82,7 @@ class Mouse:
         if on_stage and self._session.aim.waiting:
             _crosshair(pixel)
         elif on_stage and self._pen.is_offered:
-            imgui.set_tooltip("Drag to draw a path")
+            imgui.set_tooltip("Drag to sketch a path")
         elif on_stage and self._press and self._press.mode != "click":
             imgui.set_tooltip("Leading" if self._press.mode == "lead" else "Final facing")
 
@@ -127,6 +127,8 @@ class Mouse:
         elif session.selected and (thing := self._thing_at(pixel)):
             if thing == session.agent.holding:
                 session.aim.ask_to_put_down()
+            elif held := session.agent.holding:
+                session.say(f"Put down the {held} first: click it, and then a place.")
             else:
                 session.with_hands(lambda: session.direct().grasp(thing))
         elif other is not None:

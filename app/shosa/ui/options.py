@@ -30,6 +30,7 @@ class Options(msgspec.Struct):
     idle: Annotated[float, Meta(ge=0, le=2)] = 1.0  # for the agents of a new scene
     follow: bool = False
     panels: bool = True
+    more: bool = False  # the panel of flow, posture, gaze, idle motion and reach
     debug: bool = False
     debug_tab: str = "Responsiveness"
     hint: bool = True

@@ -24,7 +24,7 @@ class SayBox:
     def draw(self) -> None:
         session, gap = self._session, imgui.get_style().item_spacing.x
         imgui.set_next_item_width(-em(TOUR_BUTTON) - 2 * gap)
-        hint = f"Type something for {session.selected} to say, and press Enter"
+        hint = f"Type something for {widgets.proper(session.selected)} to say, and press Enter"
         flags = imgui.InputTextFlags_.enter_returns_true
         entered, self._text = imgui.input_text_with_hint("##say", hint, self._text, flags)
         widgets.name_last("say")

@@ -7,7 +7,7 @@ from imgui_bundle import ImVec2, imgui
 
 from shosa.motion import quat
 from shosa.motion.jit import Array
-from shosa.motion.skeleton import SIDES, UPPER_ARM
+from shosa.motion.skeleton import HAND, SIDES, UPPER_ARM
 from shosa.ui import theme, widgets
 from shosa.ui.bearing import LABEL_WIDTH
 from shosa.ui.session import Session
@@ -19,6 +19,7 @@ WIDTH = 15.0  # em
 CAPTION = 2.4  # em left clear under it
 HANDLE = 0.75  # em, its radius
 LOWEST = 0.05  # m
+SHORT = 0.02  # m from its target, at which a hand is seen to miss it
 COLOURS = (theme.SKY, theme.GOLD)
 TASK_TIPS = {
     "sensors": "Keep the elbow and the forearm out of the body and the furniture.",
@@ -61,7 +62,7 @@ def draw_hands(session: Session, right: float, bottom: float) -> None:
 def _hands(session: Session) -> None:
     if thing := session.agent.holding:
         tip = "Then click a place. Clicking what is held does the same."
-        if widgets.button(f"put down the {thing}", -1, tip=tip, name="put down"):
+        if widgets.button(f"Put down the {thing}", -1, tip=tip, name="put down"):
             session.aim.ask_to_put_down()
     width = widgets.share_of_row(len(TASK_TIPS))
     for index, (task, on) in enumerate(session.agent.reach_tasks.items()):
@@ -98,13 +99,29 @@ def drag_target(
         session.direct().reach(SIDES[side], moved)
 
 
+def missed(session: Session) -> set[int]:
+    """The sides whose hands have come as near as they can, and are short of their targets."""
+    return {
+        side
+        for (name, side), reach in session.stage.director.reaching.by_hand.items()
+        if name == session.selected
+        and math.isinf(reach.due)
+        and math.dist(session.agent.positions[HAND[side]], reach.point) > SHORT
+    }
+
+
 def draw_targets(session: Session, camera: OrbitCamera) -> None:
-    """Each has a line down to the floor, which shows its depth."""
-    pen = imgui.get_background_draw_list()
+    """Each has a line down to the floor, which shows its depth. One out of reach is red."""
+    pen, short = imgui.get_background_draw_list(), missed(session)
     for side, point in targets(session).items():
-        if np.isfinite(pixels := camera.project([point, point * (1, 0, 1)])).all():
-            at, foot, colour = ImVec2(*pixels[0]), ImVec2(*pixels[1]), theme.packed(COLOURS[side])
-            pen.add_line(at, foot, theme.packed(COLOURS[side], 0.6), em(0.08))
-            pen.add_circle_filled(foot, em(0.2), colour)
-            pen.add_circle(at, em(HANDLE), theme.packed(theme.WELL), 0, em(0.34))
-            pen.add_circle(at, em(HANDLE), colour, 0, em(0.2))
+        wrist = session.agent.positions[HAND[side]]
+        if np.isfinite(pixels := camera.project([point, point * (1, 0, 1), wrist])).all():
+            at, foot, hand = (ImVec2(*each) for each in pixels)
+            colour = theme.packed(theme.VERMILION if side in short else COLOURS[side])
+            for shade, width in ((theme.packed(theme.WELL), 0.14), (colour, 0.0)):
+                pen.add_line(at, foot, shade, em(0.08 + width / 2))
+                pen.add_circle_filled(foot, em(0.2 + width / 2), shade)
+                pen.add_circle(at, em(HANDLE), shade, 0, em(0.24 + width))
+            if side in short:
+                pen.add_line(at, hand, colour, em(0.12))
+                widgets.caption("Out of reach", at.x + em(4.5), at.y + em(1))

@@ -1,9 +1,7 @@
-"""The Script menu."""
+"""The menus' items for scripts and for speech."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from imgui_bundle import imgui
 
 from shosa.errors import ShosaError
 from shosa.scripts import voices
@@ -23,16 +21,16 @@ class ScriptMenu:
         self._session, self._chores, self._prompt = session, chores, prompt
 
     def draw(self) -> None:
-        session, options = self._session, self._session.options
-        if menu_item("The tour"):
-            session.open_script(staging.TOUR)
+        session = self._session
         if menu_item("Play a script..."):
             self._prompt.ask("Play a script", session.open_script, suffixes=staging.SUFFIXES)
-        if menu_item("Editor", ticked=bool(self.editor and self.editor.is_open)):
+        if menu_item("Script editor", ticked=bool(self.editor and self.editor.is_open)):
             self._open_editor()
         if menu_item("Edit the tour"):
             self._open_editor().open(Path(staging.TOUR))
-        imgui.separator()
+
+    def speech(self) -> None:
+        session, options = self._session, self._session.options
         options.subtitles ^= menu_item("Subtitles", ticked=options.subtitles)
         if session.studio:
             if menu_item("Voices", ticked=options.voices):

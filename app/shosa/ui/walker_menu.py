@@ -11,7 +11,6 @@ from shosa.ui import opening, widgets
 from shosa.ui.chores import Chores
 from shosa.ui.prompt import Prompt
 from shosa.ui.session import Session
-from shosa.ui.sketching import pen_of
 from shosa.ui.widgets import menu_item
 from shosa.walkers.choice import choose, clip_files, motion_paths
 from shosa.walkers.kinds import WALKERS
@@ -52,11 +51,6 @@ class WalkerMenu:
             if menu_item(name, ticked=name == present, enabled=bool(present)):
                 self._change(name)
             widgets.hint(kind.about)
-        imgui.separator()
-        pen = pen_of(session)
-        if menu_item("Draw a path", "Shift drag", pen.is_offered, enabled=bool(present)):
-            pen.is_offered = not pen.is_offered
-        widgets.hint("Drag over the ground, and the agent walks along the line")
         imgui.separator_text("Clips to walk on")
         self.clips()
         imgui.separator()

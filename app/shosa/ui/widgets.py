@@ -116,6 +116,11 @@ def literal(text: str) -> str:
     return text.replace("##", "# #")
 
 
+def proper(name: str) -> str:
+    """An agent's name, as the window shows it."""
+    return name[:1].upper() + name[1:]
+
+
 def note(text: str) -> None:
     imgui.push_style_color(imgui.Col_.text, theme.FAINT)
     imgui.text_wrapped(text)

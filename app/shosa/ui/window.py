@@ -123,6 +123,7 @@ class Window:
 
     def _keep_up_with_session(self) -> None:
         session = self.session
+        self.menu.keep_up()
         if self._showing != session.showing:
             self._showing = session.showing
             self.view.show_scene(session.stage.scene)

@@ -97,6 +97,12 @@ def camera_pictures(number: int) -> Generator[Array]:
         capture.release()
 
 
+def try_camera(number: int) -> None:
+    """Raises if it gives no picture, and leaves it closed."""
+    with contextlib.closing(camera_pictures(number)) as pictures:
+        next(pictures)
+
+
 def _read(capture: Any, size: tuple[int, ...] | None = None) -> Array | None:
     return _shrunk(capture.read()[1], size)
 

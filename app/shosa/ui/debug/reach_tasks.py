@@ -21,7 +21,7 @@ def draw_reach_tasks(session: Session, camera: OrbitCamera) -> None:
 
     def line(points: ArrayLike, colour: ImVec4) -> None:
         if np.isfinite(pixels := camera.project(points)).all():
-            for shade, width in ((theme.WELL, 0.24), (colour, 0.12)):
+            for shade, width in ((theme.WELL, 0.36), (colour, 0.2)):
                 for x, y in pixels.tolist():
                     pen.path_line_to(ImVec2(x, y))
                 pen.path_stroke(theme.packed(shade), thickness=em(width))
@@ -29,14 +29,15 @@ def draw_reach_tasks(session: Session, camera: OrbitCamera) -> None:
     def ball(centre: ArrayLike, radius: float, colour: ImVec4) -> None:
         if np.isfinite(pixel := camera.project(centre)).all():
             size = radius / camera.pixel_size / float(np.linalg.norm(camera.eye - centre))
-            pen.add_circle_filled(ImVec2(*pixel), size, theme.packed(colour, 0.45))
-            pen.add_circle(ImVec2(*pixel), size, theme.packed(colour), 0, em(0.1))
+            pen.add_circle_filled(ImVec2(*pixel), size, theme.packed(colour, 0.6))
+            for shade, width in ((theme.WELL, 0.28), (colour, 0.14)):
+                pen.add_circle(ImVec2(*pixel), size, theme.packed(shade), 0, em(width))
 
     for centre, radius, depth in readings.sensors:
         ball(centre, radius, theme.VERMILION if depth > SUNK else theme.GREEN)
     for elbow, lowest in readings.elbows:
         line([elbow, lowest], theme.SKY)
-        ball(lowest, 0.012, theme.SKY)
+        ball(lowest, 0.02, theme.SKY)
     colour = theme.GOLD if readings.margin >= 0 else theme.VERMILION
     line(readings.feet, colour)
     line([readings.centre, readings.centre * (1, 0, 1)], colour)

@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from shosa.directing.routes import PERSON
 from shosa.directing.search import Offer
 from shosa.directing.tracks import RATE
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
 from shosa.motion.skeleton import HIPS
+from shosa.stage.directed.entry import people_near
 from shosa.stage.directed.ghosts import pose_at
 from shosa.stage.directed.roles import Chooser
 from shosa.ui import theme, widgets
+from shosa.ui.direct.placing import stand_aside
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.view import Ghost, Mark, Trail, View, picking
@@ -22,9 +23,6 @@ from shosa.view.capsules import capsules
 
 COLOURS = ((0.25, 0.55, 0.95), (0.98, 0.66, 0.1), (0.2, 0.72, 0.42), (0.72, 0.4, 0.95))
 OPACITY, LIT_OPACITY = 0.55, 0.85
-APART = 0.85  # m across the picture between two bodies; one that would be nearer stands aside
-ASIDE = np.array([0, *(sign * n / 4 for n in range(2, 15) for sign in (1, -1))])  # m, tried in turn
-BEHIND = 3.0  # m along the line of sight, at which one body no longer hides another
 GLIDING = 9.0  # 1/s at which a ghost follows its place
 TAG_HEIGHT = 0.25  # m above the highest joint
 PICK_MARGIN = 0.08  # m
@@ -35,7 +33,7 @@ class Shown(NamedTuple):
     offer: Offer
     pose: Pose
     trail: Array
-    aside: float
+    aside: complex
     place: Array  # of its hips, as it glides
 
 
@@ -46,6 +44,8 @@ class Choices:
         self._session, self._view = session, view
         self._tags: dict[str, widgets.Box] = {}
         self._pointed_for = 0.0
+        self._role: Chooser | None = None
+        self._asides: dict[str, complex] = {}  # kept, so that a choice comes back where it was
 
     def update(self, role: Chooser | None, right: float) -> None:
         """Place them and draw their tags, which stay to the left of `right`."""
@@ -57,11 +57,11 @@ class Choices:
         if role is None:
             return
         so_far, cast = role.player.until(role.branch), self._session.stage.director.cast
-        taken = list(cast.positions[list(cast.by_row), HIPS])
+        poses = {each.name: pose_at(cast, role, each.route, each.height) for each in role.offers}
+        self._stand_aside(role, {name: _on_floor(pose.positions) for name, pose in poses.items()})
         for offer in role.offers:
-            pose, old = pose_at(cast, role, offer.route, offer.height), before.get(offer.name)
-            aside, place = self._stand_aside(role, pose.positions[HIPS], taken, old)
-            taken.append(place)
+            pose, old, aside = poses[offer.name], before.get(offer.name), self._asides[offer.name]
+            place = np.add(pose.positions[HIPS], (aside.imag, 0, aside.real))
             if old:
                 place = place + (old.place - place) * math.exp(-GLIDING * io.delta_time)
             moved = (place - pose.positions[HIPS]) * (1, 0, 1)
@@ -100,7 +100,7 @@ class Choices:
             if each.aside:  # dashes lead from it to where the action is really done
                 real = each.trail[each.offer.height - len(each.offer.route.frames)]
                 dashes = np.linspace(real, each.place[::2], 8).reshape(-1, 2, 2)
-                marks += [Trail(dash, 0.025, self._paint(index)) for dash in dashes]
+                marks += [Trail(dash, 0.035, self._paint(index)) for dash in dashes]
         return marks
 
     def _paint(self, index: int) -> tuple[float, float, float, float]:
@@ -112,21 +112,19 @@ class Choices:
         first, last = max(offer.height - PREVIEW_LEAD, 0), len(offer.route.frames)
         return first + (offer.height - first + int(self._pointed_for * RATE)) % (last - first)
 
-    def _stand_aside(
-        self, role: Chooser, hips: Array, taken: list[Array], old: Shown | None
-    ) -> tuple[float, Array]:
-        yaw = self._view.camera.yaw
-        across, along = np.array(
-            [(math.cos(yaw), 0, -math.sin(yaw)), (math.sin(yaw), 0, math.cos(yaw))]
-        )
-        outward = math.copysign(1, (hips - self._session.agent.positions[HIPS]) @ across)
-        for aside in ([old.aside] if old else []) + (outward * ASIDE).tolist():
-            gaps = (place := hips + aside * across) - np.array(taken)
-            hidden = np.hypot(gaps @ across / APART, gaps @ along / BEHIND) < 1
-            spot = np.array([complex(place[2], place[0])])
-            if not hidden.any() and (not aside or role.room.gaps(spot, spot[:0])[0] > PERSON):
-                return aside, place
-        return 0.0, hips
+    def _stand_aside(self, role: Chooser, reals: dict[str, complex]) -> None:
+        """Those that go furthest choose first, and each allows for where the others were."""
+        director, yaw = self._session.stage.director, self._view.camera.yaw
+        people, own = people_near(director, role.member), _on_floor(self._session.agent.positions)
+        if role is not self._role:
+            self._role, self._asides = role, {}
+        asides = self._asides
+        for name in sorted(reals, key=lambda name: -abs(reals[name] - own)):
+            others = [at + asides[n] for n, at in reals.items() if n != name and n in asides]
+            bodies = np.r_[people, own, others]
+            asides[name] = stand_aside(
+                reals[name], yaw, role.room, people, bodies, asides.get(name)
+            )
 
     def _tag(self, index: int, right: float) -> None:
         each, height = self.shown[index], imgui.get_io().display_size.y
@@ -144,3 +142,7 @@ class Choices:
         colour = theme.packed(imgui.ImVec4(*COLOURS[index], 1))
         pen.add_rect_filled(ImVec2(x, y), ImVec2(*box[2:]), colour, pad)
         pen.add_text(ImVec2(round(x + pad), round(y + pad / 2)), theme.packed(theme.WELL), text)
+
+
+def _on_floor(positions: Array) -> complex:
+    return complex(positions[HIPS, 2], positions[HIPS, 0])

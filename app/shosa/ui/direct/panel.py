@@ -29,6 +29,7 @@ VIDEOS = (".mp4", ".mov", ".m4v", ".webm", ".mkv", ".avi", ".mpg", ".wmv", ".ogv
 KEYS = "12345"  # the choices, and then others
 PITCH, DISTANCE = 0.5, 12.0  # rad and m, of a camera that takes in the ghosts
 MOST_CAMERAS = 9
+BUILDING = "Building the motion graph"
 
 
 class Direct:
@@ -79,11 +80,11 @@ class Direct:
 
     def watch(self, video: Path | None) -> None:
         """A video, or else the camera."""
-        from shosa.directing.vision import watching  # OpenCV is an extra
+        from shosa.directing.vision import footage, watching  # OpenCV is an extra
 
         if video:
-            watching.Video(video)
-        self.is_open, self.page = True, "Performance"
+            footage.Video(video)
+        self.is_open, self.page, number = True, "Performance", self.camera
         if (notice := self._session.notice) and notice.title == PROBLEM:
             self._session.notice = None  # it would be taken for this attempt's
 
@@ -92,12 +93,19 @@ class Direct:
             sights = (
                 watching.watch_video(graph, video)
                 if video
-                else watching.watch_camera(graph, self.camera)
+                else watching.watch_camera(graph, number)
             )
             self.performance.begin(sights, motions, live=video is None)
             self._stand_back(DISTANCE / 2)
 
-        self._with_graph(gallery_of, begin)
+        def build(_: object = None) -> None:
+            if self.is_open:
+                self._with_graph(gallery_of, begin)
+
+        if video:
+            build()
+        else:
+            self._session.chores.add("Trying the camera", lambda: footage.try_camera(number), build)
 
     def ask_for_video(self) -> None:
         self._prompt.ask("A video of one person", self.watch, suffixes=VIDEOS)
@@ -113,7 +121,7 @@ class Direct:
     def read_keys(self) -> str:
         """Returns the keys that it has taken from the gestures."""
         if not (role := self._chooser):
-            return ""
+            return KEYS if self.is_open and self._session.chores.has(BUILDING) else ""
         pressed = [imgui.is_key_pressed(getattr(imgui.Key, f"_{key}"), False) for key in KEYS]
         if pressed[MOST_OFFERS]:
             self.offer()
@@ -133,7 +141,8 @@ class Direct:
         return self.choices.marks()
 
     def draw(self) -> None:
-        for page in WIDTHS:
+        imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + em(self.width - min(WIDTHS.values())))
+        for page in WIDTHS:  # from the right edge, which stays put when the width changes
             if widgets.button(page, lit=page == self.page, name=f"page {page}"):
                 self.page = page
             imgui.same_line()
@@ -240,7 +249,7 @@ class Direct:
             if self.is_open and session.selected and session.showing == showing:
                 then(motions)
 
-        session.chores.add("Building the motion graph", build, begin)
+        session.chores.add(BUILDING, build, begin)
 
     def _stand_back(self, distance: float) -> None:
         camera, options = self._view.camera, self._session.options

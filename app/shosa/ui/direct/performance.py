@@ -88,13 +88,10 @@ class Performance:
 
     def stop(self) -> None:
         """The pictures go too. What has been decided on is still played."""
-        if self.feed and self._role:
-            self.feed.stop()
-            if self._is_followed():
-                self._session.live.submit(commands.Enact(self._role.member.name, ()))
-            for picture in self._pictures:
-                picture.show(None)
-        self.feed, self._role, self.status = None, None, ""
+        self._stop_watching()
+        for picture in self._pictures if self._role else ():
+            picture.show(None)
+        self._role, self.status = None, ""
 
     def draw(self) -> None:
         width = widgets.share_of_row(len(TITLES))
@@ -109,23 +106,32 @@ class Performance:
         imgui.text_wrapped(self.status)
 
     def close(self) -> None:
-        if feed := self.feed:
-            self.stop()
+        feed = self.feed
+        self.stop()
+        if feed:
             feed.thread.join(10 * PATIENCE)  # OpenCV must not be at work as the program ends
         for picture in self._pictures:
             picture.close()
+
+    def _stop_watching(self) -> None:
+        if self.feed and self._role:
+            self.feed.stop()
+            if self._is_followed():
+                self._session.live.submit(commands.Enact(self._role.member.name, ()))
+        self.feed = None
 
     def _is_followed(self) -> bool:
         return self._role in self._session.live.director.directing.by_name.values()
 
     def _look(self) -> None:
         stage, role = self._session.live, self._role
-        if self._session.player or not self._is_followed():
+        if self._session.player or not (self._is_followed() and role and role.doing):
             self.stop()
         if not (self.feed and role) or (not self.is_live and stage.time < (self._due or 0)):
             return
         if (sight := self.feed.take()) is None:
-            self.stop()
+            self._stop_watching()
+            self.status = "The video has ended, and the agent is acting out the last of it."
             return
         self._due = (stage.time if self._due is None else self._due) + 1 / LOOKS_A_SECOND
         if sight.frames and (not self.is_live or role.backlog < MOST_BACKLOG):
@@ -139,7 +145,7 @@ class Performance:
                 f"Step out of the picture, while the room is learnt: {sight.countdown:.0f}"
             )
         elif sight.state < 0:
-            self.status = "Nobody is in the picture."
+            self.status = "Nobody is in the picture." if sight.silhouette is None else "Watching..."
         else:
             gallery = gallery_of(graph)
             cluster = graph.clusters[gallery.nodes[sight.state // SIDES]]

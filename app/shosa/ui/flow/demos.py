@@ -7,16 +7,19 @@ from imgui_bundle import imgui
 
 from shosa.stage.routines.files import Routine, SpinTable
 from shosa.stage.scenes import load_scene
-from shosa.ui import widgets
+from shosa.stage.staging import TOUR
+from shosa.ui import feeling, widgets
 from shosa.ui.session import Session
+from shosa.ui.theme import em
 from shosa.view import View
 
 if TYPE_CHECKING:
     from shosa.ui.flow.panel import FlowPanel
 
 WORKSHOP = "workshop"
-THING_SHOT, SPIN_SHOT = (-0.55, 0.16, 4.0), (0.0, 0.14, 7.2)  # yaw, pitch and distance
+THING_SHOT, SPIN_SHOT = (0.45, 0.16, 4.0), (0.0, 0.14, 7.2)  # yaw, pitch and distance
 AMONG_GHOSTS = 0.4  # m to the left of a dancer
+GHOSTS_SPAN = 4.3  # m across a dancer and the three ghosts, with their arms out
 MIDDLE = 0.92  # m, the height that the camera aims at
 
 
@@ -29,24 +32,28 @@ class DemosMenu:
     def draw(self) -> None:
         """The scene's own routines, or else the workshop's."""
         self._workshop = self._workshop or list(load_scene(WORKSHOP).routines.values())
-        for routine in self._session.stage.scene.routines.values() or self._workshop:
+        session = self._session
+        if widgets.menu_item("The tour"):
+            session.open_script(TOUR)
+        if widgets.menu_item("Crowd"):
+            session.open_scene("crowd")
+        widgets.hint("Two hundred stroll and meet, each in a mood. Click one to direct it.")
+        imgui.separator_text("Keys and physics")
+        for routine in session.stage.scene.routines.values() or self._workshop:
             if widgets.menu_item(routine.name):
                 self._show(routine)
             widgets.hint(routine.table.about)
-        imgui.separator()
-        if widgets.menu_item("Crowd"):
-            self._session.open_scene("crowd")
-        widgets.hint("Two hundred stroll and meet, each in a mood. Click one to direct it.")
         if widgets.menu_item("The workshop's script"):
-            self._session.open_script(WORKSHOP)
+            session.open_script(WORKSHOP)
         if widgets.menu_item("Flow panel", ticked=bool(self.panel and self.panel.is_open)):
             self._open_panel()
 
     def _show(self, routine: Routine) -> None:
         def begin() -> None:
-            self._open_panel().choose(routine.name)
+            panel = self._open_panel()
+            panel.choose(routine.name)
             session.direct().demonstrate(routine.name)
-            self._aim_camera(routine)
+            self._aim_camera(routine, panel.width)
 
         session = self._session
         if routine.name not in session.stage.routines:
@@ -54,8 +61,8 @@ class DemosMenu:
         session.options.hint = False
         session.chores.add("Getting ready", lambda: None, lambda _: session.with_hands(begin))
 
-    def _aim_camera(self, routine: Routine) -> None:
-        session, table = self._session, routine.table
+    def _aim_camera(self, routine: Routine, panel_width: float) -> None:
+        session, table, camera = self._session, routine.table, self._view.camera
         x, z, facing = session.probe.place
         yaw, pitch, distance = THING_SHOT if routine.prop else SPIN_SHOT
         if routine.prop:
@@ -64,8 +71,10 @@ class DemosMenu:
             x, z = table.at or (x, z)
             yaw += facing if table.facing is None else math.radians(table.facing)
             x, z = x + AMONG_GHOSTS * math.cos(yaw), z - AMONG_GHOSTS * math.sin(yaw)
+            clear = max(camera.size[0] - em(feeling.WIDTH + panel_width), em(feeling.WIDTH))
+            distance = max(distance, GHOSTS_SPAN / (clear * camera.pixel_size))
         session.options.follow = False
-        self._view.camera.look((x, MIDDLE, z), yaw=yaw, pitch=pitch, distance=distance)
+        camera.look((x, MIDDLE, z), yaw=yaw, pitch=pitch, distance=distance)
 
     def _open_panel(self) -> "FlowPanel":
         from shosa.ui.flow.panel import FlowPanel

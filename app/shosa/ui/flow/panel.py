@@ -1,7 +1,11 @@
 """Edits the FLOW, attack and decay of a routine or a gesture, beside ghosts of its pure motions."""
 
+import math
+
+import numpy as np
 from imgui_bundle import imgui
 
+from shosa.stage.hands.things import Placement
 from shosa.stage.routines.files import Routine
 from shosa.stage.routines.studies import Study
 from shosa.ui import theme, widgets
@@ -10,11 +14,12 @@ from shosa.ui.flow.controls import COLOURS, Strip, triangle
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.verbs.flow import timeline
-from shosa.verbs.flow.timeline import SIMULATIONS, UNSHAPED, Shaping, Timeline
+from shosa.verbs.flow.timeline import KEYS, SIMULATIONS, UNSHAPED, Shaping, Timeline
 from shosa.verbs.verb import END, Verb
 from shosa.view import Ghost, ThingGhost
 
 OPACITY = 0.45
+SAME_PLACE, SAME_TURN = 0.02, math.radians(8)  # m and radians; a ghost so near is left out
 PLOT = (6.0, 13.0)  # em, its least and most height
 SUDDENNESS = {
     "attack": "How the motion sets out, from gradually (-1) to suddenly (+1).",
@@ -34,6 +39,8 @@ class FlowPanel:
 
     def choose(self, motion: str) -> None:
         self.motion, self._strip, self._draft = motion, Strip(), None
+        routine = self._session.stage.scene.routines.get(motion)
+        self._shows_ghosts = routine is None or _ghosts_teach(routine)
 
     def draw(self) -> None:
         session = self._session
@@ -63,10 +70,13 @@ class FlowPanel:
         spinning = director.demonstrations.spinning.get(member.name)
         poses = study.poses(director.cast, member, time, spinning.spin if spinning else None)
         paints = [(each.x, each.y, each.z, OPACITY) for each in COLOURS]
-        return [
-            *(Ghost(member.character, *each) for each in zip(poses, paints, strict=False)),
-            *(ThingGhost(*at, c) for at, c in zip(study.placements(time), paints, strict=False)),
-        ]
+        things: list[ThingGhost] = []
+        for (name, at), paint in zip(study.placements(time), paints, strict=False):
+            others = session.stage.things[name], *(each.placement for each in things)
+            if not any(_coincide(at, other) for other in others):
+                things.append(ThingGhost(name, at, paint))
+        bodies = (Ghost(member.character, *each) for each in zip(poses, paints, strict=False))
+        return [*bodies, *things]
 
     def _subject(self) -> Routine | Verb:
         if routine := self._session.stage.scene.routines.get(self.motion):
@@ -109,7 +119,7 @@ class FlowPanel:
         for name, tip in SUDDENNESS.items():
             value = widgets.slider(name, getattr(shaping, name), (-1.0, 1.0, 0.0), "%+.2f", tip)
             shaping = shaping._replace(**{name: value})  # type: ignore[arg-type]
-        tip = "Each pure motion, in its own colour."
+        tip = "Each pure motion, in its own colour, where it parts from the mix."
         self._shows_ghosts = widgets.checkbox("Ghosts", self._shows_ghosts, tip)
         imgui.same_line()
         if widgets.button("Copy", widgets.share_of_row(2), tip="As lines for its file."):
@@ -143,7 +153,7 @@ class FlowPanel:
         widgets.note(f"Entry {chosen + 1} of {len(flow)}, at {time:.2f} s")
         for which, (name, colour) in enumerate(zip(SIMULATIONS, COLOURS, strict=True)):
             for label, change in (("less", timeline.less), ("more", timeline.more)):
-                if widgets.button(label, name=f"{label} {name}"):
+                if widgets.button(label.capitalize(), name=f"{label} {name}"):
                     weights = change(weights, which)
                 imgui.same_line()
             imgui.text_colored(colour, f"{weights[which]:.2f} {name}")
@@ -184,3 +194,14 @@ class FlowPanel:
         with plots.plot(title, height, (0, study.seconds), (low - margin, high + margin)) as shown:
             for which, colour in enumerate((*COLOURS, theme.PAPER)) if shown else ():
                 plots.line(f"##{which}", study.times, study.curves[which], colour)
+
+
+def _ghosts_teach(routine: Routine) -> bool:
+    """Not where keys do it all, nor where a spring keeps a thing so near them that they tangle."""
+    mixes = any(entry[1 + KEYS] < 1 for entry in routine.shaping.flow)
+    return mixes and not (routine.prop and routine.table.dynamics.pull)
+
+
+def _coincide(one: Placement, other: Placement) -> bool:
+    alike = abs(np.dot(one.turn, other.turn)) > math.cos(SAME_TURN / 2)
+    return bool(alike and math.dist(one.place, other.place) < SAME_PLACE)

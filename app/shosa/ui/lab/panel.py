@@ -133,7 +133,7 @@ class Lab:
             if widgets.button(f"Clear {len(names)}", tip="\n".join(names), name="clear own"):
                 self._logs, self._controllers, self._session.logs = [], [], {}
         _label("A log has")
-        degrees = widgets.checkbox("degrees", form.degrees)
+        degrees = widgets.checkbox("Degrees", form.degrees)
         imgui.same_line()
         z_up = widgets.checkbox("Z up", form.z_up)
         imgui.same_line()

@@ -10,7 +10,7 @@ import msgspec
 
 from shosa.errors import FileError
 from shosa.formats.text import read_text
-from shosa.stage.director import MOST_AGENTS
+from shosa.stage.dispatch import MOST_AGENTS
 from shosa.stage.tape import poses
 from shosa.stage.tape.lines import (
     FORMAT,

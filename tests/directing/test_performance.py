@@ -44,6 +44,15 @@ def test_someone_who_stands_still_for_all_but_one_picture_is_not_background():
     assert Foreground(plate_of([empty])).of((empty * 0.85).astype(np.uint8)) is None
 
 
+def test_grey_trousers_on_a_grey_floor_are_kept_and_their_shadow_is_not():
+    empty = np.full((180, 240, 3), 200, np.uint8)
+    picture = empty.copy()
+    picture[150:160, 130:200] = 150
+    picture[20:80, 100:130], picture[80:160, 100:130] = (40, 80, 160), 110
+    silhouette = Foreground(plate_of([empty])).of(picture) > 0
+    assert silhouette[22:158, 102:128].all() and not silhouette[:, 135:].any()
+
+
 def test_a_path_that_would_leave_the_room_keeps_walking_inside_it():
     graph, stage = graph_of(()), shosa.Stage("room")
     hana = stage.add_agent("hana")

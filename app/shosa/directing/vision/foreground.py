@@ -9,7 +9,9 @@ from shosa.motion.jit import Array
 
 LEAST_CHANGE, NOISES = 14.0, 3.2  # levels, and medians of the change, that make a pixel foreground
 SHADE, SHADE_TINT = (0.45, 0.97), 0.07  # a shadow's share of the light, and its change of colour
-SHADOWS_BELOW = 0.6  # of a body's height, from its top
+THIGHS = 0.5, 0.6  # of a body's height, from its top; shadows are looked for below them
+UPRIGHT = 3.0  # the square of a standing body's height is more than so many times its area
+FOLDS = 0.08  # by which the light varies over a piece of cloth
 LEAST_AREA, MOST_AREA = 0.002, 0.6  # of the picture, for a person
 NEAR = 0.02  # of its width, across which the pieces of one body are joined
 ADAPTING = 0.02  # the share of each picture that the background takes in
@@ -39,7 +41,7 @@ def plate_of(pictures: Sequence[Array]) -> Array:
 
 class Foreground:
     def __init__(self, plate: Array) -> None:
-        self._plate = plate.copy()
+        self._plate, self._darkest = plate.copy(), 0.0
 
     def of(self, picture: Array) -> Array | None:
         """255 where the largest thing that is not background is, or None if there is none."""
@@ -53,8 +55,12 @@ class Foreground:
         if (body := _largest(changed)) is None:
             return None
         rows = np.flatnonzero(body.any(axis=1))
-        low = slice(int(rows[0] + SHADOWS_BELOW * (rows[-1] - rows[0])), rows[-1] + 1)
-        body[low] &= ~_is_shade(seen[low], plate[low])
+        hips, low = (int(rows[0] + share * (rows[-1] - rows[0])) for share in THIGHS)
+        near = slice(hips, rows[-1] + 1)
+        light = _shade(seen[near], plate[near])
+        if (rows[-1] - rows[0]) ** 2 > UPRIGHT * body.sum():  # else the thighs are elsewhere
+            self._darkest = _darkest_shadow(light[: low - hips][body[hips:low] > 0])
+        body[low : near.stop] &= light[low - hips :] <= self._darkest
         body = _largest(cv2.morphologyEx(body, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)))
         return None if body is None else cv2.morphologyEx(body, cv2.MORPH_CLOSE, _disc(1)) * 255
 
@@ -74,11 +80,18 @@ def _changed(picture: Array, plate: Array) -> Array:
     return np.asarray(cv2.medianBlur(changed.astype(np.uint8), 3))
 
 
-def _is_shade(picture: Array, plate: Array) -> Array:
+def _shade(picture: Array, plate: Array) -> Array:
+    """The share of the light that is left where it may be a shadow, and elsewhere 0."""
     light = np.vecdot(picture, plate) / (np.vecdot(plate, plate) + 1)
     tint = np.linalg.norm(picture - light[..., None] * plate, axis=2)
     alike = tint < SHADE_TINT * np.linalg.norm(picture, axis=2) + LEAST_CHANGE / 3
-    return np.asarray(alike & (light > SHADE[0]) & (light < SHADE[1]))
+    return np.asarray(light * (alike & (light > SHADE[0]) & (light < SHADE[1])))
+
+
+def _darkest_shadow(thighs: Array) -> float:
+    """Where the thighs' own cloth would pass for shade, only what is lighter can be a shadow."""
+    cloth = thighs[thighs > 0]
+    return float(np.median(cloth)) + FOLDS if len(cloth) > len(thighs) / 2 else 0.0
 
 
 def _largest(mask: Array) -> Array | None:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from shosa.motion.skeleton import HAND
+from shosa.ui import reach
 
 
 def test_a_target_is_dragged_and_its_tasks_are_switched_and_shown(user):
@@ -27,6 +28,11 @@ def test_a_target_is_dragged_and_its_tasks_are_switched_and_shown(user):
     user.click("Show what they do")
     assert (np.asarray(user.window.view.screenshot(), float)[:, 400:] != before).any(2).sum() > 500
 
+    assert not reach.missed(user.session)
+    agent.reach("left", (0, 3, 0))
+    user.session.stage.step(3)
+    assert reach.missed(user.session) == {0}
+
 
 def test_clicks_fetch_a_thing_and_put_it_down(user):
     session = user.session
@@ -43,6 +49,8 @@ def test_clicks_fetch_a_thing_and_put_it_down(user):
     user.settle()
     session.stage.step(8)
     assert session.agent.holding == "bowl"
+    user.click(np.add(session.stage.things["tray"].place, (0, 0.05, 0)))
+    assert "Put down the bowl first" in session.remark
     user.click((0, 0, 0.8))
     session.stage.step(6)
     user.wait(frames=2)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from shosa import BONES
+from shosa.motion.skeleton import HEAD
 from shosa.ui import widgets
 
 
@@ -128,3 +129,12 @@ def test_the_panels_leave_the_agents_clear(start, size, scale):
                 assert 0 <= left < right <= size[0] and 0 <= top < bottom <= size[1]
                 assert not ((left < x) & (x < right) & (top < y) & (y < bottom)).any()
             user.press("d")
+
+
+def test_a_small_screen_has_room_for_the_hint_the_help_and_more(start):
+    with start(size=(1024, 600), scale=1.0, quality="low") as user:
+        assert widgets.places["hint"][3] < user.pixel(user.session.agent.positions[HEAD])[1] - 20
+        user.click("More")
+        user.press("h")
+        assert widgets.places["reach right"][3] < widgets.places["gestures"][1]
+        assert widgets.places["Close"][3] < widgets.places["help"][3] < 600

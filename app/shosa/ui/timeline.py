@@ -10,7 +10,7 @@ from shosa.ui.recorder import Recorder
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 
-NAMES, RULER, LANE = 3.6, 1.35, 1.9  # em
+NAMES, RULER, LANE = 4.6, 1.35, 1.9  # em
 GESTURE_SHARE = 0.66  # of a lane; the walks have the rest
 HANDLE = 0.6  # em from a trim's handle, within which a press takes it
 MOST_LANES = 4
@@ -27,13 +27,16 @@ LEGEND = (
 class Timeline:
     def __init__(self, session: Session, player: Player, recorder: Recorder) -> None:
         self.player, self._session, self._recorder = player, session, recorder
-        self._lanes = list(player.recording.characters)[:MOST_LANES]
+        self._lanes: list[str] = []
         self._from, self._seconds = 0.0, max(player.recording.duration, 1e-3)  # what is in view
         self._left, self._width = 0.0, 1.0  # pixels
         self.dragging = ""  # "time", "first" or "last"
 
     def draw(self) -> None:
         self._buttons()
+        self._lanes = list(self.player.recording.characters)[:MOST_LANES]
+        if (selected := self._session.selected) and selected not in self._lanes:
+            self._lanes = [*self._lanes[: MOST_LANES - 1], selected]
         corner = imgui.get_cursor_screen_pos()
         self._left = corner.x + em(NAMES)
         self._width = max(imgui.get_content_region_avail().x - em(NAMES), 1.0)
@@ -46,8 +49,9 @@ class Timeline:
         pen = imgui.get_window_draw_list()
         for lane, name in enumerate(self._lanes):
             at = ImVec2(corner.x, top + em(RULER + LANE * lane + 0.2))
+            colour = theme.PAPER if name == selected else theme.FAINT
             pen.push_clip_rect(at, ImVec2(self._left - em(0.3), bottom), True)
-            pen.add_text(at, theme.packed(theme.FAINT), name)
+            pen.add_text(at, theme.packed(colour), widgets.proper(name))
             pen.pop_clip_rect()
         low, high = ImVec2(self._left, top), ImVec2(self._left + self._width, bottom)
         pen.push_clip_rect(low, high, True)

@@ -10,10 +10,10 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import EYE, FOOT, HAND, HEAD, HIPS, JAW, PARENTS, TOES
 from shosa.stage.probe import Probe
-from shosa.ui import theme
+from shosa.ui import theme, widgets
 from shosa.ui.debug.reach_tasks import draw_reach_tasks
 from shosa.ui.reach import draw_targets
-from shosa.ui.session import Session
+from shosa.ui.session import MOST_WATCHED, Session
 from shosa.ui.sketching import pen_of
 from shosa.view import Footprint, Goal, Mark, OrbitCamera, Ring, Trail
 
@@ -94,6 +94,9 @@ class Traces:
         if self._options.reach_tasks and self._session.selected:
             draw_reach_tasks(self._session, camera)
         draw_targets(self._session, camera)
+        session = self._session
+        if len(session.stage.agents) > MOST_WATCHED and not session.host:  # its ring may be hidden
+            _name_tag(pen, camera, widgets.proper(session.selected), session.agent.positions, 1)
         for name, past in self._pasts.items():
             if name in self._session.lanes:
                 _name_tag(

@@ -28,6 +28,7 @@ WIDTHS = {"Choice": 19.0, "Performance": 32.0, "Graph": 30.0}  # em
 VIDEOS = (".mp4", ".mov", ".m4v", ".webm", ".mkv", ".avi", ".mpg", ".wmv", ".ogv", ".gif")
 KEYS = "12345"  # the choices, and then others
 PITCH, DISTANCE = 0.5, 12.0  # rad and m, of a camera that takes in the ghosts
+FURTHEST = 16.0  # m, beyond which their tags hide them
 MOST_CAMERAS = 9
 BUILDING = "Building the motion graph"
 
@@ -257,7 +258,7 @@ class Direct:
         camera.look(
             camera.target,
             pitch=max(camera.pitch, PITCH * distance / DISTANCE),
-            distance=max(camera.distance, distance),
+            distance=min(max(camera.distance, distance), FURTHEST),
         )
 
     def _return_camera(self) -> None:

@@ -10,6 +10,15 @@ import pytest
 os.environ.setdefault("SHOSA_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "shosa"))
 
 
+def pytest_sessionstart(session):
+    """Or each of several workers would compile the same kernels."""
+    from shosa.ui import warmup
+
+    if session.config.getoption("numprocesses", None) and not warmup.is_warm():
+        for _ in warmup.run(patience=1.0):
+            pass
+
+
 @pytest.fixture(autouse=True)
 def own_settings(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("settings")

@@ -36,7 +36,7 @@ def test_a_sheet_of_a_verb_file_is_drawn_with_no_display(tmp_path):
         (("verb", "sheet", "wave", "out.tiff"), "must end in .png"),
         (("verb", "sheet", "wave", "nowhere/out.png"), "no folder"),
         (("verb", "sheet", "taken.toml", "out.png"), "taken.toml: not valid TOML"),
-        (("--scene", "moon"), "choose from: floor, maze, room"),
+        (("--scene", "moon"), "choose from: crowd, floor, maze, room"),
         (("--size", "big"), "such as 1600x900"),
         (("--record", "taken.toml"), "--force"),
         (("--record", "new.shosa", "replay", "x"), "put the options after 'replay'"),

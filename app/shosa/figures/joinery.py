@@ -29,7 +29,7 @@ def panel(
     Its edges are darker by the share `recess`, as they are where a wall meets its frame.
     """
     sides = np.array([across, up], float)
-    margins = np.minimum(CORNER_REACH / np.linalg.norm(sides, axis=1), 0.4)
+    margins = CORNER_REACH / np.maximum(np.linalg.norm(sides, axis=1), CORNER_REACH / 0.4)
     steps = [(0, m / 3, m, 1 - m, 1 - m / 3, 1) if recess else (0, 1) for m in margins]
     u, v = (grid.ravel() for grid in np.meshgrid(*steps))
     light = np.ones(len(u))

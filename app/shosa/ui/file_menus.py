@@ -45,8 +45,8 @@ class FileMenus:
         imgui.separator_text("Clips")
         if menu_item("Play a clip..."):
             ask("Play a clip", opener.open_clip, suffixes=opening.MOTIONS)
-        if self._session.clips and menu_item("Put the clips' buttons away"):
-            self._session.clips.clear()
+        if self._session.kit.clips and menu_item("Put the clips' buttons away"):
+            self._session.kit.clips.clear()
         for path, takes in opener.takes.items():
             if menu(path.name):
                 for take in [take for take in takes if menu_item(take)]:
@@ -77,7 +77,9 @@ class FileMenus:
             name: (folder, sorted(p for p in folder.iterdir() if p.suffix in opening.MOTIONS))
             for name, folder in fetched_sets().items()
         }
-        self._from_clips = [path for path in self._session.verb_files if "clip" in top_keys(path)]
+        self._from_clips = [
+            path for path in self._session.kit.verb_files if "clip" in top_keys(path)
+        ]
 
     def _open_maker(self, *, fresh: bool) -> "Maker":
         """A draft that was never saved is still there when the panel opens again."""

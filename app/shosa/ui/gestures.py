@@ -22,7 +22,7 @@ def draw_gestures(session: Session) -> None:
     running = {each.verb.name: each.phase / each.verb.marks[END] for each in probe.performances}
     running |= dict([probe.clip]) if probe.clip else {}
     keys = session.shortcuts | dict.fromkeys(
-        [name for name in session.clips if name in session.stage.clips][-MOST_CLIPS:], ""
+        [name for name in session.kit.clips if name in session.stage.clips][-MOST_CLIPS:], ""
     )
     gap = imgui.get_style().item_spacing.x
     room = imgui.get_content_region_avail().x - em(CONTROLS) - 2 * gap

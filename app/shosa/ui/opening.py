@@ -87,7 +87,7 @@ class Opener:
         if self._since_look < LOOK_EVERY or self.chores.doing or self._session.player:
             return
         self._since_look = 0.0
-        for path in self._session.verb_files:
+        for path in self._session.kit.verb_files:
             seen = self._seen.get(path) or self._note(path)
             if any(stamp(file) != before for file, before in seen.items()):
                 self._seen[path] = {file: stamp(file) for file in seen}
@@ -109,7 +109,7 @@ class Opener:
         session = self._session
         if fault:
             session.notice = self._faulty[path] = Notice("The last good version stays", fault)
-        elif not session.player and path in session.verb_files:
+        elif not session.player and path in session.kit.verb_files:
             if session.notice is self._faulty.pop(path, None):
                 session.notice = None
             self.load_verb(path)

@@ -32,10 +32,10 @@ class ScriptMenu:
     def speech(self) -> None:
         session, options = self._session, self._session.options
         options.subtitles ^= menu_item("Subtitles", ticked=options.subtitles)
-        if session.studio:
+        if session.kit.studio:
             if menu_item("Voices", ticked=options.voices):
                 options.voices = not options.voices
-                session.dub(session.live)
+                session.kit.dub(session.live)
         elif menu_item("Download the voices (127 MB)", enabled=not self._chores.doing):
             if not voices.has_extra():
                 raise ShosaError(voices.missing_extra())

@@ -12,9 +12,7 @@ from shosa.scripts import voices
 from shosa.scripts.studio import Studio
 from shosa.stage import staging
 from shosa.stage.agent import Agent
-from shosa.stage.casting import add_cast, free_name
-from shosa.stage.commands import AddAgent
-from shosa.stage.dubbing import Dubbing
+from shosa.stage.casting import free_name
 from shosa.stage.hands import arms
 from shosa.stage.probe import Probe
 from shosa.stage.realizer import Host
@@ -23,12 +21,13 @@ from shosa.stage.stage import Stage
 from shosa.ui.aim import Aim
 from shosa.ui.chores import Chores
 from shosa.ui.clock import Clock
+from shosa.ui.kit import Kit
 from shosa.ui.notices import PROBLEM, Notice, saved
 from shosa.ui.options import Options
 from shosa.ui.player import Player
 from shosa.ui.shortcuts import assign_shortcuts
 from shosa.verbs.verb import Verb
-from shosa.walkers.choice import Choice, choose
+from shosa.walkers.choice import Choice
 
 if TYPE_CHECKING:
     from shosa.remote.link import Link
@@ -36,7 +35,6 @@ if TYPE_CHECKING:
 LONGEST_REMARK = 70  # characters
 FLASH = 3.0  # s that a remark is shown
 MOST_WATCHED = 12
-LANE = 1.1  # m between racers
 
 
 class Session:
@@ -50,13 +48,14 @@ class Session:
         choice: Choice | None = None,
         voice_folder: Path | None = None,
     ) -> None:
-        self.options, self.verb_files = options, list(verb_files)
-        self._character = character  # that takes the first place in each scene
-        self._choice = choice or Choice()  # how the agents of a new scene walk
-        self.motions = self._choice.motions
+        self.options = options
+        self.kit = Kit(
+            options, self.reporting, seed, list(verb_files), character, choice or Choice()
+        )
+        self.kit.studio = Studio(voice_folder) if voice_folder or voices.at_hand() else None
+        self.motions = self.kit.choice.motions
         self.lanes: dict[str, float] = {}  # in a race, how far each agent keeps to the side
         self.logs: dict[str, Curve] = {}  # other engines' curves, to be plotted beside ours
-        self.clips: dict[str, tuple[Path, str | None]] = {}  # that have buttons
         self.help = self.quit = False
         self.aim, self.clock = Aim(self), Clock(self)
         self.notice: Notice | None = None
@@ -66,10 +65,9 @@ class Session:
         self.player: Player | None = None
         self.left_player: Player | None = None  # the replay that was taken over
         self.showing = 0  # counts the scenes and recordings that have been opened
-        self._selected, self._seed = "", seed
-        self.studio = Studio(voice_folder) if voice_folder or voices.at_hand() else None
+        self._selected = ""
         self.quiet_about = 0  # a script whose warnings the editor shows already
-        self.live = self._new_stage(scene)
+        self.live = self.kit.stage(scene)
 
     @property
     def stage(self) -> Stage:
@@ -134,16 +132,14 @@ class Session:
 
     def open_scene(self, scene: str) -> None:
         """Begin again in another scene. If it is faulty, the present one stays."""
-        stage = self._new_stage(scene)
+        stage = self.kit.stage(scene)
         self.show(None)
         self.live, self.left_player, self.lanes = stage, None, {}
 
     def open_script(self, source: Path | str, scene: str | None = None) -> None:
         """Perform it from the beginning of its scene, or of the present one."""
         file, present = staging.load_script(Path(source)), self.stage.scene
-        stage = self._new_stage(
-            scene or file.scene or str(present.file or present.name), named=True
-        )
+        stage = self.kit.stage(scene or file.scene or str(present.file or present.name), named=True)
         staging.put_on(stage, file)
         self.show(None)
         self.live, self.left_player, self.lanes, self.notice = stage, None, {}, None
@@ -163,21 +159,11 @@ class Session:
             self.live.agents[name].stop()
 
     def use_voices(self, folder: Path) -> None:
-        self.studio, self.options.voices = Studio(folder), True
-        self.dub(self.live)
-
-    def dub(self, stage: Stage) -> None:
-        """Give it voices, or take them away, as the options say."""
-        if self.studio or stage.director.talk.voiced:
-            stage.dub(Dubbing(self.studio if self.options.voices else None))
+        self.kit.studio, self.options.voices = Studio(folder), True
+        self.kit.dub(self.live)
 
     def race(self, walkers: Sequence[str], motions: tuple[str, ...]) -> None:
-        """On the open floor. The racers pass through each other, so that none is held up."""
-        stage = self._bare_stage("floor")
-        lanes = {name: LANE * (at - (len(walkers) - 1) / 2) for at, name in enumerate(walkers)}
-        for name, x in lanes.items():
-            clips = choose(name, motions).motions
-            stage.submit(AddAgent(name, self._character, (x, 0.0), 0.0, name, clips, ghost=True))
+        stage, lanes = self.kit.race(walkers, motions)
         self.show(None)
         self.live, self.left_player, self.lanes = stage, None, lanes
 
@@ -204,7 +190,7 @@ class Session:
     def take_over(self) -> None:
         if self.player:
             self.live = self.player.recording.branch()
-            self.dub(self.live)
+            self.kit.dub(self.live)
             self.left_player, self.player, self.clock.paused = self.player, None, False
 
     def stop_recording(self) -> None:
@@ -216,12 +202,12 @@ class Session:
     def load_verb(self, path: Path) -> None:
         self.take_over()
         self.say(f"Loaded {self.stage.load_verb(path)}")
-        self.verb_files = [*(each for each in self.verb_files if each != path), path]
+        self.kit.verb_files = [*(each for each in self.kit.verb_files if each != path), path]
 
     def load_clip(self, path: Path, take: str | None) -> str:
         self.take_over()
         name = self.stage.load_clip(path, take=take)
-        self.clips[name] = path, take
+        self.kit.clips[name] = path, take
         return name
 
     def recast(self, character: str) -> None:
@@ -230,7 +216,7 @@ class Session:
         stage, old = self.stage, self.selected
         x, z, facing = self.probe.place if old else (0.0, 0.0, 0.0)
         name = free_name(character, stage.agents)
-        walker, motions, *_ = self.probe.member.choice if old else self._choice
+        walker, motions, *_ = self.probe.member.choice if old else self.kit.choice
         agent = stage.add_agent(
             name, character=character, at=(x, z), facing=facing, walker=walker, motions=motions
         )
@@ -238,7 +224,7 @@ class Session:
             agent.set_adverbs(**stage.agents[old].adverbs)
             agent.set_idle(Probe(stage, old).idle)
             stage.remove_agent(old)
-        self.selected, self._character = name, None if character in CHARACTERS else character
+        self.selected, self.kit.character = name, None if character in CHARACTERS else character
 
     @contextlib.contextmanager
     def reporting(self) -> Iterator[None]:
@@ -282,22 +268,3 @@ class Session:
                 self.say(event.message[:LONGEST_REMARK])
             elif event.kind == "warning":
                 self.notice = Notice(f"About the {event.name}", event.message)
-
-    def _bare_stage(self, scene: str) -> Stage:
-        stage = Stage(scene, self._seed)
-        stage.keep_journal()
-        self.dub(stage)
-        for path in self.verb_files:
-            with self.reporting():  # one that is being edited must not keep the scene shut
-                stage.load_verb(path)
-        for path, take in self.clips.values():
-            with self.reporting():
-                stage.load_clip(path, take=take)
-        return stage
-
-    def _new_stage(self, scene: str, *, named: bool = False) -> Stage:
-        stage = self._bare_stage(scene)
-        add_cast(stage, self._character, self._choice, keep_names=named)
-        for agent in stage.agents.values() if self.options.idle != 1 else ():
-            agent.set_idle(self.options.idle)
-        return stage

@@ -107,8 +107,8 @@ class Window:
         self.recorder.exporter.close()
         self.overlay.close()
         self._loudspeaker.close()
-        if self.session.studio:
-            self.session.studio.close()
+        if self.session.kit.studio:
+            self.session.kit.studio.close()
         if lab := self.menu.walkers.lab:
             lab.close()
 

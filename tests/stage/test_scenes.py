@@ -34,6 +34,21 @@ def test_every_key_of_format_1_is_read_into_metres_and_radians():
     assert scene.cast == (("guide", "ren", (0.5, -1), -math.pi / 2), ("ren", "ren", (0, 0), 0))
 
 
+def test_format_1_still_has_its_crowd_raised_ground_and_routines():
+    scene = load_scene(SAMPLE.with_name("grounds_format_1.toml"))
+    assert scene.crowd.area == Bounds(4, -2, 8, 2) and len(scene.crowd.places) == 3
+    assert [each.kind for each in scene.props[:4]] == ["platform", "steps", "slope", "hole"]
+    assert scene.props[1][1:4] == ((-8.25, 0, 0), -math.pi / 2, (2, 0.45, 1.5))
+    toast, spin = scene.routines["toast"], scene.routines["half-turn"]
+    assert (toast.seconds, toast.prop.kind, toast.table.let_go) == (2.8, "glass", 2.5)
+    assert toast.table.dynamics.pushes[0].force == (0, 1, 0)
+    assert (spin.table.leg, spin.table.keys[-1].turn, spin.table.limbs[1].heel) == (
+        "right",
+        180,
+        30,
+    )
+
+
 def test_the_floor_is_endless_and_empty():
     assert load_scene("floor").ground == Ground(None, ())
 

@@ -19,7 +19,7 @@ from shosa.formats.mapping import read_mapping
 ROOT = Path(__file__).parents[1]
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
 RUN_ELSEWHERE = {"socket.md"}  # against a server, in tests/remote
-TOML_READERS = {"characters.md": read_mapping, "importing.md": read_mapping}
+TOML_READERS = {"importing.md": read_mapping}
 
 
 def blocks(page, language):
@@ -109,6 +109,13 @@ def test_every_command_and_option_is_in_the_manual():
         names = [name for name in names if name.startswith("--")]
         missing += [name for name in (command.name or "shosa", *names) if name not in manual]
     assert missing == [] and len(commands) > 8
+
+
+def test_every_method_of_an_agent_and_every_measure_is_in_the_manual():
+    named = set(re.findall(r"`(\w+)", PAGES["api.md"].read_text("utf-8")))
+    assert {name for name in dir(shosa.Agent) if not name.startswith("_")} <= named
+    named = set(re.findall(r"`(\w+)", PAGES["responsiveness.md"].read_text("utf-8")))
+    assert set(measures.__all__) <= named
 
 
 def anchors(page):

@@ -11,6 +11,7 @@ LEAST_CHANGE, NOISES = 14.0, 3.2  # levels, and medians of the change, that make
 SHADE, SHADE_TINT = (0.45, 0.97), 0.07  # a shadow's share of the light, and its change of colour
 THIGHS = 0.5, 0.6  # of a body's height, from its top; shadows are looked for below them
 UPRIGHT = 3.0  # the square of a standing body's height is more than so many times its area
+USUAL_SHADE = 0.72  # cloth that is lighter cannot be told from a shadow by its light
 FOLDS = 0.08  # by which the light varies over a piece of cloth
 LEAST_AREA, MOST_AREA = 0.002, 0.6  # of the picture, for a person
 NEAR = 0.02  # of its width, across which the pieces of one body are joined
@@ -91,7 +92,8 @@ def _shade(picture: Array, plate: Array) -> Array:
 def _darkest_shadow(thighs: Array) -> float:
     """Where the thighs' own cloth would pass for shade, only what is lighter can be a shadow."""
     cloth = thighs[thighs > 0]
-    return float(np.median(cloth)) + FOLDS if len(cloth) > len(thighs) / 2 else 0.0
+    darkest = float(np.median(cloth)) + FOLDS if len(cloth) > len(thighs) / 2 else 0.0
+    return darkest if darkest < USUAL_SHADE else 0.0
 
 
 def _largest(mask: Array) -> Array | None:

@@ -72,10 +72,11 @@ def test_the_files_in_the_manual_load(page, tmp_path):
         assert TOML_READERS.get(page, shosa.Stage)(tmp_path / "example.toml")
 
 
-def test_the_script_in_the_manual_is_performed_to_its_end():
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "xml")])
+def test_the_scripts_in_the_manual_are_performed_to_their_end(page):
     stage = shosa.Stage()
     stage.add_agent("hana")
-    stage.perform(*blocks("bml.md", "xml"))
+    stage.perform(*blocks(page, "xml"))
     events = stage.step(8.0)
     assert {e.kind for e in events} >= {"sync", "finished"}
     assert not [each for each in events if each.kind == "warning"]

@@ -359,12 +359,14 @@ def test_a_format_1_recording_with_speech_scripts_postures_and_hands_still_opens
     assert recording.agents["ren"].positions[0] == pytest.approx((1, 0.359, 0.008), abs=0.002)
 
 
-def test_a_format_1_recording_with_a_path_roaming_a_choice_and_a_routine_still_opens():
+def test_a_format_1_recording_with_a_path_roaming_a_routine_and_directing_still_opens():
     recording = shosa.open_recording(FROZEN.with_name("directing_format_1.shosa"))
     assert "missing" not in recording.notice and "has changed" not in recording.notice
     started = {(each.agent, each.name) for each in recording.events if each.kind == "started"}
     assert started >= {("climber", "walk"), ("chooser", "squat"), ("dancer", "half-turn")}
+    assert ("mimic", "performance") in started
     recording.seek(2.0)
     hips = np.array([agent.positions[0] for agent in recording.agents.values()])
     live = [(-7.806, 1.332, -0.028), (5.984, 0.917, 0.002), (-0.009, 0.335, 5.009)]
-    assert hips == pytest.approx(np.array([*live, (-0.206, 0.919, 0.228)]), abs=0.002)
+    live += [(-0.206, 0.919, 0.228), (2.987, 0.918, 5.002)]
+    assert hips == pytest.approx(np.array(live), abs=0.002)

@@ -18,7 +18,8 @@ from verbs.performing import WRISTS, alone, film, orientation
 
 FROZEN = Path(__file__).with_name("verb_format_1.toml")
 SALUTE = FROZEN.read_text(encoding="utf-8")
-MANUAL = (Path(__file__).parents[2] / "docs" / "verbs.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "verbs.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -40,6 +41,12 @@ def held(path, **adverbs):
     agent.set_adverbs(**adverbs)
     stage.step(8)
     return agent
+
+
+def test_a_format_1_file_keeps_its_flow_attack_and_decay():
+    stage = shosa.Stage()
+    shaping = stage.flow(stage.load_verb(FROZEN.with_name("flow_verb_format_1.toml")))
+    assert shaping == (((0.8, 1, 0, 0), (0.8, 0, 0.75, 0.25)), 0.5, -0.25)
 
 
 def test_a_format_1_file_puts_the_wrist_where_it_says():
@@ -215,4 +222,5 @@ def test_the_manual_names_every_key_gesture_and_hand_shape():
     ]
     keys = {field.name for table in tables for field in fields(table)}
     names = keys | set(shosa.Stage().gestures) | set(body_file().value.hand)
-    assert {name for name in names if f"`{name}`" not in MANUAL} == set()
+    manual = MANUAL + (DOCS / "walking.md").read_text(encoding="utf-8")  # which has the gait
+    assert {name for name in names if f"`{name}`" not in manual} == set()

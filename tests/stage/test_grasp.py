@@ -151,7 +151,7 @@ def test_bad_requests_are_refused_and_change_nothing():
         (lambda: other.grasp("table"), "bowl"),
         (lambda: other.grasp("bowl"), "a has the bowl"),
         (other.release, "holds nothing"),
-        (lambda: agent.grasp("fan"), "put that down first"),
+        (lambda: agent.grasp("fan"), "release that first"),
         (lambda: agent.reach("right", (0, 1, 0)), "holds the bowl"),
         (lambda: agent.release((0.05, -3.25)), "on the lantern"),
         (lambda: agent.release((-2.47, -1.34)), "tray is there"),

@@ -30,7 +30,8 @@ def bench(
         tell("Following the memory", 1.0)
         memory = Workload(traced := min(counts[-1], MOST_TRACED)).memory()
 
-    output.say("Agents   Shosa, µs each   Panda3D, µs each   Ratio   To the row above")
+    last = "   To the row above" if len(costs) > 1 else ""
+    output.say(f"Agents   Shosa, µs each   Panda3D, µs each   Ratio{last}")
     for cost, above in zip(costs, [None, *costs], strict=False):
         change = f"{cost.ours / above.ours:19.2f}" if above else ""
         times = f"{cost.ours * 1e6:17.1f}{cost.peers * 1e6:19.1f}"

@@ -173,7 +173,7 @@ class Handling:
             raise BadValueError("this scene has nothing to pick up; the room has")
         thing = arms.things[values.choice("thing to pick up", name, arms.things)]
         if held := arms.holds.get(member.row):
-            raise BadValueError(f"{member.name} holds the {held.thing.name}; put that down first")
+            raise BadValueError(f"{member.name} holds the {held.thing.name}; release that first")
         if thing.user not in (None, member.name):
             raise BadValueError(f"{thing.user} has the {name}, or is fetching it")
         if name in arms.loose:

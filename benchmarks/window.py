@@ -31,8 +31,10 @@ def report_frames() -> None:
         figures["the room"] = frame_seconds(lambda: next(frames))
         window.options.debug = True
         figures["with the overlay, while its trials run"] = frame_seconds(lambda: next(frames))
-        window.view.show_studio()
         window.options.debug = False
+        window.session.open_scene("crowd")
+        figures["the crowd"] = frame_seconds(lambda: next(frames))
+        window.view.show_studio()
         next(frames)
         empty = frame_seconds(lambda: window.view.draw([]))
         print(f"{window.view.renderer}, {window.view.quality} quality")

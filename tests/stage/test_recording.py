@@ -145,6 +145,24 @@ def test_agents_come_and_go(tmp_path):
     assert recording.exact
 
 
+@pytest.mark.parametrize("newcomer", [False, True])
+def test_a_chunk_can_end_at_the_instant_of_a_cut(tmp_path, newcomer):
+    with shosa.Stage(record=tmp_path / "take.shosa") as stage:
+        hana = stage.add_agent("hana")
+        hana.set_transition("cut")
+        hana.play("wave", hold=True)
+        stage.step(0.91)
+        before = pose(stage)
+        hana.play("bow")
+        hana.set_walker("arcade")
+        hana.go_to(1, 1)  # among two walkers, this poses everyone again
+        assert furthest(before, pose(stage)) > 0.1
+        if newcomer:
+            stage.add_agent("ren", at=(3, 0))
+            stage.step(0.5)
+    assert shosa.open_recording(tmp_path / "take.shosa").exact
+
+
 def test_a_name_can_be_used_again(tmp_path):
     with pair(tmp_path / "again.shosa") as stage:
         stage.step(1.0)

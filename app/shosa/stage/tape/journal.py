@@ -53,6 +53,7 @@ class Journal:
         self._appender: Appender | None = None
         self._times: list[float] = []
         self._frames: list[Array] = []
+        self._before_commands: Array | None = None  # this instant's frame, in case it is stored
         self._agents: list[str] = []
         self._steps: list[float] = []
         self._camera: list[CameraKey] = []
@@ -66,13 +67,15 @@ class Journal:
 
     def carry_out(self, command: commands.Command) -> int | str | None:
         """Have the director do it, and note it if it was done."""
+        if self._before_commands is None and self._times and self._times[-1] < self._director.time:
+            self._before_commands = poses.capture(self._director.posed_cast())
         if isinstance(command, commands.AddAgent | commands.RemoveAgent) and self._times:
             self._cut()  # a chunk has one set of agents
         result = self._director.carry_out(command)
         files = tuple(Outside.of(_absolute(path)) for path in needs.files_read(command))
         command = needs.with_paths(command, lambda path: str(_absolute(Path(path))))
         if isinstance(command, commands.AddAgent | commands.RemoveAgent):
-            self._times, self._frames = [], []
+            self._times, self._frames, self._before_commands = [], [], None
         self._tape.orders.append(Order(self._director.time, command, files))
         self._append(self._tape.orders[-1])
         return result
@@ -80,6 +83,8 @@ class Journal:
     def advance_to(self, end: float) -> None:
         """Move the director on, stopping at each frame that is stored."""
         director = self._director
+        if end > director.time:
+            self._before_commands = None
         if end > MOST_SECONDS:
             if self._appender:
                 self.stop()
@@ -142,7 +147,8 @@ class Journal:
         cast = self._director.posed_cast()
         self._agents = list(cast.members)
         self._times.append(self._director.time)
-        self._frames.append(poses.capture(cast))
+        frame, self._before_commands = self._before_commands, None
+        self._frames.append(poses.capture(cast) if frame is None else frame)
 
     def _cut(self, *, whatever: bool = False) -> None:
         """End the chunk at this instant, unless no time has passed in it."""

@@ -53,6 +53,17 @@ def test_tidying_up_is_not_cut_short_by_a_second_request(run, name):
     assert run(body) == (130, "tidy\n")
 
 
+def test_a_server_or_window_started_as_a_background_job_hears_sigint(run):
+    body = """
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    asked = []
+    signals.on_request(lambda: asked.append(True))
+    signal.raise_signal(signal.SIGINT)
+    raise SystemExit(0 if asked else "unheard")
+    """
+    assert run(body) == (0, "")
+
+
 def test_an_import_is_let_finish(run, tmp_path):
     (tmp_path / "slow.py").write_text("from __main__ import ctrl_c\nctrl_c()\nprint('whole')")
     assert run("import slow") == (130, "whole\n")

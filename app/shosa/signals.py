@@ -96,5 +96,6 @@ def listening() -> Iterator[None]:
 def on_request(action: Callable[[], object]) -> None:
     """From now on, do this instead of interrupting: for a loop that leaves between its frames."""
     _listener.instead = action
+    signal.signal(signal.SIGINT, _listener)  # or `kill -INT` would not end a shell's background job
     if _listener.asked_at is not None:
         action()

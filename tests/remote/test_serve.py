@@ -1,5 +1,6 @@
 """`shosa serve` as a process of its own, with the manual's client."""
 
+import contextlib
 import json
 import re
 import signal
@@ -33,6 +34,9 @@ def test_the_manuals_client_talks_gestures_and_barges_in_and_it_is_recorded(tmp_
                     pass
         finally:
             server.send_signal(signal.SIGINT)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                server.wait(60)
+            server.kill()
     assert said.startswith("She had said: Hello! Let me") and "start" not in said
     assert server.returncode == 0
     recording = shosa.open_recording(tmp_path / "served.shosa")

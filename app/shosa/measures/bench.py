@@ -2,6 +2,7 @@
 
 import gc
 import math
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -74,17 +75,22 @@ class Workload:
         tracemalloc.start()
         try:
             self.cycle()  # so that what is only replaced has been counted
-            gc.collect()
-            start, passing = tracemalloc.get_traced_memory()[0], 0
+            start, passing = _bytes_held(), 0
             for frame in range(MEMORY_CYCLES * CYCLE):
                 tracemalloc.reset_peak()
                 before = tracemalloc.get_traced_memory()[0]
                 self.frame(frame)
                 passing = max(passing, tracemalloc.get_traced_memory()[1] - before)
-            gc.collect()
-            return Memory(passing, (tracemalloc.get_traced_memory()[0] - start) / (frame + 1))
+            return Memory(passing, (_bytes_held() - start) / (frame + 1))
         finally:
             tracemalloc.stop()
+
+
+def _bytes_held() -> int:
+    """Without Python's own cache of attribute names, which is bounded but fills unevenly."""
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
+    gc.collect()
+    return tracemalloc.get_traced_memory()[0]
 
 
 def compare(

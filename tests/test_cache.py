@@ -91,15 +91,6 @@ def test_a_digest_covers_what_a_module_imports_and_nothing_else(monkeypatch):
     assert digest_after_editing("shosa.verbs.bake") == cache.code_digest("shosa.ik.posing")
 
 
-def test_a_write_that_fails_leaves_the_old_file_and_no_litter(tmp_path):
-    path = tmp_path / "kept"
-    path.write_text("old")
-    with pytest.raises(ZeroDivisionError), cache.replacing(path) as file:
-        file.write(b"half of the new")
-        raise ZeroDivisionError
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
-
-
 def test_copies_that_fill_the_cache_at_once_all_get_whole_bakes(folder):
     together, expected = threading.Barrier(4), np.arange(200_000.0)
 

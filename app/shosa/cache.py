@@ -3,15 +3,12 @@
 import contextlib
 import functools
 import hashlib
-import os
 import re
-import tempfile
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import IO
+from collections.abc import Callable
 
 import numpy as np
 
+from shosa.atomic import replacing
 from shosa.paths import PACKAGE, cache_folder
 
 Arrays = dict[str, np.ndarray]
@@ -45,18 +42,6 @@ def code_digest(module: str) -> str:
         waiting = {name for each in waiting for name in _imports(each)} - seen
     sources = "\0".join(_source(name) or "" for name in sorted(seen))
     return hashlib.sha256(sources.encode()).hexdigest()[:16]
-
-
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write a file that appears whole or not at all."""
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".shosa-") as folder:
-        draft = Path(folder, "draft")
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
 
 
 def baked(name: str, inputs: bytes, module: str, bake: Callable[[], Arrays]) -> Arrays:

@@ -34,7 +34,7 @@ def convert(
     """Retarget a clip onto a character, frame for frame."""
     _check_out(source, out, force)
     with output.working(f"Converting {source.name}"):
-        from shosa.cache import replacing
+        from shosa.atomic import replacing
         from shosa.formats.clips import read_motion, takes_of
         from shosa.stage.characters import character_named
 

@@ -66,7 +66,7 @@ def check_picture_path(path: Path) -> None:
 
 
 def save_picture(picture: "Image", path: Path) -> None:
-    from shosa.cache import replacing
+    from shosa.atomic import replacing
 
     try:
         with replacing(path) as file:

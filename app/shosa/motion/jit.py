@@ -24,7 +24,8 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.typing.templates import infer_global
 
-from shosa.cache import code_digest, replacing
+from shosa.atomic import replacing
+from shosa.cache import code_digest
 from shosa.paths import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle.imgui_color_text_edit import TextEditor
 
-from shosa.cache import replacing
+from shosa.atomic import replacing
 from shosa.errors import FileError, ShosaError
 from shosa.scripts.xml_tree import ScriptError
 from shosa.stage import staging

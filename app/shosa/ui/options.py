@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
-from shosa.cache import replacing
+from shosa.atomic import replacing
 from shosa.errors import FileError
 from shosa.formats.text import read_text
 from shosa.paths import settings_folder

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from shosa.cache import replacing
+from shosa.atomic import replacing
 from shosa.errors import FileError
 from shosa.measures.lab import findings
 from shosa.measures.lab.runner import Outcome

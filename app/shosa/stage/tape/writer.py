@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from shosa.cache import replacing
+from shosa.atomic import replacing
 from shosa.errors import FileError
 from shosa.stage.tape.lines import End, Line, Tape, Trim, moved, seen_from
 

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from msgspec.structs import asdict
 
-from shosa.cache import replacing
+from shosa.atomic import replacing
 from shosa.errors import BadValueError, FileError, ShosaError
 from shosa.formats.toml_file import FORMAT, read_toml
 from shosa.verbs.captured import files, gestures, strides

@@ -9,7 +9,7 @@ from typing import IO
 
 import numpy as np
 
-from shosa.cache import replacing
+from shosa.atomic import replacing
 from shosa.errors import BadValueError, FileError, unknown
 from shosa.formats.bvh_writer import write_bvh
 from shosa.formats.gltf.writer import Actor, write_glb

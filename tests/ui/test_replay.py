@@ -106,7 +106,7 @@ def test_without_the_loop_it_stops_at_the_end(viewer):
 def test_the_plots_show_what_led_up_to_a_seek(viewer):
     viewer.press("d")
     viewer.click("track", across=0.3, down=0.8)
-    assert 1.0 in [start for start, _ in viewer.window.overlay.joint.splices]
+    assert 1.0 in [each.start for each in viewer.window.overlay.joint.splices]
     assert viewer.window.overlay.responsiveness.meter.running.progress > 0
 
 

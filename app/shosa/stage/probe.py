@@ -18,6 +18,12 @@ class Performance(NamedTuple):
     adverbs: dict[str, float]  # as they act at this instant: filtered, and with its own whim
 
 
+class Splice(NamedTuple):
+    start: float  # s on the stage's clock
+    seconds: float
+    transition: str  # that it was made with, whatever has been chosen since
+
+
 class Probe:
     def __init__(self, stage: Stage, name: str) -> None:
         self._stage, self._cast = stage, stage.director.posed_cast()
@@ -96,7 +102,8 @@ class Probe:
             for play in running
         ]
 
-    def splice(self, bone: int) -> tuple[float, float]:
-        """When the latest splice of a bone's body part began, and how long it lasts."""
+    def splice(self, bone: int) -> Splice:
+        """The latest splice of a bone's body part."""
         splice, part = self._troupe.splices[self._row], channels.PART[3 * bone]
-        return float(splice.start[part]), float(splice.seconds[part])
+        transition = TRANSITIONS[int(splice.style[part])]
+        return Splice(float(splice.start[part]), float(splice.seconds[part]), transition)

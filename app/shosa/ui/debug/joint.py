@@ -3,11 +3,12 @@
 from collections import deque
 
 import numpy as np
-from imgui_bundle import imgui, implot
+from imgui_bundle import ImVec2, imgui, implot
 
 from shosa.motion.angles import from_rotation
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import BONE, BONES
+from shosa.stage.probe import Splice
 from shosa.ui import theme, widgets
 from shosa.ui.debug import plots
 from shosa.ui.session import Session
@@ -16,6 +17,7 @@ from shosa.verbs.splice import TRANSITIONS
 
 TICK = 1 / 240  # s between samples, whatever the frame rate
 HISTORY = 4.0  # s
+CAPTION_LINES = 3  # fixed, so that the plots stay still when the caption changes
 CURVES = (  # title, colour, and the least span that its plot shows
     ("Angle, degrees", theme.PAPER, 20.0),
     ("Velocity, degrees/s", theme.SKY, 100.0),
@@ -37,7 +39,17 @@ class JointTab:
         self._samples: deque[tuple[float, float, float, float]] = deque(
             maxlen=round(HISTORY / TICK)
         )
-        self.splices: deque[tuple[float, float]] = deque(maxlen=64)  # start and length
+        self.splices: deque[Splice] = deque(maxlen=64)
+
+    @property
+    def caption(self) -> str:
+        """Describe the latest transition that is drawn, which need not be the chosen one."""
+        chosen = self._session.probe.transition
+        if not (shown := self._shown_splices()):
+            return f"Interrupt a gesture to see a {chosen}, at a red line."
+        drawn = shown[-1].transition
+        coming = f" The next will be a {chosen}." if chosen != drawn else ""
+        return f"The last red line is a {drawn}. {ABOUT[drawn]}{coming}"
 
     def watch(self) -> None:
         session = self._session
@@ -51,7 +63,7 @@ class JointTab:
         x, y, z, w = session.agent.rotations[self._bone].tolist()
         self._samples.append((time, *from_rotation(self._bone, (x, y, z, w))))
         splice = session.probe.splice(self._bone)
-        if splice[1] > 0 and (not self.splices or splice != self.splices[-1]):
+        if splice.seconds > 0 and (not self.splices or splice != self.splices[-1]):
             self.splices.append(splice)
 
     def draw(self) -> None:
@@ -64,7 +76,7 @@ class JointTab:
         for title, colour, least in CURVES:
             with plots.plot(title, height, (-HISTORY, 0), span := _span(values, least)) as shown:
                 if shown:
-                    self._mark_splices(span)
+                    self._mark_splices(span, named=title == CURVES[0][0])
                     plots.line("##curve", times, values, colour, 0.1)
             times, values = (times[1:] + times[:-1]) / 2, np.diff(values) / TICK
         if aligned:
@@ -89,16 +101,25 @@ class JointTab:
                 imgui.same_line()
             if widgets.button(name, width, lit=name == chosen):
                 self._session.direct().set_transition(name)
-        widgets.note(f"{ABOUT[chosen]} Interrupt a gesture to see it, at a red line.")
+        imgui.begin_child("caption", ImVec2(0, CAPTION_LINES * imgui.get_text_line_height()))
+        widgets.note(self.caption)
+        imgui.end_child()
 
-    def _mark_splices(self, span: tuple[float, float]) -> None:
-        for start, seconds in self.splices:
+    def _shown_splices(self) -> list[Splice]:
+        return [each for each in self.splices if each.start > self._session.stage.time - HISTORY]
+
+    def _mark_splices(self, span: tuple[float, float], *, named: bool) -> None:
+        for index, (start, seconds, transition) in enumerate(self._shown_splices()):
             ago = start - self._session.stage.time
-            if ago + seconds > -HISTORY:
+            if transition != "cut":
                 plots.band(
                     (ago, ago + seconds), [span[0]] * 2, [span[1]] * 2, theme.VERMILION, 0.18
                 )
-                plots.line("##splice", (ago, ago), span, theme.VERMILION, 0.08)
+            plots.line("##splice", (ago, ago), span, theme.VERMILION, 0.08)
+            if named:
+                across = imgui.calc_text_size(transition).x / 2 + em(0.2)
+                down = em(0.7 + index % 2)  # in two rows, since splices can be close together
+                implot.plot_text(transition, ago, span[1], ImVec2(across, down))
 
 
 def _span(values: Array, least: float) -> tuple[float, float]:

@@ -95,17 +95,19 @@ def test_a_character_takes_an_agents_place_and_a_faulty_file_leaves_the_stage(us
         stage.add_agent("ren")
         stage.step(0.1)
     CliRunner().invoke(app, ["export", str(tmp_path / "ren.shosa"), str(tmp_path / "twin.glb")])
+    user.click("agent ren")
     place = user.place
     give(user, "File", "Open...", tmp_path / "twin.glb")
-    assert list(user.session.stage.agents) == ["ren", "twin"]
+    assert list(user.session.stage.agents) == ["hana", "twin"]
     assert user.place == pytest.approx(place, abs=0.05)
     user.press("f9")
     user.wait(0.5)
     user.press("f9")
-    assert list(shosa.open_recording(user.session.notice.recording).characters) == ["ren", "twin"]
+    assert list(shosa.open_recording(user.session.notice.recording).characters) == ["hana", "twin"]
     (tmp_path / "torn.glb").write_bytes((tmp_path / "twin.glb").read_bytes()[:5000])
     give(user, "File", "Open...", tmp_path / "torn.glb")
     assert "torn.glb" in user.session.notice.text and user.session.selected == "twin"
     user.click("menu Scene")
     user.click("item Floor")
-    assert "twin" in user.session.stage.agents
+    agents = user.session.stage.agents
+    assert list(agents) == ["hana", "twin"] and agents["twin"].positions[0, 0] > 0.5

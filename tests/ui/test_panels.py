@@ -79,6 +79,36 @@ def test_the_joint_plot_marks_splices_and_switches_the_transition(user):
     assert user.window.overlay.joint.splices[-1][0] == pytest.approx(interrupted)
 
 
+def test_the_joint_plots_caption_names_the_transition_that_is_drawn(user):
+    joint = user.window.overlay.joint
+    user.press("d")
+    user.click("tab Joint")
+    user.click("cut")
+    user.press("1")
+    user.click("spring")
+    assert "is a cut. No transition" in joint.caption and "next will be a spring" in joint.caption
+    user.press("8")
+    assert [each.transition for each in joint.splices] == ["cut", "spring"]
+    assert "is a spring" in joint.caption and "cut" not in joint.caption
+
+
+def test_a_character_keeps_its_own_place_from_scene_to_scene(user):
+    def cast():
+        agents = sorted(user.session.stage.agents.values(), key=lambda each: each.positions[0, 0])
+        return [each.name for each in agents]
+
+    session = user.session
+    session.selected = "ren"
+    session.recast("hana")
+    user.choose("Scene", "Floor")
+    assert cast() == ["hana", "hana 2"]
+    user.choose("Scene", "Workshop")  # which has one place
+    assert cast() == ["hana"]
+    user.choose("Scene", "Put Ren in this agent's place")
+    user.choose("Scene", "Room")
+    assert cast() == ["ren", "hana"]
+
+
 def test_each_overlay_changes_the_picture(user):
     user.press("d")
     user.click((-0.3, 0, 0.9))

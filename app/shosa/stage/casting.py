@@ -3,7 +3,7 @@
 import itertools
 import math
 import random
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from pathlib import Path
 
 from shosa.figures.characters import CHARACTERS
@@ -16,16 +16,25 @@ LONGEST_NAME = 14  # that an agent gets from its character's file, so that it fi
 
 
 def add_cast(
-    stage: Stage, character: str | None, choice: Choice, *, keep_names: bool = False
-) -> None:
-    """`character` takes the first place. A scene with no cast gets Hana.
+    stage: Stage,
+    characters: str | Mapping[int, str] | None,
+    choice: Choice,
+    *,
+    keep_names: bool = False,
+) -> list[str]:
+    """Add the scene's agents, and return the cast's names in the order of their places.
 
-    A script knows the agents by the scene's names, so needs `keep_names`.
+    `characters` replace the scene's own, by place from 0; a single one takes the first place.
+    A scene with no cast gets Hana. A script knows the agents by the scene's names, so it needs
+    `keep_names`.
     """
     cast = list(stage.scene.cast) or [CastMark("hana", "hana", (0.0, 0.0), 0.0)]
-    if character:
-        name = cast[0].name if keep_names else free_name(character, [m.name for m in cast[1:]])
-        cast[0] = CastMark(name, character, cast[0].at, cast[0].facing)
+    by_place = {0: characters} if isinstance(characters, str) else characters or {}
+    taken = [mark.name for place, mark in enumerate(cast) if not by_place.get(place)]
+    for place, mark in enumerate(cast):
+        if character := by_place.get(place):
+            taken.append(mark.name if keep_names else free_name(character, taken))
+            cast[place] = CastMark(taken[-1], character, mark.at, mark.facing)
     for mark in cast:
         stage.add_agent(
             mark.name,
@@ -37,6 +46,7 @@ def add_cast(
         )
     if stage.scene.crowd:
         _add_extras(stage, stage.scene.crowd, choice)
+    return [mark.name for mark in cast]
 
 
 def _add_extras(stage: Stage, extras: Extras, choice: Choice) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from shosa.scripts.studio import Studio
 from shosa.stage.casting import add_cast
@@ -22,17 +23,28 @@ class Kit:
     reporting: Callable[[], AbstractContextManager[None]]  # of a file that no longer loads
     seed: int
     verb_files: list[Path]
-    character: str | None  # that takes the first place in each scene
+    characters: dict[int, str]  # that replace each scene's own, by place in its cast
     choice: Choice  # how the agents of a new scene walk
     clips: dict[str, tuple[Path, str | None]] = field(default_factory=dict)  # that have buttons
     studio: Studio | None = None
+    _casts: WeakKeyDictionary[Stage, list[str]] = field(default_factory=WeakKeyDictionary)
 
     def stage(self, scene: str, *, named: bool = False) -> Stage:
         stage = self._bare_stage(scene)
-        add_cast(stage, self.character, self.choice, keep_names=named)
+        self._casts[stage] = add_cast(stage, self.characters, self.choice, keep_names=named)
         for agent in stage.agents.values() if self.options.idle != 1 else ():
             agent.set_idle(self.options.idle)
         return stage
+
+    def note_recast(self, stage: Stage, old: str, new: str, character: str) -> None:
+        """Give `character` the place of agent `old` in later scenes, if that is one of the cast."""
+        names = self._casts.setdefault(stage, [mark.name for mark in stage.scene.cast])
+        if old not in names:
+            return
+        place = names.index(old)
+        names[place], self.characters[place] = new, character
+        if any(character == mark.character for mark in stage.scene.cast[place : place + 1]):
+            del self.characters[place]  # the scene's own is back
 
     def race(
         self, walkers: Sequence[str], motions: tuple[str, ...]
@@ -41,8 +53,8 @@ class Kit:
         stage = self._bare_stage("floor")
         lanes = {name: LANE * (at - (len(walkers) - 1) / 2) for at, name in enumerate(walkers)}
         for name, x in lanes.items():
-            clips = choose(name, motions).motions
-            stage.submit(AddAgent(name, self.character, (x, 0.0), 0.0, name, clips, ghost=True))
+            clips, character = choose(name, motions).motions, self.characters.get(0)
+            stage.submit(AddAgent(name, character, (x, 0.0), 0.0, name, clips, ghost=True))
         return stage, lanes
 
     def dub(self, stage: Stage) -> None:

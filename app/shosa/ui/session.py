@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shosa.errors import ShosaError
-from shosa.figures.characters import CHARACTERS
 from shosa.measures.scores import Curve
 from shosa.scripts import voices
 from shosa.scripts.studio import Studio
@@ -49,8 +48,9 @@ class Session:
         voice_folder: Path | None = None,
     ) -> None:
         self.options = options
+        characters = {0: character} if character else {}
         self.kit = Kit(
-            options, self.reporting, seed, list(verb_files), character, choice or Choice()
+            options, self.reporting, seed, list(verb_files), characters, choice or Choice()
         )
         self.kit.studio = Studio(voice_folder) if voice_folder or voices.at_hand() else None
         self.motions = self.kit.choice.motions
@@ -224,7 +224,8 @@ class Session:
             agent.set_adverbs(**stage.agents[old].adverbs)
             agent.set_idle(Probe(stage, old).idle)
             stage.remove_agent(old)
-        self.selected, self.kit.character = name, None if character in CHARACTERS else character
+        self.selected = name
+        self.kit.note_recast(stage, old, name, character)
 
     @contextlib.contextmanager
     def reporting(self) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""Keeps the tests away from the user's own cache, settings and recordings."""
+"""Keeps the tests away from the user's own cache, settings and recordings, and off the network."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ import pytest
 
 # Set before shosa is imported. It lasts between runs, so that kernels are compiled only once.
 os.environ.setdefault("SHOSA_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "shosa"))
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # the stand-in voice imports Piper in this process
 
 
 def pytest_sessionstart(session):

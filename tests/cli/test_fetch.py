@@ -1,5 +1,6 @@
 import hashlib
 import http.server
+import re
 import threading
 
 import pytest
@@ -138,3 +139,8 @@ def test_the_shipped_sets_are_pinned_to_commits_and_hashes():
     for motions in SHIPPED.values():
         assert motions.url.startswith("https://") and len(motions.url.split("/")[5]) == 40
         assert all(len(entry.sha256) == 64 for entry in motions.files.values())
+
+
+def test_every_download_is_pinned_to_a_commit():
+    for each in (*sets.catalogue().values(), voices.catalogue()):
+        assert re.search("/[0-9a-f]{40}/", each.url)

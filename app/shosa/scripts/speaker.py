@@ -8,15 +8,17 @@ import re
 import signal
 import sys
 import unicodedata
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import msgspec
 import numpy as np
-from piper import PiperVoice
 
 from shosa.scripts import words
 from shosa.scripts.studio import Job, Result
 from shosa.scripts.utterance import Phone, Shape, Utterance, Word, packed
+
+if TYPE_CHECKING:
+    from piper import PiperVoice
 
 BREATH = 0.22  # s between sentences
 VOLUME = 0.8
@@ -41,7 +43,14 @@ Timed = tuple[str, float, float]  # a phoneme, its start and its end
 
 
 @functools.lru_cache(maxsize=4)
-def _voice(model: str) -> PiperVoice:
+def _voice(model: str) -> "PiperVoice":
+    """Load a voice. This is the only place that loads onnxruntime, so its telemetry ends here."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or importing it stores a device id
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # Windows's event tracing has this switch of its own
+    from piper import PiperVoice
+
     return PiperVoice.load(model, include_alignments=True)
 
 
@@ -73,7 +82,7 @@ def _respelt(word: str, lexicon: dict[str, str]) -> str:
     return word
 
 
-def _synthesise(voice: PiperVoice, text: str) -> tuple[np.ndarray, list[Timed]]:
+def _synthesise(voice: "PiperVoice", text: str) -> tuple[np.ndarray, list[Timed]]:
     rate, pieces, phonemes, done = voice.config.sample_rate, [], [], 0
     for chunk in voice.synthesize(text, include_alignments=True):
         sound = chunk.audio_float_array

@@ -142,5 +142,5 @@ def test_the_shipped_sets_are_pinned_to_commits_and_hashes():
 
 
 def test_every_download_is_pinned_to_a_commit():
-    for each in (*sets.catalogue().values(), voices.catalogue()):
+    for each in (*SHIPPED.values(), voices.catalogue()):
         assert re.search("/[0-9a-f]{40}/", each.url)

@@ -5,14 +5,16 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
+from typer.testing import CliRunner
 
+from shosa.cli.app import app
 from shosa.paths import ASSETS
 
 
 def shosa(*arguments, cwd=None, python=(), **environment):
     environment = {k: v for k, v in os.environ.items() if k != "DISPLAY"} | environment
     command = [sys.executable, *python, "-m", "shosa", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, env=environment, cwd=cwd)
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, cwd=cwd)
 
 
 def test_help_loads_none_of_the_heavy_packages():
@@ -39,6 +41,9 @@ def test_a_sheet_of_a_verb_file_is_drawn_with_no_display(tmp_path):
         (("--scene", "moon"), "choose from: crowd, floor, maze, room"),
         (("--size", "big"), "such as 1600x900"),
         (("--record", "taken.toml"), "--force"),
+        (("--verb", "taken.toml", "--record", "./taken.toml", "--force"), "replace the input"),
+        (("serve", "--scene", "taken.toml", "--record", "taken.toml", "--force"), "the input"),
+        (("verb", "new", "taken.toml", "taken.toml", "--force"), "replace the input"),
         (("--record", "new.shosa", "replay", "x"), "put the options after 'replay'"),
         (("replay", "taken.toml"), "taken.toml, line 1: this is not a Shosa recording"),
     ],
@@ -55,3 +60,29 @@ def test_a_machine_with_no_opengl_is_told_what_to_install(tmp_path):
     hidden = {"__EGL_VENDOR_LIBRARY_DIRS": str(tmp_path)}
     result = shosa("verb", "sheet", "nod", tmp_path / "nod.png", **hidden)
     assert result.returncode == 1 and "apt-get install libgl1" in result.stderr
+
+
+def test_a_sheet_replaces_an_earlier_sheet_but_no_other_file(tmp_path, monkeypatch):
+    def draw(*more):
+        return CliRunner().invoke(app, ["verb", "sheet", "nod", str(out), *more]).exception
+
+    monkeypatch.setattr("shosa.view.sheet.draw_sheet", lambda *_, **__: Image.new("RGB", (9, 9)))
+    (out := tmp_path / "photo.jpg").write_text("mine")
+    assert "--force" in str(draw()) and out.read_text() == "mine"
+    assert draw("--force") is None and Image.open(out).size == (9, 9)
+    assert draw() is None
+
+
+@pytest.mark.parametrize(
+    ("code_page", "arguments", "letters"),
+    [
+        ("cp1252", ("rcc", "--help"), "τ"),
+        ("cp932", ("fetch",), "©"),
+        ("cp1252", ("rcc", "--out", "out", "--log", "所作.csv"), "所作"),
+    ],
+)
+def test_redirected_output_keeps_letters_that_windows_code_pages_lack(
+    tmp_path, code_page, arguments, letters
+):
+    result = shosa(*arguments, cwd=tmp_path, PYTHONIOENCODING=code_page)
+    assert letters in result.stdout + result.stderr and "Traceback" not in result.stderr

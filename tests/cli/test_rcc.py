@@ -1,6 +1,7 @@
 """`shosa rcc`, with few frames."""
 
 import csv
+import os
 import re
 
 import pytest
@@ -117,3 +118,26 @@ def test_dropping_the_only_walk_is_a_finding_and_other_groups_get_their_change(r
 def test_bad_input_is_refused_and_writes_nothing(rcc, tmp_path, words, message):
     assert message in rcc(words)
     assert not list(tmp_path.iterdir())
+
+
+LOG = "time,x,z,heading,goal_x,goal_z\n0,0,0,0,0,9\n0.5,0,0.5,0,0,9\n"
+
+
+@pytest.mark.parametrize("link", [None, os.symlink, os.link])
+@pytest.mark.parametrize("folder", [".", "new/.."])
+def test_a_log_is_never_replaced_by_its_report(rcc, tmp_path, link, folder):
+    log = tmp_path / ("game.csv" if link else "details.csv")
+    log.write_text(LOG)
+    if link:
+        link(log, "details.csv")
+    assert "replace the input" in rcc(f"--log {log.name} --out {folder} --force")
+    assert log.read_text() == LOG and not (tmp_path / "rcc.csv").exists()
+
+
+def test_a_report_replaces_an_earlier_one_but_not_one_that_was_edited(rcc, tmp_path):
+    (tmp_path / "game.csv").write_text(LOG)
+    assert "Wrote" in rcc("--log game.csv") and "Wrote" in rcc("--log game.csv")
+    table = tmp_path / "out" / "rcc.csv"
+    table.write_text(edited := table.read_text() + "mine,1,1,1,1,1\n")
+    assert "--force" in rcc("--log game.csv") and table.read_text() == edited
+    assert "Wrote" in rcc("--log game.csv --force") and "mine" not in table.read_text()

@@ -41,6 +41,12 @@ def test_a_sweep_is_run_and_its_report_saved(user, tmp_path):
         "stride=0.8",
         "stride=1.4",
     ]
+    (tmp_path / "rcc.png").write_text("mine")
+    user.click("Save the report...")
+    user.type(str(tmp_path))
+    user.settle()
+    assert (tmp_path / "rcc.png").read_text() == "mine" and not (tmp_path / "rcc.csv").exists()
+    user.click("Cancel")
     user.click("Save the report...")
     user.type(str(tmp_path / "report"))
     user.settle()

@@ -15,6 +15,7 @@ from shosa.cli.rcc import rcc
 from shosa.cli.serve import serve
 from shosa.cli.verb import verb_app
 from shosa.errors import BadValueError
+from shosa.overwriting import check_output
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(verb_app, name="verb")
@@ -73,6 +74,9 @@ def window(
         if any(option not in (None, False) for option in context.params.values() if option != ()):
             raise BadValueError(f"put the options after {command!r}; see shosa {command} --help")
         return
+    if record:
+        inputs = scene, character, script, mimic, *(motions or ()), *(log or ()), *(verb or ())
+        check_output(record, inputs, force=True)  # the recorder refuses other files
     _open(
         size,
         scale,

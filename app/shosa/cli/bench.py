@@ -31,13 +31,13 @@ def bench(
         memory = Workload(traced := min(counts[-1], MOST_TRACED)).memory()
 
     last = "   To the row above" if len(costs) > 1 else ""
-    output.say(f"Agents   Shosa, µs each   Panda3D, µs each   Ratio{last}")
+    typer.echo(f"Agents   Shosa, µs each   Panda3D, µs each   Ratio{last}")
     for cost, above in zip(costs, [None, *costs], strict=False):
         change = f"{cost.ours / above.ours:19.2f}" if above else ""
         times = f"{cost.ours * 1e6:17.1f}{cost.peers * 1e6:19.1f}"
-        output.say(f"{cost.agents:6}{times}{cost.ratio:8.3f}{change}")
+        typer.echo(f"{cost.agents:6}{times}{cost.ratio:8.3f}{change}")
     median, slow = statistics.median(plays), plays[round(0.99 * (len(plays) - 1))]
-    output.say(
+    typer.echo(
         f"\nAn interruption: {median * 1e3:.3f} ms, or {median / costs[0].peers:.2f} of Panda3D's "
         f"blend; 99% within {slow * 1e3:.3f} ms.\n"
         f"A frame of {traced}: at most {memory.passing / 1e3:.0f} kB in passing, and "

@@ -52,6 +52,9 @@ def rcc(
     jobs: Annotated[
         int | None, typer.Option(min=1, max=MOST_JOBS, help="Processes; by default one a core.")
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files that are not an earlier report.")
+    ] = False,
 ) -> None:
     """Measure the responsiveness of walkers, your own controller, or any engine's log."""
     if parameters:
@@ -71,7 +74,6 @@ def rcc(
     from shosa.formats.log_reader import LogFormat
     from shosa.measures.lab import report, request, runner
 
-    report.check_folder(out)
     columns = [pair for text in column or () for pair in text.split(",")]
     wanted = request.Request(
         experiment=experiments[0] if experiments else "compare",
@@ -90,10 +92,11 @@ def rcc(
         facing=facing,
         seed=seed,
     )
+    report.check_folder(out, wanted, force=force)
     with output.progress() as tell:
         outcome = runner.run(wanted, tell, jobs)
         tell("Writing the report", 1.0)
-        written = report.write_report(outcome, out)
+        written = report.write_report(outcome, out, force=force)
     _print(outcome)
     typer.echo(f"Wrote {', '.join(path.name for path in written)} in {out}")
 
@@ -105,16 +108,16 @@ def _print(outcome: "Outcome") -> None:
     widths = [max(map(len, column)) for column in zip(table.heads, *table.rows, strict=True)]
     for name, *cells in (table.heads, *table.rows):
         figures = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
-        output.say("  ".join([name.ljust(widths[0]), *figures]))
+        typer.echo("  ".join([name.ljust(widths[0]), *figures]))
     facings = dict.fromkeys(s.point.facing for result in outcome.results for s in result.scores)
-    output.say("\n".join([f"\nFacing: {', '.join(facings)}.", *findings.sentences(outcome)]))
+    typer.echo("\n".join([f"\nFacing: {', '.join(facings)}.", *findings.sentences(outcome)]))
 
 
 def _list_parameters() -> None:
     from shosa.walkers.kinds import WALKERS
 
     for name, kind in WALKERS.items():
-        output.say(f"{name}: {kind.about}")
+        typer.echo(f"{name}: {kind.about}")
         for key, each in kind.parameters.items():
             span = f"{each.usual:g} ({each.least:g} to {each.most:g})"
-            output.say(f"  {key:16}{span:24}{each.about}")
+            typer.echo(f"  {key:16}{span:24}{each.about}")

@@ -11,6 +11,7 @@ import typer
 from shosa import signals
 from shosa.cli import output
 from shosa.errors import BadValueError
+from shosa.overwriting import check_output
 
 PORT = 8642
 
@@ -42,6 +43,9 @@ def serve(
 
     if voices and not window:
         raise BadValueError("only the window plays sound, so --voices needs --window")
+    if record:
+        inputs = scene, character, *(motions or ()), *(verb or ())
+        check_output(record, inputs, force=True)  # the recorder refuses other files
     token = os.environ.get("SHOSA_TOKEN") or secrets.token_urlsafe(18)
     with contextlib.closing(Server(port, token, origin or ())) as server:
         if window:

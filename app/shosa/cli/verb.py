@@ -6,11 +6,14 @@ from typing import Annotated
 
 import typer
 
+from shosa.atomic import replacing
 from shosa.cli import output
 from shosa.errors import BadValueError, FileError, unknown
+from shosa.overwriting import check_output, remember_output
 
 verb_app = typer.Typer(help="Work with verbs.", no_args_is_help=True, rich_markup_mode=None)
 
+PICTURE_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 _POINT = re.compile(r"neutral|[\w-]*=[^/\\]*")
 
 
@@ -22,14 +25,27 @@ def sheet(
     angle: Annotated[
         str | None, typer.Option(help="front, three-quarter or, as for a walk, side.")
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a file that is not an earlier sheet.")
+    ] = False,
 ) -> None:
     """Draw a verb across its phases and adverbs. It needs no display."""
-    output.check_picture_path(out)
+    if out.suffix.lower() not in PICTURE_FORMATS:
+        raise FileError(f"{out}: a picture's name must end in {', '.join(PICTURE_FORMATS)}")
+    if not out.parent.is_dir():
+        raise FileError(f"{out}: there is no folder {out.parent}")
+    check_output(out, (name, character), force=force, maker="sheet")
     with output.working(f"Drawing {name}"):
         from shosa.view.sheet import draw_sheet
 
         picture = draw_sheet(name, character=character, angle=angle)
-    output.save_picture(picture, out)
+    check_output(out, (name, character), force=force, maker="sheet")  # it may have appeared since
+    try:
+        with replacing(out) as file:
+            picture.save(file, PICTURE_FORMATS[out.suffix.lower()])
+    except OSError as error:
+        raise FileError(f"{out}: cannot be written: {error.strerror or error}") from None
+    remember_output(out, "sheet")
     typer.echo(f"Wrote {out}")
 
 
@@ -52,8 +68,7 @@ def new(
     """
     if out.suffix.lower() != ".toml":
         raise FileError(f"{out}: name the verb file to write first; it ends in .toml")
-    if out.exists() and not force:
-        raise FileError(f"{out}: this file exists already; replace it with --force")
+    check_output(out, clips, force=force)
     with output.working(f"Making {out.name}"):
         from shosa.verbs.captured.draft import KINDS, Draft, DraftClip, parse_point
 
@@ -70,6 +85,7 @@ def new(
             else:
                 draft.clips[-1].at |= parse_point(word)
         draft.find_key_times()
+        check_output(out, clips, force=force)  # it may have appeared since
         draft.write(out)
     width = max(len(clip.path.name) for clip in draft.clips)
     typer.echo(" " * width + "".join(f"{key:>8}" for key in draft.key_times))

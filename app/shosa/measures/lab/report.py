@@ -3,6 +3,7 @@
 import csv
 import html
 import io
+import os
 from collections.abc import Iterable, Sequence
 from importlib import metadata
 from pathlib import Path
@@ -10,9 +11,12 @@ from pathlib import Path
 from shosa.atomic import replacing
 from shosa.errors import FileError
 from shosa.measures.lab import findings
+from shosa.measures.lab.request import Request
 from shosa.measures.lab.runner import Outcome
 from shosa.measures.rcc import Responsiveness
+from shosa.overwriting import check_output, remember_output
 
+FILES = ("rcc.csv", "details.csv", "rcc.png", "report.html")
 CURVE = ("tau", "rho", "low", "high", "progress")
 FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r")
 STYLE = """
@@ -34,37 +38,43 @@ all change in D that was decrease, and progress the net decrease a second. m/s²
 acceleration, which is what a cut costs."""
 
 
-def check_folder(folder: Path) -> None:
-    """Refuse before the work is done."""
+def check_folder(folder: Path, request: Request, *, force: bool = False) -> None:
+    """Refuse a folder where the report cannot go, or would replace a file of the user's."""
     try:
         nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
     except (OSError, ValueError) as error:
         raise FileError(f"{folder}: {getattr(error, 'strerror', error)}") from None
     if not nearest.is_dir():
         raise FileError(f"{nearest}: this is not a folder")
+    inputs = [*map(str, request.logs), *request.motions, *request.controllers]
+    for name in FILES:
+        # Resolved, since `new/..` leads somewhere only once `new` has been made.
+        check_output(Path(os.path.realpath(folder), name), inputs, force=force, maker="rcc")
 
 
-def write_report(outcome: Outcome, folder: Path) -> list[Path]:
+def write_report(outcome: Outcome, folder: Path, *, force: bool = False) -> list[Path]:
     from shosa.measures.lab import charts  # matplotlib is slow to import
 
     points = [(result.name, score.point) for result in outcome.results for score in result.scores]
     picture = charts.draw(outcome, "svg", whole=True).decode()
-    files = {
-        "rcc.csv": _csv(("name", *CURVE), [(name, *point[: len(CURVE)]) for name, point in points]),
-        "details.csv": _csv(("name", *Responsiveness._fields), [(n, *p) for n, p in points]),
-        "rcc.png": charts.draw(outcome, "png", whole=False),
-        "report.html": _page(outcome, picture[picture.index("<svg") :]).encode(errors="replace"),
-    }
+    contents = (
+        _csv(("name", *CURVE), [(name, *point[: len(CURVE)]) for name, point in points]),
+        _csv(("name", *Responsiveness._fields), [(name, *point) for name, point in points]),
+        charts.draw(outcome, "png", whole=False),
+        _page(outcome, picture[picture.index("<svg") :]).encode(errors="replace"),
+    )
+    check_folder(folder, outcome.request, force=force)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, data in files.items():
+        for name, data in zip(FILES, contents, strict=True):
             with replacing(folder / name) as file:
                 file.write(data)
+            remember_output(folder / name, "rcc")
     except (OSError, ValueError) as error:
         raise FileError(
             f"{folder}: cannot be written: {getattr(error, 'strerror', error)}"
         ) from None
-    return [folder / name for name in files]
+    return [folder / name for name in FILES]
 
 
 def _csv(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -15,6 +15,7 @@ from shosa.measures.lab.subjects import usual_values
 from shosa.measures.logs import log_scores
 from shosa.measures.rcc import FACINGS
 from shosa.measures.scores import FIGURES, Score, figures
+from shosa.overwriting import FileInTheWay
 from shosa.ui import widgets
 from shosa.ui.lab.job import LabJob
 from shosa.ui.lab.results import draw_results
@@ -222,7 +223,12 @@ class Lab:
         def saved(files: list[Path]) -> None:
             self._session.notice = Notice("The report is saved", str(files[-1]))
 
-        check_folder(folder)
+        try:
+            check_folder(folder, outcome.request)
+        except FileInTheWay as error:
+            raise FileError(
+                f"The report would replace your {error.path.name}. Choose another folder."
+            ) from None
         self._walkers.chores.add("Writing the report", lambda: write_report(outcome, folder), saved)
 
     def _standings(self) -> None:

@@ -6,9 +6,10 @@ import math
 import re
 import tomllib
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
 from msgspec import inspect
@@ -17,6 +18,7 @@ from shosa.errors import FileError, unknown
 from shosa.formats.text import read_text
 from shosa.formats.toml_lines import Keys as Keys
 from shosa.formats.toml_lines import line_of
+from shosa.vocabulary import spelt
 
 FORMAT = 1
 MOST_BYTES = 1_000_000
@@ -25,6 +27,15 @@ MOST_NESTING = 16
 Schema = TypeVar("Schema")
 
 _AT = " - at `$"  # in msgspec's messages, between the cause and the place
+
+
+def spelling(spell: Callable[[str], str]) -> msgspec.Meta:
+    """Annotate a schema's text, so that it is passed through `spell` as it is read."""
+    return msgspec.Meta(extra={"spell": spell})
+
+
+OurWord = Annotated[str, spelling(str.lower)]
+"""Text that must be one of our own words, which are all in lower case."""
 
 
 class Table(msgspec.Struct, forbid_unknown_fields=True, frozen=True, kw_only=True):
@@ -72,8 +83,8 @@ def read_toml(path: Path, schema: type[Schema]) -> Document[Schema]:
         ) from None
     except RecursionError:
         raise source.error((), f"nested more than {MOST_NESTING} deep") from None
-    _check_format(source, raw.pop("format", None))
-    _check(source, raw, inspect.type_info(schema), ())
+    _check_format(source, raw.pop(spelt("format", raw), None))
+    raw = _checked(source, raw, inspect.type_info(schema), ())
     try:
         return Document(msgspec.convert(raw, schema), source)
     except msgspec.ValidationError as error:
@@ -84,7 +95,7 @@ def read_toml(path: Path, schema: type[Schema]) -> Document[Schema]:
 def top_keys(path: Path) -> set[str]:
     """What tells one kind of file from another. A faulty file has none: reading it says why."""
     try:
-        return set(tomllib.loads(read_text(path, MOST_BYTES)))
+        return {key.lower() for key in tomllib.loads(read_text(path, MOST_BYTES))}
     except (ValueError, RecursionError):
         return set()
 
@@ -99,34 +110,47 @@ def _check_format(source: Source, version: object) -> None:
         raise source.error(("format",), cause)
 
 
-def _check(source: Source, value: object, kind: Any, keys: Keys) -> None:
-    """Find the faults for which msgspec would not say what is allowed, and NaN and infinity."""
+def _checked(source: Source, value: object, kind: Any, keys: Keys) -> Any:
+    """Return the value with our own words in their usual letter case.
+
+    Raise for NaN, infinity, and the faults for which msgspec would not say what is allowed.
+    """
     if len(keys) > MOST_NESTING:
         raise source.error(keys[:2], f"nested more than {MOST_NESTING} deep")
     kinds = kind.types if isinstance(kind, inspect.UnionType) else (kind,)
     if isinstance(value, float) and not math.isfinite(value):
         raise source.error(keys, f"{value} is not allowed; give a finite number")
     if isinstance(value, str):
+        for each in kinds:
+            if isinstance(each, inspect.Metadata) and each.extra:
+                return each.extra["spell"](value)
         words = [str(w) for k in kinds if isinstance(k, inspect.LiteralType) for w in k.values]
-        if words and value not in words:
+        if words and spelt(value, words) not in words:
             raise source.error(keys, unknown("word", value, words))
-    elif isinstance(value, list):
+        return spelt(value, words)
+    if isinstance(value, list):
         item_kind = next((k.item_type for k in kinds if hasattr(k, "item_type")), None)
-        for index, item in enumerate(value):
-            _check(source, item, item_kind, (*keys, index))
-    elif isinstance(value, dict):
-        tables = [k for k in kinds if isinstance(k, inspect.StructType)]
-        if tables and (tag := tables[0].tag_field) and tag in value:
-            tags = [str(table.tag) for table in tables]
-            tables = [table for table in tables if table.tag == value[tag]]
-            if not tables:
-                raise source.error((*keys, tag), unknown(tag, value[tag], tags))
-        fields = {f.encode_name: f.type for table in tables for f in table.fields}
-        any_kind = next((k.value_type for k in kinds if isinstance(k, inspect.DictType)), None)
-        for key, item in value.items():
-            if tables and key not in fields and key != tables[0].tag_field:
-                raise source.error((*keys, key), unknown("key", key, fields))
-            _check(source, item, fields.get(key, any_kind), (*keys, key))
+        return [_checked(source, item, item_kind, (*keys, at)) for at, item in enumerate(value)]
+    return _checked_table(source, value, kinds, keys) if isinstance(value, dict) else value
+
+
+def _checked_table(
+    source: Source, table: dict[str, Any], kinds: tuple[Any, ...], keys: Keys
+) -> dict[str, Any]:
+    struct = next((k for k in kinds if isinstance(k, inspect.StructType)), None)
+    mapping = next((k for k in kinds if isinstance(k, inspect.DictType)), None)
+    fields = {field.encode_name: field.type for field in struct.fields} if struct else {}
+    checked = {}
+    for given, item in table.items():
+        place = (*keys, given)
+        key = _checked(source, given, mapping.key_type, place) if mapping else spelt(given, fields)
+        if struct and key not in fields:
+            raise source.error(place, unknown("key", given, fields))
+        if key in checked:
+            raise source.error(place, f"{key!r:.80} is given twice")
+        kind = mapping.value_type if mapping else fields.get(key)
+        checked[key] = _checked(source, item, kind, place)
+    return checked
 
 
 def _faulty_keys(raw: dict[str, Any], schema: type, message: str) -> Keys:

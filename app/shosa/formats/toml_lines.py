@@ -20,11 +20,15 @@ def line_of(text: str, keys: Keys) -> int:
     deepest, offset = 0, 0
     for place, start in _places(text):
         depth = 0
-        while depth < min(len(place), len(keys)) and place[depth] == keys[depth]:
+        while depth < min(len(place), len(keys)) and _same(place[depth], keys[depth]):
             depth += 1
         if depth > deepest:
             deepest, offset = depth, start
     return text.count("\n", 0, offset) + 1
+
+
+def _same(one: str | int, other: str | int) -> bool:
+    return str(one).casefold() == str(other).casefold()
 
 
 def _places(text: str) -> Iterator[tuple[Keys, int]]:

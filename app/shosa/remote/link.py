@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from shosa import vocabulary
 from shosa.errors import BadValueError, ShosaError, unknown
 from shosa.motion.skeleton import BONES, HIPS, UPPER_CHEST
 from shosa.remote.server import Client, Server
@@ -16,6 +17,7 @@ from shosa.stage.events import Event
 from shosa.stage.gazes import CAMERA
 from shosa.stage.stage import Stage
 from shosa.verbs.posture_graph import posture_graph
+from shosa.vocabulary import spelt
 
 PROTOCOL = 1
 MOST_AGENTS = 200
@@ -84,11 +86,11 @@ def _parse(message: str | bytes) -> dict[str, Any]:
         raise BadValueError(f"this is neither JSON nor BML: {error}") from None
     if not isinstance(fields, dict):
         raise BadValueError('a message is one object, such as {"do": "describe"}')
-    return fields
+    return {spelt(key, ("do", "id", "rate")): value for key, value in fields.items()}
 
 
 def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
-    do = fields.get("do")
+    do = fields["do"] = spelt(fields.get("do"), [*COMMANDS, *OWN])
     if do == "describe":
         return _describe(stage)
     if do == "watch-poses":
@@ -100,6 +102,7 @@ def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
     if do not in allowed:
         raise BadValueError(unknown("`do`", do, [*allowed, *OWN]))
     keys = ["do", "id", *COMMANDS[str(do)].__struct_fields__]
+    fields = {spelt(key, keys): value for key, value in fields.items()}
     for key in fields.keys() - keys:
         raise BadValueError(unknown(f"key of {do}", key, keys))
     if isinstance(name := fields.get("target"), str):
@@ -116,7 +119,7 @@ def _place_of(stage: Stage, name: str, *, follows: bool) -> object:
     places[CAMERA] = CAMERA if follows else stage.director.cast.gazes.viewer
     if name in stage.agents:
         return name if follows else stage.agents[name].positions[UPPER_CHEST].tolist()
-    return places[values.choice("target", name, [*places, *stage.agents])]
+    return places[vocabulary.choice("target", name, [*places, *stage.agents])]
 
 
 def _refuse_path(_: str) -> str:

@@ -11,7 +11,6 @@ from shosa.stage import commands, values
 from shosa.stage.cast import Member
 from shosa.stage.directed.department import Choice
 from shosa.stage.director import Director
-from shosa.verbs.adverbs import FLOW
 from shosa.walkers.choice import Motions, choose, motion_paths
 
 
@@ -39,12 +38,8 @@ class Agent:
 
     @property
     def adverbs(self) -> dict[str, float]:
-        """Every adverb's value as it was last set. `flow` is among them once it has been set."""
-        posed, member = self._director.cast, self._present()
-        adverbs = posed.adverbs(member.row)
-        if not (member.flows or any(FLOW in verb.axes for verb in posed.troupe.library.verbs)):
-            del adverbs[FLOW]
-        return adverbs
+        """Every adverb's value as it was last set."""
+        return self._director.cast.adverbs(self._present().row)
 
     def set_adverbs(self, /, **adverbs: float) -> None:
         """Set any of mood, energy, size, speed, flow and a verb's own axes, from -1.5 to 1.5."""

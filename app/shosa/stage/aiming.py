@@ -3,9 +3,9 @@
 import math
 from typing import TYPE_CHECKING
 
+from shosa import vocabulary
 from shosa.ik import gaze
 from shosa.motion.skeleton import HIPS, UPPER_CHEST
-from shosa.stage import values
 from shosa.stage.cast import Member
 from shosa.stage.gazes import CAMERA
 
@@ -68,11 +68,11 @@ def look_at(
     point: tuple[float, ...] = (0.0, 0.0)
     if isinstance(target, tuple):
         what, point = gaze.POINT, target
-    elif target == CAMERA and target not in cast.members:
+    elif target is not None and target.lower() == CAMERA and target not in cast.members:
         what, point = gaze.VIEWER, cast.gazes.viewer
     elif target is not None:
         others = [CAMERA, *(name for name in cast.members if name != member.name)]
-        what = cast.members[values.choice("thing to look at", target, others)].row
+        what = cast.members[vocabulary.choice("thing to look at", target, others)].row
         point = tuple(cast.carriages[what].hips.tolist())
     x, y, z = _in_space(director, point)
     cast.gazes.shift(member.row, what, (x, y, z), gaze.INFLUENCES.index(influence), director.time)

@@ -49,7 +49,6 @@ class Member:
     choice: Choice
     walker: Walker
     ghost: bool = False
-    flows: bool = False  # whether that adverb has been set
     walk: int | None = None  # the action that it is walking for
     facing: float | None = None  # that it is to end with
     errand: tuple[float, float] | None = None  # where it will walk, once it has got up

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from shosa import vocabulary
 from shosa.figures.characters import CHARACTERS
 from shosa.motion.character import Character
-from shosa.stage import values
 
 DEFAULT_CHARACTER = "hana"
 
@@ -15,4 +15,4 @@ def character_named(name: str) -> Character:
         from shosa.formats.characters import load_character  # the readers are slow to import
 
         return load_character(Path(name))
-    return CHARACTERS[values.choice("character", name, CHARACTERS)]
+    return CHARACTERS[vocabulary.choice("character", name, CHARACTERS)]

@@ -3,7 +3,8 @@
 import math
 from typing import Protocol
 
-from shosa.stage import commands, dispatch, values
+from shosa import vocabulary
+from shosa.stage import commands, dispatch
 from shosa.stage.aiming import WIDEST_AIM, WIDEST_SCRIPTED_AIM, take_aim
 from shosa.stage.attention import Attention
 from shosa.stage.cast import Cast, Member
@@ -20,7 +21,6 @@ from shosa.stage.scenes import Scene
 from shosa.stage.talk import Talk
 from shosa.stage.walks import Walks
 from shosa.verbs import state
-from shosa.verbs.adverbs import FLOW
 from shosa.verbs.library import built_in
 from shosa.verbs.pacing import Manner
 from shosa.verbs.troupe import NO_TARGET, Cue
@@ -111,9 +111,8 @@ class Director:
     def set_adverbs(self, member: Member, adverbs: dict[str, float]) -> None:
         troupe = self.cast.troupe
         axes = troupe.library.axes
-        dials = [axes.index(values.choice("adverb", axis, axes)) for axis in adverbs]
+        dials = [axes.index(vocabulary.choice("adverb", axis, axes)) for axis in adverbs]
         troupe.set_dials(member.row, dials, list(adverbs.values()), self.time)
-        member.flows |= FLOW in adverbs
         self.order(member, state.TURN_DIALS)
         self.cast.restyle(member)
 

@@ -4,6 +4,9 @@ import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
+from shosa import vocabulary
 from shosa.errors import BadValueError
 from shosa.figures.characters import CHARACTERS
 from shosa.stage import commands, values
@@ -39,7 +42,7 @@ def carry_out(director: "Director", command: commands.Command) -> int | str | No
         return _script(director, command)
     else:
         members = director.cast.members
-        result = _direct(director, members[values.choice("agent", command.agent, members)], command)
+        result = _direct(director, members[values.agent(command.agent, members)], command)
         if director.roaming.by_name:
             director.roaming.notice(command)
         return result
@@ -160,7 +163,8 @@ def _load_clip(director: "Director", path: Path, take: str | None) -> str:
 
 def _play(director: "Director", member: Member, command: commands.Play) -> int:
     troupe, library = director.cast.troupe, director.cast.troupe.library
-    name = values.choice("verb", command.verb, [*library.gestures, *director.cast.clips])
+    name = vocabulary.choice("verb", command.verb, [*library.gestures, *director.cast.clips])
+    command = replace(command, verb=name)
     is_clip = name in director.cast.clips
     if command.queue and troupe.performers["queued"][member.row] >= state.MOST_QUEUED:
         raise BadValueError(f"{member.name} has {state.MOST_QUEUED} gestures queued already")

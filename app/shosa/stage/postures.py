@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from shosa.stage import values
+from shosa import vocabulary
 from shosa.stage.cast import Member
 from shosa.stage.hands.spots import level_place
 from shosa.verbs.posture_graph import STAND, posture_graph
@@ -45,7 +45,7 @@ class Postures:
 
     def assume(self, member: Member, posture: str, action: int) -> None:
         director = self._director
-        values.choice("posture", posture, posture_graph().posture)
+        posture = vocabulary.choice("posture", posture, posture_graph().posture)
         director.cut_solo(member)
         director.handling.break_off(member)
         director.walks.end(member, "interrupted", director.time)

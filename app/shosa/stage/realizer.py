@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from shosa import vocabulary
 from shosa.errors import BadValueError, unknown
 from shosa.scripts.bml import BLOCK, Block, Remark, Script
 from shosa.scripts.schedule import Times
@@ -50,7 +51,7 @@ class Realizer:
         from shosa.scripts.reader import read_script  # XML's modules are slow to import
 
         script, members = read_script(text), self._director.cast.members
-        agent = next(iter(members), "") if agent is None else values.choice("agent", agent, members)
+        agent = next(iter(members), "") if agent is None else values.agent(agent, members)
         if len(self.runs) + len(script.blocks) > MOST_RUNS:
             raise BadValueError(f"at most {MOST_RUNS:,} blocks can wait on a stage")
         remarks = list(script.remarks)
@@ -95,7 +96,8 @@ class Realizer:
         if host is None:
             raise BadValueError("no script with answers is being performed")
         answers = host.script.answers
-        blocks = answers[values.choice("topic", topic, answers)].blocks
+        topic = vocabulary.choice("topic", topic, answers)
+        blocks = answers[topic].blocks
         own = [run for run in self.runs if run.action == host.action]
         if not own:
             self.host = host = host._replace(action=director.act())

@@ -11,6 +11,7 @@ from shosa.scripts.xml_tree import ScriptError
 from shosa.stage.acts.act import Act, Unplayable
 from shosa.stage.acts.kinds import ACTS
 from shosa.stage.filming import CameraMove
+from shosa.vocabulary import spelt
 
 if TYPE_CHECKING:
     from shosa.stage.director import Director
@@ -120,7 +121,7 @@ class Run:
         if agent not in cast.members:
             raise ScriptError(line, unknown("characterId", agent, cast.members))
         for axis in adverbs:
-            if axis not in cast.troupe.library.axes:
+            if spelt(axis, cast.troupe.library.axes) not in cast.troupe.library.axes:
                 raise ScriptError(line, unknown("adverb", axis, cast.troupe.library.axes))
 
     def _own(self, ref: Ref, marks: Marks) -> Ref | None:

@@ -14,7 +14,7 @@ from msgspec import Meta
 from shosa.errors import BadValueError, unknown
 from shosa.figures.characters import CHARACTERS
 from shosa.figures.props import KINDS, Prop, Triple
-from shosa.formats.toml_file import Keys, Source, Table, read_toml
+from shosa.formats.toml_file import Keys, OurWord, Source, Table, read_toml
 from shosa.motion.ground import Bounds, Ground, cliffs
 from shosa.motion.mesh import Colour, rgb
 from shosa.paths import ASSETS
@@ -68,13 +68,13 @@ class _CameraTable(Table, frozen=True):
 
 class _CastTable(Table, frozen=True):
     name: Annotated[str, Meta(min_length=1, max_length=64)]
-    character: str | None = None
+    character: OurWord | None = None
     at: _FloorPoint = (0.0, 0.0)
     facing: _Degrees = 0.0
 
 
 class _PropTable(Table, frozen=True):
-    kind: str
+    kind: OurWord
     at: _FloorPoint = (0.0, 0.0)
     lift: _Coordinate = 0.0
     facing: _Degrees = 0.0
@@ -201,6 +201,8 @@ def _locate(source: str | Path) -> Path:
     if isinstance(source, str) and re.fullmatch(r"[\w-]{0,80}", source):
         if source and Path(source).is_file():
             return Path(source)
+        if source.lower() in scene_names():
+            return FOLDER / f"{source.lower()}.toml"
         raise BadValueError(f"{unknown('scene', source, scene_names())}, or give a scene file")
     return Path(source)
 
@@ -282,7 +284,8 @@ def _cast(tables: tuple[_CastTable, ...], ground: Ground, text: Source) -> tuple
     for index, table in enumerate(tables):
         if table.name in marks:
             raise text.error(("cast", index, "name"), f"{table.name!r} is in the cast already")
-        character = table.character or (table.name if table.name in CHARACTERS else "hana")
+        namesake = table.name.lower()
+        character = table.character or (namesake if namesake in CHARACTERS else "hana")
         if character not in CHARACTERS:
             cause = unknown("character", character, CHARACTERS)
             raise text.error(("cast", index, "character"), cause)

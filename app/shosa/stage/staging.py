@@ -28,10 +28,9 @@ class ScriptFile(NamedTuple):
     @property
     def scene(self) -> str | None:
         """The one that it asks for: a built-in, or a file beside it."""
-        scene = self.script.scene
-        return (
-            (scene if scene in scene_names() else str(self.path.parent / scene)) if scene else None
-        )
+        if not (scene := self.script.scene):
+            return None
+        return scene if scene.lower() in scene_names() else str(self.path.parent / scene)
 
 
 def script_names() -> list[str]:
@@ -39,12 +38,12 @@ def script_names() -> list[str]:
 
 
 def is_script(source: Path) -> bool:
-    return source.suffix.lower() in SUFFIXES or str(source) in script_names()
+    return source.suffix.lower() in SUFFIXES or _built_in(source)
 
 
 def script_text(source: Path) -> tuple[Path, str]:
-    if str(source) in script_names():
-        source = FOLDER / f"{source}.bml"
+    if _built_in(source):
+        source = FOLDER / f"{str(source).lower()}.bml"
     elif not source.suffix and len(source.parts) == 1 and not _exists(source):
         raise BadValueError(f"{unknown('script', str(source), script_names())}, or give a file")
     return source, read_text(source, 4 * MOST_CHARACTERS)
@@ -78,6 +77,10 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except ScriptError as error:
         raise FileError(f"{path}, {error}") from None
+
+
+def _built_in(source: Path) -> bool:
+    return str(source).lower() in script_names()
 
 
 def _exists(path: Path) -> bool:

@@ -3,7 +3,7 @@
 import math
 import numbers
 import os
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import numpy as np
 
@@ -81,7 +81,8 @@ def label(name: str, value: object) -> str:
     return str(value)
 
 
-def choice(kind: str, value: object, known: Iterable[str]) -> str:
-    if not (isinstance(value, str) and value in known):
-        raise BadValueError(unknown(kind, value, known))
-    return str(value)
+def agent(name: object, present: Collection[str]) -> str:
+    """Agents' names are the user's own, so their letter case counts."""
+    if not (isinstance(name, str) and name in present):
+        raise BadValueError(unknown("agent", name, present))
+    return str(name)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from shosa.errors import BadValueError, unknown
+from shosa.errors import BadValueError
 from shosa.motion import channels
 from shosa.motion.hardware import LANES
 from shosa.motion.jit import record_type, records
@@ -16,6 +16,7 @@ from shosa.verbs.state import GESTURE_SLOTS, LOOP_KINDS
 from shosa.verbs.verb import PHASES, Verb
 from shosa.verbs.warp import speed_gain
 from shosa.verbs.weights import MOST_VERB_AXES
+from shosa.vocabulary import choice
 
 STANCE, BREATH, SWAY, WALK = range(len(LOOP_KINDS))  # a library's first four verbs
 
@@ -95,9 +96,7 @@ class Library:
         return Library(known, gestures, self.axes)
 
     def gesture(self, name: str) -> Verb:
-        if not isinstance(name, str) or name not in self.gestures:
-            raise BadValueError(unknown("verb", name, self.gestures))
-        return self.verbs[self.gestures[name][0]]
+        return self.verbs[self.gestures[choice("verb", name, self.gestures)][0]]
 
 
 def _packed(poses: np.ndarray) -> np.ndarray:

@@ -1,13 +1,17 @@
 """What a verb file may say. `docs/verbs.md` explains each key; angles are in degrees."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
-from shosa.formats.toml_file import Table
+from shosa.formats.toml_file import OurWord, Table, spelling
+from shosa.verbs.adverbs import ADVERBS, FLOW
 from shosa.verbs.flow.schema import Shaped
 from shosa.verbs.verb import Kind
 from shosa.verbs.weights import MOST_EXAMPLES
+from shosa.vocabulary import spelt
 
 MOST_KEYS = 200
 MOST_POSES = 200
@@ -19,6 +23,8 @@ Share = Annotated[float, Meta(ge=-2, le=2)]
 Factor = Annotated[float, Meta(ge=0.2, le=5)]
 Point = tuple[Metres, Metres, Metres]
 Direction = Literal["out", "in", "up", "down", "forward", "back"] | Point
+Axis = Annotated[str, spelling(lambda axis: spelt(axis, (*ADVERBS, FLOW)))]
+Adverbs = dict[Axis, Annotated[float, Meta(ge=-1.5, le=1.5)]]
 Phase = Literal["ready", "stroke", "hold", "relax"]
 
 
@@ -29,7 +35,7 @@ class Arm(Table, frozen=True):
     elbow: Degrees | None = None
     flex: Degrees | None = None
     shoulder: tuple[Degrees, Degrees] | None = None
-    hand: str | None = None
+    hand: OurWord | None = None
     aim: Share | None = None
 
 
@@ -95,7 +101,7 @@ class GaitTable(Table, frozen=True):
 
 
 class Example(Table, frozen=True):
-    at: dict[str, Annotated[float, Meta(ge=-1.5, le=1.5)]]
+    at: Adverbs
     stretch: Factor | Stretch = 1.0
     amplitude: Annotated[float, Meta(ge=0, le=4)] = 1.0
     pose: dict[str, Change] = {}  # noqa: RUF012  (msgspec copies it)
@@ -118,6 +124,18 @@ class VerbFile(Heading, frozen=True, kw_only=True):
     pose: Annotated[dict[str, KeyPose], Meta(max_length=MOST_POSES)]
     kind: Kind = "gesture"
     example: Annotated[tuple[Example, ...], Meta(max_length=MOST_EXAMPLES - 1)] = ()
+
+    def __post_init__(self) -> None:
+        spell_poses(self.pose, self.keys)
+
+
+def spell_poses(poses: dict[str, KeyPose], keys: Iterable[Table]) -> None:
+    """Give each mention of `rest` or of a file's own pose the letter case of its name."""
+    known = [*poses, "rest"]
+    for table in (*poses.values(), *keys):
+        for key in ("pose", "like", "mirror"):
+            if name := getattr(table, key, None):
+                force_setattr(table, key, spelt(name, known))
 
 
 class HandShape(Table, frozen=True):

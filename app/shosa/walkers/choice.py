@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shosa.errors import BadValueError, FileError, unknown
+from shosa import vocabulary
+from shosa.errors import BadValueError, FileError
 from shosa.paths import stamp
 from shosa.walkers.kinds import WALKERS, Way
 
@@ -40,13 +41,11 @@ def choose(
     without: Iterable[str] = (),
 ) -> Choice:
     """A walker that plays no clips ignores `motions`, so one set can be offered to several."""
-    if not isinstance(walker, str) or walker not in WALKERS:
-        raise BadValueError(unknown("walker", walker, WALKERS))
+    walker = vocabulary.choice("walker", walker, WALKERS)
     kind = WALKERS[walker]
     checked: dict[str, float] = {}
-    for name, value in (settings or {}).items():
-        if name not in kind.parameters:
-            raise BadValueError(unknown(f"parameter of {walker}", name, kind.parameters))
+    for given, value in (settings or {}).items():
+        name = vocabulary.choice(f"parameter of {walker}", given, kind.parameters)
         usual, least, most, *_ = kind.parameters[name]
         whole = isinstance(usual, int)
         if not (isinstance(value, numbers.Real) and least <= float(value) <= most) or (

@@ -10,6 +10,7 @@ from shosa.scripts.bml import Behaviour
 from shosa.scripts.schedule import Pace
 from shosa.stage.cast import Member
 from shosa.stage.gazes import CAMERA
+from shosa.vocabulary import spelt
 
 if TYPE_CHECKING:
     from shosa.stage.director import Director
@@ -39,7 +40,8 @@ class Act:
             places,
         )
         self.done = 0  # of its points
-        self.adverbs = dict(behaviour.adverbs)
+        axes = director.cast.troupe.library.axes
+        self.adverbs = {spelt(axis, axes): value for axis, value in behaviour.adverbs.items()}
         self.doubts: list[str] = []  # what it will do otherwise than was asked
         self._before: dict[str, float] = {}
         self.pace = self.prepare()
@@ -86,10 +88,10 @@ class Act:
 
     def lexeme(self, name: str, kind: str, known: Iterable[str]) -> str:
         """In any case, and with underscores for dashes."""
-        spelt = {each.lower().replace("_", "-"): each for each in known}
-        if name not in known and name.lower().replace("_", "-") not in spelt:
+        forms = {each.lower().replace("_", "-"): each for each in known}
+        if name not in known and name.lower().replace("_", "-") not in forms:
             raise Unplayable(unknown(kind, name, known))
-        return name if name in known else spelt[name.lower().replace("_", "-")]
+        return name if name in known else forms[name.lower().replace("_", "-")]
 
     def target(self, key: str = "target") -> str | tuple[float, ...]:
         """An agent's name, "camera", or a point."""
@@ -97,7 +99,7 @@ class Act:
         if name in members or (name.lower() == CAMERA and name not in self.places):
             return name if name in members else CAMERA
         places = {**self.director.landmarks, **self.places}
-        if point := places.get(name) or coordinates(name):
+        if point := places.get(spelt(name, places)) or coordinates(name):
             return point
         raise Unplayable(unknown("target", name, [CAMERA, *members, *places]), "NO_SUCH_TARGET")
 

@@ -39,7 +39,7 @@ class Walking(Act):
             return
         (here_x, _, here_z), (x, _, z) = map(self.point_of, (self.member.name, self._target))
         facing, name = self._facing, self.behaviour.words["target"]
-        is_thing = name in self.director.landmarks and name not in self.places
+        is_thing = name.lower() in self.director.landmarks and name not in self.places
         if is_thing or isinstance(self._target, str):
             heading = math.atan2(x - here_x, z - here_z)
             short = min(STANDING_OFF, math.hypot(x - here_x, z - here_z))

@@ -1,5 +1,6 @@
 """Feeling, gesture, gaze and posture."""
 
+from shosa import vocabulary
 from shosa.ik.gaze import INFLUENCES
 from shosa.stage import values
 from shosa.stage.commands.base import Tagged
@@ -33,7 +34,7 @@ class SetTransition(Tagged):
     transition: str
 
     def __post_init__(self) -> None:
-        self.transition = values.choice("transition", self.transition, TRANSITIONS)
+        self.transition = vocabulary.choice("transition", self.transition, TRANSITIONS)
 
 
 class Play(Tagged):
@@ -61,7 +62,7 @@ class LookAt(Tagged):
     def __post_init__(self) -> None:
         if not isinstance(self.target, str | None):
             self.target = values.point("target", self.target, 3, 2)
-        self.influence = values.choice("influence", self.influence, INFLUENCES)
+        self.influence = vocabulary.choice("influence", self.influence, INFLUENCES)
 
 
 class Assume(Tagged):

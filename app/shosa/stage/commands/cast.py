@@ -1,8 +1,11 @@
 """Who is on the stage, and what they can play."""
 
 from shosa.errors import BadValueError
+from shosa.figures.characters import CHARACTERS
 from shosa.stage import values
 from shosa.stage.commands.base import Tagged
+from shosa.vocabulary import spelt
+from shosa.walkers.kinds import WALKERS
 
 
 class AddAgent(Tagged):
@@ -16,6 +19,7 @@ class AddAgent(Tagged):
 
     def __post_init__(self) -> None:
         self.name = values.label("an agent's name", self.name)
+        self.character, self.walker = spelt(self.character, CHARACTERS), spelt(self.walker, WALKERS)
         self.at = values.point("at", self.at, 2)
         self.facing = values.radians("facing", self.facing)
 

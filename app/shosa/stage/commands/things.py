@@ -1,5 +1,6 @@
 """The hands, and what they handle."""
 
+from shosa import vocabulary
 from shosa.ik.reach.tasks import LESSER_TASKS
 from shosa.motion.skeleton import SIDES
 from shosa.stage import values
@@ -12,7 +13,7 @@ class Reach(Tagged):
     point: tuple[float, ...]
 
     def __post_init__(self) -> None:
-        self.hand = values.choice("hand", self.hand, SIDES)
+        self.hand = vocabulary.choice("hand", self.hand, SIDES)
         self.point = values.point("point", self.point, 3)
 
 
@@ -22,7 +23,7 @@ class Grasp(Tagged):
     hand: str = "right"  # for a thing that takes only one
 
     def __post_init__(self) -> None:
-        self.hand = values.choice("hand", self.hand, SIDES)
+        self.hand = vocabulary.choice("hand", self.hand, SIDES)
 
 
 class Release(Tagged):
@@ -40,7 +41,7 @@ class SetReachTasks(Tagged):
 
     def __post_init__(self) -> None:
         self.tasks = {
-            values.choice("task", task, LESSER_TASKS): values.flag(task, on)
+            vocabulary.choice("task", task, LESSER_TASKS): values.flag(task, on)
             for task, on in self.tasks.items()
         }
 

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from shosa import vocabulary
 from shosa.directing import actions, routes, search, tracks
 from shosa.directing.player import Player
 from shosa.directing.routes import Room, Route
 from shosa.directing.search import Offer, Search
 from shosa.directing.tracks import RATE
-from shosa.errors import BadValueError, unknown
+from shosa.errors import BadValueError
 from shosa.motion.jit import Array
 from shosa.stage import commands
 from shosa.stage.cast import Member
@@ -106,9 +107,7 @@ class Chooser(Role):
         names = [offer.name for offer in self.offers]
         if isinstance(choice, int) and 0 <= choice < len(names):
             choice = names[choice]
-        if choice not in names:
-            raise BadValueError(unknown("choice", choice, names))
-        offer = self.offers[names.index(str(choice))]
+        offer = self.offers[names.index(vocabulary.choice("choice", choice, names))]
         tick, offer = self._sooner(offer) or (self.branch, offer)
         self.player.take(tick, offer.route)
         self._done = tick + offer.done + 2

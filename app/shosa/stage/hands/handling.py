@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from shosa import vocabulary
 from shosa.errors import BadValueError
 from shosa.motion import vec
 from shosa.motion.skeleton import SIDES
-from shosa.stage import commands, values
+from shosa.stage import commands
 from shosa.stage.attention import Look
 from shosa.stage.cast import Member
 from shosa.stage.hands.arms import Aim
@@ -171,7 +172,8 @@ class Handling:
         arms = self._director.posed_cast().arms
         if not arms.things:
             raise BadValueError("this scene has nothing to pick up; the room has")
-        thing = arms.things[values.choice("thing to pick up", name, arms.things)]
+        name = vocabulary.choice("thing to pick up", name, arms.things)
+        thing = arms.things[name]
         if held := arms.holds.get(member.row):
             raise BadValueError(f"{member.name} holds the {held.thing.name}; release that first")
         if thing.user not in (None, member.name):

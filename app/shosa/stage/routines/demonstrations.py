@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from shosa import vocabulary
 from shosa.errors import BadValueError
-from shosa.stage import commands, values
+from shosa.stage import commands
 from shosa.stage.cast import Member
 from shosa.stage.routines.files import Routine, RoutineTable, SpinTable
 from shosa.stage.routines.spin import Spin
@@ -40,28 +41,33 @@ class Demonstrations:
 
     def shaping(self, motion: str) -> Shaping:
         """A routine comes before a gesture of the same name."""
-        library = self._director.cast.troupe.library
-        values.choice("routine or gesture", motion, [*self.routines, *library.gestures])
+        library, motion = self._director.cast.troupe.library, self._motion(motion)
         return self._shapings.get(motion) or library.gesture(motion).shaping
+
+    def _motion(self, name: str) -> str:
+        gestures = self._director.cast.troupe.library.gestures
+        return vocabulary.choice("routine or gesture", name, [*self.routines, *gestures])
 
     def shape(self, command: commands.SetFlow) -> None:
         given = {key: getattr(command, key) for key in Shaping._fields}
         changes = {key: value for key, value in given.items() if value is not None}
-        shaping = self.shaping(command.motion)._replace(**changes)
-        if command.motion in self.routines:
-            self._shapings[command.motion] = shaping
+        motion = self._motion(command.motion)
+        shaping = self.shaping(motion)._replace(**changes)
+        if motion in self.routines:
+            self._shapings[motion] = shaping
         else:
             from shosa.verbs.flow.gestures import shaped  # its imports are slow
 
             troupe = self._director.cast.troupe
-            troupe.learn(shaped(troupe.library.gesture(command.motion), shaping))
+            troupe.learn(shaped(troupe.library.gesture(motion), shaping))
 
     def begin(self, member: Member, name: str, action: int = 0) -> int:
         """`action` is given if it has started already, by freeing the hands or fetching."""
         if not self.routines:
             raise BadValueError("this scene has no routines; the workshop has")
         director = self._director
-        routine = self.routines[values.choice("routine", name, self.routines)]
+        name = vocabulary.choice("routine", name, self.routines)
+        routine = self.routines[name]
         table, track = routine.table, track_of(routine, self._shapings[name])
         held = director.posed_cast().arms.holds.get(member.row)
         if held and not (isinstance(table, RoutineTable) and table.thing == held.thing.name):

@@ -8,12 +8,12 @@ from msgspec import Meta
 
 from shosa.errors import unknown
 from shosa.figures.props import Prop
-from shosa.formats.toml_file import Keys, Source, Table
+from shosa.formats.toml_file import Keys, OurWord, Source, Table
 from shosa.verbs.files import check_poses
 from shosa.verbs.flow.physics import GRAVITY
 from shosa.verbs.flow.schema import Shaped, Suddenness, shaping_of
 from shosa.verbs.flow.timeline import Shaping
-from shosa.verbs.schema import MOST_KEYS, MOST_POSES, Degrees, KeyPose, Point
+from shosa.verbs.schema import MOST_KEYS, MOST_POSES, Degrees, KeyPose, Point, spell_poses
 
 MOST_ROUTINES = 100
 LONGEST = 60.0  # s
@@ -83,7 +83,7 @@ class _Heading(Shaped, frozen=True, kw_only=True):
 
 
 class RoutineTable(_Heading, frozen=True, kw_only=True):
-    thing: str
+    thing: OurWord
     keys: Annotated[tuple[ThingKey, ...], Meta(min_length=1, max_length=MOST_KEYS)]
     hand: _Side = "right"
     let_go: _Time | None = None
@@ -97,6 +97,9 @@ class SpinTable(_Heading, frozen=True, kw_only=True):
     spot: bool = True
     at: tuple[_Far, _Far] | None = None
     facing: Annotated[float, Meta(ge=-360, le=360)] | None = None
+
+    def __post_init__(self) -> None:
+        spell_poses(self.pose, self.limbs)
 
 
 @dataclass(frozen=True, eq=False)

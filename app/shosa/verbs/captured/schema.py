@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from shosa.formats.toml_file import Table
-from shosa.verbs.schema import GaitTable, Heading
+from shosa.verbs.schema import Adverbs, GaitTable, Heading
 from shosa.verbs.weights import MOST_EXAMPLES
 
 MOST_KEY_TIMES = 40
@@ -19,7 +19,7 @@ KeyName = Literal["start", "ready", "stroke", "beat", "hold", "relax", "end", "l
 class ClipExample(Table, frozen=True):
     file: Annotated[str, Meta(min_length=1, max_length=4096)]
     times: Annotated[tuple[float, ...], Meta(max_length=MOST_KEY_TIMES)]
-    at: dict[str, Annotated[float, Meta(ge=-1.5, le=1.5)]] = {}  # noqa: RUF012  (msgspec copies it)
+    at: Adverbs = {}  # noqa: RUF012  (msgspec copies it)
     take: str | None = None
     mirror: bool = False
     gait: GaitTable = GaitTable()

@@ -6,9 +6,19 @@ from scipy.spatial.transform import Rotation
 
 import shosa
 from acted import DT, act
+from shosa.formats.bvh_writer import write_bvh
 from shosa.formats.clips import load_clip
 from shosa.measures import continuity_ratio, foot_slip
-from shosa.motion.skeleton import FOOT, HEAD, HIPS, LOWER_LEG, UPPER_ARM
+from shosa.motion.skeleton import (
+    BONE_COUNT,
+    FOOT,
+    HEAD,
+    HIPS,
+    LOWER_LEG,
+    REFERENCE,
+    SPINE,
+    UPPER_ARM,
+)
 from shosa.walkers.playback import LATE
 
 
@@ -130,3 +140,53 @@ def test_a_point_that_cuts_a_clip_off_is_aimed_from_where_the_agent_is(walk):
     agent.play("point", target=(-5, 1, 2))
     stage.step(4.0)
     assert np.linalg.norm(agent.positions[HIPS, ::2] - place) < 0.5
+
+
+def contortion(path, frames=91):
+    """Far past the joints' limits: a back bend, with the left arm circling three times."""
+    rotations = np.tile((0.0, 0, 0, 1), (frames, BONE_COUNT, 1))
+    rotations[:, SPINE] = Rotation.from_euler("x", -45, degrees=True).as_quat()
+    rotations[:, HEAD] = Rotation.from_euler("y", 75, degrees=True).as_quat()
+    circling = np.column_stack([np.full(frames, -40), np.linspace(0, 1080, frames)])
+    rotations[:, UPPER_ARM[0]] = Rotation.from_euler("zx", circling, degrees=True).as_quat()
+    with path.open("wb") as file:
+        write_bvh(file, REFERENCE, np.tile(REFERENCE.rest[HIPS], (frames, 1)), rotations, DT)
+    return path
+
+
+def test_joint_limits_leave_a_playing_clip_as_it_was_captured(tmp_path):
+    stage, agent, name = staged(path := contortion(tmp_path / "twist.bvh"))
+    clip, bones = load_clip(path), [SPINE, HEAD, UPPER_ARM[0]]
+    agent.play(name)
+    stage.step(LATE + 30 * DT)
+    for frame in range(35, 90, 5):
+        stage.step(5 * DT)
+        wanted = Rotation.from_quat(clip.rotations[frame, bones])
+        errors = (wanted.inv() * Rotation.from_quat(agent.rotations[bones])).magnitude()
+        assert np.degrees(errors).max() < 1
+
+
+def test_a_clip_past_the_limits_fades_in_and_out_smoothly_and_no_arm_unwinds(tmp_path):
+    path, arms = contortion(tmp_path / "twist.bvh"), {}
+
+    def perform(rate):
+        stage, agent, name = staged(path)
+        agent.play(name)
+        frames = []
+        for _ in range(round(4.6 * rate)):
+            stage.step(1 / rate)
+            frames.append(agent.rotations[[SPINE, HEAD, UPPER_ARM[0]]])
+        arms[rate] = Rotation.from_quat(np.array(frames)[round(3.4 * rate) :, 2])
+        return frames
+
+    assert continuity_ratio(perform, floor=4) < 0.5
+    arm = arms[min(arms)]
+    assert np.degrees((arm[:-1].inv() * arm[1:]).magnitude().sum()) < 180
+
+
+def test_a_readers_warning_is_an_event_of_the_stage(walk):
+    walk.write_bytes(walk.read_bytes()[:-20_000])
+    stage, _, name = staged(walk)
+    (event,) = stage.step(0.1)
+    assert (event.kind, event.name) == ("warning", "clip") and event.message.startswith(name)
+    assert "frames" in event.message

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from shosa.ik.lacking import LINKS
+from shosa.ik.legs import mixed
 from shosa.ik.limits import LIMITS, SOFTNESS
 from shosa.motion import kinematics, quat, smooth
 from shosa.motion.angles import FIRST_ARM_BONE, from_rotation, to_rotation
@@ -58,11 +59,14 @@ def _is_surely_clear(bone: int, q: quat.Quat) -> bool:
 
 
 @kernel
-def hold(builds: Array, rotations: Array, positions: Array, orientations: Array) -> None:
-    """It is C2, and leaves a pose that is clear of the limits as it is, to the bit."""
+def hold(
+    builds: Array, carriages: Array, rotations: Array, positions: Array, orientations: Array
+) -> None:
+    """It is C2, and changes neither a pose that is clear of the limits nor a playing clip."""
     for agent in range(len(builds)):
         build, local, changed = builds[agent], rotations[agent], False
-        if not build.present:
+        slack = carriages[agent].captured
+        if not build.present or slack == 1:
             continue
         if agent + 1 < len(builds):
             prefetch(builds[agent + 1].offsets[0])
@@ -89,7 +93,11 @@ def hold(builds: Array, rotations: Array, positions: Array, orientations: Array)
                 held = to_rotation(bone, _held(x, c), _held_twist(y, c + 1), _held(z, c + 2))
             if bone == UPPER_ARM[0] or bone == UPPER_ARM[1]:  # the collarbone, next, makes it up
                 excess = quat.mul(to_rotation(bone, x, y, z), quat.inverse(held))
+                if slack != 0:
+                    excess = mixed(excess, quat.IDENTITY, slack)
                 quat.store(local, bone - 1, quat.mul(quat.load(local, bone - 1), excess))
+            if slack != 0:
+                held = mixed(held, quat.load(local, bone), slack)
             quat.store(local, bone, held)
             changed = True
         if changed:

@@ -33,7 +33,8 @@ def _knee_heading(pelvis: Quat, foot: Quat, ankle_gap: float, outward: float) ->
 
 
 @jitable
-def _mixed(a: Quat, b: Quat, share: float) -> Quat:
+def mixed(a: Quat, b: Quat, share: float) -> Quat:
+    """The normalised blend from `a` to `b`, by the shorter way."""
     kept = math.copysign(1.0, a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]) * (1.0 - share)
     x, y = kept * a[0] + share * b[0], kept * a[1] + share * b[1]
     z, w = kept * a[2] + share * b[2], kept * a[3] + share * b[3]
@@ -90,7 +91,7 @@ def plant_feet(
             for joint in (root, bone):
                 x, y, z = vec.load(carriage.angles, joint)
                 hint = quat.mul(hint, to_rotation(joint, x, y, z))
-            upright = _mixed(upright, hint, carriage.knees)
+            upright = mixed(upright, hint, carriage.knees)
         hanging = quat.rotate(upright, vec.add(thigh, quat.rotate(knee, shin)))
         upper = quat.mul(quat.between(vec.unit(hanging), vec.unit(span)), upright)
         toes = quat.mul(foot, quat.exp((-carriage.toes[side], 0.0, 0.0)))

@@ -92,7 +92,7 @@ def fit(
             row[3 * LOWER_ARM[side] + 1] += SEATED_FOLD[1] * fold
         row[3 * JAW] += JAW_OPENING * smooth.ramp(row[MOUTH], 0.05)
         aim.follow_with_gaze(row, vec.add(hips, (0.0, CHEST_HEIGHT * build.stature, 0.0)), heading)
-        limits.keep_within(row)
+        limits.keep_within(row, carriage.captured)
         if carriage.rooted != 0:
             hip = 0.0, build.offsets[UPPER_LEG[0], 1], build.offsets[UPPER_LEG[0], 2]
             hip = quat.rotate(quat.exp((carriage.angles[HIPS, 0], 0.0, 0.0)), hip)
@@ -104,6 +104,9 @@ def fit(
         quat.store(local, int(HIPS), quat.mul(heading, own))
         for first, end in ((SPINE, SHOULDER[0]), (SHOULDER[0], BONE_COUNT)):  # legs are solved
             to_rotations(first != SPINE, row[3 * first :], flattened(local[first:end]))
+            for bone in range(first, end if carriage.captured != 0 else first):  # of any size
+                x, y, z = row[3 * bone], row[3 * bone + 1], row[3 * bone + 2]
+                quat.store(local, bone, to_rotation(bone, x, y, z))
         vec.store(placed, int(HIPS), hips)
         quat.store(turned, int(HIPS), quat.load(local, int(HIPS)))
         hand_on(build.offsets, local)

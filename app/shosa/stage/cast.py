@@ -94,7 +94,7 @@ class Cast:
         posing.place_arms(self.builds, troupe.rows, *pose)  # aim, hands clear of the body
         if self.arms.by_row or self.arms.loose:
             self.arms.pose(self, time)  # reach and grasp, with the trunk and the balance
-        last_limits.hold(self.builds, *pose)  # limits again, for what those have turned
+        last_limits.hold(self.builds, self.carriages, *pose)  # limits again, for what those turned
         if self.arms.holds:
             self.arms.carry(self)
         self.posed = True

@@ -157,7 +157,9 @@ def _load_clip(director: "Director", path: Path, take: str | None) -> str:
     from shosa.formats.clips import load_clip  # the readers are slow to import
 
     name = path.name if take is None else f"{path.name}: {take}"
-    director.cast.clips[name] = load_clip(path, take=take)
+    director.cast.clips[name] = clip = load_clip(path, take=take)
+    if clip.warnings:
+        director.warn("clip", "\n".join(f"{name}: {warning}" for warning in clip.warnings))
     return name
 
 

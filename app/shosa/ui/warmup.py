@@ -42,7 +42,7 @@ def _posing() -> None:
     builds, rows, pose = records(0, BUILD), np.zeros((0, 0)), [np.zeros((0, 0, 0))] * 3
     posing.fit(builds, np.zeros(0), rows, records(0, CARRIAGE), *pose)
     posing.place_arms(builds, rows, *pose)
-    last_limits.hold(builds, *pose)
+    last_limits.hold(builds, records(0, CARRIAGE), *pose)
     gaze.turn_gazes(records(0, gaze.GAZE), records(0, CARRIAGE), (0.0, 0.0, 0.0), 0.0, rows)
 
 

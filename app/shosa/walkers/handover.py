@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from shosa.motion import quat
+from shosa.motion.angles import FIRST_ARM_BONE
 from shosa.motion.jit import Array, Record
 from shosa.motion.skeleton import BONE_COUNT, HIPS, SPINE
 from shosa.motion.smooth import ease
@@ -26,10 +27,11 @@ LIFT, MOST_LIFT = 0.25, 0.06  # of the way that a foot has to go, and in metres
 METRE = 3.0  # a metre's size as an offset, beside a radian's
 
 _FIELDS = {"hips": 3, "heading": 1, "cycle": 1, "angles": 3 * BONE_COUNT, "ankles": 6, "toes": 2}
-_FIELDS |= {"moving": 1, "swing": 1, "knees": 1, "alone": 1, "rooted": 1}
+_FIELDS |= {"moving": 1, "swing": 1, "knees": 1, "alone": 1, "rooted": 1, "captured": 1}
 _ENDS = np.cumsum(list(_FIELDS.values())).tolist()
 _AT = {name: slice(end - _FIELDS[name], end) for name, end in zip(_FIELDS, _ENDS, strict=True)}
 _FEET = slice(_ENDS[-1], _ENDS[-1] + 6)  # rotation vectors, after all the fields
+_TWISTS = _AT["angles"].start + 3 * np.arange(BONE_COUNT) + (np.arange(BONE_COUNT) < FIRST_ARM_BONE)
 
 
 class Handover:
@@ -41,6 +43,8 @@ class Handover:
         self._acceleration = ((third - second) - (second - first)) / INSTANT**2
         for name, period in (("heading", math.tau), ("cycle", 1.0)):
             first[_AT[name]] -= period * np.round(first[_AT[name]] / period)
+        if old[0].captured == 1:  # an arm that has circled in a clip must not unwind
+            first[_TWISTS] -= math.tau * np.round(first[_TWISTS] / math.tau)
         self._offset, self._began, self._dip = first, time, 0.0
 
         gaps = np.linalg.norm(first[_AT["ankles"]].reshape(2, 3), axis=1)

@@ -74,7 +74,7 @@ class Playback:
             toes,
             self._planted[min(round(frame), len(self._planted) - 1)],
         )
-        carriage.knees = carriage.alone = 1.0
+        carriage.knees = carriage.alone = carriage.captured = 1.0
         return []
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Playback":

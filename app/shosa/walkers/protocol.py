@@ -22,6 +22,7 @@ CARRIAGE = record_type(
     knees=np.float64,  # 0: the knees point by the feet; 1: as the thighs' `angles` have them
     rooted=np.float64,  # 1 if the hip joints must stay put, as in kneeling: the pelvis only bends
     alone=np.float64,  # 1 if `angles` are the whole pose, with no stance or idle motion under it
+    captured=np.float64,  # 1 while a whole-body clip plays: joint limits then leave the pose alone
 )
 """How a walker carries one body at one instant. It is constant while the body stands."""
 

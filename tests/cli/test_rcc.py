@@ -141,3 +141,16 @@ def test_a_report_replaces_an_earlier_one_but_not_one_that_was_edited(rcc, tmp_p
     table.write_text(edited := table.read_text() + "mine,1,1,1,1,1\n")
     assert "--force" in rcc("--log game.csv") and table.read_text() == edited
     assert "Wrote" in rcc("--log game.csv --force") and "mine" not in table.read_text()
+
+
+def test_each_agent_of_a_log_gets_a_row_or_a_note(rcc, tmp_path):
+    lines = (
+        f"{n / 10},{x},{n / 10},0,{goal},{name}"
+        for n in range(30)
+        for x, goal, name in ((0, "0,9", "ann"), (3, "3,9", "bo"), (6, ",", "idler"))
+    )
+    (tmp_path / "game.csv").write_text("\n".join(["time,x,z,heading,goal_x,goal_z,agent", *lines]))
+    assert "game: idler: It has no goal" in rcc("--log game.csv")
+    assert [row["name"] for row in rows(tmp_path / "out" / "rcc.csv")] == ["game: ann", "game: bo"]
+    rcc("--log game.csv --agent bo")
+    assert len(rows(tmp_path / "out" / "rcc.csv")) == 1

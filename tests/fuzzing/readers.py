@@ -15,7 +15,7 @@ from fuzzing.mutations import mutated
 from importing.gltf_files import animated
 from importing.performer import acclaim, bvh
 from importing.rigs import PLAIN
-from shosa.formats.log_reader import LogFormat, read_log
+from shosa.formats.logs.reader import LogFormat, read_log
 from shosa.paths import ASSETS
 from shosa.remote import link
 from shosa.stage import staging
@@ -112,7 +112,7 @@ def _message(path):
 
 
 def _log(path):
-    assert np.isfinite(read_log(path, LogFormat())[:, :4]).all()
+    assert all(np.isfinite(rows[:, :4]).all() for rows in read_log(path, LogFormat()).values())
 
 
 def _write(path, text):

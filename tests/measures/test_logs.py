@@ -185,3 +185,188 @@ def test_a_controller_that_never_strays_scores_one_and_a_statue_nothing():
     assert point.rho == pytest.approx(1) and point.facing == "as given"
     assert point.progress == pytest.approx(17 + 90 / 0.5, rel=0.12)  # a turn is 90° on average
     assert math.isnan(controller_curve(Statue, taus=[1], frames=500)[0].rho)
+
+
+def chase(seed=1, rate=30, tau=3, seconds=45):
+    """A body that turns at 2.5 rad/s and walks at 1.3 m/s, after goals up to 8 m out."""
+    goals = np.random.default_rng(seed).uniform(-8, 8, (seconds // tau, 2))
+    rows, place, heading = [], np.zeros(2), 0.0
+    for frame, goal in enumerate(np.repeat(goals, tau * rate, axis=0)):
+        turn = math.remainder(math.atan2(*(goal - place)) - heading, math.tau)
+        heading = math.remainder(heading + np.clip(turn, -2.5 / rate, 2.5 / rate), math.tau)
+        place = place + 1.3 / rate * np.array([math.sin(heading), math.cos(heading)])
+        rows.append((frame / rate, *place, heading, *goal))
+    return np.array(rows)
+
+
+CHASE, OTHER = chase(), chase(seed=2, tau=5)
+MILLIMETRES = CHASE * (1, 1000, 1000, 1, 1000, 1000)
+IN_MM = "time;x (mm);z (mm);heading;goal_x (mm);goal_z (mm)"
+SWAP_MARKS = str.maketrans(".,", ",.")
+
+
+def written(rows, header, template):
+    return "\n".join([header, *(template.format(*row) for row in rows)]) + "\n"
+
+
+def figures(curve):
+    return [figure for point in curve for figure in (point.tau, point.rho, point.progress)]
+
+
+@pytest.mark.parametrize(
+    ("header", "sizes"),
+    [
+        ("time (Msec.),x [Feet],z,heading (Degs),goal_x,goal_z", (1e-3, 0.3048, math.pi / 180)),
+        ("time_us,x_cm,z_cm,heading_deg,goal_x_cm,goal_z_cm", (1e-6, 0.01, math.pi / 180)),
+        ("TimeMs,X in yards,Z/yd,Heading°,GoalX,GoalZ", (1e-3, 0.9144, math.pi / 180)),
+        ("time（ミリ秒）,x（㎝）,z,heading（度）,goal_x,goal_z", (1e-3, 0.01, math.pi / 180)),
+        (HEADER + "\n\nµs,Millimeters,-,turns,,", (1e-6, 0.001, math.tau)),
+    ],
+    ids=range(5),
+)
+def test_units_are_read_in_any_usual_spelling(score, header, sizes):
+    rows = CHASE / np.array(sizes)[[0, 1, 1, 2, 1, 1]]
+    wanted = figures(score(text_of(CHASE)))
+    assert figures(score(text_of(rows, header))) == pytest.approx(wanted, rel=1e-3)
+
+
+GROUPED = written(MILLIMETRES, IN_MM, "{:.4f};{:,.0f};{:,.0f};{:.4f};{:,.0f};{:,.0f}")
+WHOLE = written(
+    CHASE * (1000, 1000, 1000, 1000, 1000, 1000),
+    IN_MM.replace("time", "time (ms)").replace("heading", "heading (mrad)"),
+    ";".join(["{:,.0f}"] * 6),
+)
+THREE_DECIMALS = written(CHASE + np.array([1, 50, 50, 0, 50, 50]), HEADER, ";".join(["{:.3f}"] * 6))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        GROUPED,
+        GROUPED.translate(SWAP_MARKS),
+        GROUPED.replace(",", "\u202f").replace(".", ","),
+        GROUPED.replace(",", "’"),
+        WHOLE,
+        WHOLE.translate(SWAP_MARKS),
+        THREE_DECIMALS.replace(",", ";").replace(".", ","),
+        written(MILLIMETRES, HEADER, "{:.4f} s,{:.1f} mm,{:.1f}mm,{:.4f},{:.1f} mm,{:.1f} mm"),
+        written(CHASE, HEADER, "1:07:{:07.4f},{},{},{},{},{}"),
+        written(CHASE, HEADER, "2024-05-06T07:08:{:07.4f}Z,{},{},{},{},{}"),
+        text_of(CHASE, "# time (s) x (m) z (m) heading goal_x goal_z", " "),
+        text_of(CHASE[:700]) + text_of(CHASE[700:]),
+        text_of(CHASE * (1, 1, 1, 180 / math.pi, 1, 1)),
+    ],
+    ids=range(13),
+)
+def test_numbers_are_read_as_spreadsheets_and_engines_write_them(score, text):
+    assert figures(score(text)) == pytest.approx(figures(score(text_of(CHASE))), rel=5e-3)
+
+
+def test_a_renamed_column_keeps_its_unit_and_an_index_is_not_one(score):
+    text = text_of(CHASE * (1000, 1, 1, 1, 1, 1), "elapsed_ms,pos[0],pos[2],heading,goal_x,goal_z")
+    curve = score(text, columns={"time": "elapsed_ms", "x": "pos[0]", "z": "pos[2]"})
+    assert figures(curve) == pytest.approx(figures(score(text_of(CHASE))), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (PLAIN.replace(",x,", ",x (cubits),"), "line 1: unknown unit of length 'cubits'"),
+        (PLAIN.replace("time", "time_ticks"), "unknown unit of time 'ticks'"),
+        (PLAIN.replace("heading", "heading (cm)"), "unknown unit of angle 'cm'"),
+        (PLAIN.replace(HEADER, HEADER + "\ns,m,m,rad,m,studs"), "line 2: .*'studs'"),
+        (text_of(CHASE * (1000, 1, 1, 1, 1, 1)), r"as in time \(ms\)"),
+        (GROUPED.replace(";", ","), "line 2: the row has [78] columns and the header 6"),
+        (HEADER + '\n0,"1,234",0,0,1,1\n1,"1,239",0,0,1,1', "line 2, x: the comma in '1,234'"),
+        (text_of(np.hstack([CHASE, OTHER[:, 1:3]]), HEADER + ",x,z"), "more than one column"),
+        (
+            text_of(np.c_[CHASE, np.zeros((1350, 2))], "time,y,x,heading,goal_y,goal_x,z,goal_z"),
+            "--z-up",
+        ),
+    ],
+    ids=range(9),
+)
+def test_a_log_that_could_be_misread_is_refused_with_the_cause(score, text, message):
+    with pytest.raises(ShosaError, match=message):
+        score(text)
+
+
+def paused(at, seconds):
+    return CHASE + np.outer(sum(np.arange(len(CHASE)) > row for row in at), [seconds, *[0] * 5])
+
+
+def frozen(at, seconds):
+    still = CHASE[at] + np.outer(np.arange(1, 30 * seconds + 1) / 30, [1, *[0] * 5])
+    return np.insert(paused([at], seconds), at + 1, still, axis=0)
+
+
+def with_goals_moved(offsets):
+    return np.c_[CHASE[:, :4], CHASE[:, 4:] + offsets]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        paused([400], 3000),
+        paused([100, 449, 700, 1000, 1200], 0.8),
+        frozen(400, 60),
+        CHASE + np.outer(np.arange(len(CHASE)) > 400, [0, 70, 0, 0, 70, 0]),
+        with_goals_moved(np.random.default_rng(0).normal(0, 0.002, (len(CHASE), 2))),
+        with_goals_moved(0.01 * (CHASE[:, :1] % 3)),
+        with_goals_moved(0.01 * (np.arange(len(CHASE))[:, None] // 10 % 2)),
+    ],
+    ids=["long pause", "short pauses", "frozen", "origin shift", "jitter", "creep", "nudges"],
+)
+def test_pauses_and_drift_leave_the_score_as_it_was(score, rows):
+    (point,), (clean,) = score(text_of(rows)), score(text_of(CHASE))
+    assert figures([point]) == pytest.approx(figures([clean]), rel=0.03)
+    assert point.acceleration == pytest.approx(clean.acceleration, rel=0.03)
+
+
+def test_lost_rows_count_for_nothing(score):
+    rows = dithering(30, (2.0,) * 12)
+    (point,) = score(text_of(np.delete(rows, np.s_[200:380], axis=0)))
+    assert figures([point]) == pytest.approx([2, 0.75, 17], rel=0.06)
+
+
+def test_an_agent_that_is_slow_to_set_off_is_not_taken_for_a_pause(score):
+    t = np.arange(40 * 30) / 30
+    gone = 2 * (t // 5) + np.maximum(t % 5 - 3, 0)  # it stands for 3 s of each 5
+    (point,) = score(text_of(np.c_[t, 0 * t, gone, 0 * t, 0 * t, 100 + t // 5]))
+    assert figures([point]) == pytest.approx([5, 1, 17 * 2 / 5], rel=0.02)
+
+
+def test_a_moving_goal_is_scored_by_the_bodys_own_steps_even_after_it_was_reached(score):
+    t = np.arange(301) / 30
+    rows = np.c_[t, 0 * t, t, 0 * t, 0 * t, 0.1 + 2 * t]  # it gets away, from within reach
+    assert figures(score(text_of(rows))) == pytest.approx([10, 1, 17], rel=0.01)
+
+
+def two_agents(column, order):
+    late = OTHER + np.array([0.01 * (order == "staggered"), 0, 0, 0, 0, 0])
+    rows = np.vstack([np.c_[CHASE, np.full(len(CHASE), 7)], np.c_[late, np.full(len(late), 8)]])
+    rows = rows if order == "in turn" else rows[np.argsort(rows[:, 0], kind="stable")]
+    rows = np.c_[np.arange(len(rows)), rows]
+    return written(rows, f"id,{HEADER},{column}", "{:.0f},{},{},{},{},{},{},no. {:.0f}")
+
+
+@pytest.mark.parametrize("order", ["together", "staggered", "in turn"])
+@pytest.mark.parametrize("column", ["Agent ID", "wer"])
+def test_each_agent_of_a_log_is_scored_apart(score, column, order):
+    text = two_agents(column, order)
+    for agent, rows in (("no. 7", CHASE), ("no. 8", OTHER)):
+        wanted = figures(score(text_of(rows)))
+        assert figures(score(text, agent=agent)) == pytest.approx(wanted, rel=1e-3)
+    with pytest.raises(ShosaError, match=r"2 agents \(no. 7, no. 8\)"):
+        score(text)
+
+
+@pytest.mark.parametrize("order", ["together", "staggered"])
+def test_agents_that_are_not_named_are_refused(score, order):
+    with pytest.raises(ShosaError, match="more than one agent"):
+        score(two_agents("state", order).replace("no. 8", "no. 7"))
+
+
+def test_a_column_of_states_does_not_part_one_agent(score):
+    text = written(np.c_[CHASE, CHASE[:, 0] // 7 % 2], HEADER + ",name", ",".join(["{}"] * 7))
+    assert figures(score(text)) == pytest.approx(figures(score(text_of(CHASE))), rel=1e-3)

@@ -43,8 +43,13 @@ def rcc(
     log: Annotated[list[Path] | None, _many("CSV", "time,x,z,heading,goal_x,goal_z.")] = None,
     degrees: Annotated[bool, typer.Option("--degrees", help="A log's heading is in them.")] = False,
     z_up: Annotated[bool, typer.Option("--z-up", help="A log's floor is x and y.")] = False,
-    unit: Annotated[str, typer.Option(help="Of a log's lengths: m, cm, mm, in or ft.")] = "m",
+    unit: Annotated[
+        str, typer.Option(help="Of a log's lengths: m, cm, mm, in, ft and so on.")
+    ] = "m",
     column: Annotated[list[str] | None, _many("OURS=ITS", "A log's name for a column.")] = None,
+    agent: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Score only this agent of a log.")
+    ] = None,
     tau: Annotated[list[str] | None, _many("SECONDS", "Between goals, as in 1,2,5.")] = None,
     frames: Annotated[int, typer.Option(help="For each τ.")] = 100_000,
     facing: Annotated[str, typer.Option(help="stride or pelvis.")] = "stride",
@@ -71,7 +76,7 @@ def rcc(
         raise BadValueError("give only one of --sweep, --drop, --side and --gestures")
     if out is None:
         raise BadValueError("give a folder for the results, as in: shosa rcc --out results")
-    from shosa.formats.log_reader import LogFormat
+    from shosa.formats.logs.reader import LogFormat
     from shosa.measures.lab import report, request, runner
 
     columns = [pair for text in column or () for pair in text.split(",")]
@@ -82,7 +87,9 @@ def rcc(
         only=request.words(" ".join(only or ())),
         settings=request.settings(setting or ()),
         logs=tuple(log or ()),
-        log_format=LogFormat(degrees, z_up, unit, request.pairs("--column", columns, "time=t")),
+        log_format=LogFormat(
+            degrees, z_up, unit, request.pairs("--column", columns, "time=t"), agent
+        ),
         controllers=tuple(controller or ()),
         sweep=sweep or "",
         drops=tuple(drop or ()),

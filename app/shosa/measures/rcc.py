@@ -85,24 +85,32 @@ def tally(marks: Array, headings: Array, goals: Array) -> Array:
 
 
 def tally_path(
-    places: Array, headings: Array, goals: Array, slides: Array | float, known: Array | bool = True
+    places: Array,
+    headings: Array,
+    goals: Array,
+    slides: Array | float,
+    known: Array | bool = True,
+    is_new: Array | None = None,
 ) -> Array:
     """Sum up each goal of one run.
 
     `goals` (frames - 1, 2) has the goal in force from each frame to the next. Both ends of that
     interval are measured against it, which leaves out the jump at a change of goal. An interval
-    whose goal is not `known` is not counted.
+    whose goal is not `known` is not counted. Where goals may move, `is_new` marks the first
+    interval of each, and one that was reached counts again once it has moved off.
     """
     frames = np.arange(len(goals))
     change = goal_distance(places[1:], headings[1:], goals)
     change -= goal_distance(places[:-1], headings[:-1], goals)
-    is_new = np.append(True, (goals[1:] != goals[:-1]).any(axis=1))
+    if is_new is None:
+        is_new = np.append(True, (goals[1:] != goals[:-1]).any(axis=1))
     is_near = np.hypot(*(goals - places[:-1]).T) < ARRIVED
     last_near, last_new = (
         np.maximum.accumulate(np.where(m, frames, -1)) for m in (is_near, is_new)
     )
     columns = np.maximum(-change, 0), np.abs(change), 1 / RATE, slides
-    counted = np.stack([column * ((last_near < last_new) & known) for column in columns], axis=1)
+    under_way = (last_near < last_new) | (np.hypot(*(goals - goals[last_near]).T) > ARRIVED)
+    counted = np.stack([column * (under_way & known) for column in columns], axis=1)
     return np.add.reduceat(counted, frames[is_new])
 
 

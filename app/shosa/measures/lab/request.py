@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from shosa.errors import BadValueError
-from shosa.formats.log_reader import LogFormat
+from shosa.formats.logs.reader import LogFormat
 
 TAUS = (0.5, 1.0, 2.0, 3.0, 5.0, 8.0, 12.0, 20.0, 35.0, 50.0)
 USUAL_TAUS = {

@@ -17,7 +17,7 @@ from shosa.measures.gesture_trials import try_gestures
 from shosa.measures.goals import Goals, plan_goals
 from shosa.measures.lab.request import USUAL_TAUS, Request
 from shosa.measures.lab.subjects import Subject, subjects_of
-from shosa.measures.logs import log_scores
+from shosa.measures.logs import score_agents
 from shosa.measures.scores import Score
 from shosa.measures.trials import Trials
 from shosa.walkers.choice import prepare
@@ -57,8 +57,8 @@ def run(request: Request, report: Report, jobs: int | None = None) -> Outcome:
     logs = []
     for path in request.logs:
         report(f"Reading {path.name}", 0.0)
-        scores, doubt = log_scores(path, request.log_format)
-        logs.append(Result(path.stem, scores, {"log": path.name}, doubt))
+        for log in score_agents(path, request.log_format):
+            logs.append(Result(log.name, log.scores, {"log": path.name}, log.note))
     results = [Result(subject.name, subject=subject) for subject in subjects]
     if subjects:
         with _pool(min(jobs or cores(), len(subjects) * len(plans))) as pool:

@@ -6,15 +6,15 @@ from pathlib import Path
 from imgui_bundle import ImVec2, imgui
 
 from shosa.errors import BadValueError, FileError
-from shosa.formats.log_reader import METRES, LogFormat
+from shosa.formats.logs.reader import LogFormat
 from shosa.measures.goals import SIDES
 from shosa.measures.lab import request
 from shosa.measures.lab.report import check_folder, write_report
 from shosa.measures.lab.runner import Outcome
 from shosa.measures.lab.subjects import usual_values
-from shosa.measures.logs import log_scores
+from shosa.measures.logs import ScoredLog, score_agents
 from shosa.measures.rcc import FACINGS
-from shosa.measures.scores import FIGURES, Score, figures
+from shosa.measures.scores import FIGURES, figures
 from shosa.overwriting import FileInTheWay
 from shosa.ui import widgets
 from shosa.ui.lab.job import LabJob
@@ -34,6 +34,7 @@ EXPERIMENTS = {
     "race": "The walkers side by side, chasing your clicks.",
 }
 EFFORTS = {"quick": 20_000, "full": 100_000}  # frames for each τ
+UNITS = ["m", "cm", "mm", "in", "ft"]
 LABELS = 5.6  # em
 
 
@@ -139,7 +140,7 @@ class Lab:
         z_up = widgets.checkbox("Z up", form.z_up)
         imgui.same_line()
         imgui.set_next_item_width(em(4))
-        unit = list(METRES)[imgui.combo("##unit", list(METRES).index(form.unit), list(METRES))[1]]
+        unit = UNITS[imgui.combo("##unit", UNITS.index(form.unit), UNITS)[1]]
         imgui.same_line()
         self._text("columns", "other names: time=t")
         self._log_format = LogFormat(degrees, z_up, unit)
@@ -207,12 +208,12 @@ class Lab:
     def _add_log(self, path: Path) -> None:
         form, session = self._full_format(), self._session
 
-        def keep(read: tuple[list[Score], str]) -> None:
+        def keep(logs: list[ScoredLog]) -> None:
             self._logs = [*(each for each in self._logs if each != path), path]
-            session.logs[path.stem] = tuple(score.point for score in read[0])
-            session.notice = Notice(path.name, read[1]) if read[1] else None
+            session.logs |= {log.name: log.curve for log in logs if log.scores}
+            session.notice = next((Notice(log.name, log.note) for log in logs if log.note), None)
 
-        self._walkers.chores.add(f"Reading {path.name}", lambda: log_scores(path, form), keep)
+        self._walkers.chores.add(f"Reading {path.name}", lambda: score_agents(path, form), keep)
 
     def _add_controller(self, path: Path) -> None:
         if not Path(str(path).partition(".py:")[0].removesuffix(".py") + ".py").is_file():

@@ -1,0 +1,1 @@
+"""Other engines' logs of where agents went and what their goals were."""

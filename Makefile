@@ -3,12 +3,12 @@ BIN := .venv/bin
 READY := .venv/.ready
 VALIDATOR := .venv/node_modules/gltf-validator
 
-.PHONY: setup run test lint bounds demo try-wheel bundle system-packages
+.PHONY: setup run test test-lowest lint bounds demo try-wheel bundle system-packages
 
 setup: $(READY)
 
 $(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Shosa needs Python 3.11 or later: make PYTHON=python3.11")'
+	@$(PYTHON) packaging/check_system.py
 	$(PYTHON) -m venv .venv || { echo "On Debian or Ubuntu, run: sudo apt-get install python3-venv"; exit 1; }
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
 	touch $@
@@ -19,6 +19,10 @@ run: $(READY)
 
 test: $(READY) system-packages $(VALIDATOR)
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+# In an environment of its own, with the lowest versions that pyproject.toml allows.
+test-lowest: system-packages
+	$(PYTHON) packaging/try_lowest.py $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -47,4 +51,4 @@ system-packages:
 
 # Khronos's validator, which the tests of the glTF export use. Without npm they are skipped.
 $(VALIDATOR): | $(READY) system-packages
-	-npm install --silent --no-save --prefix .venv gltf-validator@2.0.0-dev.3.10
+	-npm install --silent --no-save --no-audit --no-update-notifier --prefix .venv gltf-validator@2.0.0-dev.3.10

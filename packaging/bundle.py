@@ -13,6 +13,8 @@ import tomllib
 import venv
 from pathlib import Path
 
+import check_system
+
 PYINSTALLER = "pyinstaller==6.22.3"
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
@@ -62,6 +64,7 @@ def pack(folder: Path) -> str:
 
 
 def main() -> None:
+    check_system.check()
     BUILD.mkdir(exist_ok=True)
     print("Installing Shosa and PyInstaller", flush=True)
     install()

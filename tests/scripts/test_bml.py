@@ -190,12 +190,11 @@ def test_what_is_unsupported_is_a_warning_unless_it_is_required(behaviour, kind)
     ("text", "message"),
     [
         (
-            bml("""<head id="p" lexeme="NOD" start="r:end"/>
+            bml("""<required><head id="p" lexeme="NOD" start="r:end"/>
             <head id="q" lexeme="NOD" start="p:end"/>
-            <head id="r" lexeme="NOD" start="q:end"/><head id="z" lexeme="NOD"/>"""),
+            <head id="r" lexeme="NOD" start="q:end"/><head id="z" lexeme="NOD"/></required>"""),
             r"line 4: .*cycle involves r, q, p \(",
         ),
-        (bml('<gesture id="g" lexeme="bow" stroke="0.05"/>'), "line 2: g:stroke cannot keep to"),
         (bml('<wait start="nobody:end"/>'), "line 2: unknown behaviour 'nobody'"),
         (bml(f'{SPEECH}\n<wait start="s:stroke"/>'), "line 3: .*unknown sync point 'stroke'"),
         (bml('<wait start="soon enough"/>'), "line 2: .*is not a time"),
@@ -255,3 +254,95 @@ def test_the_tour_answers_and_resumes_the_same_whatever_the_steps(tmp_path):
     assert blocks[-1] == "farewell" and not [e for e in events if e.kind == "warning"]
     assert [e.kind for e in events if e.name == "script"] == ["started", "finished"]
     assert {agent.posture for agent in stage.agents.values()} == {"sit"}
+
+
+def played(*blocks, apart=0.3):
+    stage, events = room(), []
+    for count, body in enumerate(blocks):
+        stage.perform(bml(body, f'id="b{count}"'))
+        events += stage.step(apart)
+    events += stage.step(20.0)
+    return syncs(events), [each for each in events if each.kind == "warning"], events
+
+
+@pytest.mark.parametrize(
+    "tight",
+    [
+        '<gesture id="g" lexeme="bow" stroke="s:start"/>',
+        '<faceLexeme id="g" lexeme="RAISE_BROWS" start="0" attackPeak="0.01"/>',
+        '<head id="g" lexeme="NOD" start="s:end" end="s:start"/>',
+    ],
+)
+def test_a_timing_that_is_too_tight_gives_way_unless_it_is_required(tight):
+    speech = SPEECH.replace('id="s"', 'id="s" start="0"')
+    at, (warning,), _ = played(tight + speech)
+    assert at["b0:s:start"] == 0 < at["b0:s:end"] and "b0:g:end" in at
+    assert warning.name == "b0:g" and "IMPOSSIBLE_TO_SCHEDULE" in warning.message
+    with pytest.raises(shosa.ShosaError, match=r"line 2: .*cannot keep to"):
+        played(f"<required>{tight}{speech}</required>")
+
+
+def test_a_merged_blocks_speech_waits_its_turn_and_takes_its_gesture_along():
+    second = f'{SPEECH}<gesture id="g" lexeme="beat" stroke="s:w"/><head id="h" lexeme="NOD"/>'
+    at, warnings, events = played(SPEECH, second, SPEECH.replace('id="s"', 'id="s" start="0.5"'))
+    assert at["b1:s:start"] == pytest.approx(at["b0:s:end"]) and at["b1:h:start"] == 0.3
+    assert at["b1:g:stroke"] == pytest.approx(at["b1:s:w"])
+    assert at["b2:s:start"] == pytest.approx(at["b1:s:end"] + 0.5)
+    assert not warnings and "interrupted" not in [each.kind for each in events]
+
+
+def test_two_speeches_of_one_block_come_one_after_the_other():
+    at, warnings, _ = played(SPEECH + SPEECH.replace('id="s"', 'id="t"'))
+    assert at["b0:t:start"] == pytest.approx(at["b0:s:end"]) and not warnings
+
+
+def test_a_merged_behaviour_that_would_cut_off_an_earlier_one_is_left_out():
+    first, clash = '<gesture id="g" lexeme="wave"/>', '<gesture id="g" lexeme="clap"/>'
+    at, (warning,), _ = played(first, clash + '<head id="h" lexeme="NOD"/>')
+    assert {"b0:g:end", "b1:h:end"} <= at.keys() and "b1:g:start" not in at
+    assert warning.name == "b1:g" and "b0:g" in warning.message
+    at, (warning,), _ = played(first, f'<required>{clash}</required><head id="h" lexeme="NOD"/>')
+    assert "b0:g:end" in at and "b1:h:start" not in at and "block is left out" in warning.message
+    assert "b1:g:end" in played(first, clash, apart=4.0)[0]
+
+
+def test_a_dash_is_part_of_an_id_or_else_a_minus():
+    at, *_ = played(
+        """<speech id="s-1"><text>One and two <sync id="tm"/>and <sync id="tm-1"/>three</text>
+        </speech><wait id="a" start="s-1:tm-1"/><wait id="b" start="s-1:tm-0.5"/>""",
+        '<wait id="c" start="b0:s-1:tm-1-0.25"/>',
+    )
+    assert at["b0:a:start"] == pytest.approx(at["b0:s-1:tm-1"])
+    assert at["b0:b:start"] == pytest.approx(at["b0:s-1:tm"] - 0.5)
+    assert at["b1:c:start"] == pytest.approx(at["b0:s-1:tm-1"] - 0.25)
+
+
+SSML = '<description type="application/ssml+xml"><speak xmlns="urn:ssml">{}</speak></description>'
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        '<text>One,</text><text><sync id="m"/>two.</text>',
+        '<text>One,<break time="1s"/><mark name="m"/><emphasis>two</emphasis>.</text>',
+        'One, <text><sync id="m"/>two.</text>',
+        "<text>One, two.</text>" + SSML.format('<s>One,</s><s><mark name="m"/>two.</s>'),
+        SSML.format('One, <mark name="m"/>two.'),
+    ],
+)
+def test_markup_neither_loses_nor_joins_words_and_keeps_its_marks(inside):
+    at, _, events = played(f'<speech id="s">{inside}</speech>')
+    words = {each.name: each.time for each in events if each.kind == "word"}
+    assert list(words) == ["One,", "two."] and at["b0:s:m"] == words["two."]
+
+
+def test_a_mark_puts_no_space_into_japanese():
+    *_, events = played('<speech><text>これは<sync id="m"/>屏風です</text></speech>')
+    assert "これは屏風です" in [each.message for each in events]
+
+
+def test_a_gaze_with_no_offset_direction_has_no_offset():
+    stages = room(), room()
+    for stage, more in zip(stages, ("", 'offsetDirection="NONE" offsetAngle="30"'), strict=True):
+        stage.perform(bml(f'<gaze target="ren" {more}/>')), stage.step(1.0)
+    assert np.array_equal(*(stage.agents["hana"].rotations for stage in stages))

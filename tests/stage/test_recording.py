@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import shosa
+from formats.characters.mannequin import Mannequin, matrix
 from shosa.paths import ASSETS
 
 FROZEN = Path(__file__).with_name("recording_format_1.shosa")
@@ -325,7 +326,7 @@ def test_a_file_cut_at_any_byte_opens_up_to_its_last_whole_second(take, tmp_path
         ("second", '"poses":"', '"poses":"AAAA', "cannot be decompressed"),
         ("second", '"agents":["hana",', '"agents":[', "frames of 1 agents"),
         ("second", '"times":[0.0,', '"times":[9.0,', "do not increase"),
-        ("shosa recording", '"format":1', '"format":2', "format 2 is from a later Shosa"),
+        ("shosa recording", '"format":2', '"format":3', "format 3 is from a later Shosa"),
         ("shosa recording", "shosa recording", "shopping list", "not a Shosa recording"),
     ],
 )
@@ -388,3 +389,16 @@ def test_a_format_1_recording_with_a_path_roaming_a_routine_and_directing_still_
     live = [(-7.806, 1.332, -0.028), (5.984, 0.917, 0.002), (-0.009, 0.335, 5.009)]
     live += [(-0.206, 0.919, 0.228), (2.987, 0.918, 5.002)]
     assert hips == pytest.approx(np.array(live), abs=0.002)
+
+
+@pytest.mark.parametrize("height", [0.5, 1.15])
+def test_the_stand_in_for_a_lost_character_of_another_size_stays_on_the_floor(tmp_path, height):
+    path = Mannequin(space=matrix(scale=height)).save(tmp_path / "guest.glb")
+    with shosa.Stage(record=tmp_path / "take.shosa") as stage:
+        guest = stage.add_agent("guest", character=path)
+        stage.step(1.0), guest.assume("squat"), stage.step(3.0)
+    path.unlink()
+    recording = shosa.open_recording(tmp_path / "take.shosa")
+    for time in (0.5, 4.0):
+        recording.seek(time)
+        assert 0 <= recording.agents["guest"].positions[:, 1].min() < 0.05 and not recording.exact

@@ -26,7 +26,15 @@ BUDGET = 0.004  # s of a frame after which the remaining messages wait for the n
 DECIMALS = 5
 OWN = ("describe", "watch-poses")  # messages that are not the stage's commands
 READ_FILES = ("load-verb", "load-clip")
-INTERNAL = ("use-voices", "deliver", "begin-performance", "enact")  # from voices and videos
+# From voices, videos and recordings.
+INTERNAL = (
+    "use-voices",
+    "deliver",
+    "begin-performance",
+    "enact",
+    "withhold",
+    "perform-overlapping",
+)
 
 COMMANDS = {
     str(each.tag): each.cls

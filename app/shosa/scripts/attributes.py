@@ -4,11 +4,10 @@ import contextlib
 import re
 
 from shosa.errors import unknown
-from shosa.scripts.bml import BLOCK, Ref
+from shosa.scripts.bml import BLOCK, LATEST, NUMBER, Ref
 from shosa.scripts.xml_tree import Element, ScriptError
 from shosa.verbs.adverbs import EMOTIONS, MOST_ADVERB
 
-LATEST = 3600.0  # s, of an offset or a duration
 FARTHEST = 1000.0  # m
 RANGES = {
     "amount": (0.0, 1.0),
@@ -22,10 +21,9 @@ RANGES = {
 }
 NOT_ADVERBS = ("shosa:emotion", "shosa:beats", "shosa:facing")
 
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _NAME = r"[\w.-]{1,64}"
-_REF = re.compile(rf"(?:({_NAME}):)??(?:({_NAME}):)?({_NAME})")
-_OFFSET = re.compile(rf"(.*?)\s*([-+])\s*({_NUMBER})")
+_REF = re.compile(rf"(?:({_NAME}):)??(?:({_NAME}):)?([\w.-]{{1,90}})")
+_OFFSET = re.compile(rf"(.*?)\s*([-+])\s*({NUMBER})")
 
 
 def number(element: Element, key: str, low: float, high: float) -> float:
@@ -83,12 +81,13 @@ def adverbs(element: Element) -> dict[str, float]:
 def reference(element: Element, key: str, block: str, own: str = BLOCK) -> Ref:
     """Seconds from the block's start, or [block:]behaviour:point with an offset.
 
-    A point with no behaviour is the element's `own`.
+    A point with no behaviour is the element's `own`. One that ends in a dash and a number is left
+    whole, for `Ref.among`.
     """
     text, offset = needed(element, key), 0.0
-    if re.fullmatch(rf"[-+]?{_NUMBER}", text):
+    if re.fullmatch(rf"[-+]?{NUMBER}", text):
         return Ref(BLOCK, "start", number(element, key, 0, LATEST))
-    if len(text) < 300 and (found := _OFFSET.fullmatch(text)):
+    if len(text) < 300 and not _REF.fullmatch(text) and (found := _OFFSET.fullmatch(text)):
         text, offset = found[1], float(found[2] + found[3])
     if not (found := _REF.fullmatch(text)) or abs(offset) > LATEST:
         raise ScriptError(

@@ -1,5 +1,7 @@
 """What a script says, once it has been read. None of it changes, so copies of a stage share it."""
 
+import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -8,6 +10,9 @@ HELD = ("start", "ready", "relax", "end")
 FACIAL = ("start", "attackPeak", "relax", "end")
 ENDS = ("start", "end")
 BLOCK = "bml"  # in a reference, the block itself
+RESUME = "resume"  # the topic of the answer that leads back to the script
+LATEST = 3600.0  # s, of an offset or a duration
+NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
 class Kind(NamedTuple):
@@ -47,6 +52,13 @@ class Ref(NamedTuple):
     offset: float = 0.0
     block: str = ""  # another than its own
 
+    def among(self, points: Container[str]) -> "Ref":
+        """Read a point such as "tm-1" as a name if there is one, and else as "tm" less 1 s."""
+        found = re.fullmatch(rf"(.+?)-({NUMBER})", self.point)
+        if self.point in points or not found or found[1] not in points or float(found[2]) > LATEST:
+            return self
+        return self._replace(point=found[1], offset=self.offset - float(found[2]))
+
 
 class Constraint(NamedTuple):
     """`later` is at the same time as `earlier`, or if not `exact`, no sooner."""
@@ -55,6 +67,7 @@ class Constraint(NamedTuple):
     later: Ref
     exact: bool
     line: int
+    required: bool = False
 
 
 class Remark(NamedTuple):
@@ -108,6 +121,13 @@ class Block(_Shared):
     def others(self) -> set[str]:
         """The blocks that it refers to."""
         return {ref.block for each in self.constraints for ref in each[:2] if ref.block}
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether a speech has a time from the block's start, so that it cannot wait alone."""
+        speeches = {each.id for each in self.behaviours if each.text}
+        pairs = ({each.earlier.behaviour, each.later.behaviour} for each in self.constraints)
+        return any(BLOCK in pair and pair & speeches for pair in pairs)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,12 +6,13 @@ it sets off from rest and comes back to it C2.
 
 import bisect
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
 from shosa.motion.jit import Array
 from shosa.scripts import words
-from shosa.scripts.utterance import VOWELS, Utterance
+from shosa.scripts.utterance import VOWELS, Rhythm, Utterance
 from shosa.verbs.noise import draw
 
 MOUTH_STEP, HEAD_STEP = 0.03, 0.1  # s between control points
@@ -42,52 +43,55 @@ def mouth_track(utterance: Utterance) -> Array:
     return _at_rest(track)
 
 
-def head_track(text: str, utterance: Utterance, seed: int) -> Array:
+def head_track(rhythm: Rhythm, seconds: float, seed: int) -> Array:
     """(points, 4) the head's bend, turn and tilt, and the brows."""
-    times = _knots(utterance.seconds + 0.4, HEAD_STEP)
+    times = _knots(seconds + 0.4, HEAD_STEP)
     track = np.zeros((len(times), 4))
-    for count, time in enumerate(stresses(text, utterance, STRESSES_APART)):
+    for count, time in enumerate(spaced(rhythm.stresses, STRESSES_APART)):
         depth = DIP * (1 + 0.4 * draw(seed, DIP_LANE, count))
         track[:, 0] += depth * (_bell(times, time + 0.05) - 0.5 * _bell(times, time - 0.2))
     start = 0.0
-    for count, (end, mark) in enumerate(phrase_ends(text, utterance)):
+    for count, (end, is_emphatic) in enumerate(rhythm.phrases):
         held = np.sin(np.pi * np.clip((times - start) / (end + 0.4 - start), 0, 1)) ** 2
         held *= min(end - start, 1.0)
         track[:, 1] += TURN * draw(seed, TURN_LANE, count) * held
         track[:, 2] += TILT * draw(seed, TILT_LANE, count) * held
-        if set(mark) & set("?!？！"):
+        if is_emphatic:
             track[:, 3] += BROWS * _bell(times, end - 0.25, 2.5 * DIP_SECONDS)
         start = end
     return _at_rest(track)
 
 
-def stresses(text: str, utterance: Utterance, apart: float) -> list[float]:
-    """The strongest vowel of each word that carries weight, at least so many seconds `apart`."""
+def rhythm_of(text: str, utterance: Utterance) -> Rhythm:
+    """A stress is the strongest vowel of each word that carries weight."""
+    if utterance.rhythm:
+        return utterance.rhythm
     vowels = [phone for phone in utterance.phones if phone.shape in VOWELS]
-    starts, times = [phone.start for phone in vowels], [-math.inf]
-    for word in utterance.words:
+    starts, stresses, phrases = [phone.start for phone in vowels], [], []
+    for count, word in enumerate(utterance.words, 1):
         letters = text[word.first : word.last]
         own = vowels[bisect.bisect_left(starts, word.start) : bisect.bisect_left(starts, word.end)]
         if own and (words.columns(letters) >= WEIGHTY or words.pause_after(letters)):
-            time = max(own, key=lambda phone: phone.loudness * (phone.end - phone.start)).start
-            if time - times[-1] >= apart:
-                times.append(time)
-    return times[1:]
+            stresses.append(
+                max(own, key=lambda each: each.loudness * (each.end - each.start)).start
+            )
+        if words.pause_after(letters) or count == len(utterance.words):
+            phrases.append((word.end, not set(letters).isdisjoint("?!？！")))
+    return Rhythm(tuple(stresses), tuple(phrases))
 
 
-def phrase_ends(text: str, utterance: Utterance) -> list[tuple[float, str]]:
-    """The time at which each phrase ends, and its last word."""
-    ends = [(word.end, text[word.first : word.last]) for word in utterance.words]
-    return [*(each for each in ends[:-1] if words.pause_after(each[1])), ends[-1]]
-
-
-def nods(text: str, utterance: Utterance) -> list[float]:
+def nods(rhythm: Rhythm) -> list[float]:
     """A listener nods as a phrase ends, if there has been something to take in."""
-    times = [-NODS_APART / 2]
-    for end, _ in phrase_ends(text, utterance):
-        if end - times[-1] >= NODS_APART:
-            times.append(end)
-    return times[1:]
+    return spaced([end for end, _ in rhythm.phrases], NODS_APART, NODS_APART / 2)
+
+
+def spaced(times: Iterable[float], apart: float, first: float = 0.0) -> list[float]:
+    """Keep those times, from `first` on, that are at least so many seconds `apart`."""
+    kept: list[float] = []
+    for time in times:
+        if time >= (kept[-1] + apart if kept else first):
+            kept.append(time)
+    return kept
 
 
 def _knots(seconds: float, step: float) -> Array:

@@ -1,8 +1,6 @@
 """Reads BML 1.0. What is malformed is an error; what is only unsupported is a remark."""
 
 import functools
-import itertools
-import re
 from typing import Any
 
 from shosa.errors import BadValueError, unknown
@@ -18,6 +16,7 @@ from shosa.scripts.bml import (
     Remark,
     Script,
 )
+from shosa.scripts.speech_text import speech_text
 from shosa.scripts.xml_tree import Element, ScriptError, read_xml
 
 MOST_BEHAVIOURS, MOST_IN_A_BLOCK = 1000, 100
@@ -27,7 +26,7 @@ CHOICES = {
     "mode": ("", "RIGHT_HAND", "LEFT_HAND", "BOTH_HANDS"),
     "influence": ("", "EYES", "HEAD", "NECK", "SHOULDER", "WAIST", "WHOLE"),
     "offsetDirection": (
-        *("RIGHT", "LEFT", "UP", "DOWN"),
+        *("RIGHT", "LEFT", "UP", "DOWN", "NONE"),
         *("UPRIGHT", "UPLEFT", "DOWNRIGHT", "DOWNLEFT"),
     ),
     "shosa:beats": ("true", "false"),
@@ -58,6 +57,14 @@ def read_script(text: str) -> Script:
     return Script(tuple(blocks), answers, places, scene, tuple(reader.remarks))
 
 
+def block_id(element: Element, number: int) -> str:
+    return attributes.identifier(element, f"bml{number}")
+
+
+def behaviour_id(element: Element, number: int) -> str:
+    return attributes.identifier(element, f"{element.name.rpartition(':')[2]:.40}_{number}")
+
+
 class _Reader:
     def __init__(self) -> None:
         self.remarks: list[Remark] = []
@@ -71,7 +78,7 @@ class _Reader:
         if element.name != "bml":
             hint = ", in the namespace of BML 1.0 or none" if element.name == "other:bml" else ""
             raise ScriptError(element.line, f"expected a <bml> block{hint}, not <{element.name}>")
-        name = self._block = attributes.identifier(element, f"bml{len(self.ids) + 1}")
+        name = self._block = block_id(element, len(self.ids) + 1)
         if name in self.ids:
             raise ScriptError(element.line, f"there is a block named {name!r} already")
         self.ids.add(name)
@@ -87,7 +94,7 @@ class _Reader:
             attributes.one_of(element, "composition", COMPOSITIONS),
             attributes.adverbs(element),
             tuple(each for each in self._behaviours.values() if each),
-            tuple(each for each in self._constraints if self._holds(each)),
+            tuple(filter(None, map(self._resolved, self._constraints))),
         )
 
     def _contents(self, parent: Element, *, required: bool) -> None:
@@ -98,11 +105,11 @@ class _Reader:
                 self._contents(element, required=True)
             elif element.name == "constraint":
                 for child in element.children:
-                    self._constraint(child)
+                    self._constraint(child, required)
             else:
                 self._behaviour(element, required)
 
-    def _constraint(self, element: Element) -> None:
+    def _constraint(self, element: Element, required: bool) -> None:
         if element.name not in (kinds := ("synchronize", "before", "after")):
             raise ScriptError(element.line, unknown("constraint", element.name, kinds))
         refs = [attributes.reference(child, "ref", self._block) for child in element.children]
@@ -110,15 +117,15 @@ class _Reader:
             refs.insert(0, attributes.reference(element, "ref", self._block))
         for ref in refs[1:]:
             pair = (ref, refs[0]) if element.name == "before" else (refs[0], ref)
-            self._constraints.append(Constraint(*pair, element.name == "synchronize", element.line))
+            exact = element.name == "synchronize"
+            self._constraints.append(Constraint(*pair, exact, element.line, required))
 
     def _behaviour(self, element: Element, required: bool) -> None:
         self._count += 1
         if self._count > MOST_BEHAVIOURS or len(self._behaviours) >= MOST_IN_A_BLOCK:
             cause = f"the limit is {MOST_IN_A_BLOCK} behaviours a block, {MOST_BEHAVIOURS:,} in all"
             raise ScriptError(element.line, cause)
-        unnamed = f"{element.name.rpartition(':')[2]:.40}_{len(self._behaviours) + 1}"
-        name = attributes.identifier(element, unnamed)
+        name = behaviour_id(element, len(self._behaviours) + 1)
         if name in self._behaviours or name == BLOCK:
             raise ScriptError(element.line, f"the id {name!r} is taken in this block")
         self._behaviours[name] = None
@@ -135,7 +142,9 @@ class _Reader:
         given = [point for point in kind.points if point in element.attributes]
         for point in given:
             ref = attributes.reference(element, point, self._block, name)
-            self._constraints.append(Constraint(ref, Ref(name, point), True, element.line))
+            self._constraints.append(
+                Constraint(ref, Ref(name, point), True, element.line, required)
+            )
         own = [key for key in kind.attributes if key in element.attributes]
         numbers = {
             key: attributes.number(element, key, *attributes.RANGES[key])
@@ -146,14 +155,15 @@ class _Reader:
         names |= {k: attributes.one_of(element, k, CHOICES[k]) for k in own if k in CHOICES}
         agent, adverbs = element.attributes.get("characterId", ""), attributes.adverbs(element)
         common = element.name, name, element.line, agent, required, names, numbers, adverbs
-        parts = self._parts(element, name, names)
+        if element.name == "speech":
+            parts = self._speech(element, name, required)
+        else:
+            parts = self._parts(element, name, names)
         self._behaviours[name] = Behaviour(*common, frozenset(given), **parts)
 
     def _parts(self, element: Element, name: str, names: dict[str, str]) -> dict[str, Any]:
         """What is inside a behaviour."""
         parts = {child.name: child for child in element.children}
-        if element.name == "speech":
-            return self._speech(parts.get("text", element), name)
         for child in element.children:
             if child.name not in PARTS:
                 cause = f"<{child.name}> is not supported inside <{element.name}>"
@@ -163,21 +173,20 @@ class _Reader:
         lexemes = [child for child in element.children if child.name == "lexeme"]
         return {"lexemes": tuple((attributes.needed(e, "lexeme"), _amount(e)) for e in lexemes)}
 
-    def _speech(self, element: Element, name: str) -> dict[str, Any]:
-        text = ""
+    def _speech(self, element: Element, name: str, required: bool) -> dict[str, Any]:
+        text, syncs = speech_text(element)
         marks: dict[str, int] = {}
-        for piece in _flattened(element):
-            if isinstance(piece, str):
-                text += re.sub(r"\s+", " ", piece if text[-1:].strip() else piece.lstrip())
-            elif (mark := attributes.identifier(piece)) in (*marks, "start", "end"):
-                raise ScriptError(piece.line, f"{name} has a sync point named {mark!r} already")
-            else:
-                marks[mark] = len(text)
-                if "ref" in piece.attributes:
-                    ref = attributes.reference(piece, "ref", self._block, name)
-                    self._constraints.append(Constraint(ref, Ref(name, mark), True, piece.line))
+        for sync, place in syncs:
+            if (mark := attributes.identifier(sync)) in (*marks, "start", "end"):
+                raise ScriptError(sync.line, f"{name} has a sync point named {mark!r} already")
+            marks[mark] = place
+            if "ref" in sync.attributes:
+                ref = attributes.reference(sync, "ref", self._block, name)
+                self._constraints.append(
+                    Constraint(ref, Ref(name, mark), True, sync.line, required)
+                )
         try:
-            return {"text": words.speakable(text.rstrip()), "marks": marks}
+            return {"text": words.speakable(text), "marks": marks}
         except BadValueError as error:
             raise ScriptError(element.line, str(error)) from None
 
@@ -188,21 +197,23 @@ class _Reader:
                 cause = unknown("attribute", key.removeprefix("other:"), known)
                 self._remark(element.line, "CUSTOM_ATTRIBUTE_NOT_SUPPORTED", name, cause)
 
-    def _holds(self, constraint: Constraint) -> bool:
-        """False if it is about a behaviour that is left out."""
+    def _resolved(self, constraint: Constraint) -> Constraint | None:
+        """Check its sync points. Return None if it is about a behaviour that is left out."""
+        refs = []
         for ref in (constraint.earlier, constraint.later):
-            if ref.block:
-                continue
-            if ref.behaviour != BLOCK and ref.behaviour not in self._behaviours:
-                cause = unknown("behaviour", ref.behaviour, self._behaviours)
-                raise ScriptError(constraint.line, cause)
-            behaviour = self._behaviours.get(ref.behaviour)
-            if behaviour is None and ref.behaviour != BLOCK:
-                return False
-            if ref.point not in (points := behaviour.points if behaviour else ("start",)):
-                cause = unknown("sync point", ref.point, points)
-                raise ScriptError(constraint.line, f"in {ref.behaviour!r}: {cause}")
-        return True
+            if not ref.block:
+                if ref.behaviour != BLOCK and ref.behaviour not in self._behaviours:
+                    cause = unknown("behaviour", ref.behaviour, self._behaviours)
+                    raise ScriptError(constraint.line, cause)
+                behaviour = self._behaviours.get(ref.behaviour)
+                if behaviour is None and ref.behaviour != BLOCK:
+                    return None
+                ref = ref.among(points := behaviour.points if behaviour else ("start",))
+                if ref.point not in points:
+                    cause = unknown("sync point", ref.point, points)
+                    raise ScriptError(constraint.line, f"in {ref.behaviour!r}: {cause}")
+            refs.append(ref)
+        return constraint._replace(earlier=refs[0], later=refs[1])
 
     def _remark(self, line: int, kind: str, name: str, cause: str) -> None:
         self.remarks.append(Remark(line, kind, f"{self._block}:{name}", cause))
@@ -210,13 +221,3 @@ class _Reader:
 
 def _amount(element: Element) -> float:
     return attributes.number(element, "amount", 0, 1) if "amount" in element.attributes else 1.0
-
-
-def _flattened(element: Element) -> list[Element | str]:
-    """The text and the sync marks in it. Other markup, such as SSML's, leaves its words."""
-    pieces = (
-        [each] if isinstance(each, str) or each.name == "sync" else _flattened(each)
-        for each in element.content
-        if isinstance(each, str) or each.name != "description"
-    )
-    return list(itertools.chain.from_iterable(pieces))

@@ -13,7 +13,6 @@ import numpy as np
 
 from shosa.scripts.bml import BLOCK, Constraint, Ref
 from shosa.scripts.network import Network
-from shosa.scripts.xml_tree import ScriptError
 
 Point = tuple[str, str]  # a behaviour, and one of its sync points
 Times = dict[Point, float]  # s from the block's start
@@ -41,15 +40,23 @@ class Pace(NamedTuple):
         return sum(self.times[k + 1] - self.times[k] for k in gaps)
 
 
+class Miss(NamedTuple):
+    """A constraint that could not be met."""
+
+    constraint: Constraint
+    cause: str
+
+
 def schedule(
     paces: Mapping[str, Pace],
     constraints: Sequence[Constraint],
     *,
     settled: Times | None = None,
     now: float = 0.0,
-) -> tuple[Times, list[ScriptError]]:
+) -> tuple[Times, list[Miss]]:
     """A constraint that cannot be met is met as nearly as can be, and reported.
 
+    Required constraints are placed first, then those on what cannot give way, such as speech.
     For a block under way, the `settled` points stay where they are, and no other is before `now`.
     """
     settled = settled or {}
@@ -71,15 +78,20 @@ def schedule(
         least = pace.quickest * pace.moving(first, last)
         network.bound(a, b, least, least if pace.rigid else math.inf)
 
-    faults = []
-    for earlier, later, exact, line in constraints:
+    def priority(each: Constraint) -> tuple[bool, bool]:
+        gives = (ref.behaviour != BLOCK and not paces[ref.behaviour].rigid for ref in each[:2])
+        return not each.required, any(gives)
+
+    misses = []
+    for constraint in sorted(constraints, key=priority):
+        earlier, later, exact, *_ = constraint
         a, b, least = node[earlier[:2]], node[later[:2]], earlier.offset - later.offset
         most = least if exact else math.inf
         if chain := network.conflict(a, b, least, most):
             low, high = network.gap(a, b)
             involved = (points[k][0] for k in chain)
             cause = _impossible(earlier, later, involved, max(least - high, low - most))
-            faults.append(ScriptError(line, cause))
+            misses.append(Miss(constraint, cause))
         network.bound(a, b, least, most)
 
     for pace, first, last, a, b in gaps:
@@ -93,7 +105,7 @@ def schedule(
     for name, pace in paces.items():
         known = {k: float(earliest[node[name, pace.points[k]]]) for k in anchors[name]}
         times |= {(name, pace.points[k]): time for k, time in enumerate(_between(pace, known))}
-    return times | settled, faults
+    return times | settled, misses
 
 
 def _anchors(name: str, pace: Pace, named: set[Point]) -> list[int]:
@@ -126,8 +138,7 @@ def _impossible(earlier: Ref, later: Ref, involved: Iterable[str], miss: float) 
     what = "timing" if BLOCK in names or len(names) == 1 else "cycle"
     return (
         f"{_spelt(later)} cannot keep to {_spelt(earlier)}: it misses by {miss:.2f} s. "
-        f"The {what} involves {', '.join(name for name in names if name != BLOCK) or 'no others'} "
-        "(IMPOSSIBLE_TO_SCHEDULE)"
+        f"The {what} involves {', '.join(name for name in names if name != BLOCK) or 'no others'}"
     )
 
 

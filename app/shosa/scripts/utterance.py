@@ -35,12 +35,20 @@ class Phone(msgspec.Struct, frozen=True, array_like=True):
     loudness: float = 1.0  # 0 to 1
 
 
-class Utterance(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Rhythm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """All that the head, the hands and the listeners take from a speech. It has no words."""
+
+    stresses: tuple[float, ...]  # s
+    phrases: tuple[tuple[float, bool], ...]  # when each ends, and whether it asks or exclaims
+
+
+class Utterance(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     seconds: float
     words: tuple[Word, ...]
     phones: tuple[Phone, ...]
     rate: int = RATES[0]
     sound: bytes = b""  # from `packed`; empty for speech that is only seen
+    rhythm: Rhythm | None = None  # given only where the words are withheld
 
     def check(self, text: str) -> None:
         """It may come from a file or a socket."""
@@ -55,6 +63,9 @@ class Utterance(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             and all(w.first < w.last for w in self.words)
             and all(0 <= p.loudness <= 1 for p in self.phones)
         )
+        if rhythm := self.rhythm:
+            for times in (list(rhythm.stresses), [end for end, _ in rhythm.phrases]):
+                fits &= len(times) <= MOST_TEXT and _in_order(times, self.seconds)
         if not fits:
             raise BadValueError("this timing does not fit its text")
 

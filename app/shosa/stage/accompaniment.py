@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from shosa.scripts import prosody
-from shosa.scripts.utterance import Utterance
+from shosa.scripts.utterance import Rhythm
 from shosa.stage.accents import Keys, mixing
 from shosa.stage.cast import Member
 from shosa.stage.commands import Play
@@ -29,13 +29,10 @@ def seed_of(director: "Director", member: Member, count: int) -> int:
     return (int(director.cast.troupe.performers["seed"][member.row]) + 7919 * count) % 2**31
 
 
-def beats(text: str, timing: Utterance) -> list[tuple[float, float]]:
+def beats(rhythm: Rhythm) -> list[tuple[float, float]]:
     """When each beat sets off, and when it strikes."""
-    found: list[tuple[float, float]] = []
-    for time in prosody.stresses(text, timing, 0.0):
-        if time >= (found[-1][1] + prosody.BEATS_APART if found else BEAT_LEAD[0]):
-            found.append((max(time - BEAT_LEAD[1], 0.0), time))
-    return found
+    strokes = prosody.spaced(rhythm.stresses, prosody.BEATS_APART, BEAT_LEAD[0])
+    return [(max(time - BEAT_LEAD[1], 0.0), time) for time in strokes]
 
 
 def beat(director: "Director", member: Member, stroke: float) -> None:

@@ -100,6 +100,10 @@ class Director:
         events, self._events = self._events, []
         return sorted(events, key=lambda event: event.time)
 
+    @property
+    def untaken_events(self) -> list[Event]:
+        return list(self._events)
+
     def posed_cast(self) -> Cast:
         if not self.cast.posed:
             self.frame(self.time)

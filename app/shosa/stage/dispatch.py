@@ -52,7 +52,11 @@ def carry_out(director: "Director", command: commands.Command) -> int | str | No
 def _script(director: "Director", command: commands.ScriptCommand) -> int | None:
     match command:
         case commands.Perform():
-            return director.realizer.perform(command.bml, command.agent)
+            takes_turns = not isinstance(command, commands.PerformOverlapping)
+            return director.realizer.perform(command.bml, command.agent, takes_turns=takes_turns)
+        case commands.Withhold():
+            director.talk.withheld[command.text] = command.timing
+            return None
         case commands.Ask():
             return director.realizer.ask(command.topic)
         case commands.UseVoices():

@@ -29,7 +29,7 @@ class Dubbing:
     def delivery(self, director: Director) -> commands.Deliver | None:
         """The next that is ready. Meanwhile it has the next line spoken."""
         if self._order is None and (line := self._next_line(director)):
-            if self.studio is None:
+            if self.studio is None or line[1] in director.talk.withheld:
                 return commands.Deliver(*line)
             agent, text = line
             character = director.cast.members[agent].character.name

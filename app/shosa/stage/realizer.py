@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from shosa import vocabulary
 from shosa.errors import BadValueError, unknown
-from shosa.scripts.bml import BLOCK, Block, Remark, Script
+from shosa.scripts.bml import BLOCK, RESUME, Block, Remark, Script
 from shosa.scripts.schedule import Times
 from shosa.scripts.xml_tree import ScriptError
 from shosa.stage import values
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 MOST_RUNS = 2000  # blocks that wait or play
 MOST_REMEMBERED = 64  # blocks that have begun, for others to refer to
-RESUME = "resume"  # the topic of the answer that leads back to the script
 AS_GOOD_AS_SAID = 0.85
 CAMERA_RETURNS = 1.5  # s
 
@@ -34,6 +33,7 @@ class Host(NamedTuple):
     agent: str
     agents: set[str]
     action: int
+    warned: frozenset[tuple[object, ...]]
 
 
 class Realizer:
@@ -60,17 +60,17 @@ class Realizer:
         for block in script.every_block:
             _check_references(block, known)
             known[block.id] = _points(block)
-            more, faults = Run(self._director, script, block, agent, 0).plan({})
-            if faults:
-                raise faults[0]
-            remarks += more
+            remarks += Run(self._director, script, block, agent, 0).plan({})
         return script, agent, sorted(remarks)
 
-    def perform(self, text: str, agent: str | None) -> int:
+    def perform(self, text: str, agent: str | None, *, takes_turns: bool = True) -> int:
         director = self._director
         script, agent, remarks = self.check(text, agent)
         action = director.act()
         runs = [Run(director, script, block, agent, action) for block in script.blocks]
+        warned = frozenset(remark[:3] for remark in remarks)
+        for run in runs:
+            run.takes_turns, run.warned = takes_turns, warned
         replacing = [index for index, run in enumerate(runs) if run.block.composition == "REPLACE"]
         for index in replacing:
             for name in sorted(runs[index].agents):
@@ -81,7 +81,7 @@ class Realizer:
             director.warn(remark.about, str(remark), member, action)
         if script.answers:
             everyone = (Run(director, script, b, agent, 0).agents for b in script.every_block)
-            self.host = Host(script, agent, {member.name}.union(*everyone), action)
+            self.host = Host(script, agent, {member.name}.union(*everyone), action, warned)
         self.runs += [
             run
             for index, run in enumerate(runs)
@@ -109,7 +109,7 @@ class Realizer:
             Run(director, host.script, b, host.agent, host.action) for b in (*blocks, *bridge)
         ]
         for run in asides:
-            run.aside = True
+            run.aside, run.warned = True, host.warned
         for index, run in enumerate([*asides, *rest][len(blocks) :]):
             run.waits, run.camera = (
                 run.waits or index in (0, len(bridge)),
@@ -164,6 +164,13 @@ class Realizer:
                 for block in answer.blocks:
                     yield from Run(self._director, host.script, block, host.agent, 0).lines
 
+    def blocks_to_come(self) -> set[tuple[int, str]]:
+        """The action and the id of each block that is under way, waits, or may be asked for."""
+        blocks = {(run.action, run.block.id) for run in self.runs}
+        for answer in self.host.script.answers.values() if self.host else ():
+            blocks |= {(self.host.action, block.id) for block in answer.blocks if self.host}
+        return blocks
+
     def gestures_by(self, member: Member, time: float) -> bool:
         """Whether it is to begin a gesture by then."""
         return any(
@@ -179,14 +186,21 @@ class Realizer:
         """Those that have not begun, and that no earlier block holds back."""
         agents: set[str] = set()
         waiting: set[str] = set()
+        speaking: set[str] = set()
+        to_speak: set[str] = set()
         actions = set()
         for run in self.runs:
+            now, later = run.speakers()
             if run.start is None:
                 held = run.waits and (run.action in actions or not agents.isdisjoint(run.agents))
+                if run.takes_turns and not held:
+                    held = bool(later & to_speak or (later & speaking and run.block.is_pinned))
                 if not held and not (waiting and waiting & run.block.others):
                     yield run
                 waiting.add(run.block.id)
             agents |= run.agents
+            speaking |= now
+            to_speak |= later
             actions.add(run.action)
 
     def _has_its_voices(self, run: Run) -> bool:
@@ -197,7 +211,7 @@ class Realizer:
         if run.camera:
             self.camera = run.camera._replace(start=now, end=now + CAMERA_RETURNS)
             run.camera = None
-        run.begin(self._marks)
+        run.begin(self._marks, self.runs[: self.runs.index(run)])
         self._marks.pop(run.block.id, None)
         self._marks[run.block.id] = run.marks
         if len(self._marks) > MOST_REMEMBERED:
@@ -232,13 +246,14 @@ def _points(block: Block) -> set[tuple[str, str]]:
 
 
 def _check_references(block: Block, known: dict[str, set[tuple[str, str]]]) -> None:
-    for earlier, later, _, line in block.constraints:
+    for earlier, later, _, line, _ in block.constraints:
         for ref in (each for each in (earlier, later) if each.block):
             if ref.block not in known:
                 raise ScriptError(line, unknown("earlier block", ref.block, known))
-            if ref[:2] not in known[ref.block]:
-                points = sorted(map(":".join, known[ref.block]))
-                raise ScriptError(line, unknown("sync point", ":".join(ref[:2]), points))
+            points = {point for name, point in known[ref.block] if name == ref.behaviour}
+            if ref.among(points).point not in points:
+                names = sorted(map(":".join, known[ref.block]))
+                raise ScriptError(line, unknown("sync point", ":".join(ref[:2]), names))
 
 
 def _as_good_as_done(run: Run) -> bool:

@@ -15,15 +15,17 @@ from shosa.motion.character import Character
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
 from shosa.stage import values
+from shosa.stage.commands import AddAgent
 from shosa.stage.events import Event
 from shosa.stage.replay import Replay
 from shosa.stage.scenes import Scene, Shot, load_scene, scene_names
 from shosa.stage.stage import Stage
 from shosa.stage.tape import poses
+from shosa.stage.tape.excerpts import excerpt
 from shosa.stage.tape.journal import Journal
 from shosa.stage.tape.lines import Chunk, Outside, Tape, Trim
 from shosa.stage.tape.reader import read_tape
-from shosa.stage.tape.writer import write_tape
+from shosa.stage.tape.writer import check_free, write_tape
 
 ROUNDING = 1e-9  # s by which a time may be past the end, and mean the end
 
@@ -60,13 +62,14 @@ class Recording:
         self.path = path
         self._tape, self.start, self.end, closed = read_tape(path)  # on the stage's clock
         self.scene: Scene = _scene(self._tape)
-        self._replay = Replay(self._tape, self.scene)
+        self._replay = Replay(self._tape, self.scene, self.end)
         chunks = self._tape.chunks
         self._steps = sorted(time for chunk in chunks for time in chunk.steps)
         keys = sorted({key[0]: key for chunk in chunks for key in chunk.camera}.values())
         self._camera = np.array(keys).reshape(-1, 7).T.copy()
         self._camera[4] = np.unwrap(self._camera[4])
         self._unpacked: tuple[Chunk, Array] | None = None
+        self._faulty = _faulty_files(self._tape)
         self.notice = " ".join(self._remarks(closed))
         self.stage: Stage = Stage.around(self.scene, self._replay.director)
         self.seek(0.0)
@@ -91,7 +94,7 @@ class Recording:
     @property
     def characters(self) -> dict[str, Character]:
         """Of every agent that appears between its start and its end."""
-        chunks = self._tape.between(self.start, self.end).chunks
+        chunks = self._tape.between(self.start, self.end)
         inside = [each for each in chunks if each.times[-1] > self.start] or chunks
         seen = {name for chunk in inside for name in chunk.agents}
         return {name: each for name, each in self._replay.characters.items() if name in seen}
@@ -151,9 +154,12 @@ class Recording:
         start = values.number("start", start, 0, self.duration)
         end = self.duration if end is None else end
         end = values.number("end", end, start, self.duration + ROUNDING)
-        trim = Trim(self.start + start, self.start + end if end < self.duration else self.end)
-        part = self._tape.between(trim.start, trim.end or trim.start)
-        write_tape(Path(values.path("path", path)), part, trim, overwrite=overwrite)
+        start, end = self.start + start, self.start + end if end < self.duration else self.end
+        path, tape = Path(values.path("path", path)), self._tape
+        check_free(path, overwrite=overwrite)
+        if start > 0 or end < tape.chunks[-1].times[-1]:
+            tape = excerpt(tape, self._replay.history, self.scene, path, start, end)
+        write_tape(path, tape, Trim(start, end), overwrite=overwrite)
 
     def branch(
         self, *, record: str | os.PathLike[str] | None = None, overwrite: bool = False
@@ -170,14 +176,16 @@ class Recording:
         self._go(now)
 
         # The part of a second since the last whole chunk is played again, to be noted afresh.
-        journal = Journal(director, Tape(self._tape.header, self._tape.orders[:done], whole))
+        tape = Tape(self._tape.header, self._tape.orders[:done], whole)
+        history = self._replay.history.until(director.time, done)
+        journal = Journal(director, self.scene, tape, history)
         for order in self._tape.orders[done : self._replay.done]:
             journal.advance_to(order.time)
             with contextlib.suppress(ShosaError):
                 journal.carry_out(order.command)
         journal.advance_to(now)
         director.advance_to(now)  # in place of any stored pose
-        director.take_events()
+        journal.take_events()
         if record is not None:
             since = self.start if self.exact else now
             journal.start(Path(values.path("record", record)), overwrite=overwrite, since=since)
@@ -199,18 +207,22 @@ class Recording:
             chunk = chunks[max(bisect.bisect_right(chunks, time, key=lambda c: c.times[0]) - 1, 0)]
             if self._unpacked is None or self._unpacked[0] is not chunk:
                 self._unpacked = chunk, poses.unpack(chunk)
-            poses.show(director.posed_cast(), *self._unpacked, time)
+            poses.show(director.posed_cast(), *self._unpacked, time, self._refitted())
         return events
 
+    def _refitted(self) -> set[str]:
+        """The agents whose character's file is missing or has changed."""
+        if not self._faulty:
+            return set()
+        characters = {
+            order.command.name: order.command.character
+            for order in self._tape.orders[: self._replay.done]
+            if isinstance(order.command, AddAgent)
+        }
+        return {name for name, character in characters.items() if character in self._faulty}
+
     def _remarks(self, closed: bool) -> list[str]:
-        header, remarks = self._tape.header, []
-        files = [header.scene, *(file for order in self._tape.orders for file in order.files)]
-        for file in {each.path: each for each in files if isinstance(each, Outside)}.values():
-            try:
-                if Outside.of(Path(file.path)) != file:
-                    remarks.append(f"{file.path} has changed since the recording was made.")
-            except FileError:
-                remarks.append(f"{file.path}, which the recording needs, is missing.")
+        header, remarks = self._tape.header, list(self._faulty.values())
         wanted = header.scene if isinstance(header.scene, str) else Path(header.scene.path).stem
         if self.scene.name != wanted:
             remarks.append(
@@ -224,6 +236,19 @@ class Recording:
         if not closed:
             remarks.append(f"The file was cut short; {self.duration:.1f} s of it are whole.")
         return remarks
+
+
+def _faulty_files(tape: Tape) -> dict[str, str]:
+    """What is wrong with each file that is missing or has changed, by its path."""
+    faults = {}
+    files = [tape.header.scene, *(file for order in tape.orders for file in order.files)]
+    for file in {each.path: each for each in files if isinstance(each, Outside)}.values():
+        try:
+            if Outside.of(Path(file.path)) != file:
+                faults[file.path] = f"{file.path} has changed since the recording was made."
+        except FileError:
+            faults[file.path] = f"{file.path}, which the recording needs, is missing."
+    return faults
 
 
 def _scene(tape: Tape) -> Scene:

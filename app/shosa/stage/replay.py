@@ -4,8 +4,10 @@ import bisect
 import contextlib
 import copy
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from shosa.errors import ShosaError
@@ -16,10 +18,12 @@ from shosa.stage.director import Director
 from shosa.stage.events import Event
 from shosa.stage.scenes import Scene
 from shosa.stage.tape import poses
-from shosa.stage.tape.lines import Chunk, Tape
+from shosa.stage.tape.history import History
+from shosa.stage.tape.lines import Chunk, Order, Tape
 from shosa.walkers.choice import choose, prepare
 
 CHECK_EVERY = 3  # stored frames: a tenth of a second
+COMPARED_FRAMES = 100
 SNAPSHOT_SECONDS = 5.0
 SNAPSHOT_COMMANDS = 400
 MOST_SNAPSHOTS = 2000  # by time; a longer recording has them further apart
@@ -34,14 +38,16 @@ class _Snapshot(NamedTuple):
 class Replay:
     """Making one plays the whole tape once. The snapshots live only in memory."""
 
-    def __init__(self, tape: Tape, scene: Scene) -> None:
+    def __init__(self, tape: Tape, scene: Scene, end: float) -> None:
         self.events: list[Event] = []
         self.characters: dict[str, Character] = {}
         self.differs_at: float | None = None  # where the commands first miss the stored poses
         self.director, self.done = Director(scene, tape.header.seed), 0
-        self._tape = tape
+        self.history = History()
+        self._tape, self._end = tape, end
         self._snapshots: list[_Snapshot] = []
         self._survey()
+        self.history.note_events(self.events)
 
     def seek(self, time: float) -> list[Event]:
         """Go to a time on the stage's clock. Returns the events on the way, if it was forward."""
@@ -69,7 +75,8 @@ class Replay:
                 director.advance_to(order.time)
             # A missing verb is no reason to stop: the stored poses will show it.
             with contextlib.suppress(ShosaError):
-                director.carry_out(_with_stand_in(order.command))
+                result = director.carry_out(_with_stand_in(order.command))
+                self.history.note_command(self.done, order.command, result)
                 if isinstance(order.command, commands.AddAgent):
                     member = director.cast.members[order.command.name]
                     self.characters[member.name] = member.character
@@ -97,13 +104,29 @@ class Replay:
     def _check(self, chunk: Chunk) -> None:
         """Each frame was stored before that instant's commands, so it is compared before them."""
         frames = poses.unpack(chunk)
-        for index in range(len(frames) - 1, 0, -CHECK_EVERY)[::-1]:
+        last = bisect.bisect_right(chunk.times, self._end) - 1  # a trim has no later commands
+        for index in range(last, 0, -CHECK_EVERY)[::-1]:
             time = chunk.times[index]
             self._obey(math.nextafter(time, 0))
             self.director.advance_to(time)
             if not poses.agree(frames[index], poses.capture(self.director.cast)):
                 self.differs_at = time
                 return
+
+
+def outcome(orders: Sequence[Order], scene: Scene, seed: int, start: float, end: float) -> object:
+    """The poses and events that commands give from `start` to `end`, to compare with others'."""
+    director, waiting, frames = Director(scene, seed), list(reversed(orders)), []
+    for time in np.linspace(start, end, COMPARED_FRAMES).tolist():
+        while waiting and waiting[-1].time <= time:
+            if (order := waiting.pop()).time > director.time:
+                director.advance_to(order.time)
+            with contextlib.suppress(ShosaError):
+                director.carry_out(_with_stand_in(order.command))
+        director.advance_to(time)
+        frames.append(poses.capture(director.cast).tobytes())
+    events = director.take_events()
+    return frames, [each for each in events if each.time >= start and each.kind != "warning"]
 
 
 def _with_stand_in(command: commands.Command) -> commands.Command:

@@ -19,6 +19,7 @@ from shosa.stage.events import Event
 from shosa.stage.hands.things import Placement
 from shosa.stage.scenes import Scene, load_scene
 from shosa.stage.talk import Subtitle
+from shosa.stage.tape.history import History
 from shosa.stage.tape.journal import Journal, blank_tape
 from shosa.verbs.flow.timeline import Shaping
 from shosa.walkers.choice import Motions, choose
@@ -69,7 +70,8 @@ class Stage:
 
     def keep_journal(self) -> Journal:
         """Internal: note everything, so that it can be saved later. Call it before any command."""
-        self.journal = Journal(self.director, blank_tape(self.scene, self.director.seed))
+        tape = blank_tape(self.scene, self.director.seed)
+        self.journal = Journal(self.director, self.scene, tape, History())
         return self.journal
 
     @property
@@ -201,7 +203,7 @@ class Stage:
         while self.director.talk.voiced and (delivery := self.dubbing.delivery(self.director)):
             self.submit(delivery)
         (self.journal or self.director).advance_to(end)
-        return self.director.take_events()
+        return (self.journal or self.director).take_events()
 
     def close(self) -> None:
         """Finish the recording, and take no more commands or steps. Poses can still be read.
@@ -212,7 +214,7 @@ class Stage:
         if self.dubbing.studio:
             self.dubbing.studio.close()
         if was_open and self.journal:
-            self.journal.stop()
+            self.journal.stop(stage_ends=True)
             if self.journal.failure:
                 raise self.journal.failure
 

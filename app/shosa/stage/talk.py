@@ -46,12 +46,17 @@ class Talk:
         self.speaking: dict[str, Speech] = {}
         self.voiced = False  # whether speech waits for a voice's timing
         self.spoken: dict[tuple[str, str], Utterance] = {}  # by agent and text
+        self.withheld: dict[str, Utterance] = {}  # by the text that stands in for the words
         self.due = math.inf
         self._director = director
         self._fell_silent: dict[str, float] = {}  # when each one's listeners look away
 
     def timing(self, agent: str, text: str) -> Utterance | None:
-        return self.spoken.get((agent, text)) if self.voiced else spelling.guess(text)
+        return self.spoken.get((agent, text)) if self.voiced else self.guess(text)
+
+    def guess(self, text: str) -> Utterance:
+        """The timing that a text has with no voice."""
+        return self.withheld.get(text) or spelling.guess(text)
 
     def say(
         self, member: Member, text: str, beats: bool, action: int, timing: Utterance | None = None
@@ -63,7 +68,7 @@ class Talk:
         return speech
 
     def deliver(self, agent: str, text: str, timing: Utterance | None) -> None:
-        self.spoken[agent, text] = timing or spelling.guess(text)
+        self.spoken[agent, text] = timing or self.guess(text)
         self.go_on()
         if len(self.spoken) > MOST_SPOKEN:
             del self.spoken[next(iter(self.spoken))]
@@ -119,17 +124,18 @@ class Talk:
     def _begin(self, member: Member, speech: Speech, timing: Utterance) -> None:
         director, text, now = self._director, speech.text, self._director.time
         speech.utterance, speech.start = timing, now
-        speech.groups = words.subtitles(text, timing.words)
+        rhythm, shown = prosody.rhythm_of(text, timing), () if timing.rhythm else timing.words
+        speech.groups = words.subtitles(text, shown)
         tracks = [
             (Track(now, prosody.MOUTH_STEP, prosody.mouth_track(timing), _MOUTH), MOUTH_SHUTS)
         ]
-        cues = [(word.start, WORD, float(index)) for index, word in enumerate(timing.words)]
-        cues += [(time - accompaniment.NOD_LEAD, NOD, 0) for time in prosody.nods(text, timing)]
+        cues = [(word.start, WORD, float(index)) for index, word in enumerate(shown)]
+        cues += [(time - accompaniment.NOD_LEAD, NOD, 0) for time in prosody.nods(rhythm)]
         if speech.beats:
             seed = accompaniment.seed_of(director, member, speech.action)
-            head = prosody.head_track(text, timing, seed)
+            head = prosody.head_track(rhythm, timing.seconds, seed)
             tracks.append((Track(now, prosody.HEAD_STEP, head, _HEAD), HEAD_SETTLES))
-            cues += [(start, BEAT, now + at) for start, at in accompaniment.beats(text, timing)]
+            cues += [(start, BEAT, now + at) for start, at in accompaniment.beats(rhythm)]
         speech.accents = [(director.cast.accents.add(member.row, t), fade) for t, fade in tracks]
         cues.append((timing.seconds, END, 0))
         speech.cues = sorted(((now + time, *rest) for time, *rest in cues), reverse=True)  # type: ignore[misc]

@@ -29,6 +29,8 @@ class Act:
 
     fixed = False  # whether its times are settled once it has begun
     awaited: tuple[str, ...] = ()  # the points that come when the body gets there
+    needs: frozenset[str] = frozenset()  # what no other behaviour of its agent can have meanwhile
+    lets_go = "end"  # the point from which another can
 
     def __init__(
         self, behaviour: Behaviour, member: Member, director: "Director", places: Places

@@ -19,6 +19,7 @@ CAMERA_MOVE = 2.0  # s
 
 class Walking(Act):
     awaited = ("end",)
+    needs = frozenset({"legs"})
 
     def prepare(self) -> Pace:
         names = self.behaviour.words
@@ -60,6 +61,7 @@ class Walking(Act):
 
 class Posing(Act):
     awaited = ("ready", "end")
+    needs = frozenset({"legs"})
 
     def prepare(self) -> Pace:
         if not (stance := self.behaviour.words.get("stance")):

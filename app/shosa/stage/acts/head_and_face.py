@@ -102,6 +102,8 @@ class Expressing(_Accented):
 
 
 class Gazing(Act):
+    needs = frozenset({"gaze"})
+
     def prepare(self) -> Pace:
         self._target, self._look = self.target(), Look()
         if self._target == self.member.name:
@@ -126,12 +128,12 @@ class Gazing(Act):
         self.director.attention.look_back(self.member, self._look)
 
     def _aim(self) -> str | tuple[float, ...]:
-        angle = math.radians(self.behaviour.numbers.get("offsetAngle", 0.0))
+        way = self.behaviour.words.get("offsetDirection", "RIGHT")
+        angle = math.radians(self.behaviour.numbers.get("offsetAngle", 0.0)) * (way != "NONE")
         if not angle and self._target in self.director.cast.members:
             return self._target
         if not angle:
             return "camera" if isinstance(self._target, str) else self._target
-        way = self.behaviour.words.get("offsetDirection", "RIGHT")
         left, up = ("LEFT" in way) - ("RIGHT" in way), ("UP" in way) - ("DOWN" in way)
         eyes = np.array(self.point_of(self.member.name))
         x, y, z = (self.point_of(self._target) - eyes).tolist()

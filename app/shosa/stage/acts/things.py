@@ -10,6 +10,7 @@ ERRAND = 5.0  # s, guessed for walking to a thing and taking or leaving it
 
 class Handling(Act):
     awaited = ("end",)
+    needs = frozenset({"legs", "left-arm", "right-arm"})
 
     def prepare(self) -> Pace:
         kind, words, director = self.behaviour.kind, self.behaviour.words, self.director
@@ -18,6 +19,7 @@ class Handling(Act):
         if kind == "shosa:routine":
             routines = director.demonstrations.routines
             self._name = self.lexeme(words["name"], "routine", routines)
+            self.needs |= {"trunk", "head"}
             seconds += routines[self._name].seconds
         elif kind == "shosa:grasp":
             self._name = self.lexeme(words["target"], "thing", director.cast.arms.things)

@@ -1,6 +1,5 @@
 """Speech, gestures and pointing."""
 
-from shosa.scripts import spelling
 from shosa.scripts.schedule import Pace
 from shosa.stage.acts.act import Act, Times, Unplayable
 from shosa.stage.commands import Play
@@ -20,7 +19,8 @@ class Speaking(Act):
     def prepare(self) -> Pace:
         text, marks = self.behaviour.text, self.behaviour.marks.values()
         self.speech: Speech | None = None
-        self._timing = self.director.talk.timing(self.member.name, text) or spelling.guess(text)
+        talk = self.director.talk
+        self._timing = talk.timing(self.member.name, text) or talk.guess(text)
         return self.paced([0.0, *map(self._timing.time_of, marks), self._timing.seconds], 1.0)
 
     def reach(self, point: str, times: Times) -> None:
@@ -44,6 +44,7 @@ class Speaking(Act):
 
 class Gesturing(Act):
     fixed = True
+    lets_go = "relax"
 
     def prepare(self) -> Pace:
         names, library = self.behaviour.words, self.director.cast.troupe.library
@@ -55,6 +56,12 @@ class Gesturing(Act):
         both = set(ARMS.values()) <= set(verb.parts)
         if (mode := names.get("mode")) and (mode == "BOTH_HANDS") != both:
             self.doubts.append(f"{self._name!r} cannot be made with {mode}, so is made as usual")
+        self.needs = frozenset(verb.parts)
+        if not both and self.needs.intersection(ARMS.values()):
+            if mode in ARMS:
+                self.needs = self.needs.difference(ARMS.values()) | {ARMS[mode]}
+            elif self._target:  # the nearer hand is not known until it starts
+                self.needs = self.needs.union(ARMS.values())
         # Its own adverbs hold from its first instant, and leave the rest of the body as it is.
         self._feeling = self.director.cast.adverbs(self.member.row) | self.adverbs
         self._own_adverbs = {

@@ -23,11 +23,20 @@ from shosa.stage.commands.directing import (
     OfferChoices,
 )
 from shosa.stage.commands.flow import Demonstrate, SetFlow
-from shosa.stage.commands.speech import Ask, Deliver, Perform, Say, SetListening, UseVoices
+from shosa.stage.commands.speech import (
+    Ask,
+    Deliver,
+    Perform,
+    PerformOverlapping,
+    Say,
+    SetListening,
+    UseVoices,
+    Withhold,
+)
 from shosa.stage.commands.things import Grasp, HandCommand, Reach, Release, SetReachTasks
 from shosa.stage.commands.walks import Follow, GoTo, Halt, Roam, SetWalker, WalkCommand
 
-ScriptCommand = Perform | Ask | UseVoices | Deliver
+ScriptCommand = Perform | PerformOverlapping | Ask | UseVoices | Deliver | Withhold
 BodyCommand = SetAdverbs | SetIdle | SetTransition | Play | Stop | LookAt | Assume | Demonstrate
 MovingCommand = BodyCommand | WalkCommand | Roam | HandCommand | DirectingCommand
 AgentCommand = RemoveAgent | MovingCommand | Say | SetListening

@@ -33,6 +33,10 @@ class Perform(Tagged):
             raise BadValueError(f"bml must be the text of a script, not {self.bml!r:.60}")
 
 
+class PerformOverlapping(Perform):
+    """A `perform` in a recording of format 1, where a merged block cut off earlier ones."""
+
+
 class Ask(Tagged):
     topic: str
 
@@ -41,6 +45,16 @@ class UseVoices(Tagged):
     """While it is on, speech waits for a `Deliver`."""
 
     on: bool = True
+
+
+class Withhold(Tagged):
+    """Gives the timing of a text that stands in for words that a recording leaves out."""
+
+    text: str
+    timing: Utterance
+
+    def __post_init__(self) -> None:
+        self.timing.check(speakable(self.text))
 
 
 class Deliver(Tagged):

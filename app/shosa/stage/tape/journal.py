@@ -3,6 +3,7 @@
 import math
 from importlib import metadata
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,8 +11,11 @@ from shosa.errors import FileError
 from shosa.motion.jit import Array
 from shosa.stage import commands, needs
 from shosa.stage.director import Director
+from shosa.stage.events import Event
 from shosa.stage.scenes import Scene, Shot
 from shosa.stage.tape import poses
+from shosa.stage.tape.excerpts import WITH_WORDS, excerpt, frames_between
+from shosa.stage.tape.history import History
 from shosa.stage.tape.lines import (
     FORMAT,
     MOST_SECONDS,
@@ -24,7 +28,10 @@ from shosa.stage.tape.lines import (
     Tape,
     Trim,
 )
-from shosa.stage.tape.writer import Appender, write_tape
+from shosa.stage.tape.writer import Appender, rewrite_commands, write_tape
+
+if TYPE_CHECKING:
+    from shosa.stage.tape.withholding import Withholding
 
 RATE = 30  # stored poses a second, whatever the stage's steps are
 KEPT_SECONDS = 300.0  # of poses, for saving after the fact
@@ -46,10 +53,11 @@ def _absolute(path: Path) -> Path:
 class Journal:
     """`tape` holds what brought the director to where it is."""
 
-    def __init__(self, director: Director, tape: Tape) -> None:
+    def __init__(self, director: Director, scene: Scene, tape: Tape, history: History) -> None:
         self.failure: FileError | None = None  # why the recording stopped, if it did so by itself
         self.began = 0.0  # when the recording did
-        self._director, self._tape = director, tape
+        self._director, self._scene, self._tape, self._history = director, scene, tape, history
+        self._withholding: Withholding | None = None  # of the recording that is on
         self._appender: Appender | None = None
         self._times: list[float] = []
         self._frames: list[Array] = []
@@ -76,8 +84,12 @@ class Journal:
         command = needs.with_paths(command, lambda path: str(_absolute(Path(path))))
         if isinstance(command, commands.AddAgent | commands.RemoveAgent):
             self._times, self._frames, self._before_commands = [], [], None
+        self._history.note_command(len(self._tape.orders), command, result)
         self._tape.orders.append(Order(self._director.time, command, files))
-        self._append(self._tape.orders[-1])
+        if self._appender and self._withholding and self._withholding.conflicts_with(command):
+            self._withhold_afresh()
+        else:
+            self._append(self._tape.orders[-1])
         return result
 
     def advance_to(self, end: float) -> None:
@@ -115,6 +127,11 @@ class Journal:
             keys.append(key)
         self._looked = time
 
+    def take_events(self) -> list[Event]:
+        events = self._director.take_events()
+        self._history.note_events(events)
+        return events
+
     def start(self, path: Path, *, overwrite: bool, since: float | None = None) -> None:
         """Record from now on, or from an earlier time that is still kept."""
         self.stop()
@@ -122,26 +139,66 @@ class Journal:
             self._cut()
         now = self._director.time
         self.began, self.failure = now if since is None else since, None
-        past = Tape(
-            self._tape.header, self._tape.orders, self._tape.between(self.began, now).chunks
-        )
+        chunks = frames_between(self._tape, self.began, now)
+        past = Tape(self._tape.header, self._orders_so_far(), chunks)
         write_tape(path, past, Trim(self.began), overwrite=overwrite, closed=False)
         self._appender = Appender(path)
 
-    def stop(self) -> None:
+    def stop(self, *, stage_ends: bool = False) -> None:
+        """Close the recording. Unless it has a stage's whole life, it keeps only its own part."""
         if self._appender:
             self._cut(whatever=True)
-        appender, self._appender = self._appender, None
+        appender, self._appender, self._withholding = self._appender, None, None
+        if appender is None:
+            return
         try:
-            if appender:
-                appender.close()
+            appender.close()
+            if self.began or not stage_ends:
+                part = self._excerpt(appender.path, self.began)
+                if part.orders != self._tape.orders:
+                    rewrite_commands(appender.path, part, Trim(self.began))
         except FileError as error:
             self._fail(error)
 
     def save_recent(self, path: Path, *, overwrite: bool) -> None:
         """Write the last minutes, whether or not they were being recorded."""
         self._cut(whatever=True)
-        write_tape(path, self._tape, Trim(self._tape.chunks[0].times[0]), overwrite=overwrite)
+        start = self._tape.chunks[0].times[0]
+        write_tape(path, self._excerpt(path, start), Trim(start), overwrite=overwrite)
+
+    def _excerpt(self, path: Path, start: float) -> Tape:
+        now = self._director.time
+        return excerpt(self._tape, self._history_so_far(), self._scene, path, start, now)
+
+    def _history_so_far(self) -> History:
+        history = self._history.until(math.inf, len(self._tape.orders))
+        history.note_events(self._director.untaken_events)
+        return history
+
+    def _orders_so_far(self) -> list[Order]:
+        """The commands for a recording that goes on, so that a kill leaves no earlier words."""
+        orders = self._tape.orders
+        if not (self.began and any(isinstance(each.command, WITH_WORDS) for each in orders)):
+            return orders
+        from shosa.stage.tape.withholding import Withholding  # XML's modules are slow to import
+
+        to_come = self._director.realizer.blocks_to_come()
+        self._withholding = Withholding(
+            orders, self._history_so_far(), self.began, math.inf, to_come
+        )
+        return self._withholding.orders
+
+    def _withhold_afresh(self) -> None:
+        """Rewrite the recording that is on, since words that it had withheld are said again."""
+        assert self._appender
+        appender, self._appender = self._appender, None
+        try:
+            appender.let_go()
+            tape = Tape(self._tape.header, self._orders_so_far(), [])
+            rewrite_commands(appender.path, tape, Trim(self.began))
+            self._appender = Appender(appender.path)
+        except FileError as error:
+            self._fail(error)
 
     def _sample(self) -> None:
         cast = self._director.posed_cast()

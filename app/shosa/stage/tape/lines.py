@@ -16,7 +16,7 @@ from shosa.formats.toml_file import MOST_BYTES
 from shosa.stage import commands
 from shosa.stage.needs import with_paths
 
-FORMAT = 1
+FORMAT = 2
 MOST_SECONDS = 100 * 3600.0  # on a recorded stage's clock
 MOST_FRAMES = 64  # in one chunk
 
@@ -123,7 +123,5 @@ class Tape:
     orders: list[Order]
     chunks: list[Chunk]
 
-    def between(self, start: float, end: float) -> "Tape":
-        chunks = [each for each in self.chunks if each.times[-1] >= start and each.times[0] <= end]
-        last = chunks[-1].times[-1] if chunks else end
-        return Tape(self.header, [each for each in self.orders if each.time <= last], chunks)
+    def between(self, start: float, end: float) -> list[Chunk]:
+        return [each for each in self.chunks if each.times[-1] >= start and each.times[0] <= end]

@@ -1,8 +1,11 @@
 """Packs a chunk's poses small, and finds the pose between two frames."""
 
+import bisect
 import zlib
+from collections.abc import Container
 
 import numpy as np
+from msgspec.structs import replace
 
 from shosa.motion import channels
 from shosa.motion.jit import Array
@@ -55,6 +58,16 @@ def unpack(chunk: Chunk) -> Array:
     return np.asarray(np.cumsum(changes, axis=2).transpose(2, 0, 1) * UNITS)
 
 
+def cropped(chunk: Chunk, start: float, end: float) -> Chunk:
+    """Keep the frames from `start` to `end`, with the nearest one outside at either end."""
+    first = max(bisect.bisect_right(chunk.times, start) - 1, 0)
+    kept = slice(first, bisect.bisect_left(chunk.times, end) + 1)
+    if len(times := chunk.times[kept]) == len(chunk.times):
+        return chunk
+    steps = [time for time in chunk.steps if start <= time <= end]
+    return replace(chunk, times=times, steps=steps, poses=pack(unpack(chunk)[kept]))
+
+
 def agree(stored: Array, computed: Array) -> bool:
     if stored.shape != computed.shape:
         return False
@@ -62,8 +75,12 @@ def agree(stored: Array, computed: Array) -> bool:
     return bool(near.all() or (np.abs(stored - _beside(computed, stored)) <= SAME_WITHIN).all())
 
 
-def show(cast: Cast, chunk: Chunk, frames: Array, time: float) -> None:
-    """Give the cast the stored poses at `time`, from the chunk's unpacked `frames`."""
+def show(cast: Cast, chunk: Chunk, frames: Array, time: float, refitted: Container[str]) -> None:
+    """Give the cast the stored poses at `time`, from the chunk's unpacked `frames`.
+
+    The `refitted` agents have other bodies than were recorded, so the hips' stored height would
+    sink or float them. Each keeps its lowest joint at the height that the commands give it.
+    """
     place = float(np.interp(time, chunk.times, np.arange(len(frames))))
     before, after = frames[int(place)], frames[min(int(place) + 1, len(frames) - 1)]
     blended = before + (_beside(after, before) - before) * (place % 1)
@@ -71,7 +88,11 @@ def show(cast: Cast, chunk: Chunk, frames: Array, time: float) -> None:
         if member := cast.members.get(name):
             rotations = row[_ROTATIONS].reshape(BONE_COUNT, 4)
             rotations /= np.maximum(np.linalg.norm(rotations, axis=1, keepdims=True), 1e-9)
+            heights = cast.positions[member.row, :, 1]
+            lowest = heights.min()
             cast.show(member.row, row[:3], rotations, row[_ROTATIONS.stop :])
+            if name in refitted:
+                heights += lowest - heights.min()
 
 
 def _beside(rows: Array, others: Array) -> Array:

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from shosa.errors import FileError
 from shosa.formats.text import read_text
+from shosa.stage.commands import Perform, PerformOverlapping
 from shosa.stage.dispatch import MOST_AGENTS
 from shosa.stage.tape import poses
 from shosa.stage.tape.lines import (
@@ -61,10 +63,23 @@ def read_tape(path: Path) -> Reading:
         closed = isinstance(line, End)
     if tape is None or not tape.chunks:
         raise FileError(f"{path}: it ends before its first second was recorded")
+    if tape.header.format == 1:
+        tape = _from_format_1(tape)
     first, last = tape.chunks[0].times[0], tape.chunks[-1].times[-1]
     start = min(max(trim.start, first), last)
     end = last if trim.end is None else min(max(trim.end, start), last)
     return Reading(tape, start, end, closed)
+
+
+def _from_format_1(tape: Tape) -> Tape:
+    """A merged block then cut off earlier ones, and its speech is to be shown as it was."""
+    orders = [
+        replace(order, command=PerformOverlapping(order.command.bml, order.command.agent))
+        if isinstance(order.command, Perform)
+        else order
+        for order in tape.orders
+    ]
+    return Tape(replace(tape.header, format=FORMAT), orders, tape.chunks)
 
 
 class _Misfit(ValueError):
@@ -111,7 +126,7 @@ def _check_format(path: Path, first_line: bytes) -> None:
     if opening.format > FORMAT:
         raise FileError(
             f"{path}, line 1: format {opening.format} is from a later Shosa; "
-            f"this one reads format {FORMAT}"
+            f"this one reads formats up to {FORMAT}"
         )
 
 

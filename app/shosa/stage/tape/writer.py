@@ -3,14 +3,21 @@
 import contextlib
 import functools
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from shosa.atomic import replacing
 from shosa.errors import FileError
-from shosa.stage.tape.lines import End, Line, Tape, Trim, moved, seen_from
+from shosa.stage import commands
+from shosa.stage.tape.lines import End, Line, Order, Tape, Trim, moved, seen_from
+
+REWRITTEN = tuple(b'{"line":"%s"' % tag for tag in (b"shosa recording", b"trim", b"command"))
+_SCENE_FOLDER = re.compile(r"""(:script\b[^<>]*?\sscene\s*=\s*["'])[^"<>]*[/\\]""")
+VOICE_FAILED = "a voice could not speak a line, so its timing was guessed"
 
 
 def check_free(path: Path, *, overwrite: bool) -> None:
@@ -37,6 +44,15 @@ def write_tape(path: Path, tape: Tape, trim: Trim, *, overwrite: bool, closed: b
             file.write(_encode(line, folder))
 
 
+def rewrite_commands(path: Path, tape: Tape, trim: Trim) -> None:
+    """Give a file that was recorded earlier the tape's commands. It keeps its own poses."""
+    folder = path.resolve().parent
+    with _explained(path), replacing(path) as file, path.open("rb") as old:
+        lines: list[Line] = [tape.header, trim, *tape.orders]
+        file.writelines(_encode(line, folder) for line in lines)
+        file.writelines(text for text in old if not text.startswith(REWRITTEN))
+
+
 class Appender:
     """Hands each line to the system at once, so a kill loses none that was finished."""
 
@@ -58,13 +74,28 @@ class Appender:
 
     def close(self) -> None:
         self.append(End())
+        self.let_go()
+
+    def let_go(self) -> None:
+        """Close the file without marking it as complete."""
         with _explained(self.path), self._file:
             os.fsync(self._file.fileno())
 
 
 def _encode(line: Line, folder: Path) -> bytes:
+    if isinstance(line, Order):
+        line = replace(line, command=_without_folders(line.command))
     line = moved(line, functools.partial(seen_from, folder))
     return msgspec.json.encode(line, enc_hook=str) + b"\n"  # for a name that is a numpy string
+
+
+def _without_folders(command: commands.Command) -> commands.Command:
+    """Take out the paths that a replay never opens."""
+    if isinstance(command, commands.Deliver) and command.problem:
+        return replace(command, problem=VOICE_FAILED)
+    if isinstance(command, commands.Perform):
+        return replace(command, bml=_SCENE_FOLDER.sub(r"\1", command.bml))
+    return command
 
 
 @contextlib.contextmanager

@@ -12,7 +12,10 @@ if TYPE_CHECKING:
     from shosa.formats.mapping import Overrides
 
 Take = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Which animation of a glTF; else the first.")
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Which animation of a glTF; else the first that moves the body."
+    ),
 ]
 Mapping = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A mapping file; else one beside the file.")

@@ -16,6 +16,7 @@ from shosa.formats.gltf.nodes import Nodes
 from shosa.formats.mapping import find_mapping, read_mapping
 from shosa.motion.character import Character
 from shosa.motion.humanoid import find_humanoid
+from shosa.motion.humanoid.proportions import proportion_warnings
 from shosa.motion.skeleton import BONES, FINGERS, UPPER_ARM
 
 CHARACTER_SUFFIXES = (".glb", ".gltf", ".vrm")
@@ -97,6 +98,7 @@ def _read(path: Path, mapping: Path | None) -> _Loaded:
     facts = [*_origin(model), *_looks(fit)]
     if figure.left_out:
         facts.append(("Left out", f"{', '.join(figure.left_out):.400}"))
+    facts += [("Warning", warning) for warning in proportion_warnings(figure.rig, bones)]
     if mapping:
         facts.append(("Mapping", str(mapping)))
     facts += _bones({bone: nodes.rig.names[joint] for bone, joint in bones.items()})

@@ -1,15 +1,15 @@
 """Any motion file as a clip on the one skeleton."""
 
 import contextlib
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
 from shosa.errors import BadValueError, FileError, unknown
 from shosa.formats.amc_reader import read_amc, skeleton_of
 from shosa.formats.bvh_reader import read_bvh
-from shosa.formats.gltf.animation_reader import animation_names, read_animation
+from shosa.formats.gltf.animation_reader import read_animation
 from shosa.formats.gltf.document import Document
+from shosa.formats.gltf.takes import animations_of
 from shosa.formats.mapping import Overrides, find_mapping, read_mapping
 from shosa.motion.capture import Capture
 from shosa.motion.clip import Clip
@@ -54,19 +54,15 @@ def read_motion(
 def read_capture(path: Path, take: str | None = None, asf: Path | None = None) -> Capture:
     suffix = _suffix(path)
     if suffix in GLTF_SUFFIXES:
-        document = Document(path)
-        capture = read_animation(document, take)
-        if not document.root.animations:
-            return replace(capture, warnings=("it has no animation, so this is its rest pose",))
-        return capture
+        return read_animation(Document(path), take)
     if take not in (None, path.stem):
         raise FileError(f"{path}: {unknown('take', take, [path.stem])}")
     return read_bvh(path) if suffix == ".bvh" else read_amc(path, asf)
 
 
 def takes_of(path: Path) -> list[str]:
-    """A glTF file has any number. The others have one, named after the file."""
-    return animation_names(Document(path)) if _suffix(path) in GLTF_SUFFIXES else [path.stem]
+    """A glTF file has any number, the default first. The others have one, named after the file."""
+    return list(animations_of(Document(path))) if _suffix(path) in GLTF_SUFFIXES else [path.stem]
 
 
 def files_of(path: Path, *, mapping: Path | None = None) -> list[Path]:

@@ -1,4 +1,4 @@
-"""How much a motion file may hold. A file beyond these is refused before the work is done."""
+"""How much a motion or character file may hold. More is refused before the work is done."""
 
 from shosa.errors import FileError
 
@@ -7,6 +7,7 @@ MOST_JOINTS = 2_000
 MOST_DEPTH = 100  # joints from a root to a leaf
 MOST_FRAMES = 500_000
 MOST_JOINT_FRAMES = 12_000_000  # joints times frames: 480 MB
+MOST_VERTICES = 500_000
 FRAME_RATES = (0.1, 10_000.0)  # the least and the most, a second
 LARGEST = 1e12  # of any number
 

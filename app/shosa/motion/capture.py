@@ -1,6 +1,6 @@
 """Motion as a file holds it: on the file's own joints, in its own axes and unit."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,6 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from shosa.motion.jit import Array
+
+
+class Armature(NamedTuple):
+    """One skeleton among a rig's joints."""
+
+    joints: frozenset[int]
+    weighted: frozenset[int]  # those that a mesh moves with
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +25,15 @@ class Rig:
     parents: tuple[int, ...]  # -1 for a root
     rest: Array  # (joints, 3) in the world, when nothing is animated
     declared: Mapping[str, int] = field(default_factory=dict)  # bones that the file itself names
+    armatures: tuple[Armature, ...] = ()  # where the file has them; the likeliest body first
+
+    def only(self, joints: Sequence[int]) -> "Rig":
+        """These joints, which must be in order. Each hangs from its nearest ancestor among them."""
+        places, nearest = {joint: place for place, joint in enumerate(joints)}, {-1: -1}
+        for joint, parent in enumerate(self.parents):
+            nearest[joint] = places.get(joint, nearest[parent])
+        names = tuple(self.names[joint] for joint in joints)
+        return Rig(names, tuple(nearest[self.parents[j]] for j in joints), self.rest[list(joints)])
 
     @cached_property
     def children(self) -> list[list[int]]:

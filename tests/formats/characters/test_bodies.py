@@ -268,3 +268,23 @@ def test_a_changed_side_file_is_read_again(tmp_path):
     before = load_character(path := Mannequin().save(tmp_path / "a.gltf", side_file="a.bin"))
     (tmp_path / "a.bin").write_bytes((tmp_path / "a.bin").read_bytes() + bytes(4))
     assert load_character(path) is not before
+
+
+def test_a_spare_armature_that_comes_first_is_passed_over(load):
+    figure = Mannequin(rename=lambda bone: f"skin_{bone}")
+    first = len(figure.json["nodes"])
+    for bone, offset in enumerate(REFERENCE.offsets):
+        children = (first + np.flatnonzero(np.equal(PARENTS, bone))).tolist()
+        figure.add("nodes", name=BONES[bone], translation=offset.tolist(), children=children)
+    figure.add("skins", joints=list(range(first, first + len(BONES))))
+    figure.json["scenes"][0]["nodes"].insert(0, first)
+    assert skinned(load(figure)) == pytest.approx(POINTS, abs=1e-4)
+
+
+def test_flesh_that_hangs_from_a_control_moves_with_the_bone_under_that_control(load):
+    figure = Mannequin()
+    figure.hang("torso", None, matrix(shift=(0, 1, 0)))
+    figure.hang("ORG-head", "torso", figure.world["head"])
+    figure.helper("cheek", "ORG-head", (0.05, 1.5, 0.08), takes="head")
+    (part,) = load(figure).load_skin().parts
+    assert set(part.bones[part.mesh.positions[:, 1] > 1.6, 0]) == {BONES.index("head")}

@@ -200,3 +200,29 @@ def test_an_export_is_valid_and_keeps_the_looks_and_the_face(load, tmp_path):
     document = json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
     weights = document["animations"][0]["samplers"][-1]["output"]
     assert document["accessors"][weights]["max"] == [0.5]
+
+
+@pytest.mark.parametrize("nothing", [0.0, 1e-7])
+@pytest.mark.parametrize(
+    ("empty", "working", "shape"),
+    [
+        ("jawOpen", "viseme_aa", "aa"),
+        ("mouthPucker", "viseme_U", "ou"),
+        ("eyeBlinkLeft", "eyesClosed", "blink"),
+        ("mouthSmile", "happy", "happy"),
+    ],
+)
+def test_an_empty_target_does_not_hide_a_working_one(load, empty, working, shape, nothing):
+    figure = Mannequin()
+    figure.morphs(**{empty: (0, nothing, 0), working: (0, -0.01, 0)})
+    skin = load(figure).load_skin()
+    assert list(skin.expressions) == [shape]
+    assert skin.parts[0].morphs[shape][:, 1].min() == pytest.approx(-0.01)
+
+
+def test_an_empty_vrm_expression_does_not_hide_a_named_target(load):
+    figure = Mannequin()
+    figure.morphs(unsculpted=(0, 0, 0), viseme_aa=(0, -0.01, 0))
+    binds = [{"node": 1, "index": 0, "weight": 1}]
+    figure.as_vrm(1, expressions={"preset": {"aa": {"morphTargetBinds": binds}}})
+    assert list(load(figure, ".vrm").load_skin().expressions) == ["aa"]

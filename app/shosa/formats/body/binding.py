@@ -26,6 +26,7 @@ from shosa.motion.skeleton import (
 
 LIMBS = (*UPPER_ARM, *LOWER_ARM, *UPPER_LEG, *LOWER_LEG)  # each ends at the bone after it
 ENDS = (*HAND, *FOOT, HEAD)
+SAME_PLACE = 1e-4  # of the body's size
 ALONGSIDE = 0.1  # of a limb bone's length: a joint this near its line belongs to it
 
 
@@ -36,10 +37,15 @@ def owners(rig: Rig, bones: Mapping[int, int], positions: Array, middles: Array)
     """
     own = {joint: bone for bone, joint in bones.items()}
     above_hips = set(rig.lineage(bones[HIPS]))
+    in_body = {bones[HIPS], *rig.descendants(bones[HIPS])}
+    in_body |= {each for joint in set(own) - in_body for each in rig.descendants(joint)}
+    places, near = rig.rest[list(own)], SAME_PLACE * np.ptp(positions, axis=0).max()
     found = np.zeros(len(rig.parents), int)
     for joint, parent in enumerate(rig.parents):
         if joint in own or joint in above_hips:
             found[joint] = own.get(joint, HIPS)
+        elif joint not in in_body and (gaps := abs(places - rig.rest[joint]).max(1)).min() < near:
+            found[joint] = list(own.values())[gaps.argmin()]  # a control, on the bone it drives
         elif parent < 0 or (parent in above_hips and parent not in own):
             found[joint] = _nearest(positions, middles[joint])  # such as a foot on an IK target
         else:

@@ -1,5 +1,6 @@
 """Samples a glTF animation at an even rate."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,10 @@ from shosa.formats import limits
 from shosa.formats.gltf.document import Document
 from shosa.formats.gltf.nodes import Nodes
 from shosa.formats.gltf.schema import Animation, Sampler
-from shosa.motion.capture import Capture, Still
+from shosa.formats.gltf.takes import KINDS, animations_of, keyed_nodes, moves
+from shosa.motion.capture import Armature, Capture, Rig, Still
 from shosa.motion.jit import Array
 
-KINDS = {"translation": "VEC3", "rotation": "VEC4", "scale": "VEC3"}
 USUAL_RATE = 30.0  # frames a second, for keys that are far apart or uneven
 KEYED_RATES = (11.9, 1000.0)  # frames a second at which even keys are taken for the frames
 ON_FRAME = 0.05  # of a frame, by which a key may miss it
@@ -29,24 +30,12 @@ class _Keys(NamedTuple):
     interpolation: str
 
 
-def animation_names(document: Document) -> list[str]:
-    """One with no name, or whose name is taken, goes by its number, from 1."""
-    names: dict[str, None] = {}
-    for count, animation in enumerate(document.root.animations, 1):
-        name = animation.name or str(count)
-        while name in names:
-            name += f" {count}"
-        names[name] = None
-    return list(names)
-
-
 def read_animation(document: Document, name: str | None = None) -> Capture:
-    """By default the first. A file with none gives one frame of its rest pose."""
-    names, nodes = animation_names(document), Nodes(document)
-    if name is not None and name not in names:
-        raise document.error(unknown("animation", name, names))
-    index = 0 if name is None else names.index(name)
-    animation = document.root.animations[index] if names else Animation()
+    """By default the first of `animations_of`. With none, one frame of the rest pose."""
+    animations, nodes = animations_of(document), Nodes(document)
+    if name is not None and name not in animations:
+        raise document.error(unknown("animation", name, list(animations)))
+    animation = next(iter(animations.values()), Animation()) if name is None else animations[name]
     keys = {
         (target.node, target.path): _keys(
             document, document.pick(animation.samplers, channel.sampler, "sampler"), target.path
@@ -66,14 +55,33 @@ def read_animation(document: Document, name: str | None = None) -> Capture:
         positions[:, first : first + chunk] = world[..., :3, 3]
         turns[:, first : first + chunk] = _rotations(world[..., :3, :3])
     title = animation.name or document.path.stem
-    stills = _stills(document, nodes)
-    return Capture(title, nodes.rig, positions, turns, frame_time, up="y", stills=stills)
+    rig, warnings = _moved_first(document, nodes, animation), []
+    if not animations:
+        warnings.append("it has no animation, so this is its rest pose")
+    elif not any(
+        rig.children[nodes.joint_of[n]] for n in keyed_nodes(animation) & {*nodes.indices}
+    ):
+        warnings.append(f"the take {title!r:.80} does not move the body")
+    stills = _stills(document, nodes, rig)
+    return Capture(title, rig, positions, turns, frame_time, "y", tuple(warnings), stills)
 
 
-def _stills(document: Document, nodes: Nodes) -> tuple[Still, ...]:
+def _moved_first(document: Document, nodes: Nodes, animation: Animation) -> Rig:
+    """The rig, preferring the armatures that this animation moves, and then those that it poses."""
+    keyed = keyed_nodes(animation)
+
+    def idleness(armature: Armature) -> tuple[bool, bool]:
+        own = {nodes.indices[joint] for joint in armature.joints}
+        return not moves(document, animation, own), keyed.isdisjoint(own)
+
+    return replace(nodes.rig, armatures=tuple(sorted(nodes.rig.armatures, key=idleness)))
+
+
+def _stills(document: Document, nodes: Nodes, rig: Rig) -> tuple[Still, ...]:
     """The nodes' own pose, and that in which the skin was bound: either may be the neutral one."""
     poses = [nodes.rest[:, 0]]
-    skin = max(document.root.skins, key=lambda skin: len(skin.joints), default=None)
+    body = {nodes.indices[joint] for armature in rig.armatures[:1] for joint in armature.joints}
+    skin = max(document.root.skins, key=lambda s: len(body.intersection(s.joints)), default=None)
     if skin and skin.inverse_bind_matrices is not None:
         inverses = document.accessor(skin.inverse_bind_matrices, "MAT4").astype(float)
         given = dict(zip(skin.joints, inverses.reshape(-1, 4, 4).mT, strict=False))

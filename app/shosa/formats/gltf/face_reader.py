@@ -1,13 +1,15 @@
 """Finds which of a file's morph targets make each of the face's shapes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
 from shosa.formats.gltf.model_schema import Expression, Mesh, Model, MorphBind
 from shosa.motion.expressions import SHAPES
+
+Moves = Callable[[int, int], bool]  # whether a morph target, by node and index, moves the body
 
 VRM0_NAMES = {"a": "aa", "i": "ih", "u": "ou", "joy": "happy", "sorrow": "sad", "fun": "relaxed"}
 VRM0_NAMES |= {"blinkl": "blinkleft", "blinkr": "blinkright"}
@@ -50,9 +52,16 @@ TARGETS: dict[str, tuple[dict[str, float], ...]] = {
 }
 
 
-def find_shapes(model: Model, *, has_eye_bones: bool) -> dict[str, Expression]:
-    """By name in `SHAPES`. What a VRM declares comes before what its targets' names suggest."""
-    declared = _declared(model)
+def find_shapes(model: Model, moves: Moves, *, has_eye_bones: bool) -> dict[str, Expression]:
+    """By name in `SHAPES`. What a VRM declares comes before what its targets' names suggest.
+
+    A shape whose morph targets are empty is passed over.
+    """
+    declared = {
+        name: each
+        for name, each in _declared(model).items()
+        if each.texture_transform_binds or _moved(each.morph_target_binds, moves)
+    }
     shapes = {name: declared[name.lower()] for name in SHAPES if name.lower() in declared}
     if "blink" not in shapes and {"blinkleft", "blinkright"} <= declared.keys():
         shapes["blink"] = _mixed(declared["blinkleft"], declared["blinkright"], 1.0)
@@ -61,7 +70,7 @@ def find_shapes(model: Model, *, has_eye_bones: bool) -> dict[str, Expression]:
         happy = shapes.setdefault("happy", relaxed)
         if not (happy.is_binary or happy.texture_transform_binds):
             shapes["happy"] = _mixed(happy, relaxed, 0.5)
-    named = _named(model)
+    named = _named(model, moves)
     by_parts = "frown" in named and "smile" in named and not any(name in shapes for name in MOODS)
     if by_parts:
         unwanted = set(MOODS)
@@ -110,10 +119,10 @@ def _declared(model: Model) -> dict[str, Expression]:
                 for node in users.get(bind.mesh, ())
             )
             found[VRM0_NAMES.get(name, name)] = Expression(binds, is_binary=group.is_binary)
-    return {n: e for n, e in found.items() if e.morph_target_binds or e.texture_transform_binds}
+    return found
 
 
-def _named(model: Model) -> dict[str, Expression]:
+def _named(model: Model, moves: Moves) -> dict[str, Expression]:
     targets: dict[str, list[tuple[int, int]]] = {}
     for node, source in enumerate(model.nodes):
         if source.mesh is not None and source.mesh < len(model.meshes):
@@ -122,16 +131,38 @@ def _named(model: Model) -> dict[str, Expression]:
                     targets.setdefault(spelling, []).append((node, index))
     shapes = {}
     for shape, choices in TARGETS.items():
-        for weights in (*choices, {shape.lower(): 1.0}):
-            if next(iter(weights)) in targets:
-                binds = (
-                    MorphBind(index, weight, node)
-                    for name, weight in weights.items()
-                    for node, index in targets.get(name, ())
-                )
-                shapes[shape] = Expression(tuple(binds))
-                break
+        options = [
+            [
+                [MorphBind(index, weight, node) for node, index in targets.get(name, ())]
+                for name, weight in weights.items()
+            ]
+            for weights in (*choices, {shape.lower(): 1.0})
+            if next(iter(weights)) in targets
+        ]
+        if binds := _working(options, moves):
+            shapes[shape] = Expression(binds)
     return shapes
+
+
+def _working(options: list[list[list[MorphBind]]], moves: Moves) -> tuple[MorphBind, ...]:
+    """The first option, or a later one that works on meshes where the first is empty.
+
+    An option has the binds of each of its names, and the first name is its main one.
+    """
+    moved = [_moved(option[0], moves) for option in options]
+    working = [
+        option
+        for option, own in zip(options, moved, strict=True)
+        if own
+        and not any(own < other and (other - own) & {b.node for b in option[0]} for other in moved)
+    ]
+    whole = (tuple(bind for binds in option for bind in binds) for option in (*working, *options))
+    return next((binds for binds in whole if _moved(binds, moves)), ())
+
+
+def _moved(binds: Iterable[MorphBind], moves: Moves) -> set[int]:
+    """The nodes that these change."""
+    return {bind.node for bind in binds if bind.weight and moves(bind.node, bind.index)}
 
 
 def _target_names(mesh: Mesh) -> list[Any]:

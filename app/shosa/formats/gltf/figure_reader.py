@@ -1,5 +1,6 @@
 """Reads a glTF or VRM document as a skinned model, with every node's transform baked in."""
 
+import functools
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -30,7 +31,12 @@ def read_figure(document: Document, model: Model, nodes: Nodes, bones: Mapping[s
     carriers = dict(carriers_of(document, model, nodes, bones))
     mesh_reader.check_size(document, model, list(carriers))
     looks, travel = Looks(document, model), eye_travel(model)
-    shapes = find_shapes(model, has_eye_bones="leftEye" in bones and travel > 0)
+
+    @functools.cache
+    def moves(node: int, target: int) -> bool:
+        return node in carriers and mesh_reader.target_moves(document, model, node, target)
+
+    shapes = find_shapes(model, moves, has_eye_bones="leftEye" in bones and travel > 0)
     pieces = {
         node: list(mesh_reader.read_pieces(document, model, looks, node, shapes))
         for node in carriers

@@ -14,10 +14,10 @@ from shosa.formats.gltf.model_schema import Expression, Model, Primitive
 from shosa.motion.jit import Array
 from shosa.motion.mesh import Mesh
 
-MOST_VERTICES = 500_000
 MOST_TRIANGLES = 1_000_000
 MOST_PRIMITIVES = 2_000
 MOST_WEIGHT_SETS = 8  # of four weights each
+LEAST_MORPH = 1e-4  # of a mesh's size
 TRIANGLES, STRIP, FAN = 4, 5, 6
 
 
@@ -42,12 +42,27 @@ def check_size(document: Document, model: Model, nodes: list[int]) -> None:
             corners = count(each.attributes["POSITION"] if each.indices is None else each.indices)
             triangles += corners // 3 if each.mode == TRIANGLES else corners
         for what, number, most in (
-            ("vertices", vertices, MOST_VERTICES),
+            ("vertices", vertices, limits.MOST_VERTICES),
             ("triangles", triangles, MOST_TRIANGLES),
             ("primitives", primitives, MOST_PRIMITIVES),
         ):
             if number > most:
                 raise document.error(f"more {what} than the limit of {most:,}; simplify its meshes")
+
+
+def target_moves(document: Document, model: Model, node: int, index: int) -> bool:
+    """Whether a morph target is more than the zeros, or the rounding, of an unsculpted one."""
+    for primitive in primitives_of(document, model, node):
+        if 0 <= index < len(primitive.targets):
+            shifts, places = (
+                each.get("POSITION", -1)
+                for each in (primitive.targets[index], primitive.attributes)
+            )
+            if shifts >= 0 and (most := np.abs(document.accessor(shifts, "VEC3")).max(initial=0)):
+                points = document.accessor(places, "VEC3").astype(float)
+                if len(points) and most > LEAST_MORPH * np.ptp(points, axis=0).max():
+                    return True
+    return False
 
 
 def read_pieces(

@@ -1,11 +1,13 @@
 """A glTF document's nodes, as a rig."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from shosa.formats import limits
+from shosa.formats.gltf.armatures import armatures_of
 from shosa.formats.gltf.document import Document
 from shosa.formats.gltf.schema import Node
 from shosa.motion.capture import Rig
@@ -29,7 +31,8 @@ class Nodes:
         self.rest = self.in_world({}, 1)  # (joints, 1, 4, 4)
         names = (document.root.nodes[node].name or f"node {node}" for node in self.indices)
         declared = {bone: self.joint_of[node] for bone, node in _declared(document).items()}
-        self.rig = Rig(tuple(names), tuple(self._parents), self.rest[:, 0, :3, 3], declared)
+        rig = Rig(tuple(names), tuple(self._parents), self.rest[:, 0, :3, 3], declared)
+        self.rig = replace(rig, armatures=armatures_of(document, rig, self.joint_of))
 
     def in_world(self, tracks: Tracks, frames: int) -> Array:
         """(joints, frames, 4, 4). A VRM 0.x faces -Z, so it is turned round."""

@@ -5,15 +5,12 @@ from types import MappingProxyType
 
 from shosa.errors import BadValueError, unknown
 from shosa.motion.capture import Rig
-from shosa.motion.humanoid.search import ARM, LEG, Search
-from shosa.motion.humanoid.shape import Limb, is_mirrored, is_on_all_fours
+from shosa.motion.humanoid.choice import REQUIRED, choose_body
+from shosa.motion.humanoid.shape import ARM, LEG, Limb, is_mirrored, is_on_all_fours
 from shosa.motion.skeleton import BONE, BONES, MIRRORED, SIDES
 
-REQUIRED = (
-    "hips",
-    "head",
-    *(side + bone for kind in (LEG, ARM) for side in SIDES for bone in kind),
-)
+__all__ = ["REQUIRED", "NotHumanoidError", "find_humanoid"]
+
 MOST_LISTED = 40  # joint names in a message
 ADVICE = (
     "If it is one, name its joints in a mapping file, NAME.mapping.toml beside it (or give "
@@ -33,10 +30,8 @@ def find_humanoid(rig: Rig, given: Mapping[str, str] = MappingProxyType({})) -> 
     """
     chosen = {bone: _joint(rig, bone, name) for bone, name in given.items() if name}
     known = {b: joint for b, joint in rig.declared.items() if joint not in chosen.values()} | chosen
-    search = Search(rig, known)
-    if not set(REQUIRED) <= set(rig.declared) & set(known):
-        search.run()
-    found = search.bones | chosen
+    is_declared = set(REQUIRED) <= set(rig.declared) & set(known)
+    found = known if is_declared else choose_body(rig, known)
     bones = {bone: found[bone] for bone in BONES if bone in found and given.get(bone) != ""}
     if missing := [bone for bone in REQUIRED if bone not in bones]:
         raise _refusal("", missing)

@@ -22,6 +22,7 @@ _PARTS = {
     "hips": "hips pelvis",
     "hip": "hip",
     "spine": "spine",
+    "chest": "chest thorax torso abdomen waist back",
     "neck": "neck lowerneck necklower",
     "head": "head",
     "eye": "eye faceeye",
@@ -78,7 +79,7 @@ def _meaning(words: list[str]) -> Meaning:
         for first in range(max(last - 1, 0), last + 1):
             if part := _PART.get("".join(words[first : last + 1])):
                 others = words[:first] + words[last + 1 :]
-                doubt = sum(0.1 if word in _FILLER else 1 for word in others)
+                doubt = sum(0.1 if w in _FILLER else 0.9 if w in _PART else 1 for w in others)
                 return Meaning(side, part, doubt, False)
     return Meaning(side, "", 0, False)
 

@@ -1,28 +1,29 @@
 """Puts names and shape together: limbs first, then the trunk between them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from shosa.motion.capture import Rig
 from shosa.motion.humanoid import shape
 from shosa.motion.humanoid.fingers import find_fingers
-from shosa.motion.humanoid.names import meanings
-from shosa.motion.humanoid.shape import Limb
+from shosa.motion.humanoid.names import Meaning
+from shosa.motion.humanoid.shape import ARM, LEG, Limb
 from shosa.motion.skeleton import SIDES
 
-LEG, ARM = ("UpperLeg", "LowerLeg", "Foot"), ("UpperArm", "LowerArm", "Hand")
 SPINE = ("spine", "chest", "upperChest")
+FULL_SPINE = 6  # joints above the hips, the head included, where all are called the spine
+LINK = 1e-3  # of what hangs from a joint: a shorter bone has no length
 SHORT_FOREARM = 0.85  # times the upper arm
 
 
 class Search:
     """`bones` begins with what is known, and is only added to."""
 
-    def __init__(self, rig: Rig, known: dict[str, int]) -> None:
+    def __init__(self, rig: Rig, meanings: Sequence[Meaning], known: dict[str, int]) -> None:
         self.rig, self.bones = rig, dict(known)
-        self._meanings = meanings(rig.names)
+        self._meanings = meanings
         self._accessories = {j for j, each in enumerate(self._meanings) if each.is_accessory}
 
-    def run(self) -> None:
+    def run(self) -> dict[str, int]:
         for side in SIDES:
             self._leg_by_name(side)
             self._arm_by_name(side)
@@ -31,6 +32,7 @@ class Search:
         self._trunk()
         for side in SIDES:
             self._extremities(side)
+        return self.bones
 
     def limb(self, side: str, kind: tuple[str, ...]) -> Limb | None:
         names = [side + bone for bone in kind]
@@ -117,6 +119,9 @@ class Search:
         hips = next((joint for joint in near if self._is_pelvis(joint)), None)
         if hips is None and (fork is None or self._is_far(fork, legs)):
             hips = self._named("", "hips", "hip", "spine")
+            if hips is not None and not self._is_pelvis(hips) and len(legs) == 2:
+                line = self.rig.lineage(hips)  # the spine may begin with a joint of another name
+                hips = min(line[::-1], key=lambda joint: self.rig.distance(joint, legs[0]))
         return fork if hips is None else hips
 
     def _is_pelvis(self, joint: int) -> bool:
@@ -129,7 +134,25 @@ class Search:
         if len(arms) == 2 and hips in self.rig.lineage(arms[0]):
             return shape.head_above(self.rig, hips, arms, self._accessories)
         spine = [j for j in self.rig.descendants(hips) if self._meanings[j].part == "spine"]
-        return spine[-1] if spine else None  # Rigify numbers the spine right up to the head
+        if not spine:
+            return None
+        line = self.rig.children[spine[-1]]  # Rigify numbers the spine right up to the head
+        is_unfinished = len(line) == 1 and self._is_unknown(line[0]) and len(spine) < FULL_SPINE
+        return line[0] if is_unfinished else spine[-1]
+
+    def _is_unknown(self, joint: int) -> bool:
+        """Whether the name of a joint in the trunk says nothing that could be true of it."""
+        side, part, _, is_accessory = self._meanings[joint]
+        return bool(self.rig.names[joint] and (side or not part)) and not is_accessory
+
+    def _is_link(self, joint: int) -> bool:
+        """Whether it sits on its parent's joint, as one that only leads to a branch does."""
+        return bool(self.rig.lengths[joint] < LINK * self.rig.reaches[joint])
+
+    def _begins_neck(self, joint: int, neck: int) -> bool:
+        """Whether a joint above the shoulders is the first of the neck, whatever it is called."""
+        is_next = self._is_unknown(joint) and neck in self.rig.children[joint]
+        return is_next and (not self._is_link(joint) or self.rig.names[neck][-1].isdigit())
 
     def _trunk(self) -> None:
         rig, hips = self.rig, self._add("hips", self._hips())
@@ -137,15 +160,18 @@ class Search:
             return
         line = [joint for joint in rig.lineage(head)[:-1] if joint not in rig.lineage(hips)]
         neck, chest = self._named("", "neck", among=line), rig.fork(head, *self._tops(ARM))
-        if neck is None and chest in line[:-1]:
-            neck = line[line.index(chest) + 1]
+        if chest in line[:-1]:
+            above = line[line.index(chest) + 1]
+            if neck is None or self._begins_neck(above, neck):
+                neck = above
         elif neck is None and chest not in line and len(line) > len(SPINE):
             neck = line[len(SPINE)]
         neck = self._add("neck", neck)
         spine = line[: line.index(neck)] if neck in line else line
         spine = [j for j in spine if not (self._is_pelvis(j) or j in self._accessories)]
-        named = [joint for joint in spine if self._meanings[joint].part == "spine"]
-        spine = named if len(named) >= len(SPINE) else spine
+        misnamed = {j for j in spine if self._is_unknown(j) and not self._is_link(j)}
+        own = [j for j in spine if self._meanings[j].part == "spine" or j in misnamed]
+        spine = own if len(own) >= len(SPINE) else spine
         if len(spine) > len(SPINE):
             spine = [spine[0], spine[len(spine) // 2], spine[-1]]
         if not set(SPINE) & set(self.bones):

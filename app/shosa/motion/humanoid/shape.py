@@ -9,6 +9,7 @@ import numpy as np
 from shosa.motion.capture import Rig
 from shosa.motion.turns import X, Y, Z, unit
 
+LEG, ARM = ("UpperLeg", "LowerLeg", "Foot"), ("UpperArm", "LowerArm", "Hand")
 ALIKE = 0.85  # the least ratio of lengths between a left limb and a right one
 MOST_BRANCHES = 24  # of one joint, the longest first, that may be limbs
 MOST_IN_LIMB = 12  # joints from the trunk, among which a limb's three are sought
@@ -41,7 +42,7 @@ def limb_in(rig: Rig, chain: Sequence[int], *, from_top: bool = False) -> Limb |
         score = short - UNEVEN * (long - short)
         score += whole * AT_FINGERS * (score > 0 and c in fans)
         if score > best:
-            passed = _real_joints(rig, chain[a : b + 1]) + _real_joints(rig, chain[b : c + 1])
+            passed = real_joints(rig, chain[a : b + 1]) + real_joints(rig, chain[b : c + 1])
             score -= whole * (SKIPPED * passed + FOR_TWIST * (c - a - 2))
         if score > best:
             best, found = score, Limb(chain[a], chain[b], chain[c])
@@ -52,7 +53,7 @@ def _is_fan(rig: Rig, joint: int) -> bool:
     return sum(bool(rig.children[child]) for child in rig.children[joint]) >= 3
 
 
-def _real_joints(rig: Rig, bone: Sequence[int]) -> int:
+def real_joints(rig: Rig, bone: Sequence[int]) -> int:
     """How many inside a bone neither sit at an end nor divide it evenly, as those for twist do."""
     near = 0.06 * rig.distance(bone[0], bone[-1])
     inside = [j for j in bone[1:-1] if min(rig.distance(j, bone[e]) for e in (0, -1)) > near]

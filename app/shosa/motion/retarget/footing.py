@@ -8,7 +8,7 @@ from scipy.ndimage import gaussian_filter1d, grey_opening, label
 from shosa.motion.jit import Array
 from shosa.motion.retarget.body import Body
 from shosa.motion.skeleton import FOOT, HAND, HEAD, HIPS, LOWER_LEG, TOES, Skeleton
-from shosa.motion.turns import Y, aimed, angle, inverse, rotate, unit
+from shosa.motion.turns import Y, about, angle, inverse, mul, rotate, unit
 
 # Lengths are in legs, so that they hold for any body.
 LOW = 0.02  # above its lowest, within which an ankle is down
@@ -20,7 +20,8 @@ ALOFT = 0.15  # above the file's own floor, from where a clip is taken never to 
 MOST_SHIFT = 0.08  # by which a foot is moved to keep it still
 UPRIGHT_SHIN = np.radians(20)
 SETTLED = np.radians(60)  # a second; a runner's foot never lies so still
-WELL_FITTED = np.radians(2)  # a foot this near to level is left alone
+WELL_FITTED = np.radians(2)  # nearer to level than this, a foot is corrected less
+LEVELLING_FADE = np.radians(20)
 MOST_DRIFT = 0.24  # of the floor; anything higher is taken for a step
 LONGEST_FLIGHT = 1.5  # s
 EASING = 0.03  # s over which a change in the hips' height is smoothed
@@ -49,12 +50,16 @@ def flat_frames(body: Body, up: Array, side: int) -> Array:
 
 
 def levelled(body: Body, up: Array, side: int, fit: Array, flat: Array, most: float) -> Array:
-    """A foot's fit, turned so that its sole is level when `flat`, unless that takes over `most`."""
+    """A foot's fit, turned so that its sole is level when `flat`.
+
+    A foot that is tilted by over `most` may be on tiptoe, so the correction fades out from there.
+    """
     if not flat.any():
         return fit
-    found = unit(np.median(body.local(FOOT[side], up)[flat], axis=0))
-    is_plausible = WELL_FITTED < angle(rotate(fit, Y), found) < most
-    return aimed(fit, Y, found) if is_plausible else fit
+    sole, found = rotate(fit, Y), unit(np.median(body.local(FOOT[side], up)[flat], axis=0))
+    tilts = (WELL_FITTED / 2, WELL_FITTED, most, most + LEVELLING_FADE)
+    turn = np.interp(angle(sole, found), tilts, (0.0, WELL_FITTED, most, 0.0))
+    return mul(about(unit(np.cross(sole, found)), turn), fit) if turn else fit
 
 
 def source_soles(

@@ -8,6 +8,7 @@ from shosa.errors import BadValueError
 from shosa.motion.capture import Capture, Rig
 from shosa.motion.clip import Clip
 from shosa.motion.humanoid import NotHumanoidError, find_humanoid
+from shosa.motion.humanoid.proportions import proportion_warnings
 from shosa.motion.jit import Array
 from shosa.motion.retarget import footing, space, transfer
 from shosa.motion.retarget.body import ARMS, LEGS, Body, Fits
@@ -45,10 +46,11 @@ def retarget(capture: Capture, skeleton: Skeleton, settings: Settings) -> Retarg
     _check_limbs(sample)
     up = settings.up or capture.up or space.find_up(sample)
     neutral = find_neutral(body, settings.rest)
-    fits = _fits(sample, neutral, space.AXES[up], skeleton)
+    vertical = space.AXES[up] if settings.up else space.true_up(sample, up)
+    fits = _fits(sample, neutral, vertical, skeleton)
     hinges = {limb[0]: _hinge(sample, fits, limb) for limb in LEGS + ARMS}
 
-    righting, scale = space.righting(up), skeleton.leg_length / sample.leg_length
+    righting, scale = space.righting(up, vertical), skeleton.leg_length / sample.leg_length
     rotations = transfer.local_rotations(body, righting, fits, hinges, skeleton)
     pelvis = rotate(righting, body.at(UPPER_LEG[0]) + body.at(UPPER_LEG[1])) / 2
     hips = np.empty_like(pelvis)
@@ -62,7 +64,8 @@ def retarget(capture: Capture, skeleton: Skeleton, settings: Settings) -> Retarg
     joints = {BONES[bone]: joint for bone, joint in body.joints.items()}
     motion = capture.name, skeleton, hips, rotations, capture.frame_time
     clip = Clip(*motion, first, frozenset(joints), capture.warnings)
-    clip = replace(clip, warnings=clip.warnings + doubts(clip, is_keyed=bool(capture.stills)))
+    odd = proportion_warnings(replace(capture.rig, rest=capture.positions[:, first]), joints)
+    clip = replace(clip, warnings=clip.warnings + odd + doubts(clip, is_keyed=bool(capture.stills)))
     return Retargeted(clip, capture.rig, joints, up, sample.leg_length, neutral.kind)
 
 

@@ -57,6 +57,8 @@ SHARES = {  # how often each kind comes, where the others have 1
     commands.LoadVerb: 0.1,
     commands.LoadClip: 0.05,
     commands.SetFlow: 0.1,
+    commands.PerformOverlapping: 0.4,
+    commands.Withhold: 0.4,
     commands.UseVoices: 0.3,
     commands.OfferChoices: 0.5,
     commands.BeginPerformance: 0.4,
@@ -197,6 +199,12 @@ class Orders:
         if self.flag(0.05):
             text = text[: self.luck.randrange(len(text))]
         return self.stage.perform, {"bml": text, "agent": self.agent.name}
+
+    def perform_overlapping(self):
+        return self.internal(commands.PerformOverlapping, self.block(), self.agent.name)
+
+    def withhold(self):
+        return self.internal(commands.Withhold, self.pick(TEXTS), spelling.guess(self.pick(TEXTS)))
 
     def ask(self):
         host = self.stage.director.realizer.host

@@ -27,6 +27,6 @@ void main() {
     vec3 light = light_colour
         * ground_light((v_place - floor_region.xy) * floor_region.zw)
         * body_shadow(vec3((v_place - shadow_region.xy) * shadow_region.zw, 0.0));
-    float haze = smoothstep(5.0, 24.0 + 4.0 * eye.y, distance(v_place, eye.xz) - eye.y);
+    float haze = smoothstep(5.0, 24.0 + 4.0 * max(eye.y, 0.0), distance(v_place, eye.xz) - eye.y);
     result = vec4(mix(floor_colour * (1.0 - grid * lines) * light, sky_colour, haze), 1.0);
 }

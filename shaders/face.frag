@@ -35,7 +35,7 @@ float stroke(float offset, float thickness) {
 }
 
 float blot(vec2 offset, vec2 radii) {
-    return smoothstep(1.0, 0.0, length(offset / radii));
+    return 1.0 - smoothstep(0.0, 1.0, length(offset / radii));
 }
 
 vec3 draw_eye(vec3 colour, vec2 p) {
@@ -58,7 +58,7 @@ vec3 draw_eye(vec3 colour, vec2 p) {
     vec3 iris = iris_colour * mix(1.45, 0.45, smoothstep(-radius, radius * 0.6, q.y));
     iris = mix(iris, LASH, max(inside(from_pupil - radius * 0.45), 0.7 * inside(radius - 1.1 - from_pupil)));
     vec3 ball = mix(vec3(1.0, 0.99, 0.97), iris, inside(from_pupil - radius));
-    ball *= 1.0 - 0.25 * smoothstep(4.5, 1.0, upper - p.y);
+    ball *= 1.0 - 0.25 * (1.0 - smoothstep(1.0, 4.5, upper - p.y));
     ball = mix(ball, vec3(1.0), inside(distance(q, radius * vec2(-0.36, 0.34)) - radius * 0.22));
     colour = mix(colour, ball, within * (inside(p.y - upper) - inside(p.y - lower)));
 
@@ -66,7 +66,7 @@ vec3 draw_eye(vec3 colour, vec2 p) {
     vec3 crease = colour * vec3(0.72, 0.55, 0.52);
     colour = mix(colour, crease, stroke(p.y - lower, 0.9) * within * smoothstep(-0.8, 0.5, t) * open);
     colour = mix(colour, crease, stroke(p.y - upper - style.y - 2.0, 0.6) * arch * open * 0.8);
-    float lash = style.y * smoothstep(-1.25, 0.2, t) * smoothstep(1.28, 0.9, t);
+    float lash = style.y * smoothstep(-1.25, 0.2, t) * (1.0 - smoothstep(0.9, 1.28, t));
     float flick = max(t - 1.0, 0.0) * 6.0;
     return mix(colour, LASH, stroke(p.y - upper - flick - lash * 0.4, lash));
 }
@@ -76,7 +76,7 @@ vec3 draw_brow(vec3 colour, vec2 p) {
     float t = (abs(p.x) - EYE_X - 1.0 + 2.5 * abs(sorrow)) / 21.0;
     float arch = (1.0 - t * t) * (3.0 + 1.5 * raised - 3.6 * abs(sorrow));
     float height = 11.0 + 0.5 * style.x + 5.5 * raised + arch - 0.8 * t + sorrow * (1.5 - 6.5 * t);
-    float thickness = style.z * smoothstep(1.15, 0.0, t) * smoothstep(-1.08, -0.85, t);
+    float thickness = style.z * (1.0 - smoothstep(0.0, 1.15, t)) * smoothstep(-1.08, -0.85, t);
     return mix(colour, brow_colour, stroke(p.y - height, thickness * 1.15));
 }
 
@@ -93,7 +93,7 @@ vec3 draw_mouth(vec3 colour, vec2 p) {
     float lower = line - gap * pow(arch, 0.6) * 0.75;
     float within = inside((abs(t) - 1.0) * half_width);
 
-    float lips = smoothstep(0.8, -0.8, max(p.y - upper - 2.6 * arch, lower - p.y - 4.4 * arch));
+    float lips = 1.0 - smoothstep(-0.8, 0.8, max(p.y - upper - 2.6 * arch, lower - p.y - 4.4 * arch));
     colour = mix(colour, lip_colour, 0.62 * lips * smoothstep(0.0, 0.5, arch));
     vec3 cavity = mix(vec3(0.42, 0.12, 0.15), vec3(0.88, 0.45, 0.45), blot(vec2(p.x, p.y - lower), vec2(14.0, gap * 0.7 + 0.01)));
     cavity = mix(cavity, vec3(1.0, 0.98, 0.95), inside(upper - p.y - min(2.8 + 1.5 * wide, gap * 0.55) * (1.0 - pursed)));

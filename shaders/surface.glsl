@@ -21,7 +21,7 @@ vec3 dyed(vec3 cloth) {
 vec3 shaded(vec3 texel) {
     vec3 base = v_colour * texel, light = gl_FrontFacing ? v_light : -v_light;
     base = dyed(base);
-    float band = smoothstep(0.085, 0.04, abs(light.z - 0.52)) * smoothstep(0.35, 0.8, light.y);
+    float band = (1.0 - smoothstep(0.04, 0.085, abs(light.z - 0.52))) * smoothstep(0.35, 0.8, light.y);
     base += sheen * band * (0.45 * base + 0.07);
     float shade = relief * (0.26 * (1.0 - max(light.x, 0.0)) + 0.2 * (1.0 - abs(light.y)));
     return mix(toon(base, light) * (1.0 - shade), base, glow);

@@ -6,6 +6,6 @@ vec3 toon(vec3 base, vec3 light) {
     vec3 shadow = mix(vec3(0.70, 0.72, 0.83), vec3(0.86, 0.75, 0.77), warmth);
     float lit = smoothstep(0.33, 0.50, light.x);
     vec3 tone = mix(shadow * (1.0 + 0.10 * light.x), vec3(0.91 + 0.11 * light.x), lit);
-    float rim = smoothstep(0.42, 0.12, light.y) * (0.03 + 0.05 * lit);
+    float rim = (1.0 - smoothstep(0.12, 0.42, light.y)) * (0.03 + 0.05 * lit);
     return (base * tone + rim) * light_colour;
 }

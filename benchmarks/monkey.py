@@ -93,9 +93,9 @@ def sandbox(folder):
         for target, stand_in in stand_ins.items():
             stack.enter_context(mock.patch(target, stand_in))
         with contextlib.suppress(shosa.ShosaError):  # without OpenCV there is no camera
-            from shosa.directing.vision import watching
+            from shosa.directing.vision import footage
 
-            stack.enter_context(mock.patch.object(watching, "camera_pictures", refuse))
+            stack.enter_context(mock.patch.object(footage, "Camera", refuse))
         yield
 
 

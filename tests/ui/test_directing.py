@@ -70,6 +70,8 @@ def test_a_camera_is_open_only_while_it_is_asked_for(present, start, monkeypatch
 
     class Camera:
         def __init__(self, number):
+            on_main = threading.current_thread() is threading.main_thread()
+            assert on_main, "macOS opens a camera on no other"
             log.append(number)
             self.pictures = filmed.pictures([None] * 12 + squat[::2] + squat[-1:] * 2000)
 

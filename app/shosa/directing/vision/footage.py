@@ -78,29 +78,33 @@ class Video:
             capture.release()
 
 
-def camera_pictures(number: int) -> Generator[Array]:
-    """The camera is open from the first picture until this is closed."""
-    capture = cv2.VideoCapture(number)
-    try:
-        if (first := _read(capture)) is None:
-            raise ShosaError(
-                f"camera {number} cannot be opened; check that it is connected, that no other "
-                "program is using it, and that this one is allowed to"
-            )
-        due = monotonic()
-        while (picture := _read(capture, first.shape[1::-1])) is not None:
-            if (now := monotonic()) >= due:
-                due = max(due + 1 / LOOKS_A_SECOND, now)
-                yield picture
-        raise ShosaError(f"camera {number} stopped giving pictures")
-    finally:
-        capture.release()
+class Camera:
+    """An open camera. Make it on the main thread, which macOS requires; any thread may read it."""
 
+    def __init__(self, number: int) -> None:
+        self._number, self._capture = number, cv2.VideoCapture(number)
 
-def try_camera(number: int) -> None:
-    """Raises if it gives no picture, and leaves it closed."""
-    with contextlib.closing(camera_pictures(number)) as pictures:
-        next(pictures)
+    def pictures(self) -> Generator[Array]:
+        """Closing this closes the camera."""
+        try:
+            if (first := _read(self._capture)) is None:
+                raise ShosaError(
+                    f"camera {self._number} cannot be opened; check that it is connected, that no "
+                    "other program is using it, and that this one is allowed to. Then try again"
+                )
+            due = monotonic()
+            while (picture := _read(self._capture, first.shape[1::-1])) is not None:
+                if (now := monotonic()) >= due:
+                    due = max(due + 1 / LOOKS_A_SECOND, now)
+                    yield picture
+            raise ShosaError(f"camera {self._number} stopped giving pictures")
+        finally:
+            self._capture.release()
+
+    def check_and_close(self) -> None:
+        """Raise if it gives no picture."""
+        with contextlib.closing(self.pictures()) as pictures:
+            next(pictures)
 
 
 def _read(capture: Any, size: tuple[int, ...] | None = None) -> Array | None:

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from shosa.directing.graph import Graph
-from shosa.directing.vision.footage import Video, camera_pictures
+from shosa.directing.vision.footage import Camera, Video
 from shosa.directing.vision.foreground import Foreground, plate_of
 from shosa.directing.vision.gallery import LOOKS_A_SECOND, gallery_of
 from shosa.directing.vision.matcher import Matcher, Sight
@@ -28,8 +28,8 @@ def watch_video(graph: Graph, path: Path) -> Generator[Sight]:
         )
 
 
-def watch_camera(graph: Graph, number: int) -> Generator[Sight]:
-    with contextlib.closing(camera_pictures(number)) as pictures:
+def watch_camera(graph: Graph, camera: Camera) -> Generator[Sight]:
+    with contextlib.closing(camera.pictures()) as pictures:
         waiting, room = (COUNTDOWN + LEARNING) * LOOKS_A_SECOND, []
         for look, picture in enumerate(itertools.islice(pictures, waiting)):
             room.append(picture)

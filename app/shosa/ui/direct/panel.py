@@ -94,7 +94,7 @@ class Direct:
             sights = (
                 watching.watch_video(graph, video)
                 if video
-                else watching.watch_camera(graph, number)
+                else watching.watch_camera(graph, footage.Camera(number))
             )
             self.performance.begin(sights, motions, live=video is None)
             self._stand_back(DISTANCE / 2)
@@ -106,7 +106,8 @@ class Direct:
         if video:
             build()
         else:
-            self._session.chores.add("Trying the camera", lambda: footage.try_camera(number), build)
+            camera = footage.Camera(number)
+            self._session.chores.add("Trying the camera", camera.check_and_close, build)
 
     def ask_for_video(self) -> None:
         self._prompt.ask("A video of one person", self.watch, suffixes=VIDEOS)

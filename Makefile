@@ -46,7 +46,7 @@ bundle:
 	$(PYTHON) packaging/bundle.py
 
 system-packages:
-	@sh packaging/debian-packages.sh libgl1 libegl1 libgl1-mesa-dri xvfb xauth xdotool \
+	@sh packaging/debian-packages.sh libgl1 libegl1 libgl1-mesa-dri xvfb xauth xdotool xclip \
 		assimp-utils ffmpeg fontconfig fonts-ipaexfont-gothic $$(command -v npm >/dev/null || echo npm)
 
 # Khronos's validator, which the tests of the glTF export use. Without npm they are skipped.

@@ -1,9 +1,11 @@
 """A real window on an X server of the test's own, worked with real mouse and key events."""
 
+import contextlib
 import json
 import os
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +62,56 @@ class Desktop:
     def move_to(self, widget, across=0.5):
         left, top, right, bottom = self.look()["places"][widget]
         return self.move(left + across * (right - left), (top + bottom) / 2)
+
+    def click(self, *widgets):
+        for widget in widgets:
+            self.move_to(widget)
+            self.do("click", 1)
+
+    @contextlib.contextmanager
+    def copy(self, text):
+        command = ["xclip", "-selection", "clipboard", "-quiet"]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        with subprocess.Popen(command, env=self.environment, **pipes) as xclip:
+            try:
+                xclip.stdin.write(text.encode())
+                xclip.stdin.close()
+                xclip.stderr.readline()  # it says that it is waiting for requests
+                self.look()
+                yield
+            finally:
+                xclip.terminate()
+
+    def paste(self):
+        command = ["xclip", "-selection", "clipboard", "-out"]
+        return subprocess.check_output(command, env=self.environment, timeout=60).decode()
+
+
+def test_text_is_copied_to_the_desktop_and_pasted_from_it(display, own_settings, needs):
+    needs("xclip")
+    own_settings.write_text(json.dumps({"size": [900, 600], "quality": "low"}))
+    line, script = "Zoë says こんにちは 😀 and goes on for a good while", "<bml>\n  τ 😀\n</bml>\n"
+    with Desktop(display) as desktop:
+        desktop.click("say")
+        desktop.do("key", "ctrl+v")  # nothing has been copied yet
+        with desktop.copy(line):
+            desktop.do("key", "ctrl+v")
+            desktop.do("type", "!")
+            desktop.do("key", "ctrl+a", "ctrl+c")
+            assert desktop.paste() == f"{line}!"
+        assert desktop.do("key", "Return")["saying"] == [f"{line}!"]
+
+        desktop.click("menu Direct", "item Script editor", "bml")
+        with desktop.copy(script):
+            desktop.do("key", "ctrl+a")
+            assert desktop.do("key", "ctrl+v")["script"] == script
+            desktop.do("type", "!")
+            desktop.do("key", "ctrl+a")
+            assert not desktop.do("key", "ctrl+x")["script"].strip()
+            assert desktop.paste().strip() == f"{script}!"
+
+        desktop.click("menu Demos", "item Flow panel", "Copy")
+        assert tomllib.loads(desktop.paste())["flow"]
 
 
 def test_a_demo_made_with_the_mouse_replays_identically(display, own_settings, tmp_path):

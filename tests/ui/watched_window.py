@@ -22,6 +22,8 @@ def state(window, points):
         "adverbs": session.agent.adverbs,
         "time": session.stage.time,
         "positions": session.agent.positions.tolist(),
+        "saying": [each.text for each in session.stage.director.talk.speaking.values()],
+        "script": window.menu.scripts.editor and window.menu.scripts.editor.text,
         "saved": session.notice and str(session.notice.recording),
     }
 

@@ -6,10 +6,12 @@ from imgui_bundle import imgui, implot
 from panda3d import core as p3d
 
 from shosa.errors import GraphicsError
+from shosa.ui.clipboard import Clipboard
 
 OVER_THE_SCENE = 100
 PATIENCE = 60.0  # s for a new window to appear
 
+_HIGH_HALVES, _LOW_HALVES = range(0xD800, 0xDC00), range(0xDC00, 0xE000)  # of UTF-16 pairs
 _MOUSE = {"mouse1": 0, "mouse3": 1, "mouse2": 2}
 _WHEEL = {"wheel_up": 1.0, "wheel_down": -1.0}
 _KEYS: dict[str, imgui.Key] = {
@@ -18,7 +20,7 @@ _KEYS: dict[str, imgui.Key] = {
         for name in (
             *"abcdefghijklmnopqrstuvwxyz",
             *("tab", "enter", "escape", "backspace", "delete", "home", "end", "space", "f1"),
-            *("f8", "f9"),
+            *("f8", "f9", "insert", "page_up", "page_down"),
         )
     },
     **{digit: getattr(imgui.Key, f"_{digit}") for digit in "0123456789"},
@@ -47,12 +49,16 @@ class Backend:
         self.io = imgui.get_io()
         self.io.set_ini_filename("")
         self._started = self._stopping = self._has_frame = False
+        self._high_half = 0  # of a character whose other half is still to come
+        self._command_down = False
+        self.clipboard = Clipboard()
         self._region = output.make_display_region()
         self._region.set_sort(OVER_THE_SCENE)
         self._region.set_camera(p3d.NodePath("panels").attach_new_node(p3d.Camera("panels")))
         self._region.set_draw_callback(p3d.PythonCallbackObject(self._paint))
         if self._window:
             self._window.set_window_event("")  # nothing reads Panda3D's event queue
+            self.clipboard.connect()
         self._start()
 
     def _start(self) -> None:
@@ -98,12 +104,25 @@ class Backend:
             self.io.add_mouse_pos_event(-imgui.FLT_MAX, -imgui.FLT_MAX)
         for event in window.get_input_device(0).get_button_events().events:
             if event.type == p3d.ButtonEvent.T_keystroke:
-                if event.keycode >= ord(" "):
-                    self.io.add_input_character(event.keycode)
+                self._type(event.keycode)
             elif event.type in (p3d.ButtonEvent.T_down, p3d.ButtonEvent.T_up):
                 self._press(event.button.name, down=event.type == p3d.ButtonEvent.T_down)
 
+    def _type(self, code: int) -> None:
+        """Windows sends an emoji as two UTF-16 halves, and macOS types the V of Cmd+V."""
+        high, self._high_half = self._high_half, 0
+        if code in _HIGH_HALVES:
+            self._high_half = code
+        elif code in _LOW_HALVES:
+            if high:  # a lone half would make the field's text invalid
+                self.io.add_input_character_utf16(high)
+                self.io.add_input_character_utf16(code)
+        elif code >= ord(" ") and not (self._command_down and self.io.config_mac_osx_behaviors):
+            self.io.add_input_character(code)
+
     def _press(self, name: str, *, down: bool) -> None:
+        if name == "meta":
+            self._command_down = down
         if name in _MOUSE:
             self.io.add_mouse_button_event(_MOUSE[name], down)
         elif name in _WHEEL and down:

@@ -32,6 +32,10 @@ class Clock:
             self.paused = True
             player.seek(player.recording.time - SINGLE_STEP)
 
+    def end_frame(self) -> None:
+        """Take no more of this frame's steps, and drop the time that they stood for."""
+        self._owed = 0.0
+
     def steps(self, wall_seconds: float, tick: float | None) -> Iterator[float]:
         """The steps that a frame takes: even ones, or whole `tick`s."""
         if self.paused:

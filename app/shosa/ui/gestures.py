@@ -6,6 +6,7 @@ from imgui_bundle import ImVec2, imgui
 
 from shosa.stage.hands.reaching import ARMS
 from shosa.ui import theme, widgets
+from shosa.ui.modifiers import ctrl_is_down
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.verbs.verb import END
@@ -77,8 +78,10 @@ def _gesture(session: Session, name: str, key: str, width: float, done: float | 
     lit = done is not None or bool(session.aim.waiting and session.aim.waiting.verb == name)
     about = "a whole-body clip" if name in session.stage.clips else session.verb(name).about
     tip = f"{name}: {about}\nWith Shift it is held; with Ctrl it is queued."
-    if widgets.button("", width, lit=lit, tip=tip, name=f"play {name}"):
-        session.aim.ask_for(name, hold=io.key_shift, queue=io.key_ctrl)
+    pressed = widgets.button("", width, lit=lit, tip=tip, name=f"play {name}")
+    # On macOS a click with Ctrl arrives as a right click.
+    if pressed or (ctrl_is_down() and imgui.is_item_clicked(imgui.MouseButton_.right)):
+        session.aim.ask_for(name, hold=io.key_shift, queue=ctrl_is_down())
     low, high, pad = imgui.get_item_rect_min(), imgui.get_item_rect_max(), em(0.4)
     top = low.y + imgui.get_style().frame_padding.y
     pen.push_clip_rect(low, high, True)

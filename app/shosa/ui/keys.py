@@ -3,6 +3,7 @@
 from imgui_bundle import imgui
 
 from shosa.ui import presenting
+from shosa.ui.modifiers import command_is_down, ctrl_is_down
 from shosa.ui.player import Player
 from shosa.ui.recorder import Recorder
 from shosa.ui.session import Session
@@ -17,7 +18,19 @@ def _pressed(name: str, *, repeats: bool = False) -> bool:
 
 
 def read_keys(session: Session, view: View, recorder: Recorder, taken: str = "") -> None:
-    """The `taken` keys play no gesture."""
+    """The `taken` keys play no gesture.
+
+    Ctrl only queues a gesture, so that a stray Ctrl+V or Ctrl+S changes nothing.
+    """
+    if command_is_down():
+        return
+    if session.selected and not session.host:
+        _gesture_keys(session, taken)
+    if not ctrl_is_down():
+        _plain_keys(session, view, recorder)
+
+
+def _plain_keys(session: Session, view: View, recorder: Recorder) -> None:
     options = session.options
     if _pressed("escape"):
         if session.help or session.notice or session.aim.waiting:
@@ -30,7 +43,7 @@ def read_keys(session: Session, view: View, recorder: Recorder, taken: str = "")
         for key in filter(_pressed, presenting.FREE_KEYS):
             session.ask_about(presenting.topic_of_key(session, key))
     elif session.selected:
-        _agent_keys(session, taken)
+        _agent_keys(session)
     if session.player:
         _replay_keys(session, session.player)
     if _pressed("f9"):
@@ -51,14 +64,16 @@ def read_keys(session: Session, view: View, recorder: Recorder, taken: str = "")
     options.panels ^= _pressed("v")
 
 
-def _agent_keys(session: Session, taken: str) -> None:
-    io = imgui.get_io()
+def _gesture_keys(session: Session, taken: str) -> None:
     for verb, key in session.shortcuts.items():
         if key and key not in taken and _pressed(key):
-            session.aim.ask_for(verb, hold=io.key_shift, queue=io.key_ctrl)
+            session.aim.ask_for(verb, hold=imgui.get_io().key_shift, queue=ctrl_is_down())
+
+
+def _agent_keys(session: Session) -> None:
     if _pressed("x"):
         session.direct().halt()
-    if _pressed("tab") and not io.key_alt:
+    if _pressed("tab") and not imgui.get_io().key_alt:
         session.select_next()
 
 

@@ -247,7 +247,9 @@ class Session:
         if self.selected:
             self.direct().stop()
 
-    def advance(self, wall_seconds: float, tick: float | None, watch: Callable[[], None]) -> None:
+    def advance(
+        self, wall_seconds: float, tick: float | None, after_step: Callable[[float], None]
+    ) -> None:
         """Keep up with the clock, in even `tick`s if a plot needs them."""
         self._remark_left -= wall_seconds
         self.remark *= self._remark_left > 0
@@ -255,7 +257,7 @@ class Session:
             self.link.listen(self.live)
         for dt in self.clock.steps(wall_seconds, tick):
             self._step(dt)
-            watch()
+            after_step(dt)
 
     def _step(self, dt: float) -> None:
         if self.player:

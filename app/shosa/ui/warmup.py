@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import tempfile
 from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import NamedTuple
@@ -79,7 +78,9 @@ def can_be_kept() -> bool:
     try:
         for name in ("bakes", "kernels", "warm"):
             (folder := cache_folder() / name).mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
+            # Not `tempfile`, which on Windows retries for ever in a protected folder.
+            (probe := folder / f".probe-{os.getpid()}").write_bytes(b"")
+            probe.unlink()
     except OSError:
         return False
     return True

@@ -14,13 +14,14 @@ from shosa.ui.keys import read_keys
 from shosa.ui.layout import Layout
 from shosa.ui.menu import Menu
 from shosa.ui.mouse import Mouse
+from shosa.ui.notices import PROBLEM, Notice
 from shosa.ui.opening import Opener
 from shosa.ui.recorder import Recorder
 from shosa.ui.session import Session
+from shosa.ui.speech_playback import SpeechPlayback
 from shosa.ui.timeline import Timeline
 from shosa.ui.traces import HAND_TRAIL_SECONDS, Traces
 from shosa.view import View
-from shosa.view.loudspeaker import Loudspeaker
 
 SHORTEST_FRAME = 1 / 144  # s, where the display does not pace the loop
 WATCH_EVERY = 1 / 125  # s of the stage's time between the samples of meters and trails
@@ -43,7 +44,7 @@ class Window:
         self._traces = Traces(session)
         self._timeline: Timeline | None = None
         self._layout = Layout(session, view, self.menu, self.overlay, self.recorder)
-        self._camera_work, self._loudspeaker = CameraWork(session, view.camera), Loudspeaker()
+        self._camera_work, self.playback = CameraWork(session, view.camera), SpeechPlayback(session)
         self._scale, self._quality = self.options.scale, self.options.quality
         self._showing, self._watched = -1, 0.0
 
@@ -83,14 +84,18 @@ class Window:
         with session.reporting():
             self.opener.update(seconds)
         middle = self._layout.draw(bar, self._timeline)
+        if problem := self._backend.clipboard.take_problem():
+            session.notice, session.remark = Notice(PROBLEM, problem), ""
         self._keep_up_with_session()
 
         began = time.perf_counter()
-        session.advance(seconds, self.overlay.tick, self._watch)
+        scrubbing = bool(self._timeline and self._timeline.dragging)
+        paced = self.playback.pace(seconds, scrubbing=scrubbing)
+        session.advance(paced, self.overlay.tick, self._after_step)
         self._refill_after_a_jump()
         self.overlay.watch_frame(seconds, time.perf_counter() - began)
 
-        self._play_voices()
+        self.playback.before_draw()
         focus = self.menu.direct.focus if self.menu.direct else None
         self._camera_work.move(seconds, focus, by_hand=self._mouse.moves_camera)
         self._camera_work.centre_on(*middle, seconds)
@@ -99,6 +104,7 @@ class Window:
         marks = [*self._traces.marks(), *self._layout.of_tool("marks")]
         ghosts = self._layout.of_tool("ghosts")
         view.draw(session.stage.bodies(), marks, session.stage.things, ghosts)
+        self.playback.after_draw()
 
     def close(self) -> None:
         if self.menu.direct:
@@ -106,7 +112,7 @@ class Window:
         self.session.stop_recording()
         self.recorder.exporter.close()
         self.overlay.close()
-        self._loudspeaker.close()
+        self.playback.stop()
         if self.session.kit.studio:
             self.session.kit.studio.close()
         if lab := self.menu.walkers.lab:
@@ -129,7 +135,7 @@ class Window:
             self.view.show_scene(session.stage.scene)
             self._forget()
             self._camera_work.begin()
-            self._loudspeaker.follow((), 0.0)
+            self.playback.stop()
         if session.player is None:
             self._timeline = None
         elif self._timeline is None or self._timeline.player is not session.player:
@@ -138,6 +144,10 @@ class Window:
     def _forget(self) -> None:
         self._traces = Traces(self.session)
         self.overlay.forget()
+
+    def _after_step(self, dt: float) -> None:
+        self._watch()
+        self.playback.note_step(dt)
 
     def _watch(self) -> None:
         self.overlay.watch_tick()
@@ -149,14 +159,7 @@ class Window:
     def _refill_after_a_jump(self) -> None:
         if self._timeline and (player := self._timeline.player).jumped:
             self._forget()
+            self.playback.stop()
             if not self._timeline.dragging:
                 seconds = LEAD_IN if self.options.debug else HAND_TRAIL_SECONDS
                 player.lead_in(seconds, self.overlay.tick or LONGEST_STEP, self._watch)
-
-    def _play_voices(self) -> None:
-        session, stage = self.session, self.session.stage
-        scrubbing = bool(self._timeline and self._timeline.dragging)
-        heard = self.options.voices and not (
-            session.clock.paused or session.clock.slow or scrubbing
-        )
-        self._loudspeaker.follow(stage.director.talk.speaking.values() if heard else (), stage.time)

@@ -9,9 +9,11 @@ from panda3d import core as p3d
 
 from shosa.errors import GraphicsError
 
+# On Windows Panda3D would type out the clipboard at Ctrl+V, which the text field also pastes.
 _SETTINGS = """
 gl-version 3 2
 textures-power-2 none
+paste-emit-keystrokes false
 x-wm-class shosa
 x-wm-class-name shosa
 notify-level-device fatal

@@ -370,3 +370,8 @@ def test_agents_that_are_not_named_are_refused(score, order):
 def test_a_column_of_states_does_not_part_one_agent(score):
     text = written(np.c_[CHASE, CHASE[:, 0] // 7 % 2], HEADER + ",name", ",".join(["{}"] * 7))
     assert figures(score(text)) == pytest.approx(figures(score(text_of(CHASE))), rel=1e-3)
+
+
+def test_an_agent_that_the_log_lacks_is_an_error(score):
+    with pytest.raises(ShosaError, match="unknown agent 'bo'"):
+        score(written(CHASE, HEADER + ",agent", "{},{},{},{},{},{},ann"), agent="bo")

@@ -29,13 +29,16 @@ def split_agents(table: Table, rows: Array, column: str | None) -> dict[str, Arr
         return _groups(_labels(table, names.index(plain(column))))
     taken = {each.place for each in table.columns}
     others = [place for place in range(len(names)) if place not in taken][:MOST_COLUMNS]
+    alone = {"": np.arange(len(rows))}
     for place in others:
         if AGENT_COLUMN.fullmatch(names[place]):
             groups = _groups(_labels(table, place))
-            if len(groups) > 1 and not any(_is_interleaved(rows[own]) for own in groups.values()):
+            if len(groups) == 1:
+                alone = groups
+            elif not any(_is_interleaved(rows[own]) for own in groups.values()):
                 return groups
     if _is_one_path(rows):
-        return {"": np.arange(len(rows))}
+        return alone
     is_break = (np.diff(rows[:, 0]) <= 0) | (_steps(rows) > APART)
     for place in others:
         labels = _labels(table, place)
@@ -51,7 +54,7 @@ def split_agents(table: Table, rows: Array, column: str | None) -> dict[str, Arr
             f"{table.path}: its rows leap back and forth, as if they were of more than one agent. "
             "Give each row its agent's name in a column named agent, or use --column agent=NAME"
         )
-    return {"": np.arange(len(rows))}
+    return alone
 
 
 def _labels(table: Table, place: int) -> Array:

@@ -28,6 +28,7 @@ from shosa.paths import ASSETS
 from shosa.scripts import spelling
 from shosa.stage import commands
 from shosa.stage.scenes import scene_names
+from shosa.stage.tape.writer import VOICE_FAILED
 from shosa.verbs.splice import TRANSITIONS
 from shosa.walkers.kinds import WALKERS
 
@@ -216,7 +217,8 @@ class Orders:
     def deliver(self):
         text = self.pick(TEXTS)
         timing = self.pick((None, spelling.guess(text), spelling.guess(self.pick(TEXTS))))
-        return self.internal(commands.Deliver, self.agent.name, text, timing, self.pick(("", "?")))
+        problem = self.pick(("", VOICE_FAILED))
+        return self.internal(commands.Deliver, self.agent.name, text, timing, problem)
 
     def set_adverbs(self):
         axes = self.luck.sample(("mood", "energy", "size", "speed", "flow"), 2)

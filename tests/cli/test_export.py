@@ -84,7 +84,7 @@ def test_an_interrupted_video_leaves_nothing(demo, tmp_path, name):
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     process = start(demo, tmp_path / "a.mp4", "--fps", 120, preexec_fn=listen)
-    while process.poll() is None and not list(tmp_path.glob(".*/*")):
+    while process.poll() is None and not list(tmp_path.glob(".shosa-*")):
         time.sleep(0.02)
     process.send_signal(getattr(signal, name))
     assert finish(process) == (130, "", "shosa: cancelled; nothing was written\n")

@@ -1,6 +1,8 @@
+import json
 import shutil
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from shosa.ui.options import Options, OptionsFile
@@ -51,6 +53,14 @@ def test_a_later_format_is_left_as_it_is(own_settings):
     file = OptionsFile()
     file.save()
     assert "format 2" in file.notice and own_settings.read_text() == '{"format": 2, "size": "huge"}'
+
+
+def test_format_1_with_every_key_opens_whole(own_settings):
+    """Shosa 0.1.0 wrote the sample, with no setting at its default."""
+    shutil.copy(FROZEN.with_name("settings_format_1_every_key.json"), own_settings)
+    written = json.loads(own_settings.read_text())
+    read = json.loads(msgspec.json.encode(OptionsFile().options))
+    assert written["more"] and {key: read[key] for key in written} == written
 
 
 def test_format_1_opens_whole(own_settings):

@@ -1,6 +1,8 @@
 """Verbs made of clips. The clips are synthetic, so their true timing and gait are known."""
 
+import copy
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +56,27 @@ def waves(tmp_path):
     plain = act(tmp_path / "plain.bvh", "wave")
     odd = act(tmp_path / "odd.bvh", "wave", before=2.0, pace=late)
     return made(tmp_path / "hello.toml", (plain,), (odd, {"oddness": 1}))
+
+
+def test_a_clip_that_is_added_gets_key_times_and_the_others_keep_theirs(waves, tmp_path):
+    """The new clips outnumber the old, and wave the other hand."""
+    found, known = waves.clips[1].times, waves.clips[0]
+    known.times[0] = round(known.times[0] - 0.1, 3)
+    before = copy.deepcopy(known)
+    added = [DraftClip(waves.clips[1].path, {"oddness": at}, mirror=True) for at in (1, -1)]
+    waves.clips, waves.top["parts"] = [known, *added], ("head", "right-arm")
+    waves.find_missing_key_times()
+    assert waves.clips[0] == before and waves.top["parts"] == ("head", "right-arm")
+    assert not any(clip.mirror for clip in added)
+    assert added[0].times == pytest.approx(found, abs=0.25)
+    waves.write(tmp_path / "more.toml")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no modes")
+def test_saving_over_a_private_verb_keeps_it_private(waves, tmp_path):
+    (path := tmp_path / "hello.toml").chmod(0o600)
+    waves.write(path)
+    assert path.stat().st_mode & 0o777 == 0o600
 
 
 def test_key_times_follow_a_known_change_of_pace_and_the_waiting_is_trimmed(waves):

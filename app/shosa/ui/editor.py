@@ -1,8 +1,9 @@
 """A panel in which to write BML, with its faults marked on their lines as it is typed."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import msgspec
 from imgui_bundle import ImVec2, imgui
 from imgui_bundle.imgui_color_text_edit import TextEditor
 
@@ -11,9 +12,11 @@ from shosa.errors import FileError, ShosaError
 from shosa.scripts.xml_tree import ScriptError
 from shosa.stage import staging
 from shosa.ui import theme, widgets
+from shosa.ui.drafts import Unsaved, from_content, to_content
 from shosa.ui.prompt import Prompt
 from shosa.ui.session import Session
 from shosa.ui.theme import em
+from shosa.ui.unsaved_menu import draw_draft_line
 
 EXAMPLE = staging.FOLDER / "hello.bml"
 SETTLED = 0.4  # s after the last keystroke at which the text is checked
@@ -27,12 +30,17 @@ class Fault(NamedTuple):
     is_error: bool
 
 
+class _Work(msgspec.Struct):
+    source: Path
+    text: str
+
+
 class Editor:
     def __init__(self, session: Session, prompt: Prompt) -> None:
         self.is_open = True
         self.faults: list[Fault] = []
         self._session, self._prompt = session, prompt
-        self._box, self._path = TextEditor(), Path("script.bml").absolute()
+        self._box = TextEditor()
         self._box.set_tab_size(2)
         self._box.set_word_wrap_enabled(True)
         self._box.set_show_whitespaces_enabled(False)
@@ -40,7 +48,10 @@ class Editor:
         self._box.set_show_scrollbar_mini_map_enabled(False)
         self._until_check: float | None = None
         self._stage = session.stage  # that it was checked against
-        self.text = staging.script_text(EXAMPLE)[1]
+        self._source = EXAMPLE  # the file that was last opened or saved
+        self._saved_text: str | None = None
+        self.revert()
+        session.drafts.track(self)
 
     @property
     def text(self) -> str:
@@ -52,18 +63,34 @@ class Editor:
         self._until_check = 0.0
 
     def open(self, source: Path) -> None:
-        """Changes that were not saved can be had back with Ctrl-Z."""
         path, text = staging.script_text(source)
-        last = self._box.get_line_count() - 1
-        end = TextEditor.DocPos(last, len(self._box.get_line_text(last)))
-        self._box.replace_section_text(TextEditor.DocPos(0, 0), end, text)
-        self._box.scroll_to_line(0)
-        self._path = Path(path.name).absolute() if path.parent == staging.FOLDER else path
-        self._until_check = 0.0
+        self._session.drafts.set_aside(self)
+        self._show_file(path, text)
+
+    def unsaved(self) -> Unsaved | None:
+        if (text := self.text) == self._saved_text or not text.strip():
+            return None
+        title = f"The script {self._source.name}"
+        return Unsaved("script", title, to_content(_Work(self._source, text)))
+
+    def restore(self, content: Any) -> None:
+        work = from_content(content, _Work)
+        self._source, self.text, self._saved_text = work.source, work.text, None
+
+    def revert(self) -> None:
+        try:
+            self._show_file(*staging.script_text(self._source))
+        except ShosaError:  # the file has gone
+            self._show_file(*staging.script_text(EXAMPLE))
+
+    def _show_file(self, path: Path, text: str) -> None:
+        self._source, self.text = path, text
+        self._saved_text = self.text  # as the box has it, with its own line ends
 
     def draw(self) -> None:
         with self._session.reporting():
             self._buttons()
+            draw_draft_line(self._session.drafts, self)
         imgui.push_font(theme.code_font(), theme.FONT_PIXELS * CODE_SIZE)
         if self._box.render("bml", ImVec2(0, -em(FAULTS_HEIGHT))):
             self._until_check = SETTLED
@@ -91,7 +118,9 @@ class Editor:
             self._prompt.ask("Open a script", self.open, suffixes=staging.SUFFIXES)
         imgui.same_line()
         if widgets.button("Save...", width):
-            self._prompt.ask("Save the script", self._save, text=str(self._path), writes=True)
+            is_built_in = self._source.parent == staging.FOLDER
+            usual = Path(self._source.name).absolute() if is_built_in else self._source
+            self._prompt.ask("Save the script", self._save, text=str(usual), writes=True)
         imgui.same_line()
         self.is_open = not widgets.button("Close", width, name="Close the editor")
 
@@ -110,7 +139,8 @@ class Editor:
                 file.write(self.text.encode())
         except OSError as error:
             raise FileError(f"{path}: cannot be written: {error.strerror or error}") from None
-        self._path = path
+        self._source, self._saved_text = path, self.text
+        self._session.drafts.save()
         self._session.say(f"Saved {path}")
 
     def _check(self) -> None:

@@ -36,10 +36,14 @@ class FileMenus:
         if menu_item("Load a verb file..."):
             ask("Load a verb file", opener.open_verb, suffixes=(".toml",))
         if menu_item("Make a verb from clips..."):
-            self._open_maker(fresh=bool(self.maker and self.maker.path))
+            is_first, maker = self.maker is None, self.open_maker()
+            if is_first:
+                self._session.drafts.resume("verb", maker)
+            elif not maker.unsaved():
+                maker.begin()
         for path in self._from_clips:
             if menu_item(f"Edit {path.name}..."):
-                self._open_maker(fresh=True).edit(path)
+                self.open_maker().edit(path)
         if menu_item("Walk as built in"):
             opener.open_verb(ASSETS / "verbs" / "walk.toml")
         imgui.separator_text("Clips")
@@ -81,11 +85,9 @@ class FileMenus:
             path for path in self._session.kit.verb_files if "clip" in top_keys(path)
         ]
 
-    def _open_maker(self, *, fresh: bool) -> "Maker":
-        """A draft that was never saved is still there when the panel opens again."""
+    def open_maker(self) -> "Maker":
         from shosa.ui.maker.panel import Maker  # its imports are slow
 
-        if fresh or self.maker is None:
-            self.maker = Maker(self._session, self._opener, self._prompt)
+        self.maker = self.maker or Maker(self._session, self._opener, self._prompt)
         self.maker.is_open = True
         return self.maker

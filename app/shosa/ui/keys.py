@@ -49,7 +49,7 @@ def _plain_keys(session: Session, view: View, recorder: Recorder) -> None:
     if _pressed("f9"):
         recorder.toggle()
     if _pressed("f8") and not session.player:
-        recorder.save_recent()
+        recorder.save_recent(session.live)
     if _pressed("space"):
         session.clock.toggle_pause()
     if _pressed("period", repeats=True):

@@ -11,6 +11,7 @@ from shosa.stage.casting import add_cast
 from shosa.stage.commands import AddAgent
 from shosa.stage.dubbing import Dubbing
 from shosa.stage.stage import Stage
+from shosa.ui.flow.edits import FlowEdits
 from shosa.ui.options import Options
 from shosa.walkers.choice import Choice, choose
 
@@ -25,6 +26,7 @@ class Kit:
     verb_files: list[Path]
     characters: dict[int, str]  # that replace each scene's own, by place in its cast
     choice: Choice  # how the agents of a new scene walk
+    flow_edits: FlowEdits
     clips: dict[str, tuple[Path, str | None]] = field(default_factory=dict)  # that have buttons
     studio: Studio | None = None
     _casts: WeakKeyDictionary[Stage, list[str]] = field(default_factory=WeakKeyDictionary)
@@ -72,4 +74,6 @@ class Kit:
         for path, take in self.clips.values():
             with self.reporting():
                 stage.load_clip(path, take=take)
+        with self.reporting():
+            self.flow_edits.apply(stage)
         return stage

@@ -19,6 +19,7 @@ from shosa.stage.tape.reader import read_tape
 from shosa.stage.tape.writer import check_free
 from shosa.ui import theme
 from shosa.ui.backend import Backend
+from shosa.ui.drafts import WHERE
 from shosa.ui.notices import Notice
 from shosa.ui.options import Options, OptionsFile
 from shosa.ui.session import Session
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 SIZE = (1280, 720)  # pixels, at a scale of 1
 SMALLEST = (480, 320)  # that a remembered size opens at
 CENTRED = (-2, -2)  # as Panda3D spells it
+MOST_MENTIONED = 5  # drafts
 SCREEN_SHARE = 0.92  # the most of the screen that a new window takes unasked
 
 
@@ -96,6 +98,8 @@ def open_window(launch: Launch) -> Iterator[Window | None]:
             window = Window(view, backend, _session(launch, options), desktop_scale)
             if remembered.notice:
                 window.session.notice = Notice("Settings", remembered.notice)
+            elif not (launch.link or launch.script):  # there may be an audience
+                _mention_drafts(window.session)
             try:
                 if launch.record:
                     window.recorder.start(launch.record, overwrite=launch.overwrite)
@@ -105,6 +109,12 @@ def open_window(launch: Launch) -> Iterator[Window | None]:
                 window.close()
                 options.size = view.camera.size
                 remembered.save()
+
+
+def _mention_drafts(session: Session) -> None:
+    if (drafts := session.drafts.all) and not session.notice:
+        titles = "\n".join(dict.fromkeys(draft.work.title for draft in drafts[:MOST_MENTIONED]))
+        session.notice = Notice(f"You have drafts, under {WHERE}", titles)
 
 
 def _check_files(launch: Launch) -> None:

@@ -27,6 +27,7 @@ class Layout:
         self._menu, self._overlay, self._recorder = menu, plots, recorder
         self._say_box = presenting.SayBox(session)
         self._tool: Tool | None = None
+        self._covered: tuple[Tool, int] | None = None  # by the overlay, and on which stage
 
     def draw(self, bar: float, timeline: Timeline | None) -> tuple[float, float]:
         """Under a menu bar of this height. Returns the middle of what is left clear."""
@@ -98,11 +99,19 @@ class Layout:
             feeling.draw_more(self._session)
 
     def _open_tool(self) -> Tool | None:
-        """They share one place with the overlay, and the latest to be asked for has it."""
+        """They share one place with the overlay, and the latest to be asked for has it.
+
+        One that the overlay covered comes back when that closes.
+        """
         tools = [tool for tool in self._menu.tools if tool and tool.is_open]
+        if self._covered and (tools or not self._options.debug):
+            (covered, showing), self._covered = self._covered, None
+            if not tools and showing == self._session.showing:
+                covered.is_open, tools = True, [covered]
         if self._tool and self._tool in tools and (len(tools) > 1 or self._options.debug):
             self._tool.is_open = False
             tools.remove(self._tool)
+            self._covered = None if tools else (self._tool, self._session.showing)
         self._tool = tools[0] if tools else None
         self._options.debug &= not tools
         return self._tool

@@ -19,6 +19,7 @@ from shosa.ui.script_menu import ScriptMenu
 from shosa.ui.session import Session
 from shosa.ui.sketching import pen_of
 from shosa.ui.theme import em
+from shosa.ui.unsaved_menu import Openers, draw_unsaved_menu
 from shosa.ui.walker_menu import WalkerMenu
 from shosa.ui.widgets import menu, menu_item
 from shosa.view import QUALITIES, View
@@ -110,6 +111,12 @@ class Menu:
 
     def _file(self) -> None:
         self.files.open()
+        openers: Openers = {
+            "script": self.scripts.open_editor,
+            "verb": self.files.open_maker,
+            "flow": self.demos.open_edits,
+        }
+        draw_unsaved_menu(self._session, self._recorder, openers)
         imgui.separator_text("Recording")
         self._recording()
         imgui.separator()
@@ -150,7 +157,7 @@ class Menu:
                 "Record to a file", lambda path: recorder.start(path, overwrite=True), writes=True
             )
         if menu_item("Save what just happened", "F8", enabled=session.player is None):
-            recorder.save_recent()
+            recorder.save_recent(session.live)
         if menu_item("Export..."):
             recorder.export()
         if menu_item("Choose the folder..."):

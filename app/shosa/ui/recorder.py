@@ -6,6 +6,7 @@ from pathlib import Path
 
 from shosa.errors import FileError
 from shosa.paths import recordings_folder
+from shosa.stage.stage import Stage
 from shosa.stage.tape.journal import Journal
 from shosa.ui.export_dialog import ExportDialog
 from shosa.ui.notices import saved
@@ -41,9 +42,10 @@ class Recorder:
     def start(self, path: Path, *, overwrite: bool = False) -> None:
         self._journal().start(path, overwrite=overwrite)
 
-    def save_recent(self) -> None:
+    def save_recent(self, stage: Stage) -> None:
+        assert stage.journal
         path = self._new_file()
-        self._journal().save_recent(path, overwrite=False)
+        stage.journal.save_recent(path, overwrite=False)
         self._session.notice = saved(path)
 
     def save_trim(self) -> Path | None:

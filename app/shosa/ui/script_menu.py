@@ -25,9 +25,11 @@ class ScriptMenu:
         if menu_item("Play a script..."):
             self._prompt.ask("Play a script", session.open_script, suffixes=staging.SUFFIXES)
         if menu_item("Script editor", ticked=bool(self.editor and self.editor.is_open)):
-            self._open_editor()
+            is_first, editor = self.editor is None, self.open_editor()
+            if is_first:
+                session.drafts.resume("script", editor)
         if menu_item("Edit the tour"):
-            self._open_editor().open(Path(staging.TOUR))
+            self.open_editor().open(Path(staging.TOUR))
 
     def speech(self) -> None:
         session, options = self._session, self._session.options
@@ -41,7 +43,7 @@ class ScriptMenu:
                 raise ShosaError(voices.missing_extra())
             self._chores.add("Downloading the voices", voices.fetch, session.use_voices)
 
-    def _open_editor(self) -> "Editor":
+    def open_editor(self) -> "Editor":
         from shosa.ui.editor import Editor
 
         self.editor = self.editor or Editor(self._session, self._prompt)

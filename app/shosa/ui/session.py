@@ -1,9 +1,10 @@
 """What the window is showing: a live stage or a replay, and the selected agent."""
 
 import contextlib
+import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from shosa.errors import ShosaError
 from shosa.measures.scores import Curve
@@ -20,6 +21,8 @@ from shosa.stage.stage import Stage
 from shosa.ui.aim import Aim
 from shosa.ui.chores import Chores
 from shosa.ui.clock import Clock
+from shosa.ui.drafts import WHERE, Drafts
+from shosa.ui.flow.edits import FlowEdits
 from shosa.ui.kit import Kit
 from shosa.ui.notices import PROBLEM, Notice, saved
 from shosa.ui.options import Options
@@ -34,6 +37,15 @@ if TYPE_CHECKING:
 LONGEST_REMARK = 70  # characters
 FLASH = 3.0  # s that a remark is shown
 MOST_WATCHED = 12
+MOST_LEFT_STAGES = 8
+
+
+class LeftStage(NamedTuple):
+    """A live stage that another has replaced. It still has the minutes that F8 would have saved."""
+
+    stage: Stage
+    lanes: dict[str, float]
+    when: float  # s since 1970
 
 
 class Session:
@@ -49,8 +61,15 @@ class Session:
     ) -> None:
         self.options = options
         characters = {0: character} if character else {}
+        flow_edits = FlowEdits(lambda: self.live)
         self.kit = Kit(
-            options, self.reporting, seed, list(verb_files), characters, choice or Choice()
+            options,
+            self.reporting,
+            seed,
+            list(verb_files),
+            characters,
+            choice or Choice(),
+            flow_edits,
         )
         self.kit.studio = Studio(voice_folder) if voice_folder or voices.at_hand() else None
         self.motions = self.kit.choice.motions
@@ -67,7 +86,10 @@ class Session:
         self.showing = 0  # counts the scenes and recordings that have been opened
         self._selected = ""
         self.quiet_about = 0  # a script whose warnings the editor shows already
+        self.left_stages: list[LeftStage] = []  # the latest last
         self.live = self.kit.stage(scene)
+        self.drafts = Drafts(self.say, self._warn_of_drafts)
+        self.drafts.track(flow_edits)
 
     @property
     def stage(self) -> Stage:
@@ -132,17 +154,15 @@ class Session:
 
     def open_scene(self, scene: str) -> None:
         """Begin again in another scene. If it is faulty, the present one stays."""
-        stage = self.kit.stage(scene)
-        self.show(None)
-        self.live, self.left_player, self.lanes = stage, None, {}
+        self._go_live(self.kit.stage(scene), {})
 
     def open_script(self, source: Path | str, scene: str | None = None) -> None:
         """Perform it from the beginning of its scene, or of the present one."""
         file, present = staging.load_script(Path(source)), self.stage.scene
         stage = self.kit.stage(scene or file.scene or str(present.file or present.name), named=True)
         staging.put_on(stage, file)
-        self.show(None)
-        self.live, self.left_player, self.lanes, self.notice = stage, None, {}, None
+        self.notice = None
+        self._go_live(stage, {})
         self.options.follow, self.quiet_about = False, 0
 
     def ask_about(self, *topics: str | None) -> None:
@@ -163,9 +183,23 @@ class Session:
         self.kit.dub(self.live)
 
     def race(self, walkers: Sequence[str], motions: tuple[str, ...]) -> None:
-        stage, lanes = self.kit.race(walkers, motions)
+        self._go_live(*self.kit.race(walkers, motions))
+
+    def go_back(self, left: LeftStage) -> None:
+        self.left_stages.remove(left)
+        self._go_live(left.stage, left.lanes)
+        self.kit.dub(self.live)
+
+    def _go_live(self, stage: Stage, lanes: dict[str, float]) -> None:
         self.show(None)
-        self.live, self.left_player, self.lanes = stage, None, lanes
+        self._replace_live(stage, lanes)
+        self.left_player = None
+
+    def _replace_live(self, stage: Stage, lanes: dict[str, float]) -> None:
+        if self.live.time > 0:
+            self.left_stages.append(LeftStage(self.live, self.lanes, time.time()))
+            del self.left_stages[:-MOST_LEFT_STAGES]
+        self.live, self.lanes = stage, lanes
 
     def send(self, x: float, z: float, facing: float | None = None) -> None:
         """Have the selected agent walk there; in a race, everyone, each in a lane."""
@@ -189,7 +223,9 @@ class Session:
 
     def take_over(self) -> None:
         if self.player:
-            self.live = self.player.recording.branch()
+            if self.live.time > 0:
+                self.say(f"The stage that you left is kept under {WHERE}.")
+            self._replace_live(self.player.recording.branch(), {})
             self.kit.dub(self.live)
             self.left_player, self.player, self.clock.paused = self.player, None, False
 
@@ -201,7 +237,10 @@ class Session:
 
     def load_verb(self, path: Path) -> None:
         self.take_over()
-        self.say(f"Loaded {self.stage.load_verb(path)}")
+        name = self.live.load_verb(path)
+        if name not in self.live.routines:  # which comes before a gesture of its name
+            self.kit.flow_edits.apply(self.live, only=name)
+        self.say(f"Loaded {name}")
         self.kit.verb_files = [*(each for each in self.kit.verb_files if each != path), path]
 
     def load_clip(self, path: Path, take: str | None) -> str:
@@ -234,6 +273,9 @@ class Session:
             yield
         except ShosaError as error:
             self.notice = Notice(PROBLEM, str(error))
+
+    def _warn_of_drafts(self, problem: str) -> None:
+        self.notice = Notice("Unsaved work", problem)
 
     def say(self, remark: str) -> None:
         self.remark, self._remark_left = remark, FLASH

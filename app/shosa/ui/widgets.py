@@ -66,8 +66,8 @@ def button(
     return pressed
 
 
-def menu(label: str) -> bool:
-    is_open = imgui.begin_menu(literal(label))
+def menu(label: str, *, enabled: bool = True) -> bool:
+    is_open = imgui.begin_menu(literal(label), enabled)
     if not is_open:
         name_last(f"menu {label}")
     return is_open

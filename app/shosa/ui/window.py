@@ -95,6 +95,7 @@ class Window:
         self._refill_after_a_jump()
         self.overlay.watch_frame(seconds, time.perf_counter() - began)
 
+        session.drafts.update(seconds)
         self.playback.before_draw()
         focus = self.menu.direct.focus if self.menu.direct else None
         self._camera_work.move(seconds, focus, by_hand=self._mouse.moves_camera)
@@ -107,6 +108,7 @@ class Window:
         self.playback.after_draw()
 
     def close(self) -> None:
+        self.session.drafts.close()
         if self.menu.direct:
             self.menu.direct.close()
         self.session.stop_recording()

@@ -9,6 +9,7 @@ from shosa.stage.routines.files import Routine, SpinTable
 from shosa.stage.scenes import load_scene
 from shosa.stage.staging import TOUR
 from shosa.ui import feeling, widgets
+from shosa.ui.flow.edits import FlowEdits
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.view import View
@@ -47,6 +48,11 @@ class DemosMenu:
             session.open_script(WORKSHOP)
         if widgets.menu_item("Flow panel", ticked=bool(self.panel and self.panel.is_open)):
             self._open_panel()
+
+    def open_edits(self) -> FlowEdits:
+        self._session.take_over()
+        self._open_panel()
+        return self._session.kit.flow_edits
 
     def _show(self, routine: Routine) -> None:
         def begin() -> None:

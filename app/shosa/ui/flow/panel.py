@@ -13,6 +13,7 @@ from shosa.ui.debug import plots
 from shosa.ui.flow.controls import COLOURS, Strip, triangle
 from shosa.ui.session import Session
 from shosa.ui.theme import em
+from shosa.ui.unsaved_menu import draw_draft_line
 from shosa.verbs.flow import timeline
 from shosa.verbs.flow.timeline import KEYS, SIMULATIONS, UNSHAPED, Shaping, Timeline
 from shosa.verbs.verb import END, Verb
@@ -56,9 +57,9 @@ class FlowPanel:
                 shaping, self._draft = self._draft, None
                 if shaping != stored:
                     session.take_over()
-                    flow, attack, decay = shaping
-                    session.stage.set_flow(self.motion, flow, attack=attack, decay=decay)
+                    session.kit.flow_edits.change(self.motion, shaping)
                 self._ask_for_study(subject, shaping)
+            draw_draft_line(session.drafts, session.kit.flow_edits)
         self._plot()
 
     def ghosts(self) -> list[Ghost | ThingGhost]:

@@ -1,11 +1,13 @@
 """Gathers clips and their adverbs, has their key-times found, and saves the verb."""
 
 import copy
+import functools
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, Self, TypeVar
 
+import msgspec
 from imgui_bundle import ImVec2, imgui
 
 from shosa.errors import BadValueError, FileError, ShosaError
@@ -15,58 +17,116 @@ from shosa.formats.toml_file import MOST_BYTES
 from shosa.motion.channels import PARTS
 from shosa.paths import stamp
 from shosa.ui import widgets
+from shosa.ui.drafts import Unsaved, from_content, to_content
 from shosa.ui.maker.track import draw_track
 from shosa.ui.opening import MOTIONS, Opener
 from shosa.ui.prompt import Prompt
 from shosa.ui.session import Session
 from shosa.ui.theme import em
+from shosa.ui.unsaved_menu import draw_draft_line
 from shosa.verbs.captured.draft import KINDS, Draft, DraftClip, parse_point
 from shosa.verbs.captured.performance import Performance
+from shosa.verbs.schema import Heading
 
 COLUMN = 11.0  # em, for a clip's name and adverbs
 Result = TypeVar("Result")
 
 
 class Row:
-    """A clip of the draft, with what was read and typed for it."""
+    """A clip of the draft, with what was typed for it and, once it has been read, its motion."""
 
-    def __init__(self, draft: Draft, clip: DraftClip) -> None:
-        self.clip, self.takes = clip, takes_of(clip.path)
-        self.shown: Performance = draft.performance(clip)
+    def __init__(self, clip: DraftClip) -> None:
+        self.clip = clip
         self.typed = " ".join(f"{axis}={value:g}" for axis, value in clip.at.items())
+        self.takes: list[str] = []
+        self.shown: Performance | None = None
+
+    def read(self, draft: Draft) -> Self:
+        self.takes, self.shown = takes_of(self.clip.path), draft.performance(self.clip)
+        return self
+
+
+class _Work(msgspec.Struct):
+    draft: Draft
+    typed: list[str]
+    path: Path | None
+    matched: str
 
 
 class Maker:
     def __init__(self, session: Session, opener: Opener, prompt: Prompt) -> None:
         self.is_open, self.problem = True, ""
         session.options.hint = False  # there is no room for both
-        self.draft = Draft(top={"name": "my-verb"})
-        self.path: Path | None = None  # that it was last saved to
         self._session, self._opener, self._prompt = session, opener, prompt
-        self._rows: list[Row] = []
         self._key = 0
-        self._seen: object = None  # the stamp of that file, when the draft last matched it
-        self._matched = ""  # and the draft's text then
+        self._loads = 0  # counts the verbs that were put in the panel, so stale work is dropped
+        self._load(_new_draft(), None)
+        session.drafts.track(self)
+
+    def begin(self) -> None:
+        """Start on a new verb."""
+        self._session.drafts.set_aside(self)
+        self._load(_new_draft(), None)
 
     def edit(self, path: Path) -> None:
-        def read() -> Draft:
-            draft = Draft.read(path)
+        """Unsaved work on the same file is carried on with."""
+        if not (path.absolute() == self.path and self.unsaved()):
+            self._read_file(path.absolute())
+
+    def unsaved(self) -> Unsaved | None:
+        if not self._rows or (content := self._content()) == self._saved:
+            return None
+        return Unsaved("verb", f"The verb {self.draft.top['name']}", content)
+
+    def restore(self, content: Any) -> None:
+        work = from_content(content, _Work)
+        heading = from_content(work.draft.top, Heading)
+        work.draft.top = {key: getattr(heading, key) for key in work.draft.top}
+        self._load(work.draft, work.path)
+        for row, typed in zip(self._rows, work.typed, strict=False):
+            row.typed = typed
+        self._matched, self._saved, self._is_corrected = work.matched, None, True
+
+    def revert(self) -> None:
+        path = self.path
+        self._load(_new_draft(), None)
+        if path and stamp(path):
+            self._read_file(path)
+
+    def _load(self, draft: Draft, path: Path | None) -> None:
+        """Show a verb at once. Its clips are read afterwards, and may turn out to be missing."""
+        self.draft, self._rows = draft, [Row(clip) for clip in draft.clips]
+        self.problem, self._is_corrected = "", False  # whether a key-time has been dragged
+        self._loads += 1
+        self._note_saved(path)
+        if self._rows:
+            self._rework("Reading the clips", lambda _: None)
+
+    def _note_saved(self, path: Path | None) -> None:
+        self.path = path  # that it was last read from or saved to
+        self._seen = stamp(path) if path else None
+        self._matched = self.draft.text(path.parent) if path else ""
+        self._saved = self._content()
+
+    def _content(self) -> Any:
+        typed = [row.typed for row in self._rows]
+        return to_content(_Work(self.draft, typed, self.path, self._matched))
+
+    def _read_file(self, path: Path) -> None:
+        def take(draft: Draft) -> None:
             draft.top.setdefault("name", path.stem)
-            return draft
+            self._session.drafts.set_aside(self)
+            self._load(draft, path)
 
-        self.path, self._seen = path, stamp(path)
-        self._change(f"Reading {path.name}", read)
-        self._opener.chores.add("Reading", lambda: None, lambda _: self._note_match(path))
-
-    def _note_match(self, path: Path) -> None:
-        self.path, self._matched = path, self.draft.text(path.parent)
+        self._chore(f"Reading {path.name}", lambda: Draft.read(path), take)
 
     def _follow_file(self) -> None:
         """Take up an edit that was made elsewhere, unless there are changes here too."""
         path = self.path
         changed = path and not self._opener.chores.doing and stamp(path) not in (None, self._seen)
-        if path and changed and self.draft.text(path.parent) == self._matched:
-            self.edit(path)
+        if path and changed and not self.unsaved():
+            self._seen = stamp(path)
+            self._read_file(path)
 
     def _loses_nothing(self, path: Path) -> bool:
         """Whether the file holds only what this panel put there, or would have."""
@@ -85,7 +145,7 @@ class Maker:
         imgui.separator_text("A verb from clips")
         imgui.begin_disabled(bool(self._opener.chores.doing))
         self._heading()
-        lines = 3 + 3 * bool(self.problem)
+        lines = 4 + 3 * bool(self.problem)
         imgui.begin_child("clips", ImVec2(0, -lines * imgui.get_frame_height_with_spacing()))
         if not self._rows:
             widgets.note(
@@ -101,6 +161,7 @@ class Maker:
         imgui.end_disabled()
         imgui.same_line()
         self.is_open = not widgets.button("Close", name="close maker")
+        draw_draft_line(self._session.drafts, self)
         if self.problem:
             widgets.complaint(self.problem)
 
@@ -112,14 +173,17 @@ class Maker:
         for kind in KINDS:
             imgui.same_line()
             if widgets.button(kind.capitalize(), lit=kind == draft.kind) and kind != draft.kind:
-                self._rework("Reading the clips", lambda twin, k=kind: _set_kind(twin, k))  # type: ignore[misc]
+                self._replace_key_times("Reading the clips", functools.partial(_set_kind, kind))
         imgui.same_line()
         if widgets.button("Add a clip..."):
             self._prompt.ask("Add a clip", self.add, suffixes=MOTIONS)
         imgui.same_line()
-        tip = "Trim the clips and line them up. This replaces your corrections."
-        if widgets.button("Find key-times", lit=bool(self._rows) and not draft.aligned, tip=tip):
-            self._rework("Finding key-times", Draft.find_key_times)
+        tip = "Trim the clips and line them up afresh. Your corrections are kept as a draft."
+        if draft.aligned and widgets.button("Find them again", tip=tip):
+            self._replace_key_times("Finding key-times", Draft.find_key_times)
+        tip = "Trim and line up the clips that have none. The others stay as they are."
+        if not draft.aligned and widgets.button("Find key-times", lit=bool(self._rows), tip=tip):
+            self._rework("Finding key-times", Draft.find_missing_key_times)
 
     def _row(self, index: int, row: Row) -> None:
         clip = row.clip
@@ -128,6 +192,8 @@ class Maker:
         if widgets.button("x", tip="Take this clip out", name=f"drop clip {index}"):
             self._rows.remove(row)
             self.draft.clips = [each.clip for each in self._rows]
+            if row.shown is None:  # it may be what kept the others from being read
+                self._rework("Reading the clips", lambda _: None)
         imgui.same_line()
         stems = [each.clip.path.stem for each in self._rows]
         shared = os.path.commonprefix(stems)  # noqa: RUF071  (letter by letter is meant)
@@ -149,11 +215,12 @@ class Maker:
                 self._rework("Reading", lambda twin: _set_take(twin.clips[index], row.takes[at]))
         imgui.end_group()
         imgui.same_line()
-        if len(clip.times) == len(self.draft.key_times) > 0:
-            key = min(self._key, len(clip.times) - 1)
+        if row.shown and self.draft.has_key_times(clip):
+            key, before = min(self._key, len(clip.times) - 1), clip.times.copy()
             self._key = draw_track(self.draft, clip, row.shown, f"track {index}", key)
+            self._is_corrected |= clip.times != before
         else:
-            widgets.note("No key-times yet")
+            widgets.note("No key-times yet" if row.shown else "Not read yet")
 
     def _actions(self) -> None:
         draft = self.draft
@@ -174,6 +241,9 @@ class Maker:
         imgui.same_line()
         if widgets.button("Save as...") and self._ready():
             self._ask_where()
+        imgui.same_line()
+        if widgets.button("New", tip="Start another verb. Unsaved work is kept as a draft."):
+            self.begin()
 
     def _ready(self) -> bool:
         try:
@@ -196,8 +266,8 @@ class Maker:
         draft = copy.deepcopy(self.draft)
 
         def saved(_: None) -> None:
-            self._seen = stamp(path)
-            self._note_match(path)
+            self._note_saved(path)
+            self._session.drafts.save()
             self._opener.load_verb(path)
             if draft.kind == "gesture":
                 self._session.aim.ask_for(str(draft.top["name"]))
@@ -206,27 +276,25 @@ class Maker:
 
     def _rework(self, about: str, change: Callable[[Draft], object]) -> None:
         """Change a copy of the draft, so that a failure leaves it as it was."""
-        twin, typed = copy.deepcopy(self.draft), [row.typed for row in self._rows]
+        twin = copy.deepcopy(self.draft)
 
-        def work() -> Draft:
+        def work() -> list[Row]:
             change(twin)
-            return twin
+            return [Row(clip).read(twin) for clip in twin.clips]
 
-        self._change(about, work, typed)
-
-    def _change(
-        self, about: str, make: Callable[[], Draft], typed: list[str] | None = None
-    ) -> None:
-        def work() -> tuple[Draft, list[Row]]:
-            draft = make()
-            return draft, [Row(draft, clip) for clip in draft.clips]
-
-        def take(made: tuple[Draft, list[Row]]) -> None:
-            self.draft, self._rows = made
-            for row, text in zip(self._rows, typed or (), strict=False):
-                row.typed = text
+        def take(rows: list[Row]) -> None:
+            for row, old in zip(rows, self._rows, strict=False):
+                row.typed = old.typed
+            self.draft, self._rows = twin, rows
 
         self._chore(about, work, take)
+
+    def _replace_key_times(self, about: str, change: Callable[[Draft], object]) -> None:
+        """Key-times that were corrected by hand stay behind as a draft."""
+        if self._is_corrected:
+            self._session.drafts.set_aside(self)
+        self._is_corrected = False
+        self._rework(about, change)
 
     def _chore(
         self, about: str, work: Callable[[], Result], then: Callable[[Result], None]
@@ -238,14 +306,21 @@ class Maker:
                 return error
 
         def finish(result: Result | ShosaError) -> None:
+            if self._loads != loads:
+                return
             self.problem = str(result) if isinstance(result, ShosaError) else ""
             if not isinstance(result, ShosaError):
                 then(result)
 
+        loads = self._loads
         self._opener.chores.add(about, attempt, finish)
 
 
-def _set_kind(draft: Draft, kind: str) -> None:
+def _new_draft() -> Draft:
+    return Draft(top={"name": "my-verb"})
+
+
+def _set_kind(kind: str, draft: Draft) -> None:
     draft.kind, draft.key_times = kind, ()
 
 

@@ -4,7 +4,7 @@ import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from msgspec.structs import asdict
@@ -38,7 +38,7 @@ class Draft:
     kind: str = "gesture"
     clips: list[DraftClip] = field(default_factory=list)
     key_times: tuple[str, ...] = ()
-    top: dict[str, object] = field(default_factory=dict)  # the fields of `Heading` that are set
+    top: dict[str, Any] = field(default_factory=dict)  # the fields of `Heading` that are set
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -53,16 +53,17 @@ class Draft:
 
     @property
     def aligned(self) -> bool:
-        return bool(self.clips) and all(len(c.times) == len(self.key_times) > 0 for c in self.clips)
+        return bool(self.clips) and all(map(self.has_key_times, self.clips))
+
+    def has_key_times(self, clip: DraftClip) -> bool:
+        return len(clip.times) == len(self.key_times) > 0
 
     def performance(self, clip: DraftClip) -> Performance:
         return read_performance(clip.path, clip.take, walks=self.kind == "walk", mirror=clip.mirror)
 
     def find_key_times(self) -> None:
         """Trim and line up the clips afresh, and choose the parts that the verb owns."""
-        if not 0 < len(self.clips) <= MOST_EXAMPLES:
-            raise BadValueError(f"a verb takes 1 to {MOST_EXAMPLES} clips, not {len(self.clips)}")
-        performances = [self.performance(clip) for clip in self.clips]
+        performances = self._performances()
         if self.kind == "walk":
             self.key_times, times = STRIDE, np.array([strides.find_stride(p) for p in performances])
             self.top = {k: v for k, v in self.top.items() if k not in ("parts", "hold", "entry")}
@@ -75,6 +76,36 @@ class Draft:
             self.top |= {"parts": parts, "hold": hold, "entry": ENTRY}
         for clip, found in zip(self.clips, times, strict=True):
             clip.times = found.round(3).tolist()
+
+    def find_missing_key_times(self) -> None:
+        """Line up the clips that have no key-times. The rest of the draft stays as it is."""
+        is_known = [self.has_key_times(clip) for clip in self.clips]
+        if not any(is_known):
+            self.find_key_times()
+        elif self.kind == "walk":
+            for clip, performance in zip(self.clips, self._performances(), strict=True):
+                if not self.has_key_times(clip):
+                    clip.times = np.round(strides.find_stride(performance), 3).tolist()
+        else:
+            self._align_with_known(is_known)
+
+    def _align_with_known(self, is_known: list[bool]) -> None:
+        beats = self.key_times.count(BEAT)
+        names, times, mirrors = gestures.align_gestures(self._performances(), beats)
+        # If the known clips are the ones that would be mirrored, the others are instead.
+        turned = bool(np.mean(np.compress(is_known, mirrors)) > 0.5)
+        # A file may have its beats in other phases than the stroke. They are spread evenly there.
+        ours, found = (np.flatnonzero(np.array(each) != BEAT) for each in (self.key_times, names))
+        for clip, row, mirror in zip(self.clips, times, mirrors, strict=True):
+            if not self.has_key_times(clip):
+                if names != self.key_times:
+                    row = np.interp(range(len(names)), ours, row[found])
+                clip.times, clip.mirror = row.round(3).tolist(), clip.mirror ^ mirror ^ turned
+
+    def _performances(self) -> list[Performance]:
+        if not 0 < len(self.clips) <= MOST_EXAMPLES:
+            raise BadValueError(f"a verb takes 1 to {MOST_EXAMPLES} clips, not {len(self.clips)}")
+        return [self.performance(clip) for clip in self.clips]
 
     def move_key_time(self, clip: DraftClip, key: int, time: float) -> None:
         """As far toward `time` as its neighbours and the clip's ends allow."""
@@ -103,13 +134,14 @@ class Draft:
         """Only a verb that loads is written."""
         trial = path.with_name(f".{os.getpid()}-{path.name}")
         try:
-            with replacing(trial) as file:
-                file.write(self.text(path.parent).encode(errors="surrogateescape"))
+            data = self.text(path.parent).encode(errors="surrogateescape")
             try:
+                trial.write_bytes(data)
                 read_verb(trial)
-                trial.replace(path)
             finally:
                 trial.unlink(missing_ok=True)
+            with replacing(path) as file:
+                file.write(data)
         except ShosaError as error:
             raise FileError(str(error).replace(trial.name, f"{path.name} (not written)")) from None
         except (OSError, ValueError) as error:

@@ -111,8 +111,11 @@ class _Trimmed:
         return np.asarray(self._times[inside][turns])
 
 
-def align_gestures(performances: Sequence[Performance]) -> Alignment:
-    """A clip that uses the other hand than the most typical one is taken mirrored."""
+def align_gestures(performances: Sequence[Performance], count: int | None = None) -> Alignment:
+    """A clip that uses the other hand than the most typical one is taken mirrored.
+
+    `count` is the number of beats, if that is settled already.
+    """
     clips = [_Trimmed(each) for each in performances]
     costs = np.zeros((len(clips), len(clips)))
     for i, j in zip(*np.triu_indices(len(clips), 1), strict=True):
@@ -131,8 +134,9 @@ def align_gestures(performances: Sequence[Performance]) -> Alignment:
         beats.append(clip.beats(*times[-1][2:4]))
 
     # The rest of each clip's waves are left to share one phase, which must be long in all of them.
-    count = min(round(BEATS_KEYED * np.percentile([len(each) for each in beats], 25)), MOST_BEATS)
-    count *= count >= LEAST_BEATS
+    if count is None:
+        usual = round(BEATS_KEYED * np.percentile([len(each) for each in beats], 25))
+        count = min(usual, MOST_BEATS) if usual >= LEAST_BEATS else 0
     for index, (own, turns) in enumerate(zip(times, beats, strict=True)):
         known = np.r_[own[2], turns[:count]]  # a clip with too few has the rest spread evenly
         rest = np.linspace(known[-1], own[3], count + 3 - len(known))[1:]

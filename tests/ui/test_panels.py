@@ -13,12 +13,13 @@ def test_sliders_pad_and_presets_set_the_selected_agents_adverbs(user):
     user.click("agent ren")
     user.drag("size", user.pixel("size", across=1.2))
     user.click("pad", across=0.01, down=0.01)
-    assert user.session.agent.adverbs == {"mood": -1, "energy": 1, "size": 1.5, "speed": 0}
+    unset = {"speed": 0, "flow": 0}
+    assert user.session.agent.adverbs == {"mood": -1, "energy": 1, "size": 1.5} | unset
     user.click("size", button=1)
     assert user.session.agent.adverbs["size"] == 0
     user.click("happy")
-    assert user.session.stage.agents["ren"].adverbs == shosa.EMOTIONS["happy"]
-    assert user.session.stage.agents["hana"].adverbs == shosa.EMOTIONS["neutral"]
+    assert user.session.stage.agents["ren"].adverbs == unset | shosa.EMOTIONS["happy"]
+    assert user.session.stage.agents["hana"].adverbs == unset | shosa.EMOTIONS["neutral"]
 
 
 def test_the_size_slider_moves_the_hands_of_a_held_gesture(user):

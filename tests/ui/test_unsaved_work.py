@@ -4,6 +4,7 @@ import contextlib
 import shutil
 import stat
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -202,6 +203,21 @@ def test_the_live_stage_is_kept_when_a_replay_is_taken_over_or_the_scene_changes
         unsaved_item(user, "Floor", "Go back to it")
         assert user.session.stage is first and user.playing == ["bow"]
         assert [each.stage.scene.name for each in user.session.left_stages] == ["room", "maze"]
+
+
+def test_drafts_of_format_1_open_whole(start, folder):
+    shutil.copytree(Path(__file__).with_name("drafts_format_1"), folder)
+    with start() as user:
+        drafts, menu = user.session.drafts, user.window.menu
+        works = {each.work.kind: each.work for each in drafts.all}
+        documents = {
+            "script": menu.scripts.open_editor(),
+            "verb": menu.files.open_maker(),
+            "flow": menu.demos.open_edits(),
+        }
+        for kind, document in documents.items():
+            drafts.resume(kind, document)
+            assert document.unsaved() == works[kind]
 
 
 class Note:

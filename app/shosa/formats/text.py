@@ -1,21 +1,12 @@
-"""Reads a text file however it was saved."""
+"""Reads a file of limited size, as bytes or as text."""
 
-import codecs
-import contextlib
-import re
 from pathlib import Path
+
+import charset_normalizer
 
 from shosa.errors import FileError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_KANA = re.compile("[\u3041-\u30ff]{2}")
-_NON_LATIN_RUN = re.compile(rb"[\x80-\xff]{3}")
-_OLD_ENCODINGS = ["cp1252", "cp932", "gb18030", "cp949", "big5", "cp1251", "euc_jp"]
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]  # 16 and 32 need a byte-order mark
 
 
 def read_bytes(path: Path, most_bytes: int) -> bytes:
@@ -39,31 +30,12 @@ def read_bytes(path: Path, most_bytes: int) -> bytes:
 
 def read_text(path: Path, most_bytes: int) -> str:
     """The file's text, with plain line ends and no byte-order or end-of-file mark."""
-    text = _decode(read_bytes(path, most_bytes))
-    if text is None:
+    data = read_bytes(path, most_bytes)
+    # With no sample to score, the first encoding that fits is taken. Scores would take some
+    # short UTF-8 files for another encoding.
+    match = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in (text := str(match).rstrip("\x1a\0")):
         raise FileError(f"{path}: this is not text in a known encoding; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a\0")
-
-
-def _decode(data: bytes) -> str | None:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
-    if encoding == "utf-8" and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return _decode_old(data)
-
-
-def _decode_old(data: bytes) -> str | None:
-    """A few words among ASCII are too little for statistics, so the two plain cases come first."""
-    with contextlib.suppress(UnicodeDecodeError):
-        if _KANA.search(text := data.decode("cp932")):
-            return text
-    with contextlib.suppress(UnicodeDecodeError):
-        if b"\0" not in data.rstrip(b"\0") and not _NON_LATIN_RUN.search(data):
-            return data.decode("cp1252")
-    import charset_normalizer  # slow to import, and seldom needed
-
-    guess = charset_normalizer.from_bytes(data, cp_isolation=_OLD_ENCODINGS).best()
-    return str(guess) if guess else None
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")

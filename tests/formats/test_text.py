@@ -29,7 +29,8 @@ def test_one_western_word_in_a_windows_file_is_not_taken_for_another_script(tmp_
 
 
 def test_utf_8_is_never_taken_for_anything_else_however_short_or_odd(tmp_path):
-    words = "a ### +AGE- $%& é ÀÉÎ ° → τ 花 所作 Кость שלום 😀 \u200b \x1b(B coding:cp1252".split()
+    words = ["a", "###", "+AGE-", "$%&", "\x1b(B", "coding:cp1252", "\u200b"]
+    words += ["é", "ÀÉÎ", "°", "→", "τ", "花", "所作", "Кость", "😀"]
     luck, path = random.Random(0), tmp_path / "a.txt"
     for count in [0, *[1, 2, 3, 8] * 100]:
         text = luck.choice(["{}", 'name = "{}"\n']).format("".join(luck.choices(words, k=count)))

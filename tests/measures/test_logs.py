@@ -86,8 +86,8 @@ DEGREES = ROWS * (1, 1, 1, 180 / math.pi, 1, 1)
         ("".join(f'"{line}"\n' for line in GERMAN.replace(";", '","').splitlines()), {}),
         (PLAIN.replace(",", "  "), {}),
         (
-            "# ログ\n" + PLAIN.replace(HEADER, " Time, X, Z, Heading, Goal X, GoalZ"),
-            {"encoding": "cp932"},
+            "# Größe\n" + PLAIN.replace(HEADER, " Time, X, Z, Heading, Goal X, GoalZ"),
+            {"encoding": "cp1252"},
         ),
         (PLAIN + "12.1,3.", {}),
         (text_of(DEGREES, HEADER + "\ns,m,m,[deg],m,m\n# a remark, 1"), {}),

@@ -8,6 +8,8 @@ import time
 import pytest
 from PIL import Image
 
+import shosa
+from formats.characters.mannequin import Mannequin
 from shosa.ui import theme, widgets
 from shosa.ui.backend import Backend
 from shosa.ui.export_dialog import ExportDialog
@@ -154,3 +156,21 @@ def test_a_recording_that_cannot_be_read_offers_only_to_close(user, dialog, tmp_
     assert "export start" not in widgets.places
     user.click("export close")
     assert not dialog.is_open
+
+
+def test_a_body_whose_terms_forbid_it_is_exported_only_after_a_yes(user, dialog, tmp_path):
+    figure = Mannequin()
+    figure.as_vrm(0, meta={"author": "Aoi", "licenseName": "Redistribution_Prohibited"})
+    with shosa.Stage(record=tmp_path / "own.shosa") as stage:
+        stage.add_agent("guest", character=str(figure.save(tmp_path / "avatar.vrm")))
+        stage.step(0.1)
+    dialog.open(tmp_path / "own.shosa")
+    user.wait(frames=2)
+    user.click("export .glb")
+    user.click("export start")
+    user.click("export forbidden")
+    assert not dialog.running and not (tmp_path / "own.glb").exists()
+    user.click("export start")
+    user.click("export permitted")
+    wait_until(user, lambda: not dialog.running)
+    assert b"Author: Aoi" in (tmp_path / "own.glb").read_bytes()

@@ -1,6 +1,5 @@
 """`shosa convert`."""
 
-import os
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
 
@@ -9,6 +8,8 @@ import typer
 from shosa.cli import motion_options as options
 from shosa.cli import output
 from shosa.errors import FileError
+from shosa.overwriting import Inputs, check_output
+from shosa.view.export.request import check_folder_of
 
 if TYPE_CHECKING:
     from shosa.motion.character import Character
@@ -30,22 +31,33 @@ def convert(
     fps: options.Fps = None,
     asf: options.Asf = None,
     force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
+    have_permission: Annotated[
+        bool,
+        typer.Option("--have-permission", help="Write a .glb of a body whose terms forbid that."),
+    ] = False,
 ) -> None:
     """Retarget a clip onto a character, frame for frame."""
-    _check_out(source, out, force)
+    _check_out(out, (source, character, mapping, asf), force)
     with output.working(f"Converting {source.name}"):
         from shosa.atomic import replacing
-        from shosa.formats.clips import read_motion, takes_of
+        from shosa.formats import characters
+        from shosa.formats.clips import files_of, read_motion, takes_of
         from shosa.stage.characters import character_named
+        from shosa.view.export.terms import check_terms
 
         overrides = options.overrides_for(source, mapping, up, scale, fps, asf)
         performer = character_named(character)
+        if out.suffix.lower() == ".glb":
+            check_terms([performer], has_permission=have_permission)
         clip = read_motion(source, take, overrides, performer.skeleton).clip
         takes = takes_of(source) if take is None else [take]
+        inputs = files_of(source, mapping=mapping, asf=asf)
+        inputs += characters.files_of(Path(character)) if Path(character).suffix else []
+        _check_out(out, inputs, force)
         try:
             with replacing(out) as file:
                 (_write_bvh if out.suffix.lower() == ".bvh" else _write_glb)(file, clip, performer)
-                _check_out(source, out, force)  # the name may have been taken meanwhile
+                _check_out(out, inputs, force)  # the name may have been taken meanwhile
         except OSError as error:
             raise FileError(f"{out}: cannot be written: {error.strerror or error}") from None
     for warning in clip.warnings:
@@ -57,22 +69,11 @@ def convert(
     typer.echo(f"Wrote {out}: {len(clip.hips):,} frames at {1 / clip.frame_time:.4g} a second")
 
 
-def _check_out(source: Path, out: Path, force: bool) -> None:
+def _check_out(out: Path, inputs: Inputs, force: bool) -> None:
     if out.suffix.lower() not in SUFFIXES:
         raise FileError(f"{out}: the name must end in {' or '.join(SUFFIXES)}")
-    try:
-        if not out.parent.is_dir():
-            raise FileError(f"{out}: there is no folder {out.parent}")
-        if not os.path.lexists(out):
-            return
-        if not out.is_file():
-            raise FileError(f"{out}: this is not a file")
-        if source.exists() and out.samefile(source):
-            raise FileError(f"{out}: this is the source itself")
-    except OSError as error:
-        raise FileError(f"{out}: {error.strerror}") from None
-    if not force:
-        raise FileError(f"{out}: this file exists; choose another name, or use --force")
+    check_folder_of(out)
+    check_output(out, inputs, force=force)
 
 
 def _write_bvh(file: IO[bytes], clip: "Clip", character: "Character") -> None:
@@ -90,4 +91,5 @@ def _write_glb(file: IO[bytes], clip: "Clip", character: "Character") -> None:
 
     skin = with_baked_face(character.load_skin(), np.zeros(len(FACE)))
     motion = clip.hips, clip.rotations.astype(float), np.ones(len(clip.hips), bool)
-    write_glb(file, clip.name, [Actor(character.name, clip.skeleton, skin, *motion)], clip.times)
+    actor = Actor(character.name, clip.skeleton, skin, *motion, credit=character.credit)
+    write_glb(file, clip.name, [actor], clip.times)

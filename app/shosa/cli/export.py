@@ -38,6 +38,10 @@ def export(
         Path | None, typer.Option(metavar="FOLDER", help="Piper voices of your own, for a script.")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace OUT if it exists.")] = False,
+    have_permission: Annotated[
+        bool,
+        typer.Option("--have-permission", help="Write a .glb of a body whose terms forbid that."),
+    ] = False,
 ) -> None:
     """Turn a recording or a script into a video, a picture or a motion file.
 
@@ -45,7 +49,19 @@ def export(
     """
     pixels = None if size is None else parse_size(size)
     request = Request(
-        source, out, agent, fps, at, pixels, rcc, quality, force, subtitles, sound, voices
+        source,
+        out,
+        agent,
+        fps,
+        at,
+        pixels,
+        rcc,
+        quality,
+        force,
+        subtitles,
+        sound,
+        voices,
+        have_permission,
     )
     request.check()
     with output.progress() as report:

@@ -1,6 +1,7 @@
 """Loads characters from glTF, GLB and VRM files."""
 
 import threading
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,23 +10,19 @@ import numpy as np
 from shosa.errors import BadValueError, FileError
 from shosa.formats.body.fitting import Fit, fit_figure
 from shosa.formats.clips import ADVICE
+from shosa.formats.gltf.credits import read_credit
 from shosa.formats.gltf.document import Document
 from shosa.formats.gltf.figure_reader import read_figure
 from shosa.formats.gltf.model_schema import Model
 from shosa.formats.gltf.nodes import Nodes
 from shosa.formats.mapping import find_mapping, read_mapping
-from shosa.motion.character import Character
+from shosa.motion.character import Character, Credit
 from shosa.motion.humanoid import find_humanoid
 from shosa.motion.humanoid.proportions import proportion_warnings
 from shosa.motion.skeleton import BONES, FINGERS, UPPER_ARM
 
 CHARACTER_SUFFIXES = (".glb", ".gltf", ".vrm")
 KEPT = 8  # characters that stay in memory
-VRM_CREDITS = {
-    "Title": ("name", "title"),
-    "Author": ("authors", "author"),
-    "Licence": ("licenseUrl", "licenseName"),
-}
 
 
 class _Loaded(NamedTuple):
@@ -95,25 +92,23 @@ def _read(path: Path, mapping: Path | None) -> _Loaded:
     except BadValueError as error:
         raise document.error(str(error)) from None
     files = [file.absolute() for file in (path, *document.side_files, mapping) if file]
-    facts = [*_origin(model), *_looks(fit)]
+    character = replace(fit.character, credit=read_credit(model))
+    facts = [*_origin(model, character.credit), *_looks(fit)]
     if figure.left_out:
         facts.append(("Left out", f"{', '.join(figure.left_out):.400}"))
     facts += [("Warning", warning) for warning in proportion_warnings(figure.rig, bones)]
     if mapping:
         facts.append(("Mapping", str(mapping)))
     facts += _bones({bone: nodes.rig.names[joint] for bone, joint in bones.items()})
-    return _Loaded(fit.character, files, [_stamp(file) for file in files], facts)
+    return _Loaded(character, files, [_stamp(file) for file in files], facts)
 
 
-def _origin(model: Model) -> list[tuple[str, str]]:
-    vrm = model.extensions.vrm1 or model.extensions.vrm0
-    if vrm is None:
-        return [("Format", "glTF 2.0")]
-    facts = [("Format", "VRM 1.0" if model.extensions.vrm1 else "VRM 0.x")]
-    for label, keys in VRM_CREDITS.items():
-        if value := next(filter(None, map(vrm.meta.get, keys)), None):
-            text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-            facts.append((label, text[:200]))
+def _origin(model: Model, credit: Credit) -> list[tuple[str, str]]:
+    vrm0, vrm1 = model.extensions.vrm0, model.extensions.vrm1
+    facts = [("Format", "VRM 1.0" if vrm1 else "VRM 0.x" if vrm0 else "glTF 2.0"), *credit.facts]
+    if credit.forbids:
+        forbidden = " and ".join(credit.forbids)
+        facts.append(("Forbids", f"{forbidden}, so exporting it as a .glb needs permission"))
     return facts
 
 

@@ -65,11 +65,11 @@ def takes_of(path: Path) -> list[str]:
     return list(animations_of(Document(path))) if _suffix(path) in GLTF_SUFFIXES else [path.stem]
 
 
-def files_of(path: Path, *, mapping: Path | None = None) -> list[Path]:
+def files_of(path: Path, *, mapping: Path | None = None, asf: Path | None = None) -> list[Path]:
     """Every file that loading reads, beginning with `path`."""
     files, suffix, mapping = [path], _suffix(path), mapping or find_mapping(path)
     if suffix == ".amc":
-        files.append(read_mapping(mapping).skeleton or skeleton_of(path))
+        files.append(asf or read_mapping(mapping).skeleton or skeleton_of(path))
     elif suffix in GLTF_SUFFIXES:
         document = Document(path)
         for buffer in document.root.buffers:

@@ -23,9 +23,20 @@ class Girth(NamedTuple):
     limbs: tuple[float, ...] | None = None  # the radii of `LIMBS`; None as Hana's, by the hips
 
 
+class Credit(NamedTuple):
+    """Who made a character, and on what terms."""
+
+    facts: tuple[tuple[str, str], ...] = ()  # labels and texts
+    forbids: tuple[str, ...] = ()  # such as "redistribution" and "change"
+
+
+NO_CREDIT = Credit()
+
+
 @dataclass(frozen=True, eq=False)
 class Character:
     name: str
     skeleton: Skeleton
     girth: Girth
     load_skin: Callable[[], Skin]  # called only to draw, so a headless stage builds no mesh
+    credit: Credit = NO_CREDIT

@@ -8,13 +8,18 @@ from pathlib import Path
 from imgui_bundle import ImVec2, imgui
 
 from shosa.errors import BadValueError, ShosaError
+from shosa.motion.character import Character
 from shosa.stage.recording import open_recording
 from shosa.ui import theme, widgets
 from shosa.ui.theme import em
 from shosa.view.export.job import Job
 from shosa.view.export.request import FORMATS, Request
+from shosa.view.export.terms import objections
 
 TITLE = "Export"
+ASK_PERMISSION = (
+    "A .glb holds a changed copy of the body. Are you its maker, or do you have their permission?"
+)
 WIDTH, LABELS, NUMBER = 32.0, 6.0, 4.5  # em
 _WINDOW = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_resize | imgui.WindowFlags_.no_nav
 
@@ -27,6 +32,8 @@ class ExportDialog:
         self._notices: tuple[str, ...] = ()
         self._job: Job | None = None
         self._replacing: Request | None = None  # waits for the user's consent
+        self._forbidden: Request | None = None  # waits for the user to say that they may
+        self._characters: dict[str, Character] = {}
         self._source, self._duration = Path(), 0.0
         self._agents: list[str] | None = None  # None if the recording could not be read
         self._suffix, self._path = ".mp4", ""
@@ -52,7 +59,8 @@ class ExportDialog:
         except ShosaError as error:
             self.problem = str(error)
         else:
-            self._agents = list(recording.characters)
+            self._characters = recording.characters
+            self._agents = list(self._characters)
             self._duration = recording.duration
             self._at = at if at is not None and 0 < at < self._duration else self._duration
 
@@ -78,7 +86,7 @@ class ExportDialog:
         imgui.set_next_window_size_constraints(ImVec2(1, 1), ImVec2(width, height * 5 / 6))
         imgui.begin(f"{TITLE} {widgets.literal(self._source.name)}###{TITLE}", None, _WINDOW)
         if self._agents is not None:
-            imgui.begin_disabled(self.running or self._replacing is not None)
+            imgui.begin_disabled(self.running or bool(self._replacing or self._forbidden))
             self._destination()
             self._choices(self._agents)
             imgui.end_disabled()
@@ -157,6 +165,8 @@ class ExportDialog:
             _paragraph(self.problem, theme.GOLD)
         if self._replacing:
             _paragraph(f"{self._replacing.out} exists. Replace it?", theme.GOLD)
+        if self._forbidden:
+            _paragraph(" ".join([*self._objections(self._forbidden), ASK_PERMISSION]), theme.GOLD)
 
     def _actions(self) -> None:
         half = widgets.share_of_row(2)
@@ -168,6 +178,13 @@ class ExportDialog:
             imgui.same_line()
             if widgets.button("Cancel", -1, name="export cancel"):
                 self._job.cancel()
+        elif request := self._forbidden:
+            if widgets.button("I have permission", half, name="export permitted"):
+                self._forbidden = None
+                self._begin(replace(request, has_permission=True))
+            imgui.same_line()
+            if widgets.button("Do not export", -1, lit=True, name="export forbidden"):
+                self._forbidden = None
         elif request := self._replacing:
             if widgets.button("Replace", half, lit=True, name="export replace"):
                 self._replacing, self._job = None, Job(request)
@@ -190,6 +207,16 @@ class ExportDialog:
         except ShosaError as error:
             self.problem = str(error)
             return
+        if self._objections(request):
+            self._forbidden = request
+        else:
+            self._begin(request)
+
+    def _objections(self, request: Request) -> list[str]:
+        names = [request.agent] if request.agent else list(self._characters)
+        return objections(self._characters[name] for name in names if request.suffix == ".glb")
+
+    def _begin(self, request: Request) -> None:
         if request.out.exists():
             self._replacing = request
         else:
@@ -214,7 +241,8 @@ class ExportDialog:
         )
 
     def _clear(self) -> None:
-        self.problem, self.written, self._notices, self._replacing = "", None, (), None
+        self.problem, self.written, self._notices = "", None, ()
+        self._replacing = self._forbidden = None
 
 
 def _label(text: str) -> None:

@@ -193,7 +193,7 @@ def test_force_replaces_neither_a_folder_nor_the_recording(make, tmp_path):
     with pytest.raises(ShosaError, match="not a file"):
         make("a.png", force=True)
     (misnamed := tmp_path / "b.png").touch()
-    with pytest.raises(ShosaError, match="the recording itself"):
+    with pytest.raises(ShosaError, match="would replace the input"):
         export(Request(misnamed, misnamed, force=True))
 
 

@@ -187,7 +187,13 @@ class Extensions(Part, frozen=True):
     vrm1: Vrm1 | None = field(default=None, name="VRMC_vrm")
 
 
+class Asset(Part, frozen=True):
+    copyright: Any = None
+    extras: Any = None
+
+
 class Model(Part, frozen=True):
+    asset: Asset = Asset()
     scene: Index = 0
     scenes: tuple[Scene, ...] = ()
     nodes: tuple[Node, ...] = ()

@@ -8,7 +8,9 @@ from scipy.spatial.transform import Rotation
 
 from shosa.formats.gltf.builder import Builder, Json
 from shosa.formats.gltf.correctives import fit_correctives, needs_correcting
+from shosa.formats.gltf.credits import asset_of
 from shosa.formats.gltf.skin_writer import SkinWriter, is_morphed, split
+from shosa.motion.character import NO_CREDIT, Credit
 from shosa.motion.expressions import SHAPE, shape_weights
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import FACE
@@ -24,6 +26,7 @@ class Actor(NamedTuple):
     rotations: Array  # (frames, 55, 4) local
     present: Array  # (frames,) false while it is not to be seen
     faces: Array | None = None  # (frames, 7) for a face that has morph targets
+    credit: Credit = NO_CREDIT
 
 
 def write_glb(
@@ -39,6 +42,7 @@ def write_glb(
     several actors they are "actor:bone".
     """
     builder = Builder()
+    builder.document["asset"] |= asset_of(actor.credit for actor in actors)
     skins, animation = SkinWriter(builder), _Animation(builder, times)
     roots = []
     for index, actor in enumerate(actors):

@@ -15,11 +15,14 @@ from shosa.formats.bvh_writer import write_bvh
 from shosa.formats.gltf.writer import Actor, write_glb
 from shosa.stage import staging
 from shosa.stage.recording import Recording, open_recording
+from shosa.stage.tape.lines import Outside
+from shosa.stage.tape.reader import read_tape
 from shosa.view.export import gif, rehearsal, soundtrack, takes
 from shosa.view.export.faces import with_baked_face
 from shosa.view.export.frames import Report, frame_times, reported
 from shosa.view.export.pictures import Pictures
 from shosa.view.export.request import FORMATS, Request
+from shosa.view.export.terms import check_terms
 from shosa.view.view import View
 
 PALETTE_SAMPLES = 12  # frames, spread over a GIF
@@ -49,11 +52,22 @@ def export(request: Request, report: Report = lambda task, share: None) -> list[
 def _open(request: Request, report: Report) -> tuple[Recording, list[str]]:
     if not staging.is_script(request.source):
         unused = ["--voices has no effect on a recording, which has its sound."]
+        _spare_inputs(request, request.source)
         return open_recording(request.source), unused if request.voices else []
     with tempfile.TemporaryDirectory(prefix="shosa-") as folder:
         path = Path(folder, "rehearsal.shosa")
         notices = rehearsal.rehearse(request, path, report)
+        _spare_inputs(request, path)
         return open_recording(path), notices
+
+
+def _spare_inputs(request: Request, recording: Path) -> None:
+    """Even `force` does not replace a character, clip, scene or voice that the export reads."""
+    if request.out.exists():
+        tape = read_tape(recording)[0]
+        files = [tape.header.scene, *(file for order in tape.orders for file in order.files)]
+        voices = request.voices.glob("*") if request.voices else ()
+        request.check_out([*(file.path for file in files if isinstance(file, Outside)), *voices])
 
 
 @contextlib.contextmanager
@@ -103,6 +117,10 @@ def _write_motion(recording: Recording, request: Request, report: Report) -> lis
     if request.suffix == ".bvh" and len(names) > 1:
         notices.append(f"A .bvh holds one agent: this is {names[0]}. --agent chooses another.")
         del names[1:]
+    if request.suffix == ".glb":
+        check_terms(
+            map(recording.characters.__getitem__, names), has_permission=request.has_permission
+        )
     times = frame_times(recording.duration, request.rate)
     if not (found := takes.sample(recording, names, times, report)):
         raise FileError(f"{request.source}: {', '.join(names)} is on stage in none of the frames")
@@ -122,7 +140,7 @@ def _write_motion(recording: Recording, request: Request, report: Report) -> lis
         character = recording.characters[name]
         skin = with_baked_face(character.load_skin(), np.median(take.faces[take.present], axis=0))
         motion = take.hips, take.rotations, take.present, take.faces
-        actors.append(Actor(name, character.skeleton, skin, *motion))
+        actors.append(Actor(name, character.skeleton, skin, *motion, character.credit))
     with _writing(request) as file:
         write_glb(file, request.source.stem, actors, times, report_writing)
     return notices

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from shosa import extras
 from shosa.errors import BadValueError, FileError, ShosaError
+from shosa.overwriting import Inputs, check_output
 from shosa.view.quality import choose_quality
 
 SIDES = (64, 4096)  # pixels, the least and the most
@@ -46,6 +47,7 @@ class Request:
     subtitles: bool = True
     sound: bool = True
     voices: Path | None = None  # a folder, in place of the fetched ones, for a script
+    has_permission: bool = False  # to export a body whose terms forbid it
 
     @property
     def suffix(self) -> str:
@@ -90,23 +92,10 @@ class Request:
         if self.suffix == ".mp4" and importlib.util.find_spec("av") is None:
             raise ShosaError(extras.missing("video", "writing .mp4"))
 
-    def check_out(self) -> None:
-        out = self.out
-        try:
-            if not out.parent.is_dir():
-                raise FileError(f"{out}: there is no folder {out.parent}")
-            if not os.access(out.parent, os.W_OK):
-                raise FileError(f"{out}: the folder {out.parent} cannot be written to")
-            if not out.exists():
-                return
-            if not out.is_file():
-                raise FileError(f"{out}: this is not a file")
-            if self.source.exists() and out.samefile(self.source):
-                raise FileError(f"{out}: this is the recording itself")
-        except OSError as error:
-            raise FileError(f"{out}: {error.strerror}") from None
-        if not self.force:
-            raise FileError(f"{out}: this file exists; choose another name, or use --force")
+    def check_out(self, inputs: Inputs = ()) -> None:
+        """`inputs` are the files that the source refers to."""
+        check_folder_of(self.out)
+        check_output(self.out, (self.source, *inputs), force=self.force)
 
     def notices(self) -> list[str]:
         """Where the output will differ from what was asked for."""
@@ -117,6 +106,7 @@ class Request:
             "--size": self.size and not kind.size,
             "--rcc": self.rcc and not kind.size,
             "--quality": self.quality and not kind.size,
+            "--have-permission": self.has_permission and self.suffix != ".glb",
             "--agent": self.agent is not None and kind.size and not self.rcc,
         }
         notices = [
@@ -125,3 +115,13 @@ class Request:
         if self.size and kind.size and self.size != self.pixels:
             notices.append("H.264 needs even sides, so the video is {}x{}.".format(*self.pixels))
         return notices
+
+
+def check_folder_of(out: Path) -> None:
+    try:
+        if not out.parent.is_dir():
+            raise FileError(f"{out}: there is no folder {out.parent}")
+        if not os.access(out.parent, os.W_OK):
+            raise FileError(f"{out}: the folder {out.parent} cannot be written to")
+    except OSError as error:
+        raise FileError(f"{out}: {error.strerror}") from None

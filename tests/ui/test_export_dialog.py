@@ -81,7 +81,7 @@ def start_a_long_gif(user, tmp_path):
     user.click("export .gif")
     fill(user, "export fps", "50", across=0.1)
     user.click("export start")
-    wait_until(user, lambda: list(tmp_path.glob(".*/*")))
+    wait_until(user, lambda: list(tmp_path.glob(".shosa-*")))
 
 
 def test_a_picture_of_the_chosen_size_lands_beside_the_recording(user, dialog, tmp_path):

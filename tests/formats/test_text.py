@@ -7,13 +7,13 @@ from shosa.formats.text import read_text
 
 FRENCH = 'about = "Un café, très serré, à côté de la fenêtre."\nformat = 1\n'
 JAPANESE = 'about = "屏風の幅はこのくらいです。手を広げて見せます。"\nformat = 1\n'
-UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(FRENCH, "cp1252"), *((JAPANESE, name) for name in UNICODE)],
+    [(FRENCH, "cp1252"), *((JAPANESE, name) for name in (*UNICODE, "cp932"))],
 )
 def test_text_reads_the_same_however_it_was_saved(tmp_path, text, encoding, line_end):
     path = tmp_path / "a.txt"
@@ -36,13 +36,6 @@ def test_utf_8_is_never_taken_for_anything_else_however_short_or_odd(tmp_path):
         text = luck.choice(["{}", 'name = "{}"\n']).format("".join(luck.choices(words, k=count)))
         path.write_bytes(text.encode())
         assert read_text(path, 1000) == text
-
-
-@pytest.mark.parametrize("encoding", ["cp932", "utf-16-le", "utf-16-be"])
-def test_another_encoding_is_refused_with_the_way_out(tmp_path, encoding):
-    (tmp_path / "a.txt").write_bytes(JAPANESE.encode(encoding))
-    with pytest.raises(FileError, match="save it as UTF-8"):
-        read_text(tmp_path / "a.txt", 1000)
 
 
 def test_what_cannot_be_read_is_named_with_the_cause(tmp_path):

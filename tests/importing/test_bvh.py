@@ -69,6 +69,7 @@ LAYOUTS = {
     "no last line end": str.rstrip,
     "UTF-8 with a mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16 with no mark": lambda text: text.encode("utf-16-be"),
     "Windows-1252": lambda text: text.replace("HeadTop", "Têtê").encode("cp1252"),
 }
 
@@ -80,8 +81,8 @@ def test_the_layout_makes_no_difference(load, layout):
     assert np.allclose(clip.hips, clean.hips)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-def test_japanese_names_are_read(load, tmp_path, encoding):
+@pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "gb18030", "utf-16"])
+def test_japanese_names_are_read_in_east_asian_encodings(load, tmp_path, encoding):
     assert_performs(load(JAPANESE.encode(encoding)))
     assert "左ひじ" in read_bvh(tmp_path / "clip.bvh").rig.names
 

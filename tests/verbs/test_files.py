@@ -116,7 +116,7 @@ def test_a_walk_file_replaces_the_gait(save):
     assert np.diff(hips).mean() * 60 == pytest.approx(0.9 * 100 / 120, rel=0.05)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252", "cp932"])
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
 def test_encodings_and_line_ends_do_not_change_a_verb(save, encoding, line_end):
     verb = read_verb(save(SALUTE.replace("\n", line_end), encoding))

@@ -9,8 +9,9 @@ from typing import Annotated
 import typer
 
 from shosa.cli import output
-from shosa.errors import BadValueError, ShosaError, unknown
+from shosa.errors import ShosaError
 from shosa.signals import INTERRUPTED
+from shosa.vocabulary import choice
 
 VOICES = "voices"
 
@@ -30,8 +31,7 @@ def fetch(
     from shosa.scripts import voices
 
     fetched, known = sets.fetched_sets(), sets.catalogue() | {VOICES: voices.catalogue()}
-    if name and name not in known:
-        raise BadValueError(unknown("set", name, known))
+    name = name and choice("set", name, known)
     if voices.models_in(voices.usual_folder()):
         fetched[VOICES] = voices.usual_folder()
     for each, motions in ({name: known[name]} if name else known).items():

@@ -8,8 +8,9 @@ import typer
 
 from shosa.atomic import replacing
 from shosa.cli import output
-from shosa.errors import BadValueError, FileError, unknown
+from shosa.errors import BadValueError, FileError
 from shosa.overwriting import check_output, remember_output
+from shosa.vocabulary import choice
 
 verb_app = typer.Typer(help="Work with verbs.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -72,8 +73,7 @@ def new(
     with output.working(f"Making {out.name}"):
         from shosa.verbs.captured.draft import KINDS, Draft, DraftClip, parse_point
 
-        if kind not in KINDS:
-            raise BadValueError(unknown("kind", kind, KINDS))
+        kind = choice("kind", kind, KINDS)
         draft = Draft(kind, top={"name": out.stem if name is None else name})
         for word in clips:
             if not _POINT.fullmatch(word) or Path(word).is_file():

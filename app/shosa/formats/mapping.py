@@ -9,18 +9,20 @@ import msgspec
 
 from shosa.errors import unknown
 from shosa.formats import limits
-from shosa.formats.toml_file import Table, read_toml
+from shosa.formats.toml_file import Table, read_toml, spelling
 from shosa.motion.retarget.settings import Rest, Settings, Up
 from shosa.motion.skeleton import BONE, BONES
+from shosa.vocabulary import spelt
 
 SCALES = (1e-6, 1e3)  # the least and the most metres in a unit
 
+_Bone = Annotated[str, spelling(lambda bone: spelt(bone, BONES))]
 _Scale = Annotated[float, msgspec.Meta(ge=SCALES[0], le=SCALES[1])]
 _Rate = Annotated[float, msgspec.Meta(ge=limits.FRAME_RATES[0], le=limits.FRAME_RATES[1])]
 
 
 class _File(Table, frozen=True, kw_only=True):
-    bones: dict[str, str] = {}  # noqa: RUF012 (msgspec copies it)
+    bones: dict[_Bone, str] = {}  # noqa: RUF012 (msgspec copies it)
     up: Up | None = None
     scale: _Scale | None = None
     fps: _Rate | None = None

@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from shosa.errors import BadValueError, unknown
+from shosa.errors import BadValueError
 from shosa.measures.arguments import finite_array, positive
 from shosa.measures.rcc import RATE
 from shosa.motion.jit import Array
+from shosa.vocabulary import choice
 
 FRAMES = 100_000  # for each τ
 MOST_FRAMES = 10_000_000  # for all of them together: about 1 GB of marks
@@ -62,8 +63,7 @@ def plan_goals(
 ) -> list[Goals]:
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise BadValueError(f"seed must be a whole number from 0 up, not {seed!r:.60}")
-    if side is not None and side not in SIDES:
-        raise BadValueError(unknown("side", side, SIDES))
+    side = None if side is None else choice("side", side, SIDES)
     times: list[float] = finite_array("taus", taus, None).tolist()
     if not times or min(times) < 1 / RATE:
         raise BadValueError(f"taus must be one or more times of at least 1/{RATE} s")

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.ndimage import convolve1d
 
-from shosa.errors import BadValueError, unknown
+from shosa.errors import BadValueError
 from shosa.measures import footwork
 from shosa.measures.arguments import finite_array, positive
 from shosa.motion.gait import Gait
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import BONE_COUNT
+from shosa.vocabulary import choice
 
 RATE = 33  # frames a second
 TAUS = (0.5, 1.0, 2.0, 5.0, 10.0, 20.0, 50.0)  # s between goals
@@ -57,8 +58,7 @@ def goal_distance(place: ArrayLike, heading: ArrayLike, goal: ArrayLike) -> Arra
 
 def facing_window(facing: str, stride_time: float) -> Array:
     """The weights, centred on a frame, by which the pelvis's headings make its facing."""
-    if facing not in FACINGS:
-        raise BadValueError(unknown("facing", facing, FACINGS))
+    facing = choice("facing", facing, FACINGS)
     frames = positive("stride_time", stride_time) * RATE if facing == "stride" else 1.0
     half = math.ceil((frames - 1) / 2)
     weights = np.clip((frames + 1) / 2 - np.abs(np.arange(-half, half + 1)), 0, 1)

@@ -10,7 +10,8 @@ from panda3d import core as p3d
 
 from shosa import signals
 from shosa.errors import BadValueError
-from shosa.measures import score_log
+from shosa.formats.logs.reader import LogFormat
+from shosa.measures.logs import score_agents
 from shosa.scripts import voices
 from shosa.stage.characters import character_named
 from shosa.stage.scenes import load_scene, scene_names
@@ -125,7 +126,7 @@ def _check_files(launch: Launch) -> None:
         character_named(launch.character)
     _choice(launch)
     for path in launch.logs:
-        score_log(path)
+        score_agents(path, LogFormat())
     for path in launch.verbs:
         read_verb(path)
     if launch.script:
@@ -173,7 +174,8 @@ def _session(launch: Launch, options: Options) -> Session:
     )
     session.link = launch.link
     session.motions = motion_paths(launch.motions)
-    session.logs = {path.stem: score_log(path) for path in launch.logs}
+    scored = (log for path in launch.logs for log in score_agents(path, LogFormat()))
+    session.logs = {log.name: log.curve for log in scored if log.scores}
     options.debug |= bool(launch.logs)
     if launch.script:
         session.open_script(launch.script, launch.scene)

@@ -55,18 +55,18 @@ class Opener:
     def open_clip(self, path: Path, take: str | None = None) -> None:
         """Load it, and have the selected agent play it."""
 
-        def read() -> tuple[list[str], tuple[str, ...]]:
+        def read() -> list[str]:
             from shosa.formats.clips import load_clip, takes_of
 
-            return takes_of(path), load_clip(path, take=take).warnings
+            load_clip(path, take=take)
+            return takes_of(path)
 
-        def play(found: tuple[list[str], tuple[str, ...]]) -> None:
-            takes, warnings = found
+        def play(takes: list[str]) -> None:
             if len(takes) > 1:
                 self.takes[path] = takes
             chosen = takes[0] if take is None and len(takes) > 1 else take
             self._session.aim.ask_for(self._session.load_clip(path, chosen))
-            self._session.notice = Notice(path.name, "\n".join(warnings)) if warnings else None
+            self._session.notice = None
 
         _suffix(path)
         self.chores.add(f"Reading {path.name}", read, play)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from shosa.errors import BadValueError, unknown
+from shosa.vocabulary import choice
 
 
 class Quality(NamedTuple):
@@ -26,8 +26,6 @@ def is_software(renderer: str) -> bool:
 
 def choose_quality(name: str, renderer: str) -> str:
     """The preset called `name`; "auto" goes by the name that the OpenGL driver gives itself."""
-    if name == "auto":
+    if (name := choice("quality", name, ["auto", *QUALITIES])) == "auto":
         return "low" if is_software(renderer) else "high"
-    if name not in QUALITIES:
-        raise BadValueError(unknown("quality", name, ["auto", *QUALITIES]))
     return name

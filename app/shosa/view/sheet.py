@@ -19,6 +19,7 @@ from shosa.verbs.warp import warp_curve
 from shosa.view.capsules import extent
 from shosa.view.crowd import Body
 from shosa.view.view import View
+from shosa.vocabulary import choice, spelt
 
 CELL = (168, 236)  # pixels
 SUPERSAMPLING = 2
@@ -47,7 +48,7 @@ class Sitting:
         library = stage.director.cast.troupe.library
         verbs = {verb.name: verb for verb in library.verbs if verb.kind != "gesture"}
         verbs |= {each: library.gesture(each) for each in library.gestures}
-        if name not in verbs:
+        if (name := spelt(name, verbs)) not in verbs:
             raise BadValueError(unknown("verb", name, sorted(verbs)) + ", or give a .toml file")
         agent = stage.add_agent("sitter", character=self.character)
         agent.set_idle(1.0 if verbs[name].kind in ("breath", "sway") else 0.0)
@@ -58,8 +59,7 @@ class Sitting:
 
 def draw_sheet(source: str, *, character: str = "hana", angle: str | None = None) -> Image.Image:
     """The first row is neutral, from two sides; each other row is one adverb at -1 and at +1."""
-    if angle is not None and angle not in YAWS:
-        raise BadValueError(unknown("angle", angle, YAWS))
+    angle = None if angle is None else choice("angle", angle, YAWS)
     sitting = Sitting(source, character)
     _, verb = sitting.set_up({})
     angle = angle or ("side" if verb.kind == "walk" else "front")

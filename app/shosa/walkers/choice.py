@@ -123,7 +123,7 @@ def _baked(
 def _fetched(name: str) -> Path:
     from shosa.formats.sets import catalogue, fetched_sets
 
-    if name not in catalogue():
+    if (name := vocabulary.spelt(name, catalogue())) not in catalogue():
         raise FileError(f"{name}: there is no such file, folder or set of clips")
     if name not in (fetched := fetched_sets()):
         raise FileError(f"the set {name} has not been downloaded; run: shosa fetch {name}")

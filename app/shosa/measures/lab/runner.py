@@ -10,7 +10,7 @@ from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from shosa.errors import BadValueError, ShosaError, unknown
+from shosa.errors import BadValueError, ShosaError
 from shosa.measures import rcc
 from shosa.measures.controllers import try_file
 from shosa.measures.gesture_trials import try_gestures
@@ -20,6 +20,7 @@ from shosa.measures.lab.subjects import Subject, subjects_of
 from shosa.measures.logs import score_agents
 from shosa.measures.scores import Score
 from shosa.measures.trials import Trials
+from shosa.vocabulary import choice
 from shosa.walkers.choice import prepare
 from shosa.workers import CONTEXT, cores
 
@@ -46,8 +47,10 @@ class Outcome:
 
 
 def run(request: Request, report: Report, jobs: int | None = None) -> Outcome:
-    if request.experiment not in USUAL_TAUS:
-        raise BadValueError(unknown("experiment", request.experiment, USUAL_TAUS))
+    experiment = choice("experiment", request.experiment, USUAL_TAUS)
+    settings = {name.lower(): value for name, value in request.settings.items()}
+    words = {key: getattr(request, key).lower() for key in ("facing", "side", "sweep")}
+    request = replace(request, experiment=experiment, settings=settings, **words)
     rcc.facing_window(request.facing, 1.0)
     side = request.side if request.experiment == "sides" else None
     taus = sorted(request.taus or USUAL_TAUS[request.experiment])

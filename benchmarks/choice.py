@@ -14,8 +14,8 @@ from collections import Counter
 import numpy as np
 
 import shosa
+from shosa.actions.graph.repertoire import graph_of
 from shosa.motion.skeleton import TOES
-from shosa.stage.directed.repertoire import graph_of
 
 RATE, PICKS = 60, 60
 
@@ -33,7 +33,7 @@ def trial(scene, begin, pick):
             stage.step(1 / RATE)
             costs.append(1000 * (time.thread_time() - began))
             balls.append(agent.positions[list(TOES), ::2])
-            planted.append(stage.director.cast.carriages[0].planted > 0)
+            planted.append(stage.simulation.cast.base_poses[0].planted > 0)
     speeds, planted = RATE * np.linalg.norm(np.diff(balls, axis=0), axis=2), np.array(planted)
     return np.array(costs[RATE:]), speeds[planted[1:] & planted[:-1]]
 

@@ -48,16 +48,16 @@ def play(path: Path, at: dict[str, float], *, walks: bool = False) -> Played:
     agent.set_adverbs(**{axis: value for axis, value in at.items() if axis in agent.adverbs})
     agent.go_to(0, 100 * walks)
     stage.step(6.0)
-    cast, frames = stage.director.cast, []
+    cast, frames = stage.simulation.cast, []
 
     def note(when: float) -> None:
-        angles = cast.troupe.rows[0, : channels.ANGLES].reshape(-1, 3).copy()
+        angles = cast.gesture_layer.rows[0, : channels.ANGLES].reshape(-1, 3).copy()
         frames.append((when, angles, agent.rotations, agent.positions[FINGERTIP]))
         stage.step(DT)
 
     if walks:
         for _ in range(60):
-            note(cast.carriages[0].cycle % 1)
+            note(cast.base_poses[0].cycle % 1)
     else:
         agent.play(name)
         while running := Probe(stage, "hana").performances:

@@ -80,8 +80,8 @@ def sandbox(folder):
         "shosa.ui.export_dialog.Job": export,
         "shosa.ui.backend.Backend._read_input": lambda *_: None,
         "shosa.measures.lab.runner.run": refuse,
-        "shosa.scripts.voices.at_hand": lambda: False,
-        "shosa.scripts.voices.download": refuse,
+        "shosa.speech.voices.at_hand": lambda: False,
+        "shosa.speech.voices.download": refuse,
         "shosa.formats.sets.download": refuse,
         "shosa.formats.sets.fetched_sets": dict,
         "imgui_bundle.imgui.set_clipboard_text": lambda _: None,
@@ -93,7 +93,7 @@ def sandbox(folder):
         for target, stand_in in stand_ins.items():
             stack.enter_context(mock.patch(target, stand_in))
         with contextlib.suppress(shosa.ShosaError):  # without OpenCV there is no camera
-            from shosa.directing.vision import footage
+            from shosa.graphs.vision import footage
 
             stack.enter_context(mock.patch.object(footage, "Camera", refuse))
         yield
@@ -232,10 +232,10 @@ def play(folder, seed, actions, size, *, real=False):
             error.add_note(f"after {', '.join(monkey.lately)}")
             raise
         finally:
-            while window.opener.chores.doing:  # or it would outlive the sandbox
+            while window.opener.jobs.doing:  # or it would outlive the sandbox
                 time.sleep(0.02)
                 with window.session.reporting():
-                    window.opener.chores.poll()
+                    window.opener.jobs.poll()
     return monkey.clicked
 
 

@@ -20,11 +20,11 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 import shosa
+from shosa.cast.characters import character_named
 from shosa.formats.clips import load_clip
 from shosa.motion.kinematics import FACE, Pose
 from shosa.motion.skeleton import HEAD, HIPS, REFERENCE
-from shosa.stage.characters import character_named
-from shosa.stage.scenes import Backdrop, load_scene
+from shosa.scenes.files import Backdrop, load_scene
 from shosa.view import View
 
 SETS = {

@@ -18,11 +18,11 @@ from shosa.errors import ShosaError
 from shosa.formats import clips
 from shosa.formats.mapping import Overrides
 from shosa.motion.clip_angles import clip_angles
+from shosa.motion.quaternions import angle, rotate
 from shosa.motion.retarget import space
 from shosa.motion.retarget.body import ARMS, LEGS
 from shosa.motion.retarget.pipeline import retarget
 from shosa.motion.skeleton import BONES, FOOT, HAND, LOWER_ARM, LOWER_LEG, REFERENCE, TOES
-from shosa.motion.turns import angle, rotate
 
 COLUMNS = ("aim", "hinge", "wrist", "ankle", "floor", "sunk", "slip", "source")
 LEGEND = """aim: degrees between a limb bone and the source's, the worst bone's 95th percentile

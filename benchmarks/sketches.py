@@ -16,7 +16,7 @@ import numpy as np
 import shapely
 
 import shosa
-from shosa.walkers.kinds import WALKERS
+from shosa.locomotion.kinds import WALKERS
 
 RATE = 30
 SPACING = 0.03  # m between a stroke's points

@@ -19,7 +19,7 @@ from pathlib import Path
 from monkey import sandbox
 from panda3d import core as p3d
 
-from shosa.stage.scenes import scene_names
+from shosa.scenes.files import scene_names
 from shosa.ui.launch import Launch, open_window
 
 FRAME = 1.0  # s; the stage still takes its usual short steps, and only drawing is saved

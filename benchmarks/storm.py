@@ -20,17 +20,17 @@ from pathlib import Path
 import numpy as np
 
 import shosa
+from shosa import commands
+from shosa.anim.splice import TRANSITIONS
 from shosa.formats.bvh_writer import write_bvh
 from shosa.ik.limits import LIMITS
+from shosa.journal.writer import VOICE_FAILED
+from shosa.locomotion.kinds import WALKERS
 from shosa.motion.angles import FIRST_ARM_BONE, from_rotation
 from shosa.motion.skeleton import HIPS, REFERENCE, SPINE
 from shosa.paths import ASSETS
-from shosa.scripts import spelling
-from shosa.stage import commands
-from shosa.stage.scenes import scene_names
-from shosa.stage.tape.writer import VOICE_FAILED
-from shosa.verbs.splice import TRANSITIONS
-from shosa.walkers.kinds import WALKERS
+from shosa.scenes.files import scene_names
+from shosa.speech import spelling
 
 KINDS = typing.get_args(commands.Command)
 PER_STAGE = 1000  # commands
@@ -208,7 +208,7 @@ class Orders:
         return self.internal(commands.Withhold, self.pick(TEXTS), spelling.guess(self.pick(TEXTS)))
 
     def ask(self):
-        host = self.stage.director.realizer.host
+        host = self.stage.simulation.realizer.host
         return self.stage.ask, {"topic": self.among(host.script.answers if host else ())}
 
     def use_voices(self):
@@ -294,7 +294,7 @@ class Orders:
         return self.internal(commands.BeginPerformance, self.agent.name)
 
     def enact(self):
-        roles = self.stage.director.directing.by_name
+        roles = self.stage.simulation.directing.by_name
         name, frames = self.pick([*roles] or [self.agent.name]), []
         usable = np.flatnonzero(roles[name].player.graph.usable).tolist() if roles else [0]
         for _ in range(self.luck.randrange(4)):

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.ndimage import minimum_filter1d
 
 import shosa
-from shosa.motion import turns
+from shosa.locomotion.kinds import WALKERS
+from shosa.locomotion.steps.proportions import HEEL_BEHIND, TOE_LENGTH
+from shosa.motion import quaternions
 from shosa.motion.skeleton import FOOT, HIPS, TOES
-from shosa.walkers.kinds import WALKERS
-from shosa.walkers.steps.proportions import HEEL_BEHIND, TOE_LENGTH
 
 RATE = 60
 LONGEST_WALK = 90  # s
@@ -24,13 +24,13 @@ SUNK = 0.02  # m into the ground, for a frame to count
 
 def film(stage, agent, goals):
     """Walk to each. Returns the joints, their orientations, the contacts, and each miss."""
-    cast, frames, misses = stage.director.cast, [], []
+    cast, frames, misses = stage.simulation.cast, [], []
     for goal in goals:
         agent.go_to(*goal)
         end = cast.members[agent.name].goal[:2]
         for _ in range(LONGEST_WALK * RATE):
             events = stage.step(1 / RATE)
-            frames.append((*cast.pose(0)[:2], cast.carriages["planted"][0].copy()))
+            frames.append((*cast.pose(0)[:2], cast.base_poses["planted"][0].copy()))
             if any(event.kind == "arrived" for event in events):
                 break
         misses.append(np.hypot(*(agent.positions[HIPS, ::2] - end)))
@@ -42,7 +42,7 @@ def soles(joints, orientations, skeleton):
     ankle, ball = skeleton.rest[[FOOT[0], TOES[0]], 1]
     parts = (FOOT, (0, -ankle, -HEEL_BEHIND)), (TOES, (0, -ball, 0)), (TOES, (0, -ball, TOE_LENGTH))
     points = [
-        joints[:, bones] + turns.rotate(orientations[:, bones], np.array(offset))
+        joints[:, bones] + quaternions.rotate(orientations[:, bones], np.array(offset))
         for bones, offset in parts
     ]
     return np.stack(points, axis=2)
@@ -64,7 +64,7 @@ def measure(scene, walker, walks, seed, motions=None, character="hana"):
     agent = stage.add_agent("one", character=character, at=at, walker=walker, motions=motions)
     goals = np.random.default_rng(seed).uniform(ground.bounds[:2], ground.bounds[2:], (walks, 2))
     joints, orientations, planted, misses = film(stage, agent, goals)
-    points = soles(joints, orientations, stage.director.cast.members["one"].character.skeleton)
+    points = soles(joints, orientations, stage.simulation.cast.members["one"].character.skeleton)
     under = ground.heights(points[..., ::2])
     above = points[..., 1] - under
     stands = minimum_filter1d(planted, SETTLED, axis=0) > 0

@@ -2,7 +2,7 @@
 
 import shosa
 from shosa.paths import ASSETS
-from shosa.stage.scenes import Shot
+from shosa.scenes.files import Shot
 
 DEMO = ASSETS / "recordings" / "demo.shosa"
 

@@ -21,7 +21,7 @@ PLUGINS = re.compile(r"lib(pandagl|p3headlessgl|p3openal_audio)\.(so|dll|dylib)$
 # The graphics driver is the user's, and must meet the user's own copies of these.
 THE_SYSTEMS = re.compile(r"lib(stdc\+\+|gcc_s|z|X\w+|xcb[\w-]*|bsd|md|E?GL\w*|OpenGL)\.so")
 FONTS = ["assets/fonts/Roboto/Roboto-Regular.ttf", "assets/fonts/Inconsolata-Medium.ttf"]
-UNWANTED = ["readline", "tkinter", "curses", "setuptools", "pkg_resources", "shosa.scripts.speaker"]
+UNWANTED = ["readline", "tkinter", "curses", "setuptools", "pkg_resources", "shosa.speech.speaker"]
 
 found = Analysis(
     [str(HERE / "launcher.py")],

@@ -7,7 +7,7 @@ import pytest
 
 import shosa
 from shosa.paths import ASSETS
-from shosa.stage.scenes import load_scene
+from shosa.scenes.files import load_scene
 from shosa.verbs.files import read_verb
 
 SCRIPT = '<bml><gesture lexeme="nod" shosa:{}="1"/><gaze target="{}"/></bml>'

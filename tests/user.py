@@ -71,7 +71,7 @@ class User:
     def settle(self):
         """Wait for the work beside the frame loop."""
         self.wait(0.5)
-        while self.window.opener.chores.doing:
+        while self.window.opener.jobs.doing:
             time.sleep(0.05)
             self.wait()
         self.wait(frames=2)

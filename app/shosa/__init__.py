@@ -10,10 +10,10 @@ from shosa.errors import ShosaError
 
 if TYPE_CHECKING:
     from shosa import measures
+    from shosa.actions.events import Event
     from shosa.motion.skeleton import BONES
+    from shosa.recording import Recording, open_recording
     from shosa.stage.agent import Agent
-    from shosa.stage.events import Event
-    from shosa.stage.recording import Recording, open_recording
     from shosa.stage.stage import Stage
     from shosa.verbs.adverbs import EMOTIONS
 
@@ -34,10 +34,10 @@ _HOMES = {
     "BONES": "motion.skeleton",
     "EMOTIONS": "verbs.adverbs",
     "Agent": "stage.agent",
-    "Event": "stage.events",
-    "Recording": "stage.recording",
+    "Event": "actions.events",
+    "Recording": "recording",
     "Stage": "stage.stage",
-    "open_recording": "stage.recording",
+    "open_recording": "recording",
 }
 
 

@@ -25,9 +25,9 @@ def test_both_sides_do_their_work():
     assert abs(np.diff(poses, axis=0)).max(axis=(1, 2)).min() > 1e-3
     ours.cycle()
     ours.frame(0)
-    cast = ours.stage.director.cast
-    assert (cast.troupe.performers["played"][:4] == (2, 1, 1, 1)).all()
-    assert cast.carriages["moving"].any()
+    cast = ours.stage.simulation.cast
+    assert (cast.gesture_layer.performers["played"][:4] == (2, 1, 1, 1)).all()
+    assert cast.base_poses["moving"].any()
 
 
 def test_a_frame_keeps_next_to_no_memory_and_a_leak_would_show(monkeypatch):

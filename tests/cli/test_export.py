@@ -10,10 +10,10 @@ import pytest
 from PIL import Image
 
 import shosa
-from shosa.view.export.outputs import export
-from shosa.view.export.request import Request
-from view.export.demo import record_demo
-from view.export.programs import need_video
+from export.demo import record_demo
+from export.programs import need_video
+from shosa.export.outputs import export
+from shosa.export.request import Request
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="about signals and resource limits")
 

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from shosa import ShosaError
 from shosa.cli.fetch import fetch
 from shosa.formats import sets
-from shosa.scripts import voices
+from shosa.speech import voices
 
 FILES = {"a walk.bvh": b"walk " * 30_000, "run.bvh": b"run " * 100}
 SHIPPED = sets.catalogue()

@@ -19,7 +19,7 @@ def vertices(character, *bones):
 
 def test_a_scene_and_its_cast_load_without_meshes_or_graphics():
     program = (
-        "import sys; from shosa.stage.scenes import load_scene; load_scene('room');"
+        "import sys; from shosa.scenes.files import load_scene; load_scene('room');"
         "print([m for m in ('panda3d', 'PIL', 'shosa.figures.shapes') if m in sys.modules])"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)

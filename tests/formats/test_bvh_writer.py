@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from export.programs import assimp
+from export.tumble import FRAMES, joints, tumble
 from shosa.formats.bvh_writer import euler_curves, write_bvh
 from shosa.motion.skeleton import BONES, PARENTS, REFERENCE
-from view.export.programs import assimp
-from view.export.tumble import FRAMES, joints, tumble
 
 
 @pytest.fixture(scope="module")

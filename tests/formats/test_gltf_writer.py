@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from export.programs import assimp, validate
+from export.tumble import FRAMES, joints, tumble
 from shosa.figures.characters import CHARACTERS
 from shosa.formats.gltf.correctives import fit_correctives
 from shosa.formats.gltf.writer import Actor, write_glb
 from shosa.motion.mesh import Material, Mesh, Skin, SkinPart
 from shosa.motion.skeleton import REFERENCE, SHOULDER, UPPER_ARM
-from view.export.programs import assimp, validate
-from view.export.tumble import FRAMES, joints, tumble
 
 AT_REST = np.tile((0.0, 0.0, 0.0, 1.0), (55, 1))
 

@@ -16,11 +16,11 @@ from importing.gltf_files import animated
 from importing.performer import acclaim, bvh
 from importing.rigs import PLAIN
 from shosa.formats.logs.reader import LogFormat, read_log
+from shosa.locomotion.spec import WalkerSpec
 from shosa.paths import ASSETS
 from shosa.remote import link
-from shosa.stage import staging
+from shosa.stage import script_files
 from shosa.stage.casting import add_cast
-from shosa.walkers.choice import Choice
 
 TESTS = Path(__file__).parents[1]
 MESSAGES = (
@@ -45,7 +45,7 @@ MESSAGES = (
 
 def _peopled(scene="floor"):
     stage = shosa.Stage(scene)
-    add_cast(stage, None, Choice())
+    add_cast(stage, None, WalkerSpec())
     return stage
 
 
@@ -97,8 +97,8 @@ def _recording(path):
 
 
 def _script(path):
-    file = staging.load_script(path)
-    staging.put_on(stage := _peopled(file.scene or "room"), file)
+    file = script_files.load_script(path)
+    script_files.put_on(stage := _peopled(file.scene or "room"), file)
     _run(stage, 0.5, 4.0)
 
 
@@ -154,7 +154,7 @@ def _scenes(folder):
 
 def _recordings(folder):
     with shosa.Stage("room", record=folder / "a.shosa") as stage:
-        add_cast(stage, None, Choice())
+        add_cast(stage, None, WalkerSpec())
         for message in MESSAGES:
             link._answer(stage, SimpleNamespace(), json.dumps(message))
             stage.step(0.1)

@@ -3,21 +3,21 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from shosa.ik.legs import plant_feet
+from shosa.locomotion.protocol import BASE_POSE
 from shosa.motion.jit import records
 from shosa.motion.kinematics import forward
 from shosa.motion.skeleton import FOOT, LOWER_LEG, REFERENCE, TOES, UPPER_LEG, Skeleton
-from shosa.walkers.protocol import CARRIAGE
 
 LEGS = slice(1, 9)
 
 
 def plant(hips, tilt=(0, 0, 0), skeleton=REFERENCE, toes=0.0, sign=1):
     """Solve legs whose feet lie flat where the T-pose has them."""
-    carriage = records(1, CARRIAGE)[0]
-    carriage.ankles, carriage.feet, carriage.toes = skeleton.rest[[*FOOT]], (0, 0, 0, 1), toes
+    base_pose = records(1, BASE_POSE)[0]
+    base_pose.ankles, base_pose.feet, base_pose.toes = skeleton.rest[[*FOOT]], (0, 0, 0, 1), toes
     rotations, positions, orientations = np.zeros((55, 4)), np.zeros((55, 3)), np.zeros((55, 4))
     positions[0], orientations[0] = hips, sign * Rotation.from_rotvec(tilt).as_quat()
-    plant_feet(skeleton.offsets, carriage, rotations, positions, orientations)
+    plant_feet(skeleton.offsets, base_pose, rotations, positions, orientations)
     return rotations, positions, orientations
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from shosa.errors import BadValueError
+from shosa.locomotion.kinds import WALKERS, Kind
 from shosa.measures import TAUS, BackgroundTrials, Gait, responsiveness_curve
-from shosa.walkers.kinds import WALKERS, Kind
 
 QUICK = {"taus": (0.5, 2.0), "frames": 5000}
 

@@ -5,7 +5,7 @@ import pytest
 
 from shosa.ik.limits import LIMITS
 from shosa.motion.angles import to_rotation, to_rotations
-from shosa.motion.hardware import LANES, add_rows, flattened, prefetch
+from shosa.motion.intrinsics import LANES, add_rows, flattened, prefetch
 from shosa.motion.jit import kernel
 from shosa.motion.skeleton import BONE_COUNT, SHOULDER, SPINE
 from shosa.motion.trig import sin_cos, sinc_cos

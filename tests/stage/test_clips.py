@@ -8,6 +8,7 @@ import shosa
 from acted import DT, act
 from shosa.formats.bvh_writer import write_bvh
 from shosa.formats.clips import load_clip
+from shosa.locomotion.playback import LATE
 from shosa.measures import continuity_ratio, foot_slip
 from shosa.motion.skeleton import (
     BONE_COUNT,
@@ -19,7 +20,6 @@ from shosa.motion.skeleton import (
     SPINE,
     UPPER_ARM,
 )
-from shosa.walkers.playback import LATE
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ from scipy.spatial.transform import Rotation
 import shosa
 from formats.characters.mannequin import Mannequin, skinned
 from shosa.motion.skeleton import HAND, HEAD, HIPS, TOES
-from shosa.stage import staging
-from shosa.stage.routines.tracks import track_of
-from shosa.stage.scenes import FOLDER, load_scene
+from shosa.routines.tracks import track_of
+from shosa.scenes.files import FOLDER, load_scene
+from shosa.stage import script_files
 
 WORKSHOP = load_scene("workshop")
 TIMES = np.arange(0, 6, 0.005)
@@ -20,7 +20,7 @@ def in_workshop(character="hana", **options):
 
 def begin(stage, agent, routine):
     action = agent.demonstrate(routine)
-    while not stage.director.demonstrations.progress("a", routine):
+    while not stage.simulation.demonstrations.progress("a", routine):
         assert stage.time < 60
         stage.step(0.1)
     return action
@@ -78,10 +78,10 @@ def handle_gaps(stage, name):
 def test_the_hands_follow_the_keys_and_their_fingers_do_not_sink_in(character, routine):
     stage, agent = in_workshop(character)
     action, events = begin(stage, agent, routine), []
-    hold = stage.director.cast.arms.holds[0]
+    hold = stage.simulation.cast.arms.holds[0]
     for frame in range(50):
         events += stage.step(0.05)
-        misses = stage.director.cast.arms.misses(stage.director.cast, 0, hold)
+        misses = stage.simulation.cast.arms.misses(stage.simulation.cast, 0, hold)
         assert np.linalg.norm(misses, axis=1).max() < 0.005
         if frame % 25 == 24:
             gaps, bones = handle_gaps(stage, agent.holding)
@@ -170,7 +170,7 @@ def test_routines_and_changes_of_flow_replay_exactly(tmp_path):
 def test_the_workshops_script_shows_every_routine():
     stage = shosa.Stage("workshop")
     stage.add_agent("hana", at=(0, -1.2))
-    stage.perform((staging.FOLDER / "workshop.bml").read_text())
+    stage.perform((script_files.FOLDER / "workshop.bml").read_text())
     events = stage.step(120)
     assert {e.name for e in events if e.kind == "finished"} >= {*stage.routines, "bow"}
     assert not [e for e in events if e.kind in ("warning", "interrupted", "unreachable")]

@@ -7,7 +7,7 @@ import pytest
 from shosa.errors import BadValueError, FileError
 from shosa.figures.props import KINDS
 from shosa.motion.ground import Bounds, Ground, Obstacle
-from shosa.stage.scenes import MOST_PROPS, load_scene
+from shosa.scenes.files import MOST_PROPS, load_scene
 
 SAMPLE = Path(__file__).with_name("scene_format_1.toml")
 GUIDE = Path(__file__).parents[2] / "docs" / "scenes.md"

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import shosa
+from shosa.commands import Deliver
 from shosa.motion.kinematics import FACE
-from shosa.scripts.utterance import Utterance, Word
-from shosa.stage.commands import Deliver
+from shosa.speech.utterance import Utterance, Word
 from stand_in_voice import make_voice
 
 MOUTH, SPREAD = FACE.index("mouth"), FACE.index("spread")
@@ -110,7 +110,7 @@ def test_a_voice_gives_the_timing_and_a_recording_keeps_it(tmp_path):
         assert not events  # the step did not wait
         while not stage.subtitles and stage.time < 2000:
             events += stage.step(0.01)
-        sound = stage.director.talk.speaking["hana"].utterance
+        sound = stage.simulation.talk.speaking["hana"].utterance
         events += stage.step(0.5)
         moment, pose = stage.time, hana.rotations
         events += stage.step(9.0)

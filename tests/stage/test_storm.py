@@ -7,7 +7,7 @@ import pytest
 
 import shosa
 from benchmarked import benchmark
-from shosa.stage.scenes import scene_names
+from shosa.scenes.files import scene_names
 
 STORM = benchmark("storm")
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import shosa
+from shosa.bml.reader import read_script
 from shosa.paths import ASSETS
-from shosa.scripts.reader import read_script
 from stand_in_voice import make_voice
 
 TOUR = (ASSETS / "scripts" / "tour.bml").read_text("utf-8")

@@ -6,9 +6,9 @@ import time
 
 import numpy as np
 
-from shosa.scripts import spelling
-from shosa.scripts.utterance import Utterance, packed
-from shosa.stage import commands
+from shosa import commands
+from shosa.speech import spelling
+from shosa.speech.utterance import Utterance, packed
 from shosa.ui.launch import Launch, open_window
 
 RATE, FRAME, TEXT = 16_000, 0.2, "Welcome home"
@@ -33,7 +33,7 @@ def main(hana_hertz, ren_hertz):
         stage.agents["hana"].say(TEXT, beats=False)
         speech = f'<speech start="0.45"><text>{TEXT}</text></speech>'
         stage.perform(f'<bml characterId="ren">{speech}</bml>')
-        speaking = stage.director.talk.speaking
+        speaking = stage.simulation.talk.speaking
         while len(first_seen) < 2 or speaking or window.playback.is_playing:
             window.frame(FRAME)
             for name, speech in speaking.items():

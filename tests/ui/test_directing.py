@@ -6,7 +6,7 @@ import cv2
 import pytest
 
 import filmed
-from shosa.directing.vision import footage, watching
+from shosa.graphs.vision import footage, watching
 from shosa.motion.skeleton import HIPS
 from shosa.ui import widgets
 
@@ -23,7 +23,7 @@ def wait_until(user, done):
 def test_ghosts_are_picked_by_click_and_by_key_until_the_floor_is_clicked(start):
     with start(**SMALL) as user:
         gate = threading.Event()
-        user.session.chores.add("Holding the graph up", gate.wait, bool)
+        user.session.jobs.add("Holding the graph up", gate.wait, bool)
         user.choose("Direct", "By choice")
         user.press("5")  # it is not taken for a gesture while the graph is built
         assert not user.session.aim.waiting
@@ -95,6 +95,6 @@ def test_a_camera_is_open_only_while_it_is_asked_for(present, start, monkeypatch
         else:
             wait_until(user, lambda: user.session.notice)
             assert "camera 0 cannot be opened" in user.session.notice.text
-            assert not user.session.chores.doing  # no graph is built for it
+            assert not user.session.jobs.doing  # no graph is built for it
             user.session.notice = None
         wait_until(user, lambda: log == [0, "closed"] * (1 + present))  # it is tried first

@@ -9,13 +9,13 @@ import pytest
 from PIL import Image
 
 import shosa
+from export.demo import record_demo
 from formats.characters.mannequin import Mannequin
 from shosa.ui import theme, widgets
 from shosa.ui.backend import Backend
 from shosa.ui.export_dialog import ExportDialog
 from shosa.view import View
 from user import User
-from view.export.demo import record_demo
 
 
 class Host:

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from shosa.directing.routes import Room
+from shosa.graphs.routes import Room
 from shosa.ui.direct.placing import stand_aside
 
 NOBODY, AGENT = np.zeros(0, complex), np.zeros(1, complex)

@@ -8,7 +8,7 @@ from shosa.view import Ring, Trail
 
 
 def path(user):
-    return user.session.stage.director.walks.path(user.session.probe.member)
+    return user.session.stage.simulation.walks.path(user.session.probe.member)
 
 
 def draw(user, *points):

@@ -43,7 +43,9 @@ def test_holding_the_button_leads_the_agent(user):
 def test_a_click_on_an_agent_selects_it_and_moves_nobody(user):
     user.click(user.session.stage.agents["ren"].positions[BONES.index("chest")])
     assert user.session.selected == "ren"
-    assert all(member.goal is None for member in user.session.stage.director.cast.members.values())
+    assert all(
+        member.goal is None for member in user.session.stage.simulation.cast.members.values()
+    )
 
 
 def test_a_click_on_a_panel_never_moves_an_agent(user):

@@ -18,11 +18,11 @@ def state(window, points):
         "pixels": [window.view.camera.project(point).tolist() for point in points],
         "playing": [each.verb.name for each in session.probe.performances],
         "goal": session.probe.member.goal,
-        "path": session.stage.director.walks.path(session.probe.member).tolist(),
+        "path": session.stage.simulation.walks.path(session.probe.member).tolist(),
         "adverbs": session.agent.adverbs,
         "time": session.stage.time,
         "positions": session.agent.positions.tolist(),
-        "saying": [each.text for each in session.stage.director.talk.speaking.values()],
+        "saying": [each.text for each in session.stage.simulation.talk.speaking.values()],
         "script": window.menu.scripts.editor and window.menu.scripts.editor.text,
         "saved": session.notice and str(session.notice.recording),
     }

@@ -5,9 +5,9 @@ import pytest
 from scipy.interpolate import BSpline
 
 import shosa
+from shosa.anim.splice import to_rest
 from shosa.measures import continuity_ratio
 from shosa.motion.skeleton import BONE, SPINE
-from shosa.verbs.splice import to_rest
 from verbs.performing import WRISTS, alone, film
 
 START, SECONDS = (0.7, -3.0, 25.0), 0.6

@@ -60,12 +60,14 @@ def test_a_dial_follows_its_goals_as_a_filter_with_three_equal_poles():
     goals = np.repeat([1.0, -0.5, 0.3], [100, 150, 1250])
     system = [adverbs.RATE**3], np.poly([-adverbs.RATE] * 3)
     expected = signal.lsim(system, goals, times, interp=False)[1]
-    dials, set_at, values = np.zeros((adverbs.DIAL_COUNT, 4)), 0.0, []
+    parameters, set_at, values = np.zeros((adverbs.PARAMETER_COUNT, 4)), 0.0, []
     for time, goal in zip(times, goals, strict=True):
-        if goal != dials[0, 0]:
-            adverbs.turn_dials(dials, time - set_at, np.full(adverbs.DIAL_COUNT, goal))
+        if goal != parameters[0, 0]:
+            adverbs.set_goals(parameters, time - set_at, np.full(adverbs.PARAMETER_COUNT, goal))
             set_at = time
-        values.append(adverbs.read_dial(dials, 0, time - set_at, adverbs.decay(time - set_at)))
+        values.append(
+            adverbs.read_smoothed(parameters, 0, time - set_at, adverbs.decay(time - set_at))
+        )
     assert values == pytest.approx(expected, abs=1e-9)
 
 

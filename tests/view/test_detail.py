@@ -2,7 +2,7 @@ import numpy as np
 
 import shosa
 from shosa.figures.characters import CHARACTERS
-from shosa.stage.scenes import load_scene
+from shosa.scenes.files import load_scene
 from shosa.view import OrbitCamera, View, detail
 
 

@@ -13,7 +13,7 @@ from shosa.errors import BadValueError, GraphicsError
 from shosa.figures.characters import CHARACTERS
 from shosa.motion.kinematics import FACE, Pose
 from shosa.motion.skeleton import BONE_COUNT, BONES, PARENTS
-from shosa.stage.scenes import load_scene
+from shosa.scenes.files import load_scene
 from shosa.view import QUALITIES, Footprint, Ghost, Goal, Ring, Trail, View
 from shosa.view.quality import choose_quality
 

@@ -8,7 +8,7 @@ import typer
 
 from shosa.cli import output
 from shosa.errors import BadValueError
-from shosa.view.export.request import Request
+from shosa.export.request import Request
 
 
 def export(
@@ -65,7 +65,7 @@ def export(
     )
     request.check()
     with output.progress() as report:
-        from shosa.view.export import outputs
+        from shosa.export import outputs
 
         notices = outputs.export(request, report)
     for notice in notices:

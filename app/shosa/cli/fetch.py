@@ -28,7 +28,7 @@ def fetch(
 ) -> None:
     """Download a set of captures, or the voices, into the cache, after showing the licence."""
     from shosa.formats import sets
-    from shosa.scripts import voices
+    from shosa.speech import voices
 
     fetched, known = sets.fetched_sets(), sets.catalogue() | {VOICES: voices.catalogue()}
     name = name and choice("set", name, known)

@@ -123,7 +123,7 @@ def _verb(path: Path) -> Facts:
 
 
 def _recording(path: Path) -> Facts:
-    from shosa.stage.recording import open_recording
+    from shosa.recording import open_recording
 
     recording = open_recording(path)
     agents = (f"{name} ({character.name})" for name, character in recording.characters.items())

@@ -121,7 +121,7 @@ def _print(outcome: "Outcome") -> None:
 
 
 def _list_parameters() -> None:
-    from shosa.walkers.kinds import WALKERS
+    from shosa.locomotion.kinds import WALKERS
 
     for name, kind in WALKERS.items():
         typer.echo(f"{name}: {kind.about}")

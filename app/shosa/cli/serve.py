@@ -67,11 +67,11 @@ def serve(
                 )
             )
             return
+        from shosa.journal.writer import check_free
+        from shosa.locomotion.spec import choose
         from shosa.remote.headless import keep_time
         from shosa.stage.casting import add_cast
         from shosa.stage.stage import Stage
-        from shosa.stage.tape.writer import check_free
-        from shosa.walkers.choice import choose
 
         if record:
             check_free(record, overwrite=force)
@@ -81,7 +81,7 @@ def serve(
                 for path in verb or ():
                     stage.load_verb(path)
                 add_cast(stage, character, choose(walker, motions))
-                stage.director.posed_cast()
+                stage.simulation.posed_cast()
             if journal and record:
                 journal.start(record, overwrite=force)
             requests: list[bool] = []

@@ -11,7 +11,7 @@ from shosa.formats.limits import LARGEST
 from shosa.motion import quat
 from shosa.motion.capture import Rig
 from shosa.motion.jit import Array
-from shosa.motion.turns import rows
+from shosa.motion.quaternions import rows
 
 AXES = "xyz"
 MINUS_SIGN = "\u2212"  # as word processors write it

@@ -36,8 +36,8 @@ GAZE = record_type(
 
 
 @jitable
-def eyes_of(gaze: Record, carriage: Record) -> Vec3:
-    return carriage.hips[0], carriage.hips[1] + gaze.height, carriage.hips[2]
+def eyes_of(gaze: Record, base_pose: Record) -> Vec3:
+    return base_pose.hips[0], base_pose.hips[1] + gaze.height, base_pose.hips[2]
 
 
 @jitable
@@ -46,20 +46,20 @@ def _within(value: float, most: float) -> float:
 
 
 @jitable
-def _bearing(target: Vec3, gaze: Record, carriage: Record) -> tuple[float, float, float]:
+def _bearing(target: Vec3, gaze: Record, base_pose: Record) -> tuple[float, float, float]:
     """Yaw to the left, pitch downward, and how much the target can be followed at all."""
-    way = vec.sub(target, eyes_of(gaze, carriage))
-    x, y, z = quat.rotate(quat.exp((0.0, -carriage.heading, 0.0)), way)
+    way = vec.sub(target, eyes_of(gaze, base_pose))
+    x, y, z = quat.rotate(quat.exp((0.0, -base_pose.heading, 0.0)), way)
     flat = math.sqrt(x * x + z * z + 1e-6)
     seen = smooth.ease(z / flat, BEHIND[0], BEHIND[1]) * smooth.ease(flat, 0.02, 0.25)
     return math.atan2(x, z), math.atan2(-y, math.hypot(flat - EYES_AHEAD, 0.05)), seen
 
 
 @kernel
-def turn_gazes(gazes: Array, carriages: Array, viewer: Vec3, time: float, rows: Array) -> None:
+def turn_gazes(gazes: Array, base_poses: Array, viewer: Vec3, time: float, rows: Array) -> None:
     """Add each agent's gaze to its row of gestures."""
     for agent in range(len(gazes)):
-        gaze, carriage, row = gazes[agent], carriages[agent], rows[agent]
+        gaze, base_pose, row = gazes[agent], base_poses[agent], rows[agent]
         if gaze.count == 0:
             continue
         trunk = head = nod = yaw = pitch = by_eyes = by_head = 0.0
@@ -67,12 +67,12 @@ def turn_gazes(gazes: Array, carriages: Array, viewer: Vec3, time: float, rows: 
             target, since = gaze.targets[shift], time - gaze.starts[shift]
             place = vec.load(gaze.points, shift) if target != VIEWER else viewer
             if target >= 0:
-                place = eyes_of(gazes[target], carriages[target])
-            left, down, seen = _bearing(place, gaze, carriage)
+                place = eyes_of(gazes[target], base_poses[target])
+            left, down, seen = _bearing(place, gaze, base_pose)
             seen *= target != NOTHING
             beyond = smooth.ramp(left - SMALL_TURN, 0.3) - smooth.ramp(-left - SMALL_TURN, 0.3)
             twist = _within(TRUNK_SHARE[0] * left + TRUNK_SHARE[1] * beyond, MOST_TRUNK)
-            twist *= (gaze.influences[shift] > 1) * (1 - 0.6 * carriage.moving)
+            twist *= (gaze.influences[shift] > 1) * (1 - 0.6 * base_pose.moving)
             turns = seen * (gaze.influences[shift] > 0)
             lowered = smooth.clamp(HEAD_PITCH_SHARE * down, -MOST_UP, MOST_DOWN, 0.2)
 
@@ -90,8 +90,8 @@ def turn_gazes(gazes: Array, carriages: Array, viewer: Vec3, time: float, rows: 
             by_eyes += share * (seen - by_eyes)
 
         # A pointing gesture looks where it points, and a clip where it was made to.
-        free = (1 - row[channels.AIM[0]] - row[channels.AIM[1]]) * (1 - carriage.alone)
-        angles, turned, bent = carriage.angles, 0.0, 0.0
+        free = (1 - row[channels.AIM[0]] - row[channels.AIM[1]]) * (1 - base_pose.alone)
+        angles, turned, bent = base_pose.angles, 0.0, 0.0
         led = angles[NECK, 1] + angles[HEAD, 1]  # a walker's head leads its turns
         for bone in (HIPS, SPINE, CHEST, UPPER_CHEST, NECK, HEAD):
             turned += row[3 * bone + 1] + angles[bone, 1]

@@ -9,7 +9,7 @@ from shosa.ik.legs import mixed
 from shosa.ik.limits import LIMITS, SOFTNESS
 from shosa.motion import kinematics, quat, smooth
 from shosa.motion.angles import FIRST_ARM_BONE, from_rotation, to_rotation
-from shosa.motion.hardware import prefetch
+from shosa.motion.intrinsics import prefetch
 from shosa.motion.jit import Array, jitable, kernel
 from shosa.motion.skeleton import BONE_COUNT, HAND, HEAD, SHOULDER, SPINE, UPPER_ARM
 
@@ -60,12 +60,12 @@ def _is_surely_clear(bone: int, q: quat.Quat) -> bool:
 
 @kernel
 def hold(
-    builds: Array, carriages: Array, rotations: Array, positions: Array, orientations: Array
+    builds: Array, base_poses: Array, rotations: Array, positions: Array, orientations: Array
 ) -> None:
     """It is C2, and changes neither a pose that is clear of the limits nor a playing clip."""
     for agent in range(len(builds)):
         build, local, changed = builds[agent], rotations[agent], False
-        slack = carriages[agent].captured
+        slack = base_poses[agent].captured
         if not build.present or slack == 1:
             continue
         if agent + 1 < len(builds):

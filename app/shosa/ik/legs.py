@@ -55,11 +55,11 @@ def _knee(thigh: vec.Vec3, shin: vec.Vec3, span: float) -> Quat:
 
 @jitable
 def plant_feet(
-    offsets: Array, carriage: Record, rotations: Array, positions: Array, orientations: Array
+    offsets: Array, base_pose: Record, rotations: Array, positions: Array, orientations: Array
 ) -> None:
     """Solve the eight leg bones, from the hips in row 0 of `positions` and `orientations`.
 
-    Ankles and toes land exactly where the carriage has them. Where a leg could not reach, the hips
+    Ankles and toes land exactly where the base pose has them. Where a leg could not reach, the hips
     are first lowered. The result is C2 in the hips and the feet.
     """
     root = int(HIPS)
@@ -68,7 +68,7 @@ def plant_feet(
     for side in range(2):
         bone = UPPER_LEG[side]
         hip = vec.add(hips, quat.rotate(pelvis, vec.load(offsets, bone)))
-        x, y, z = vec.sub(hip, vec.load(carriage.ankles, side))
+        x, y, z = vec.sub(hip, vec.load(base_pose.ankles, side))
         thigh, shin = vec.load(offsets, bone + 1), vec.load(offsets, bone + 2)
         aside = thigh[0] + shin[0]
         length = vec.length((0.0, thigh[1], thigh[2])) + vec.length((0.0, shin[1], shin[2]))
@@ -77,24 +77,24 @@ def plant_feet(
     hips = hips[0], hips[1] - smooth.ramp(excess, SOFTNESS), hips[2]
     vec.store(positions, root, hips)
 
-    between_ankles = vec.sub(vec.load(carriage.ankles, 0), vec.load(carriage.ankles, 1))
+    between_ankles = vec.sub(vec.load(base_pose.ankles, 0), vec.load(base_pose.ankles, 1))
     ankle_gap = quat.rotate(quat.inverse(pelvis), between_ankles)[0]
     for side in range(2):
         bone = UPPER_LEG[side]
         thigh, shin = vec.load(offsets, bone + 1), vec.load(offsets, bone + 2)
         hip = vec.add(hips, quat.rotate(pelvis, vec.load(offsets, bone)))
-        span, foot = vec.sub(vec.load(carriage.ankles, side), hip), quat.load(carriage.feet, side)
+        span, foot = vec.sub(vec.load(base_pose.ankles, side), hip), quat.load(base_pose.feet, side)
         knee = _knee(thigh, shin, vec.length(span))
         upright = _knee_heading(pelvis, foot, ankle_gap, 1.0 - 2.0 * side)
-        if carriage.knees != 0:
-            hint = quat.about_y(carriage.heading)  # with no gesture's turn of the pelvis
+        if base_pose.knees != 0:
+            hint = quat.about_y(base_pose.heading)  # with no gesture's turn of the pelvis
             for joint in (root, bone):
-                x, y, z = vec.load(carriage.angles, joint)
+                x, y, z = vec.load(base_pose.angles, joint)
                 hint = quat.mul(hint, to_rotation(joint, x, y, z))
-            upright = mixed(upright, hint, carriage.knees)
+            upright = mixed(upright, hint, base_pose.knees)
         hanging = quat.rotate(upright, vec.add(thigh, quat.rotate(knee, shin)))
         upper = quat.mul(quat.between(vec.unit(hanging), vec.unit(span)), upright)
-        toes = quat.mul(foot, quat.exp((-carriage.toes[side], 0.0, 0.0)))
+        toes = quat.mul(foot, quat.exp((-base_pose.toes[side], 0.0, 0.0)))
 
         place, above = hips, pelvis
         for turned in (upper, quat.mul(upper, knee), foot, toes):

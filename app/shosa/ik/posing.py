@@ -5,7 +5,7 @@ from shosa.ik.lacking import hand_on
 from shosa.ik.legs import plant_feet
 from shosa.motion import channels, kinematics, quat, smooth, vec
 from shosa.motion.angles import to_rotation, to_rotations
-from shosa.motion.hardware import flattened, prefetch
+from shosa.motion.intrinsics import flattened, prefetch
 from shosa.motion.jit import Array, jitable, kernel
 from shosa.motion.skeleton import (
     ARM_BONES,
@@ -55,7 +55,7 @@ def fit(
     builds: Array,
     rest: Array,
     rows: Array,
-    carriages: Array,
+    base_poses: Array,
     rotations: Array,
     positions: Array,
     orientations: Array,
@@ -65,52 +65,52 @@ def fit(
     `rows` become absolute: the resting pose and the walker's angles are added to them.
     """
     for agent in range(len(builds)):
-        build, carriage, row = builds[agent], carriages[agent], rows[agent]
+        build, base_pose, row = builds[agent], base_poses[agent], rows[agent]
         if not build.present:
             continue
         local, placed, turned = rotations[agent], positions[agent], orientations[agent]
         if agent + 1 < len(builds):
             prefetch(rotations[agent + 1])
             prefetch(rows[agent + 1])
-            prefetch(carriages[agent + 1 : agent + 2])
+            prefetch(base_poses[agent + 1 : agent + 2])
             prefetch(positions[agent + 1][: SHOULDER[0]])
             prefetch(orientations[agent + 1][: SHOULDER[0]])
             prefetch(builds[agent + 1 : agent + 2])
-        heading = quat.about_y(carriage.heading)
+        heading = quat.about_y(base_pose.heading)
         shift = row[channels.SHIFT], row[channels.SHIFT + 1], row[channels.SHIFT + 2]
-        shift = vec.scale(shift, 1 - carriage.rooted)
-        row[1], row[2] = row[1] * (1 - carriage.rooted), row[2] * (1 - carriage.rooted)
-        hips = carriage.hips[0], carriage.hips[1], carriage.hips[2]
+        shift = vec.scale(shift, 1 - base_pose.rooted)
+        row[1], row[2] = row[1] * (1 - base_pose.rooted), row[2] * (1 - base_pose.rooted)
+        hips = base_pose.hips[0], base_pose.hips[1], base_pose.hips[2]
         hips = vec.add(hips, quat.rotate(heading, vec.scale(shift, build.stature)))
-        _add_bones(HIPS + 1, SHOULDER[0], rest, 1.0, carriage.angles, row)
-        for side in range(2):  # a gesture takes an arm from the carriage as from the stance
+        _add_bones(HIPS + 1, SHOULDER[0], rest, 1.0, base_pose.angles, row)
+        for side in range(2):  # a gesture takes an arm from the base pose as from the stance
             first, free = SHOULDER[side], 1.0 - row[channels.ENGAGED[side]]
-            _add_bones(first, first + ARM_BONES, rest, free, carriage.angles, row)
+            _add_bones(first, first + ARM_BONES, rest, free, base_pose.angles, row)
         for side in range(2):  # in a seated bow, hanging arms would reach the floor
-            fold = (2 * side - 1) * carriage.rooted * row[channels.ENGAGED[side]] * row[0]
+            fold = (2 * side - 1) * base_pose.rooted * row[channels.ENGAGED[side]] * row[0]
             row[3 * UPPER_ARM[side] + 1] += SEATED_FOLD[0] * fold
             row[3 * LOWER_ARM[side] + 1] += SEATED_FOLD[1] * fold
         row[3 * JAW] += JAW_OPENING * smooth.ramp(row[MOUTH], 0.05)
         aim.follow_with_gaze(row, vec.add(hips, (0.0, CHEST_HEIGHT * build.stature, 0.0)), heading)
-        limits.keep_within(row, carriage.captured)
-        if carriage.rooted != 0:
+        limits.keep_within(row, base_pose.captured)
+        if base_pose.rooted != 0:
             hip = 0.0, build.offsets[UPPER_LEG[0], 1], build.offsets[UPPER_LEG[0], 2]
-            hip = quat.rotate(quat.exp((carriage.angles[HIPS, 0], 0.0, 0.0)), hip)
+            hip = quat.rotate(quat.exp((base_pose.angles[HIPS, 0], 0.0, 0.0)), hip)
             back = vec.sub(hip, quat.rotate(quat.exp((row[0], 0.0, 0.0)), hip))
-            hips = vec.add(hips, quat.rotate(heading, vec.scale(back, carriage.rooted)))
+            hips = vec.add(hips, quat.rotate(heading, vec.scale(back, base_pose.rooted)))
         for k in range(3):  # beyond the limits, for a clip may lie down
-            row[k] += carriage.angles[HIPS, k]
+            row[k] += base_pose.angles[HIPS, k]
         own = to_rotation(int(HIPS), row[0], row[1], row[2])
         quat.store(local, int(HIPS), quat.mul(heading, own))
         for first, end in ((SPINE, SHOULDER[0]), (SHOULDER[0], BONE_COUNT)):  # legs are solved
             to_rotations(first != SPINE, row[3 * first :], flattened(local[first:end]))
-            for bone in range(first, end if carriage.captured != 0 else first):  # of any size
+            for bone in range(first, end if base_pose.captured != 0 else first):  # of any size
                 x, y, z = row[3 * bone], row[3 * bone + 1], row[3 * bone + 2]
                 quat.store(local, bone, to_rotation(bone, x, y, z))
         vec.store(placed, int(HIPS), hips)
         quat.store(turned, int(HIPS), quat.load(local, int(HIPS)))
         hand_on(build.offsets, local)
-        plant_feet(build.offsets, carriage, local, placed, turned)
+        plant_feet(build.offsets, base_pose, local, placed, turned)
         kinematics.forward(build.offsets, local, SPINE, SHOULDER[0], placed, turned)
 
 

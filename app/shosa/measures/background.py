@@ -3,13 +3,13 @@
 import threading
 from collections.abc import Sequence
 
+from shosa.locomotion.spec import Motions, choose
 from shosa.measures.goals import FRAMES, plan_goals
 from shosa.measures.rcc import TAUS
 from shosa.measures.scores import Curve
 from shosa.measures.trials import USUAL_GAIT, Trials
 from shosa.motion.gait import Gait
 from shosa.motion.skeleton import REFERENCE, Skeleton
-from shosa.walkers.choice import Motions, choose
 
 
 class BackgroundTrials:

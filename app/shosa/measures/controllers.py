@@ -13,7 +13,7 @@ import numpy as np
 from shosa.errors import BadValueError, FileError, unknown
 from shosa.measures.goals import BODIES, FRAMES, Goals, plan_goals
 from shosa.measures.rcc import RATE, TAUS
-from shosa.measures.scores import Curve, Score, Track, score_track
+from shosa.measures.scores import Curve, Score, Trajectory, score_track
 
 AS_GIVEN = "as given"  # the `facing` of a controller's and a log's results
 MODULE = "shosa_controller"
@@ -46,7 +46,9 @@ def try_controller(make: Callable[[], Controller], plan: Goals) -> Score:
             steps = [_checked(body.step(1 / RATE, (x, z))) for _ in range(first, last)]
             own[first + 1 : last + 1] = steps
     headings, no_feet = np.unwrap(path[..., 2]), np.full(BODIES, math.nan)
-    return score_track(Track(path[..., :2], headings, headings, no_feet, goals), plan, AS_GIVEN)
+    return score_track(
+        Trajectory(path[..., :2], headings, headings, no_feet, goals), plan, AS_GIVEN
+    )
 
 
 def _checked(result: Sequence[float]) -> tuple[float, float, float]:

@@ -1,4 +1,4 @@
-"""Stands bare legs on a walker's carriages, as the frame would, to read the pelvis and the feet."""
+"""Stands bare legs on a walker's base poses, as the frame would, to read the pelvis and the feet."""
 
 import math
 
@@ -13,26 +13,26 @@ from shosa.motion.skeleton import HIPS
 @kernel
 def draw_marks(
     offsets: Array,
-    carriages: Array,
+    base_poses: Array,
     rotations: Array,
     positions: Array,
     orientations: Array,
     marks: Array,
 ) -> None:
-    """Fill `marks` (bodies, frames, 6, 2) from `carriages` (frames, bodies).
+    """Fill `marks` (bodies, frames, 6, 2) from `base poses` (frames, bodies).
 
     The three arrays between them are room to work in, for one pose.
     """
-    for frame in range(carriages.shape[0]):
-        for body in range(carriages.shape[1]):
-            carriage = carriages[frame, body]
-            turned = (0.0, math.sin(carriage.heading / 2), 0.0, math.cos(carriage.heading / 2))
-            angles = carriage.angles
+    for frame in range(base_poses.shape[0]):
+        for body in range(base_poses.shape[1]):
+            base_pose = base_poses[frame, body]
+            turned = (0.0, math.sin(base_pose.heading / 2), 0.0, math.cos(base_pose.heading / 2))
+            angles = base_pose.angles
             tilted = to_rotation(HIPS, angles[HIPS, 0], angles[HIPS, 1], angles[HIPS, 2])
             quat.store(orientations, HIPS, quat.mul(turned, tilted))
             for axis in range(3):
-                positions[HIPS, axis] = carriage.hips[axis]
-            plant_feet(offsets, carriage, rotations, positions, orientations)
+                positions[HIPS, axis] = base_pose.hips[axis]
+            plant_feet(offsets, base_pose, rotations, positions, orientations)
             for mark, bone in enumerate(MARKED_BONES):
                 marks[body, frame, mark, 0] = positions[bone, 0]
                 marks[body, frame, mark, 1] = positions[bone, 2]

@@ -48,7 +48,7 @@ def try_gestures(transition: str, plan: Goals) -> Score:
         agent.set_idle(0)
         agent.set_transition(transition)
     stage.step(SETTLING)
-    cast = stage.director.cast
+    cast = stage.simulation.cast
     rows = [cast.members[agent.name].row for agent in agents]
     frames, tallies = [cast.positions[rows][:, JOINTS]], []
     for verbs, count in zip(asked, np.diff(plan.changes), strict=True):

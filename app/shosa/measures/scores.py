@@ -29,7 +29,7 @@ class Score(NamedTuple):
         return (kept + 1) * self.point.tau * RATE, sums[kept, DECREASE] / sums[kept, CHANGE]
 
 
-class Track(NamedTuple):
+class Trajectory(NamedTuple):
     """What the bodies of one τ did. The first two axes are bodies and frames."""
 
     places: Array
@@ -39,7 +39,7 @@ class Track(NamedTuple):
     goals: Array  # (goals, bodies, 2)
 
 
-def score_track(track: Track, plan: Goals, facing: str) -> Score:
+def score_track(track: Trajectory, plan: Goals, facing: str) -> Score:
     in_force = plan.in_force[: track.places.shape[1] - 1]
     tallies = [
         rcc.tally_path(places, facings, goals[in_force], slides)

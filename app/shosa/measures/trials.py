@@ -5,19 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from shosa.locomotion.protocol import BASE_POSE
+from shosa.locomotion.spec import Motions, WalkerSpec, choose, prepare
 from shosa.measures import footwork, rcc
 from shosa.measures.arguments import finite_array, positive
 from shosa.measures.drawn_legs import draw_marks
 from shosa.measures.footwork import MARKED_BONES
 from shosa.measures.goals import BODIES, FRAMES, Goals, plan_goals
 from shosa.measures.rcc import RATE, TAUS
-from shosa.measures.scores import Curve, Score, Track, score_track
+from shosa.measures.scores import Curve, Score, Trajectory, score_track
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import BONE_COUNT, REFERENCE, Skeleton
-from shosa.walkers.choice import Choice, Motions, choose, prepare
-from shosa.walkers.protocol import CARRIAGE
 
 SPACING = 50.0  # m between the bodies' homes, so that none ever sees another
 ROAMING_SPACING = 2000.0  # m, where goals lead them away from home
@@ -34,7 +34,7 @@ class Trials:
 
     def __init__(
         self,
-        choice: Choice,
+        choice: WalkerSpec,
         plans: Sequence[Goals],
         facing: str,
         skeleton: Skeleton = REFERENCE,
@@ -60,7 +60,7 @@ class Trials:
             for index, frame in enumerate(plan.changes[:-1].tolist()):
                 due[frame].append((group, index))
 
-        carriages = np.zeros((CHUNK, count), CARRIAGE)
+        base_poses = np.zeros((CHUNK, count), BASE_POSE)
         room = [np.zeros((BONE_COUNT, width)) for width in (4, 3, 4)]
         marks = np.zeros((len(plans), BODIES, end, len(MARKED_BONES), 2))
         drawn = np.zeros((count, CHUNK, len(MARKED_BONES), 2))
@@ -69,14 +69,14 @@ class Trials:
         for first in range(0, end, CHUNK):
             done = min(first + CHUNK, end)
             for frame in range(first, done):
-                walker.advance(frame / RATE, carriages[frame - first])
+                walker.advance(frame / RATE, base_poses[frame - first])
                 for group, index in due.get(frame, ()):
-                    now = carriages[frame - first, group * BODIES : (group + 1) * BODIES]
+                    now = base_poses[frame - first, group * BODIES : (group + 1) * BODIES]
                     where = homes[group], now["hips"][:, ::2], now["heading"]
                     goals[group][index] = plans[group].place(index, *where)
                     for body, (x, z) in enumerate(goals[group][index].tolist()):
                         walker.go_to(group * BODIES + body, x, z)
-            draw_marks(self._skeleton.offsets, carriages, room[0], room[1], room[2], drawn)
+            draw_marks(self._skeleton.offsets, base_poses, room[0], room[1], room[2], drawn)
             marks.reshape(count, end, -1, 2)[:, first:done] = drawn[:, : done - first]
             if done >= min(estimate_at, end):
                 scores = [
@@ -93,7 +93,7 @@ class Trials:
     def _score(self, marks: Array, goals: Array, plan: Goals, window: Array) -> Score:
         places, headings = footwork.pelvis_place(marks), footwork.pelvis_heading(marks)
         facings = rcc.facings(marks, window, plan.in_force[: marks.shape[1] - 1])
-        track = Track(places, headings, facings, footwork.slides(marks), goals)
+        track = Trajectory(places, headings, facings, footwork.slides(marks), goals)
         return score_track(track, plan, self._facing)
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from shosa.motion.jit import Array
+from shosa.motion.quaternions import Y, about, mul, rotate, twist
 from shosa.motion.skeleton import BONE_COUNT, BONES, HIPS, PARENTS, Skeleton
-from shosa.motion.turns import Y, about, mul, rotate, twist
 
 
 @dataclass(frozen=True, eq=False)

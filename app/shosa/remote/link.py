@@ -8,13 +8,13 @@ from typing import Any
 
 import msgspec
 
-from shosa import vocabulary
+from shosa import commands, values, vocabulary
+from shosa.actions.events import Event
+from shosa.cast.gazes import CAMERA
 from shosa.errors import BadValueError, ShosaError, unknown
+from shosa.journal import named_files
 from shosa.motion.skeleton import BONES, HIPS, UPPER_CHEST
 from shosa.remote.server import Client, Server
-from shosa.stage import commands, needs, values
-from shosa.stage.events import Event
-from shosa.stage.gazes import CAMERA
 from shosa.stage.stage import Stage
 from shosa.verbs.posture_graph import posture_graph
 from shosa.vocabulary import spelt
@@ -115,7 +115,7 @@ def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
         raise BadValueError(unknown(f"key of {do}", key, keys))
     if isinstance(name := fields.get("target"), str):
         fields["target"] = _place_of(stage, name, follows=do == "look-at")
-    command = needs.with_paths(msgspec.convert(fields, COMMANDS[str(do)]), _refuse_path)
+    command = named_files.with_paths(msgspec.convert(fields, COMMANDS[str(do)]), _refuse_path)
     if isinstance(command, commands.AddAgent) and len(stage.agents) >= MOST_AGENTS:
         raise BadValueError(f"the socket adds no agents beyond {MOST_AGENTS}")
     return stage.submit(command)
@@ -123,8 +123,8 @@ def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
 
 def _place_of(stage: Stage, name: str, *, follows: bool) -> object:
     """A target may be named as in BML. Only a gaze goes on following an agent or the camera."""
-    places: dict[str, object] = {**stage.director.landmarks}
-    places[CAMERA] = CAMERA if follows else stage.director.cast.gazes.viewer
+    places: dict[str, object] = {**stage.simulation.landmarks}
+    places[CAMERA] = CAMERA if follows else stage.simulation.cast.gazes.viewer
     if name in stage.agents:
         return name if follows else stage.agents[name].positions[UPPER_CHEST].tolist()
     return places[vocabulary.choice("target", name, [*places, *stage.agents])]
@@ -145,7 +145,7 @@ def _describe(stage: Stage) -> dict[str, object]:
         "scene": stage.scene.name,
         "agents": list(stage.agents),
         "gestures": [*stage.gestures, *stage.clips],
-        "adverbs": stage.director.cast.troupe.library.axes,
+        "adverbs": stage.simulation.cast.gesture_layer.library.axes,
         "things": list(stage.things),
         "postures": list(posture_graph().posture),
         "bones": BONES,

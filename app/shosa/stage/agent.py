@@ -5,22 +5,22 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import cast
 
+from shosa import commands, values
+from shosa.actions.graph.department import Choice
+from shosa.cast.cast import Member
 from shosa.errors import ShosaError
+from shosa.locomotion.spec import Motions, choose, motion_paths
 from shosa.motion.jit import Array
-from shosa.stage import commands, values
-from shosa.stage.cast import Member
-from shosa.stage.directed.department import Choice
-from shosa.stage.director import Director
-from shosa.walkers.choice import Motions, choose, motion_paths
+from shosa.simulation import Simulation
 
 
 class Agent:
     """A handle, from `Stage.add_agent`. Each method hands the stage one command."""
 
     def __init__(
-        self, member: Member, director: Director, submit: Callable[[commands.Command], object]
+        self, member: Member, simulation: Simulation, submit: Callable[[commands.Command], object]
     ) -> None:
-        self._member, self._director, self._submit = member, director, submit
+        self._member, self._simulation, self._submit = member, simulation, submit
 
     @property
     def name(self) -> str:
@@ -29,17 +29,17 @@ class Agent:
     @property
     def positions(self) -> Array:
         """(55, 3) the joints in the world, in the order of `shosa.BONES`, as drawn."""
-        return cast(Array, self._director.posed_cast().positions[self._present().row].copy())
+        return cast(Array, self._simulation.posed_cast().positions[self._present().row].copy())
 
     @property
     def rotations(self) -> Array:
         """(55, 4) each bone's `xyzw` rotation from its parent; the hips' is from the world."""
-        return cast(Array, self._director.posed_cast().rotations[self._present().row].copy())
+        return cast(Array, self._simulation.posed_cast().rotations[self._present().row].copy())
 
     @property
     def adverbs(self) -> dict[str, float]:
         """Every adverb's value as it was last set."""
-        return self._director.cast.adverbs(self._present().row)
+        return self._simulation.cast.adverbs(self._present().row)
 
     def set_adverbs(self, /, **adverbs: float) -> None:
         """Set any of mood, energy, size, speed, flow and a verb's own axes, from -1.5 to 1.5."""
@@ -120,7 +120,7 @@ class Agent:
     @property
     def choices(self) -> tuple[Choice, ...]:
         """Up to four things that it can do next. There are none for a moment after `choose`."""
-        return self._director.directing.choices(self._present())
+        return self._simulation.directing.choices(self._present())
 
     def choose(self, choice: str | int) -> int:
         """Do one of `choices`, by its name or its index. Returns the action's id."""
@@ -131,8 +131,8 @@ class Agent:
 
         The whole video is matched before this returns.
         """
-        from shosa.directing.vision.watching import path_of  # OpenCV is an extra
-        from shosa.stage.directed.repertoire import graph_of
+        from shosa.actions.graph.repertoire import graph_of
+        from shosa.graphs.vision.watching import path_of  # OpenCV is an extra
 
         name, path = self._present().name, Path(values.path("video", video))
         clips = motion_paths(motions)
@@ -158,7 +158,7 @@ class Agent:
     @property
     def posture(self) -> str:
         """The one that it is in, or on its way to."""
-        return self._director.postures.goal(self._present())
+        return self._simulation.postures.goal(self._present())
 
     def reach(self, hand: str, point: Sequence[float] | Array) -> int:
         """Take the "left" or "right" wrist to (x, y, z), until `stop`. Returns the action's id."""
@@ -168,7 +168,7 @@ class Agent:
     @property
     def reach_tasks(self) -> dict[str, bool]:
         """Which of a reach's lesser tasks are on."""
-        return self._director.cast.arms.tasks(self._present().row)
+        return self._simulation.cast.arms.tasks(self._present().row)
 
     def set_reach_tasks(self, /, **tasks: bool) -> None:
         """Switch any of sensors, gravity and balance on or off."""
@@ -190,13 +190,13 @@ class Agent:
     @property
     def holding(self) -> str | None:
         """The name of the thing in its hands."""
-        hold = self._director.cast.arms.holds.get(self._present().row)
+        hold = self._simulation.cast.arms.holds.get(self._present().row)
         return hold.thing.name if hold else None
 
     def __repr__(self) -> str:
         return f"<shosa.Agent {self.name!r}>"
 
     def _present(self) -> Member:
-        if self._director.cast.members.get(self.name) is not self._member:
+        if self._simulation.cast.members.get(self.name) is not self._member:
             raise ShosaError(f"{self.name!r} has been removed from its stage")
         return self._member

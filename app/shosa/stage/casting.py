@@ -7,10 +7,10 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 
 from shosa.figures.characters import CHARACTERS
-from shosa.stage.scenes import CastMark, Extras
+from shosa.locomotion.spec import WalkerSpec
+from shosa.scenes.files import CastMark, Extras
 from shosa.stage.stage import Stage
 from shosa.verbs.adverbs import EMOTIONS
-from shosa.walkers.choice import Choice
 
 LONGEST_NAME = 14  # that an agent gets from its character's file, so that it fits its button
 
@@ -18,7 +18,7 @@ LONGEST_NAME = 14  # that an agent gets from its character's file, so that it fi
 def add_cast(
     stage: Stage,
     characters: str | Mapping[int, str] | None,
-    choice: Choice,
+    choice: WalkerSpec,
     *,
     keep_names: bool = False,
 ) -> list[str]:
@@ -49,9 +49,9 @@ def add_cast(
     return [mark.name for mark in cast]
 
 
-def _add_extras(stage: Stage, extras: Extras, choice: Choice) -> None:
+def _add_extras(stage: Stage, extras: Extras, choice: WalkerSpec) -> None:
     """Each has a mood of its own, near one of the named emotions."""
-    luck, area, walker, motions = random.Random(stage.director.seed), extras.area, *choice[:2]
+    luck, area, walker, motions = random.Random(stage.simulation.seed), extras.area, *choice[:2]
     agents = []
     for count, at in enumerate(extras.places, 1):
         name, facing = free_name(f"extra {count}", stage.agents), luck.uniform(-math.pi, math.pi)

@@ -7,22 +7,22 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Self, cast
 
+from shosa import commands, values
+from shosa.actions.events import Event
+from shosa.actions.say import Subtitle
 from shosa.errors import BadValueError, ShosaError
+from shosa.hands.things import Placement
+from shosa.journal.history import History
+from shosa.journal.journal import Journal, blank_tape
+from shosa.locomotion.spec import Motions, choose
 from shosa.motion.character import Character
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
-from shosa.stage import commands, values
+from shosa.scenes.files import Scene, load_scene
+from shosa.simulation import Simulation
 from shosa.stage.agent import Agent
-from shosa.stage.director import Director
-from shosa.stage.dubbing import Dubbing
-from shosa.stage.events import Event
-from shosa.stage.hands.things import Placement
-from shosa.stage.scenes import Scene, load_scene
-from shosa.stage.talk import Subtitle
-from shosa.stage.tape.history import History
-from shosa.stage.tape.journal import Journal, blank_tape
+from shosa.stage.voice_queue import VoiceQueue
 from shosa.verbs.flow.timeline import Shaping
-from shosa.walkers.choice import Motions, choose
 
 FOREIGN_SUFFIXES = (".bvh", ".amc", ".asf", ".glb", ".gltf", ".vrma", ".fbx")
 
@@ -45,39 +45,39 @@ class Stage:
         if isinstance(seed, bool) or not isinstance(seed, numbers.Integral) or abs(seed) >= 2**63:
             raise BadValueError("seed must be a whole number of at most 63 bits")
         loaded = load_scene(values.path("scene", scene))
-        self._set_up(loaded, Director(loaded, int(seed)), None)
+        self._set_up(loaded, Simulation(loaded, int(seed)), None)
         if record is not None:
             path = Path(values.path("record", record))
             self.keep_journal().start(path, overwrite=values.flag("overwrite", overwrite))
 
     @classmethod
-    def around(cls, scene: Scene, director: Director, journal: Journal | None = None) -> Self:
+    def around(cls, scene: Scene, simulation: Simulation, journal: Journal | None = None) -> Self:
         """Internal: a stage whose play is already under way."""
         stage = cls.__new__(cls)
-        stage._set_up(scene, director, journal)
+        stage._set_up(scene, simulation, journal)
         return stage
 
-    def _set_up(self, scene: Scene, director: Director, journal: Journal | None) -> None:
+    def _set_up(self, scene: Scene, simulation: Simulation, journal: Journal | None) -> None:
         self.scene: Scene = scene  # internal, like the next two
-        self.director: Director = director
+        self.simulation: Simulation = simulation
         self.journal: Journal | None = journal
         self._closed: bool = False
-        self.dubbing: Dubbing = Dubbing()
+        self.voice_queue: VoiceQueue = VoiceQueue()
         self._agents: dict[str, Agent] = {
-            name: Agent(member, director, self.submit)
-            for name, member in director.cast.members.items()
+            name: Agent(member, simulation, self.submit)
+            for name, member in simulation.cast.members.items()
         }
 
     def keep_journal(self) -> Journal:
         """Internal: note everything, so that it can be saved later. Call it before any command."""
-        tape = blank_tape(self.scene, self.director.seed)
-        self.journal = Journal(self.director, self.scene, tape, History())
+        tape = blank_tape(self.scene, self.simulation.seed)
+        self.journal = Journal(self.simulation, self.scene, tape, History())
         return self.journal
 
     @property
     def time(self) -> float:
         """Seconds so far."""
-        return self.director.time
+        return self.simulation.time
 
     @property
     def agents(self) -> Mapping[str, Agent]:
@@ -86,17 +86,17 @@ class Stage:
     @property
     def gestures(self) -> tuple[str, ...]:
         """The verbs that `play` takes, and that leave the feet where they are."""
-        return tuple(self.director.cast.troupe.library.gestures)
+        return tuple(self.simulation.cast.gesture_layer.library.gestures)
 
     @property
     def clips(self) -> tuple[str, ...]:
         """The whole-body clips that `play` takes."""
-        return tuple(self.director.cast.clips)
+        return tuple(self.simulation.cast.clips)
 
     @property
     def things(self) -> dict[str, Placement]:
         """What can be picked up: the `place` of each one's base, and its `turn` as `xyzw`."""
-        return {name: each.shown for name, each in self.director.posed_cast().arms.things.items()}
+        return {name: each.shown for name, each in self.simulation.posed_cast().arms.things.items()}
 
     @property
     def routines(self) -> tuple[str, ...]:
@@ -105,7 +105,7 @@ class Stage:
 
     def flow(self, motion: str) -> Shaping:
         """The `flow`, `attack` and `decay` that a gesture or a routine has now."""
-        return self.director.demonstrations.shaping(motion)
+        return self.simulation.demonstrations.shaping(motion)
 
     def set_flow(
         self,
@@ -181,29 +181,33 @@ class Stage:
 
         Speech then begins when its sound is ready. With `wait`, a step waits for that.
         """
-        from shosa.scripts.studio import Studio
+        from shosa.speech.worker import SpeechWorker
 
-        studio = Studio(None if folder is None else Path(values.path("folder", folder)))
-        self.dub(Dubbing(studio, waits=values.flag("wait", wait)))
+        speech_worker = SpeechWorker(
+            None if folder is None else Path(values.path("folder", folder))
+        )
+        self.use_voice_queue(VoiceQueue(speech_worker, waits=values.flag("wait", wait)))
 
-    def dub(self, dubbing: Dubbing) -> None:
+    def use_voice_queue(self, voice_queue: VoiceQueue) -> None:
         """Internal: change where voices come from."""
-        self.submit(commands.UseVoices(dubbing.studio is not None))
-        self.dubbing = dubbing
+        self.submit(commands.UseVoices(voice_queue.speech_worker is not None))
+        self.voice_queue = voice_queue
 
     @property
     def subtitles(self) -> list[Subtitle]:
         """For each agent that is speaking: its name, a line of `text`, and how much is `said`."""
-        return self.director.talk.subtitles()
+        return self.simulation.talk.subtitles()
 
     def step(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds, and return the events since the last step, in order of time."""
         self._check_open()
-        end = self.director.time + values.step(dt)
-        while self.director.talk.voiced and (delivery := self.dubbing.delivery(self.director)):
+        end = self.simulation.time + values.step(dt)
+        while self.simulation.talk.voiced and (
+            delivery := self.voice_queue.delivery(self.simulation)
+        ):
             self.submit(delivery)
-        (self.journal or self.director).advance_to(end)
-        return (self.journal or self.director).take_events()
+        (self.journal or self.simulation).advance_to(end)
+        return (self.journal or self.simulation).take_events()
 
     def close(self) -> None:
         """Finish the recording, and take no more commands or steps. Poses can still be read.
@@ -211,8 +215,8 @@ class Stage:
         Raises if the recording had stopped early, as on a full disk.
         """
         was_open, self._closed = not self._closed, True
-        if self.dubbing.studio:
-            self.dubbing.studio.close()
+        if self.voice_queue.speech_worker:
+            self.voice_queue.speech_worker.close()
         if was_open and self.journal:
             self.journal.stop(stage_ends=True)
             if self.journal.failure:
@@ -221,17 +225,17 @@ class Stage:
     def submit(self, command: commands.Command) -> int | str | None:
         """Internal: the one way by which anything on a stage is changed."""
         self._check_open()
-        result = (self.journal or self.director).carry_out(command)
+        result = (self.journal or self.simulation).carry_out(command)
         if isinstance(command, commands.AddAgent):
-            member = self.director.cast.members[command.name]
-            self._agents[command.name] = Agent(member, self.director, self.submit)
+            member = self.simulation.cast.members[command.name]
+            self._agents[command.name] = Agent(member, self.simulation, self.submit)
         elif isinstance(command, commands.RemoveAgent):
             del self._agents[command.agent]
         return result
 
     def bodies(self) -> list[tuple[Character, Pose]]:
         """Internal: what there is to draw, in the order of `agents`."""
-        posed = self.director.posed_cast()
+        posed = self.simulation.posed_cast()
         return [(member.character, posed.pose(member.row)) for member in posed.members.values()]
 
     def __enter__(self) -> Self:

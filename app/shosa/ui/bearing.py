@@ -2,8 +2,8 @@
 
 from imgui_bundle import imgui
 
+from shosa.cast.gazes import CAMERA
 from shosa.ik import gaze
-from shosa.stage.gazes import CAMERA
 from shosa.ui import widgets
 from shosa.ui.session import Session
 from shosa.ui.theme import em
@@ -16,7 +16,7 @@ NOTHING, SPOT = "nothing", "a spot..."
 def draw_bearing(session: Session) -> None:
     if posture := _choose("posture", session.agent.posture, list(posture_graph().posture)):
         session.direct().assume(posture)
-    cast = session.stage.director.cast
+    cast = session.stage.simulation.cast
     words = {gaze.NOTHING: NOTHING, gaze.VIEWER: f"the {CAMERA}", gaze.POINT: SPOT}
     others = {m.row: m.name for m in cast.members.values() if m.name != session.selected}
     present = (words | others)[cast.gazes.target(session.probe.member.row)]

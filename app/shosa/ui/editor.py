@@ -8,9 +8,9 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle.imgui_color_text_edit import TextEditor
 
 from shosa.atomic import replacing
+from shosa.bml.xml_tree import ScriptError
 from shosa.errors import FileError, ShosaError
-from shosa.scripts.xml_tree import ScriptError
-from shosa.stage import staging
+from shosa.stage import script_files
 from shosa.ui import theme, widgets
 from shosa.ui.drafts import Unsaved, from_content, to_content
 from shosa.ui.prompt import Prompt
@@ -18,7 +18,7 @@ from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.ui.unsaved_menu import draw_draft_line
 
-EXAMPLE = staging.FOLDER / "hello.bml"
+EXAMPLE = script_files.FOLDER / "hello.bml"
 SETTLED = 0.4  # s after the last keystroke at which the text is checked
 FAULTS_HEIGHT = 6.5  # em
 CODE_SIZE = 0.95  # em
@@ -63,7 +63,7 @@ class Editor:
         self._until_check = 0.0
 
     def open(self, source: Path) -> None:
-        path, text = staging.script_text(source)
+        path, text = script_files.script_text(source)
         self._session.drafts.set_aside(self)
         self._show_file(path, text)
 
@@ -79,9 +79,9 @@ class Editor:
 
     def revert(self) -> None:
         try:
-            self._show_file(*staging.script_text(self._source))
+            self._show_file(*script_files.script_text(self._source))
         except ShosaError:  # the file has gone
-            self._show_file(*staging.script_text(EXAMPLE))
+            self._show_file(*script_files.script_text(EXAMPLE))
 
     def _show_file(self, path: Path, text: str) -> None:
         self._source, self.text = path, text
@@ -115,10 +115,10 @@ class Editor:
             session.end_script()
         imgui.same_line()
         if widgets.button("Open...", width):
-            self._prompt.ask("Open a script", self.open, suffixes=staging.SUFFIXES)
+            self._prompt.ask("Open a script", self.open, suffixes=script_files.SUFFIXES)
         imgui.same_line()
         if widgets.button("Save...", width):
-            is_built_in = self._source.parent == staging.FOLDER
+            is_built_in = self._source.parent == script_files.FOLDER
             usual = Path(self._source.name).absolute() if is_built_in else self._source
             self._prompt.ask("Save the script", self._save, text=str(usual), writes=True)
         imgui.same_line()
@@ -148,7 +148,7 @@ class Editor:
         self._stage = session.live
         try:
             agent = session.selected if session.selected in session.live.agents else None
-            remarks = session.live.director.realizer.check(self.text, agent)[2]
+            remarks = session.live.simulation.realizer.check(self.text, agent)[2]
             self.faults = [Fault(remark.line, remark.cause, False) for remark in remarks]
         except ScriptError as error:
             self.faults = [Fault(error.line, error.cause, True)]

@@ -8,13 +8,13 @@ from pathlib import Path
 from imgui_bundle import ImVec2, imgui
 
 from shosa.errors import BadValueError, ShosaError
+from shosa.export.job import Job
+from shosa.export.request import FORMATS, Request
+from shosa.export.terms import objections
 from shosa.motion.character import Character
-from shosa.stage.recording import open_recording
+from shosa.recording import open_recording
 from shosa.ui import theme, widgets
 from shosa.ui.theme import em
-from shosa.view.export.job import Job
-from shosa.view.export.request import FORMATS, Request
-from shosa.view.export.terms import objections
 
 TITLE = "Export"
 ASK_PERMISSION = (

@@ -4,7 +4,7 @@ import math
 
 from imgui_bundle import ImVec2, imgui
 
-from shosa.stage.hands.reaching import ARMS
+from shosa.actions.reach import ARMS
 from shosa.ui import theme, widgets
 from shosa.ui.modifiers import ctrl_is_down
 from shosa.ui.session import Session
@@ -57,7 +57,7 @@ def status_line(session: Session) -> str:
         return busy
     if held := [each.verb.name for each in probe.performances if each.holds]:
         return f"Holding {' and '.join(held)}. Try the sliders; Esc lets go."
-    errand = session.selected in session.stage.director.handling.errands
+    errand = session.selected in session.stage.simulation.handling.errands
     if (thing := session.agent.holding) and not (session.clock.paused or errand):
         return f"Carrying the {thing}. Click the table to put it there, or the floor to walk."
     return "Paused. Space resumes, and . takes one step." if session.clock.paused else ""
@@ -65,7 +65,7 @@ def status_line(session: Session) -> str:
 
 def _hands_full(session: Session) -> str:
     probe = session.probe
-    hold = session.stage.director.cast.arms.holds.get(probe.member.row)
+    hold = session.stage.simulation.cast.arms.holds.get(probe.member.row)
     if hold and len(hold.grips) == len(ARMS):
         for verb in (each.verb for each in probe.performances):
             if set(ARMS) & set(verb.parts):

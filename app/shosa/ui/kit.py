@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from shosa.scripts.studio import Studio
+from shosa.commands import AddAgent
+from shosa.locomotion.spec import WalkerSpec, choose
+from shosa.speech.worker import SpeechWorker
 from shosa.stage.casting import add_cast
-from shosa.stage.commands import AddAgent
-from shosa.stage.dubbing import Dubbing
 from shosa.stage.stage import Stage
+from shosa.stage.voice_queue import VoiceQueue
 from shosa.ui.flow.edits import FlowEdits
 from shosa.ui.options import Options
-from shosa.walkers.choice import Choice, choose
 
 LANE = 1.1  # m between racers
 
@@ -25,10 +25,10 @@ class Kit:
     seed: int
     verb_files: list[Path]
     characters: dict[int, str]  # that replace each scene's own, by place in its cast
-    choice: Choice  # how the agents of a new scene walk
+    choice: WalkerSpec  # how the agents of a new scene walk
     flow_edits: FlowEdits
     clips: dict[str, tuple[Path, str | None]] = field(default_factory=dict)  # that have buttons
-    studio: Studio | None = None
+    speech_worker: SpeechWorker | None = None
     _casts: WeakKeyDictionary[Stage, list[str]] = field(default_factory=WeakKeyDictionary)
 
     def stage(self, scene: str, *, named: bool = False) -> Stage:
@@ -59,15 +59,15 @@ class Kit:
             stage.submit(AddAgent(name, character, (x, 0.0), 0.0, name, clips, ghost=True))
         return stage, lanes
 
-    def dub(self, stage: Stage) -> None:
+    def use_voice_queue(self, stage: Stage) -> None:
         """Give it voices, or take them away, as the options say."""
-        if self.studio or stage.director.talk.voiced:
-            stage.dub(Dubbing(self.studio if self.options.voices else None))
+        if self.speech_worker or stage.simulation.talk.voiced:
+            stage.use_voice_queue(VoiceQueue(self.speech_worker if self.options.voices else None))
 
     def _bare_stage(self, scene: str) -> Stage:
         stage = Stage(scene, self.seed)
         stage.keep_journal()
-        self.dub(stage)
+        self.use_voice_queue(stage)
         for path in self.verb_files:
             with self.reporting():  # one that is being edited must not keep the scene shut
                 stage.load_verb(path)

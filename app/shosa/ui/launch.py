@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 from panda3d import core as p3d
 
 from shosa import signals
+from shosa.cast.characters import character_named
 from shosa.errors import BadValueError
 from shosa.formats.logs.reader import LogFormat
+from shosa.journal.reader import read_tape
+from shosa.journal.writer import check_free
+from shosa.locomotion.spec import WalkerSpec, choose, motion_paths
 from shosa.measures.logs import score_agents
-from shosa.scripts import voices
-from shosa.stage.characters import character_named
-from shosa.stage.scenes import load_scene, scene_names
-from shosa.stage.staging import load_script
-from shosa.stage.tape.reader import read_tape
-from shosa.stage.tape.writer import check_free
+from shosa.scenes.files import load_scene, scene_names
+from shosa.speech import voices
+from shosa.stage.script_files import load_script
 from shosa.ui import theme
 from shosa.ui.backend import Backend
 from shosa.ui.drafts import WHERE
@@ -28,7 +29,6 @@ from shosa.ui.starting import warm_up
 from shosa.ui.window import Window
 from shosa.verbs.files import read_verb
 from shosa.view import View
-from shosa.walkers.choice import Choice, choose, motion_paths
 
 if TYPE_CHECKING:
     from shosa.remote.link import Link
@@ -140,7 +140,7 @@ def _check_files(launch: Launch) -> None:
     if sum([launch.choices, launch.mimic is not None, launch.camera is not None]) > 1:
         raise BadValueError("give only one of --choices, --mimic and --camera")
     if launch.mimic or launch.camera is not None:
-        from shosa.directing.vision.footage import Video  # OpenCV is an extra
+        from shosa.graphs.vision.footage import Video  # OpenCV is an extra
 
         if launch.mimic:
             Video(launch.mimic)
@@ -148,14 +148,14 @@ def _check_files(launch: Launch) -> None:
 
 def _direct(launch: Launch, window: Window) -> None:
     if launch.choices:
-        window.menu.directing().open("Choice")
+        window.menu.directing().open("WalkerSpec")
     elif launch.mimic or launch.camera is not None:
         panel = window.menu.directing()
         panel.camera = launch.camera or 0
         panel.watch(launch.mimic)
 
 
-def _choice(launch: Launch) -> Choice:
+def _choice(launch: Launch) -> WalkerSpec:
     """Clips with no walker named are meant to be walked on, unless they are for directing."""
     walked = launch.motions and not (launch.choices or launch.mimic or launch.camera is not None)
     return choose(launch.walker or ("matching" if walked else "steps"), launch.motions)

@@ -125,7 +125,7 @@ class Layout:
     def _messages(self, left: float, right: float, top: float, bottom: float) -> None:
         session, middle = self._session, (left + right) / 2
         bottom = presenting.draw_subtitles(session, left, right, bottom)
-        if doing := session.chores.doing or self._awaited():
+        if doing := session.jobs.doing or self._awaited():
             widgets.caption(f"{doing}...", middle, bottom)
         elif session.selected and (status := gestures.status_line(session)):
             widgets.caption(status, middle, bottom)
@@ -148,4 +148,4 @@ class Layout:
 
     def _awaited(self) -> str:
         stage = self._session.stage
-        return "Preparing the voice" if stage.dubbing.holds_up(stage.director) else ""
+        return "Preparing the voice" if stage.voice_queue.holds_up(stage.simulation) else ""

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from shosa.figures.characters import CHARACTERS
 from shosa.measures import LiveMeter
 from shosa.paths import ASSETS
-from shosa.stage.scenes import scene_names
+from shosa.scenes.files import scene_names
 from shosa.ui import theme, widgets
 from shosa.ui.file_menus import FileMenus
 from shosa.ui.flow.demos import DemosMenu
@@ -57,9 +57,9 @@ class Menu:
         self._session, self._view, self._recorder = session, view, recorder
         self._options, self._scenes = session.options, scene_names()
         self.prompt = Prompt()
-        self.walkers = WalkerMenu(session, opener.chores, self.prompt, meters)
+        self.walkers = WalkerMenu(session, opener.jobs, self.prompt, meters)
         self.files = FileMenus(session, opener, self.prompt)
-        self.scripts = ScriptMenu(session, opener.chores, self.prompt)
+        self.scripts = ScriptMenu(session, opener.jobs, self.prompt)
         self.direct: Direct | None = None
         self.demos = DemosMenu(session, view)
         self._showing = session.showing

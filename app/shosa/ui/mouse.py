@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from imgui_bundle import ImVec2, imgui
 
+from shosa.locomotion.rough.rehearsal import compile_kernels
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import UPPER_CHEST
 from shosa.ui import presenting, reach, theme
@@ -14,7 +15,6 @@ from shosa.ui.session import Session
 from shosa.ui.sketching import pen_of
 from shosa.view import View
 from shosa.view.picking import hit_ground
-from shosa.walkers.rough.rehearsal import compile_kernels
 
 LEFT, RIGHT, MIDDLE = 0, 1, 2
 DRAG = 0.9  # em that the pointer moves before a press is a drag
@@ -92,9 +92,9 @@ class Mouse:
             self._view.camera.ground = ground
             self._pen.put_away()
             if ground.is_rough:
-                for choice in self._session.stage.director.cast.carriers.walkers:
+                for choice in self._session.stage.simulation.cast.sources.walkers:
                     work = functools.partial(compile_kernels, choice)
-                    self._session.chores.add("Preparing for rough ground", work, lambda _: None)
+                    self._session.jobs.add("Preparing for rough ground", work, lambda _: None)
 
     def _sketch(self, pixel: Point | None) -> None:
         if pixel and (place := self._ground_at(pixel)):

@@ -4,18 +4,18 @@ import contextlib
 import functools
 from pathlib import Path
 
+from shosa.cast.characters import character_named
 from shosa.errors import FileError, ShosaError
 from shosa.formats.toml_file import top_keys
 from shosa.paths import stamp
-from shosa.stage import staging
-from shosa.stage.characters import character_named
+from shosa.stage import script_files
 from shosa.ui.notices import Notice
 from shosa.ui.session import Session
 from shosa.verbs.files import files_of_verb, read_verb
 
 CHARACTERS = (".glb", ".gltf", ".vrm")
 MOTIONS = (".bvh", ".amc", ".vrma", ".glb", ".gltf")
-EVERYTHING = (*CHARACTERS, *MOTIONS, ".toml", ".shosa", *staging.SUFFIXES)
+EVERYTHING = (*CHARACTERS, *MOTIONS, ".toml", ".shosa", *script_files.SUFFIXES)
 LOOK_EVERY = 0.4  # s between looks at the verb files
 
 Stamps = dict[Path, tuple[int, int] | None]
@@ -23,7 +23,7 @@ Stamps = dict[Path, tuple[int, int] | None]
 
 class Opener:
     def __init__(self, session: Session) -> None:
-        self.chores = session.chores
+        self.jobs = session.jobs
         self.takes: dict[Path, list[str]] = {}  # of each opened file that has several
         self._session = session
         self._seen: dict[Path, Stamps] = {}
@@ -35,20 +35,20 @@ class Opener:
         suffix = _suffix(path)
         if suffix == ".shosa":
             self._session.replay(path)
-        elif suffix in staging.SUFFIXES:
+        elif suffix in script_files.SUFFIXES:
             self._session.open_script(path)
         elif suffix == ".toml" and not top_keys(path) & {"clip", "keys", "pose"}:
             self._session.open_scene(str(path))
         elif suffix == ".toml":
             self.open_verb(path)
         elif suffix in CHARACTERS:
-            self.chores.add(f"Reading {path.name}", lambda: _survey(path), self._cast_or_play)
+            self.jobs.add(f"Reading {path.name}", lambda: _survey(path), self._cast_or_play)
         else:
             self.open_clip(path)
 
     def open_verb(self, path: Path) -> None:
         _suffix(path)
-        self.chores.add(
+        self.jobs.add(
             f"Baking {path.name}", lambda: read_verb(path), lambda _: self.load_verb(path)
         )
 
@@ -69,7 +69,7 @@ class Opener:
             self._session.notice = None
 
         _suffix(path)
-        self.chores.add(f"Reading {path.name}", read, play)
+        self.jobs.add(f"Reading {path.name}", read, play)
 
     def open_set(self, name: str, folder: Path, kind: str) -> None:
         """Load a fetched set's verbs of one kind."""
@@ -79,12 +79,12 @@ class Opener:
 
             return [path for path in build_verbs(name, folder) if read_verb(path).kind == kind]
 
-        self.chores.add(f"Baking {name}", build, lambda paths: [*map(self.load_verb, paths)])
+        self.jobs.add(f"Baking {name}", build, lambda paths: [*map(self.load_verb, paths)])
 
     def update(self, seconds: float) -> None:
-        self.chores.poll()
+        self.jobs.poll()
         self._since_look += seconds
-        if self._since_look < LOOK_EVERY or self.chores.doing or self._session.player:
+        if self._since_look < LOOK_EVERY or self.jobs.doing or self._session.player:
             return
         self._since_look = 0.0
         for path in self._session.kit.verb_files:
@@ -92,7 +92,7 @@ class Opener:
             if any(stamp(file) != before for file, before in seen.items()):
                 self._seen[path] = {file: stamp(file) for file in seen}
                 reload = functools.partial(self._reload, path)
-                self.chores.add(f"Baking {path.name}", functools.partial(_fault, path), reload)
+                self.jobs.add(f"Baking {path.name}", functools.partial(_fault, path), reload)
 
     def _note(self, path: Path) -> Stamps:
         files = [path]

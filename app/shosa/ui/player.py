@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from shosa.stage.events import WALK
-from shosa.stage.recording import Recording
+from shosa.actions.events import WALK
+from shosa.recording import Recording
 
 SHORTEST_TRIM = 0.05  # s
 AT_THE_END = 1e-9  # s

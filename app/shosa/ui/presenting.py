@@ -4,7 +4,7 @@ import string
 
 from imgui_bundle import ImVec2, imgui
 
-from shosa.stage.staging import TOUR
+from shosa.stage.script_files import TOUR
 from shosa.ui import theme, widgets
 from shosa.ui.session import Session
 from shosa.ui.theme import em

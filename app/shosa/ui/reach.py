@@ -30,7 +30,7 @@ TASK_TIPS = {
 
 def targets(session: Session) -> dict[int, Array]:
     """The selected agent's, by side."""
-    reaches = session.stage.director.reaching.by_hand
+    reaches = session.stage.simulation.reaching.by_hand
     return {s: np.array(r.point) for (name, s), r in reaches.items() if name == session.selected}
 
 
@@ -52,9 +52,9 @@ def draw_reach(session: Session) -> None:
 
 def draw_hands(session: Session, right: float, bottom: float) -> None:
     """A panel that is there while the selected agent's hands are in use, but for a routine."""
-    director = session.stage.director
-    errand = director.handling.errands.get(session.selected)
-    if session.probe.member.row in director.cast.arms.by_row and not (errand and errand.keyed):
+    simulation = session.stage.simulation
+    errand = simulation.handling.errands.get(session.selected)
+    if session.probe.member.row in simulation.cast.arms.by_row and not (errand and errand.keyed):
         with widgets.panel("hands", (right, bottom - em(CAPTION)), (em(WIDTH), 0), (1, 1)):
             _hands(session)
 
@@ -103,7 +103,7 @@ def missed(session: Session) -> set[int]:
     """The sides whose hands have come as near as they can, and are short of their targets."""
     return {
         side
-        for (name, side), reach in session.stage.director.reaching.by_hand.items()
+        for (name, side), reach in session.stage.simulation.reaching.by_hand.items()
         if name == session.selected
         and math.isinf(reach.due)
         and math.dist(session.agent.positions[HAND[side]], reach.point) > SHORT

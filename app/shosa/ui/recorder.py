@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 from shosa.errors import FileError
+from shosa.journal.journal import Journal
 from shosa.paths import recordings_folder
 from shosa.stage.stage import Stage
-from shosa.stage.tape.journal import Journal
 from shosa.ui.export_dialog import ExportDialog
 from shosa.ui.notices import saved
 from shosa.ui.options import free_name

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shosa.errors import ShosaError
-from shosa.scripts import voices
-from shosa.stage import staging
-from shosa.ui.chores import Chores
+from shosa.speech import voices
+from shosa.stage import script_files
+from shosa.ui.background_jobs import BackgroundJobs
 from shosa.ui.prompt import Prompt
 from shosa.ui.session import Session
 from shosa.ui.widgets import menu_item
@@ -16,32 +16,32 @@ if TYPE_CHECKING:
 
 
 class ScriptMenu:
-    def __init__(self, session: Session, chores: Chores, prompt: Prompt) -> None:
+    def __init__(self, session: Session, jobs: BackgroundJobs, prompt: Prompt) -> None:
         self.editor: Editor | None = None
-        self._session, self._chores, self._prompt = session, chores, prompt
+        self._session, self._jobs, self._prompt = session, jobs, prompt
 
     def draw(self) -> None:
         session = self._session
         if menu_item("Play a script..."):
-            self._prompt.ask("Play a script", session.open_script, suffixes=staging.SUFFIXES)
+            self._prompt.ask("Play a script", session.open_script, suffixes=script_files.SUFFIXES)
         if menu_item("Script editor", ticked=bool(self.editor and self.editor.is_open)):
             is_first, editor = self.editor is None, self.open_editor()
             if is_first:
                 session.drafts.resume("script", editor)
         if menu_item("Edit the tour"):
-            self.open_editor().open(Path(staging.TOUR))
+            self.open_editor().open(Path(script_files.TOUR))
 
     def speech(self) -> None:
         session, options = self._session, self._session.options
         options.subtitles ^= menu_item("Subtitles", ticked=options.subtitles)
-        if session.kit.studio:
+        if session.kit.speech_worker:
             if menu_item("Voices", ticked=options.voices):
                 options.voices = not options.voices
-                session.kit.dub(session.live)
-        elif menu_item("Download the voices (127 MB)", enabled=not self._chores.doing):
+                session.kit.use_voice_queue(session.live)
+        elif menu_item("Download the voices (127 MB)", enabled=not self._jobs.doing):
             if not voices.has_extra():
                 raise ShosaError(voices.missing_extra())
-            self._chores.add("Downloading the voices", voices.fetch, session.use_voices)
+            self._jobs.add("Downloading the voices", voices.fetch, session.use_voices)
 
     def open_editor(self) -> "Editor":
         from shosa.ui.editor import Editor

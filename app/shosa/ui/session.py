@@ -6,20 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from shosa.bml.realizer import Host
 from shosa.errors import ShosaError
+from shosa.hands import arms
+from shosa.locomotion.spec import WalkerSpec
 from shosa.measures.scores import Curve
-from shosa.scripts import voices
-from shosa.scripts.studio import Studio
-from shosa.stage import staging
+from shosa.recording import Recording
+from shosa.speech import voices
+from shosa.speech.worker import SpeechWorker
+from shosa.stage import script_files
 from shosa.stage.agent import Agent
 from shosa.stage.casting import free_name
-from shosa.stage.hands import arms
 from shosa.stage.probe import Probe
-from shosa.stage.realizer import Host
-from shosa.stage.recording import Recording
 from shosa.stage.stage import Stage
 from shosa.ui.aim import Aim
-from shosa.ui.chores import Chores
+from shosa.ui.background_jobs import BackgroundJobs
 from shosa.ui.clock import Clock
 from shosa.ui.drafts import WHERE, Drafts
 from shosa.ui.flow.edits import FlowEdits
@@ -29,7 +30,6 @@ from shosa.ui.options import Options
 from shosa.ui.player import Player
 from shosa.ui.shortcuts import assign_shortcuts
 from shosa.verbs.verb import Verb
-from shosa.walkers.choice import Choice
 
 if TYPE_CHECKING:
     from shosa.remote.link import Link
@@ -56,7 +56,7 @@ class Session:
         options: Options,
         verb_files: Sequence[Path] = (),
         character: str | None = None,
-        choice: Choice | None = None,
+        choice: WalkerSpec | None = None,
         voice_folder: Path | None = None,
     ) -> None:
         self.options = options
@@ -68,17 +68,19 @@ class Session:
             seed,
             list(verb_files),
             characters,
-            choice or Choice(),
+            choice or WalkerSpec(),
             flow_edits,
         )
-        self.kit.studio = Studio(voice_folder) if voice_folder or voices.at_hand() else None
+        self.kit.speech_worker = (
+            SpeechWorker(voice_folder) if voice_folder or voices.at_hand() else None
+        )
         self.motions = self.kit.choice.motions
         self.lanes: dict[str, float] = {}  # in a race, how far each agent keeps to the side
         self.logs: dict[str, Curve] = {}  # other engines' curves, to be plotted beside ours
         self.help = self.quit = False
         self.aim, self.clock = Aim(self), Clock(self)
         self.notice: Notice | None = None
-        self.chores, self._hands_ready = Chores(), False
+        self.jobs, self._hands_ready = BackgroundJobs(), False
         self.remark, self._remark_left = "", 0.0  # a passing one
         self.link: Link | None = None  # to the clients of `shosa serve`
         self.player: Player | None = None
@@ -108,7 +110,7 @@ class Session:
     @property
     def watched(self) -> list[str]:
         """Those who get trails and meters: the selected, and the first few who do not roam."""
-        roamers = self.stage.director.roaming.by_name
+        roamers = self.stage.simulation.roaming.by_name
         names = [name for name in self.stage.agents if name not in roamers][:MOST_WATCHED]
         return [*names, self.selected] if self.selected and self.selected not in names else names
 
@@ -124,14 +126,14 @@ class Session:
     @property
     def host(self) -> Host | None:
         """The script that takes questions, in place of the usual clicks and keys."""
-        return None if self.player else self.live.director.realizer.host
+        return None if self.player else self.live.simulation.realizer.host
 
     @property
     def shortcuts(self) -> dict[str, str]:
-        return assign_shortcuts(self.stage.director.cast.troupe.library)
+        return assign_shortcuts(self.stage.simulation.cast.gesture_layer.library)
 
     def verb(self, name: str) -> Verb:
-        return self.stage.director.cast.troupe.library.gesture(name)
+        return self.stage.simulation.cast.gesture_layer.library.gesture(name)
 
     def direct(self) -> Agent:
         """The selected agent, to be given a command. In a replay, that takes over."""
@@ -150,7 +152,7 @@ class Session:
         if self._hands_ready:
             act()
         else:
-            self.chores.add("Getting the hands ready", arms.prepare, ready)
+            self.jobs.add("Getting the hands ready", arms.prepare, ready)
 
     def open_scene(self, scene: str) -> None:
         """Begin again in another scene. If it is faulty, the present one stays."""
@@ -158,9 +160,9 @@ class Session:
 
     def open_script(self, source: Path | str, scene: str | None = None) -> None:
         """Perform it from the beginning of its scene, or of the present one."""
-        file, present = staging.load_script(Path(source)), self.stage.scene
+        file, present = script_files.load_script(Path(source)), self.stage.scene
         stage = self.kit.stage(scene or file.scene or str(present.file or present.name), named=True)
-        staging.put_on(stage, file)
+        script_files.put_on(stage, file)
         self.notice = None
         self._go_live(stage, {})
         self.options.follow, self.quiet_about = False, 0
@@ -173,14 +175,14 @@ class Session:
 
     def end_script(self) -> None:
         self.take_over()
-        realizer = self.live.director.realizer
+        realizer = self.live.simulation.realizer
         parts = [*(run.agents for run in realizer.runs), self.host.agents if self.host else set()]
         for name in sorted(set().union(*parts)):
             self.live.agents[name].stop()
 
     def use_voices(self, folder: Path) -> None:
-        self.kit.studio, self.options.voices = Studio(folder), True
-        self.kit.dub(self.live)
+        self.kit.speech_worker, self.options.voices = SpeechWorker(folder), True
+        self.kit.use_voice_queue(self.live)
 
     def race(self, walkers: Sequence[str], motions: tuple[str, ...]) -> None:
         self._go_live(*self.kit.race(walkers, motions))
@@ -188,7 +190,7 @@ class Session:
     def go_back(self, left: LeftStage) -> None:
         self.left_stages.remove(left)
         self._go_live(left.stage, left.lanes)
-        self.kit.dub(self.live)
+        self.kit.use_voice_queue(self.live)
 
     def _go_live(self, stage: Stage, lanes: dict[str, float]) -> None:
         self.show(None)
@@ -226,7 +228,7 @@ class Session:
             if self.live.time > 0:
                 self.say(f"The stage that you left is kept under {WHERE}.")
             self._replace_live(self.player.recording.branch(), {})
-            self.kit.dub(self.live)
+            self.kit.use_voice_queue(self.live)
             self.left_player, self.player, self.clock.paused = self.player, None, False
 
     def stop_recording(self) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from shosa.stage.commands.walks import LONGEST_PATH, MOST_POINTS
+from shosa.commands.walks import LONGEST_PATH, MOST_POINTS
 from shosa.ui.session import Session
 
 SPACING = 0.04  # m that the pointer moves between two points

@@ -72,7 +72,7 @@ class Traces:
     def marks(self) -> list[Mark]:
         stage = self._session.stage
         marks: list[Mark] = []
-        if stage.director.realizer.host:  # an audience has no use for them
+        if stage.simulation.realizer.host:  # an audience has no use for them
             return marks
         for name, past in self._pasts.items():
             probe = Probe(stage, name)
@@ -81,7 +81,7 @@ class Traces:
             if len(past.places) > 2:
                 marks.append(Trail(np.array(past.places)[:, 1:], fade=True))
             if goal := probe.member.goal:
-                look = DRAWN if len(stage.director.walks.path(probe.member)) else (0.03, AHEAD)
+                look = DRAWN if len(stage.simulation.walks.path(probe.member)) else (0.03, AHEAD)
                 marks += [Trail(probe.route[:SHOWN_AHEAD], *look), Goal(goal[:2], goal[2])]
         if stroke := pen_of(self._session).points:
             marks += [Trail(stroke, *DRAWN), Ring(stroke[0], 0.08)]

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
+from shosa.locomotion.kinds import WALKERS
+from shosa.locomotion.rough.rehearsal import compile_kernels
+from shosa.locomotion.spec import choose, clip_files, motion_paths
 from shosa.measures import LiveMeter, responsiveness_curve
 from shosa.ui import opening, widgets
-from shosa.ui.chores import Chores
+from shosa.ui.background_jobs import BackgroundJobs
 from shosa.ui.prompt import Prompt
 from shosa.ui.session import Session
 from shosa.ui.widgets import menu_item
-from shosa.walkers.choice import choose, clip_files, motion_paths
-from shosa.walkers.kinds import WALKERS
-from shosa.walkers.rough.rehearsal import compile_kernels
 
 if TYPE_CHECKING:
     from shosa.ui.lab.panel import Lab
@@ -31,10 +31,14 @@ def make_ready(walker: str, motions: Sequence[str], *, rough: bool = False) -> N
 
 class WalkerMenu:
     def __init__(
-        self, session: Session, chores: Chores, prompt: Prompt, meters: Callable[[str], LiveMeter]
+        self,
+        session: Session,
+        jobs: BackgroundJobs,
+        prompt: Prompt,
+        meters: Callable[[str], LiveMeter],
     ) -> None:
         self.lab: Lab | None = None
-        self.chores, self.prompt, self.meters = chores, prompt, meters
+        self.jobs, self.prompt, self.meters = jobs, prompt, meters
         self.motions = session.motions  # for the next walker that plays clips
         self._session = session
         self._sets: dict[str, Path] = {}
@@ -81,9 +85,7 @@ class WalkerMenu:
             for walker in walkers:
                 make_ready(walker, motions)
 
-        self.chores.add(
-            "Building the walkers", build, lambda _: self._session.race(walkers, motions)
-        )
+        self.jobs.add("Building the walkers", build, lambda _: self._session.race(walkers, motions))
 
     def _use(self, paths: Sequence[Path]) -> None:
         motions, session = motion_paths(paths), self._session
@@ -97,7 +99,7 @@ class WalkerMenu:
     def _change(self, walker: str) -> None:
         session, motions = self._session, self.motions
         is_rough = session.stage.scene.ground.is_rough
-        self.chores.add(
+        self.jobs.add(
             f"Building the {walker} walker",
             lambda: make_ready(walker, motions, rough=is_rough),
             lambda _: session.direct().set_walker(walker, motions=motions),

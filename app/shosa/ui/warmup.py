@@ -12,16 +12,16 @@ from shosa.workers import CONTEXT, cores
 
 
 def _gestures() -> None:
+    from shosa.locomotion.protocol import BASE_POSE
     from shosa.motion.jit import records
+    from shosa.verbs.layer import GestureLayer
     from shosa.verbs.library import WALK, built_in
-    from shosa.verbs.troupe import Troupe
-    from shosa.walkers.protocol import CARRIAGE
 
-    troupe = Troupe(built_in())
-    troupe.library.verbs[WALK].gait({})
-    troupe.advance(0.0)
-    troupe.sample(0.0)
-    troupe.underlay(0.0, records(0, CARRIAGE))
+    gesture_layer = GestureLayer(built_in())
+    gesture_layer.library.verbs[WALK].gait({})
+    gesture_layer.advance(0.0)
+    gesture_layer.sample(0.0)
+    gesture_layer.underlay(0.0, records(0, BASE_POSE))
 
 
 def _walking() -> None:
@@ -35,14 +35,14 @@ def _posing() -> None:
 
     from shosa.ik import gaze, last_limits, posing
     from shosa.ik.build import BUILD
+    from shosa.locomotion.protocol import BASE_POSE
     from shosa.motion.jit import records
-    from shosa.walkers.protocol import CARRIAGE
 
     builds, rows, pose = records(0, BUILD), np.zeros((0, 0)), [np.zeros((0, 0, 0))] * 3
-    posing.fit(builds, np.zeros(0), rows, records(0, CARRIAGE), *pose)
+    posing.fit(builds, np.zeros(0), rows, records(0, BASE_POSE), *pose)
     posing.place_arms(builds, rows, *pose)
-    last_limits.hold(builds, records(0, CARRIAGE), *pose)
-    gaze.turn_gazes(records(0, gaze.GAZE), records(0, CARRIAGE), (0.0, 0.0, 0.0), 0.0, rows)
+    last_limits.hold(builds, records(0, BASE_POSE), *pose)
+    gaze.turn_gazes(records(0, gaze.GAZE), records(0, BASE_POSE), (0.0, 0.0, 0.0), 0.0, rows)
 
 
 def _characters() -> None:

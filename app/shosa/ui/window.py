@@ -115,8 +115,8 @@ class Window:
         self.recorder.exporter.close()
         self.overlay.close()
         self.playback.stop()
-        if self.session.kit.studio:
-            self.session.kit.studio.close()
+        if self.session.kit.speech_worker:
+            self.session.kit.speech_worker.close()
         if lab := self.menu.walkers.lab:
             lab.close()
 

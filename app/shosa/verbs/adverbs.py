@@ -26,9 +26,9 @@ EMOTIONS = {
     }.items()
 }
 
-# A dial is a value behind the filter: each adverb, and then the amount of idle motion.
-IDLE_DIAL = MOST_AXES
-DIAL_COUNT = MOST_AXES + 1
+# A smoothed parameter is a value behind the filter: each adverb, and then the amount of idle motion.
+IDLE_PARAMETER = MOST_AXES
+PARAMETER_COUNT = MOST_AXES + 1
 RATE = 14.0  # 1/s, of the filter's three poles: half-way in 0.19 s, and 95% in 0.45 s
 SETTLED = 3.0  # s, after which what is left of a jump is below rounding
 
@@ -39,21 +39,28 @@ def decay(seconds: float) -> float:
 
 
 @jitable
-def read_dial(dials: Array, dial: int, seconds: float, decayed: float) -> float:
-    """A dial's value so long after it was set. `dials` holds (goal, a, b, c) for each."""
-    goal, a, b, c = dials[dial, 0], dials[dial, 1], dials[dial, 2], dials[dial, 3]
+def read_smoothed(parameters: Array, parameter: int, seconds: float, decayed: float) -> float:
+    """A smoothed parameter's value so long after it was set. `smoothed parameters` holds (goal, a, b, c) for each."""
+    goal, a, b, c = (
+        parameters[parameter, 0],
+        parameters[parameter, 1],
+        parameters[parameter, 2],
+        parameters[parameter, 3],
+    )
     return float(goal + (a + seconds * (b + seconds * c)) * decayed)
 
 
 @jitable
-def turn_dials(dials: Array, seconds: float, goals: Array) -> None:
+def set_goals(parameters: Array, seconds: float, goals: Array) -> None:
     """Head for new goals from the present value, velocity and acceleration, so staying C2."""
     decayed = decay(seconds)
-    for dial in range(DIAL_COUNT):
-        b, c = dials[dial, 2], dials[dial, 3]
+    for parameter in range(PARAMETER_COUNT):
+        b, c = parameters[parameter, 2], parameters[parameter, 3]
         # The same curve about the present instant, and then the change of goal as a step response.
-        step = dials[dial, 0] - goals[dial]
-        dials[dial, 1] = read_dial(dials, dial, seconds, decayed) - goals[dial]
-        dials[dial, 2] = (b + 2 * c * seconds) * decayed + step * RATE
-        dials[dial, 3] = c * decayed + step * RATE * RATE / 2
-        dials[dial, 0] = goals[dial]
+        step = parameters[parameter, 0] - goals[parameter]
+        parameters[parameter, 1] = (
+            read_smoothed(parameters, parameter, seconds, decayed) - goals[parameter]
+        )
+        parameters[parameter, 2] = (b + 2 * c * seconds) * decayed + step * RATE
+        parameters[parameter, 3] = c * decayed + step * RATE * RATE / 2
+        parameters[parameter, 0] = goals[parameter]

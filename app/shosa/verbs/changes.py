@@ -6,11 +6,12 @@ the instant itself. Past frames would lag, and would depend on the step size.
 
 import math
 
+from shosa.anim import splice
+from shosa.anim.splice import BULK
 from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT
 from shosa.motion.jit import Array, Record, jitable
-from shosa.verbs import adverbs, pacing, sampling, splice
-from shosa.verbs.splice import BULK
-from shosa.verbs.state import GAPS, NEW, OLD, SHOWN, SPARE, Repertoire
+from shosa.verbs import adverbs, pacing, sampling
+from shosa.verbs.state import GAPS, NEW, OLD, SHOWN, SPARE, VerbTable
 from shosa.verbs.verb import STROKE
 
 INSTANT = 2e-5  # s; rounding and truncation then each cost under 0.1 rad/s² of acceleration
@@ -25,16 +26,16 @@ ENERGY_AXIS = adverbs.ADVERBS.index("energy")
 
 @jitable
 def note_motion(
-    performer: Record, plays: Array, joint: Record, book: Repertoire, rows: int
+    performer: Record, plays: Array, joint: Record, table: VerbTable, rows: int
 ) -> None:
     """Put the gestures' value and derivatives in the scratch at `rows`: OLD or NEW.
 
     With OLD, also put those of the spliced result at SHOWN.
     """
-    scratch = book.scratch
+    scratch = table.scratch
     for k in range(3):
         ahead = (k - 1) * INSTANT
-        sampling.add_gestures(performer, plays, ahead, book, scratch[rows + k])
+        sampling.add_gestures(performer, plays, ahead, table, scratch[rows + k])
         if rows == OLD:
             for c in range(COUNT):
                 scratch[SHOWN + k, c] = scratch[OLD + k, c]
@@ -70,9 +71,9 @@ def splice_changes(performer: Record, joint: Record, scratch: Array) -> None:
 
 
 @jitable
-def hurry(performer: Record, play: Record, joint: Record, book: Repertoire) -> None:
+def hurry(performer: Record, play: Record, joint: Record, table: VerbTable) -> None:
     """Have the splices that have just begun be over when this play's stroke is due."""
-    until = pacing.until_phase(play, book.verbs[play.verb].marks[STROKE])
+    until = pacing.until_phase(play, table.verbs[play.verb].marks[STROKE])
     until = splice.GRAIN * math.floor(until / splice.GRAIN + 0.5)
     for part in range(PART_COUNT):
         if joint.start[part] == performer.clock:
@@ -83,21 +84,21 @@ def hurry(performer: Record, play: Record, joint: Record, book: Repertoire) -> N
 
 
 @jitable
-def choose_entry(performer: Record, play: Record, book: Repertoire) -> None:
+def choose_entry(performer: Record, play: Record, table: VerbTable) -> None:
     """Enter a gesture where it is nearest to the limbs, so that raised hands do not drop first.
 
     SHOWN holds the motion so far, and NEW the gestures that go on beside this one.
     """
-    verb, scratch = book.verbs[play.verb], book.scratch
+    verb, scratch = table.verbs[play.verb], table.scratch
     parts = verb.parts >> LEFT_ARM_PART << LEFT_ARM_PART or verb.parts  # the arms, if it has any
-    sampling.weigh(performer, play.whim, play.verb, 0.0, book)
+    sampling.weigh(performer, play.jitter, play.verb, 0.0, table)
     gaps = scratch[GAPS]  # squared, for each entry and part
     for entry in range(ENTRIES):
         for c in range(COUNT):
             own = scratch[SHOWN, c] - scratch[NEW, c]
             scratch[SPARE, c] = own + LOOK_AHEAD * (scratch[SHOWN + 1, c] - scratch[NEW + 1, c])
         phase = verb.entry * entry / (ENTRIES - 1)
-        sampling.add_verb(performer, play.verb, phase, -1.0, 0.0, book, scratch[SPARE])
+        sampling.add_verb(performer, play.verb, phase, -1.0, 0.0, table, scratch[SPARE])
         for part in range(PART_COUNT):
             gaps[entry * PART_COUNT + part] = 0.0
         for c in range(COUNT):

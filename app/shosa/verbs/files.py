@@ -11,7 +11,7 @@ from shosa.formats.toml_file import Keys, Source, read_toml, top_keys
 from shosa.motion.gait import Gait
 from shosa.motion.jit import Array
 from shosa.paths import ASSETS
-from shosa.verbs import heading
+from shosa.verbs import header
 from shosa.verbs.key_poses import body_file
 from shosa.verbs.schema import MOST_SECONDS, Change, Example, KeyPose, Stretch, VerbFile
 from shosa.verbs.verb import PHASES, Verb
@@ -24,13 +24,13 @@ def read_verb(path: Path) -> Verb:
         return read_clip_verb(path, read_verb(ASSETS / "verbs" / "stand.toml"))
     document = read_toml(path, VerbFile)
     file, source = document.value, document.source
-    heading.check(file, file.kind, source)
+    header.check(file, file.kind, source)
     _check_keys(file, source)
     marks = _marks(file, source)
     examples = [Example(at={}), *file.example]
     places: dict[Keys, dict[str, float]] = {(): {}}
     places |= {("example", index, "at"): each.at for index, each in enumerate(file.example)}
-    space = heading.adverb_space(places, source)
+    space = header.adverb_space(places, source)
 
     def bake() -> cache.Arrays:
         from shosa.verbs.bake import bake  # its imports are slow, and a warm start needs none
@@ -39,8 +39,8 @@ def read_verb(path: Path) -> Verb:
 
     inputs = (source.text + body_file().source.text).encode()
     baked = cache.baked("verb", inputs, __name__, bake)
-    gaits = [heading.changed_gait(Gait(), file.gait, example.gait) for example in examples]
-    return heading.verb(file, file.kind, source, space, marks, baked, gaits)
+    gaits = [header.changed_gait(Gait(), file.gait, example.gait) for example in examples]
+    return header.verb(file, file.kind, source, space, marks, baked, gaits)
 
 
 def files_of_verb(path: Path) -> list[Path]:

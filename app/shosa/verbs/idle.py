@@ -3,7 +3,7 @@
 import math
 
 from shosa.motion import channels
-from shosa.motion.hardware import prefetch
+from shosa.motion.intrinsics import prefetch
 from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.motion.kinematics import FACE
 from shosa.motion.skeleton import (
@@ -21,7 +21,7 @@ from shosa.motion.smooth import ease
 from shosa.verbs import adverbs, sampling
 from shosa.verbs.library import STANCE, WALK
 from shosa.verbs.noise import draw, noise
-from shosa.verbs.state import BREATH_SLOT, SWAY_SLOT, Repertoire
+from shosa.verbs.state import BREATH_SLOT, SWAY_SLOT, VerbTable
 from shosa.verbs.verb import END
 
 BLINK = channels.FACE + FACE.index("blink")
@@ -91,42 +91,47 @@ def _drift(seed: int, time: float, amount: float, row: Array) -> None:
 
 
 @jitable
-def _leave_pelvis(carriage: Record, row: Array) -> None:
+def _leave_pelvis(base_pose: Record, row: Array) -> None:
     for k in range(3):
-        row[k] *= 1 - carriage.moving
-        row[channels.SHIFT + k] *= 1 - carriage.moving
+        row[k] *= 1 - base_pose.moving
+        row[channels.SHIFT + k] *= 1 - base_pose.moving
 
 
 @jitable
 def _under(
-    performer: Record, plays: Array, carriage: Record, time: float, book: Repertoire, row: Array
+    performer: Record, plays: Array, base_pose: Record, time: float, table: VerbTable, row: Array
 ) -> float:
     """Fill `row` with what the body does when it makes no gesture. Returns the idle amount."""
-    ahead, seconds = time - performer.clock, time - performer.dials_set
-    amount = adverbs.read_dial(performer.dials, adverbs.IDLE_DIAL, seconds, adverbs.decay(seconds))
+    ahead, seconds = time - performer.clock, time - performer.parameters_set
+    amount = adverbs.read_smoothed(
+        performer.parameters, adverbs.IDLE_PARAMETER, seconds, adverbs.decay(seconds)
+    )
     for c in range(channels.COUNT):
         row[c] = 0.0
     for loop in range(WALK + 1):
         phase, gain, mean_gain = 0.0, 0.0, 1.0
         if loop == WALK:
-            _leave_pelvis(carriage, row)
-            if carriage.moving == 0 and carriage.swing == 0:
+            _leave_pelvis(base_pose, row)
+            if base_pose.moving == 0 and base_pose.swing == 0:
                 continue
-            phase = carriage.cycle * book.verbs[WALK].marks[END]
-            gain, mean_gain = carriage.swing, carriage.moving - carriage.swing
+            phase = base_pose.cycle * table.verbs[WALK].marks[END]
+            gain, mean_gain = base_pose.swing, base_pose.moving - base_pose.swing
         if loop == STANCE or loop == WALK:  # noqa: SIM109
-            sampling.weigh(performer, plays[BREATH_SLOT].whim, loop, ahead, book)
+            sampling.weigh(performer, plays[BREATH_SLOT].jitter, loop, ahead, table)
         else:
             slot = BREATH_SLOT + loop - 1
-            length = book.verbs[loop].marks[END]
-            phase = sampling.phase_after(performer, plays[slot], ahead, book)
+            length = table.verbs[loop].marks[END]
+            phase = sampling.phase_after(performer, plays[slot], ahead, table)
             phase += 0.15 * length * noise(performer.seed, LOOP_LANE + loop, time * 0.6 / length)
             gain = 1 + 0.5 * noise(performer.seed, LOOP_LANE + 5 + loop, time * 0.8 / length)
-            gain, mean_gain = amount * gain * (1 - carriage.moving if slot == SWAY_SLOT else 1), 0.0
-        sampling.add_verb(performer, loop, phase, gain, mean_gain, book, row)
-    if carriage.alone != 0:
+            gain, mean_gain = (
+                amount * gain * (1 - base_pose.moving if slot == SWAY_SLOT else 1),
+                0.0,
+            )
+        sampling.add_verb(performer, loop, phase, gain, mean_gain, table, row)
+    if base_pose.alone != 0:
         for c in range(channels.FACE):
-            row[c] *= 1 - carriage.alone
+            row[c] *= 1 - base_pose.alone
     return amount
 
 
@@ -134,26 +139,26 @@ def _under(
 def underlay(
     performers: Array,
     plays: Array,
-    carriages: Array,
+    base_poses: Array,
     gestures: Array,
     time: float,
-    book: Repertoire,
+    table: VerbTable,
     out: Array,
 ) -> None:
     """Fill `out` (agents, channels) with the whole pose, as a difference from rest."""
     for agent in range(len(performers)):
-        performer, carriage = performers[agent], carriages[agent]
+        performer, base_pose = performers[agent], base_poses[agent]
         if not performer.present:
             continue
         if agent + 1 < len(performers):
             sampling.prefetch_plays(performers, plays, agent + 1, BREATH_SLOT, SWAY_SLOT + 1)
             prefetch(performers[agent + 1].weights[BREATH_SLOT + STANCE][:1])
             prefetch(performers[agent + 1].weights[BREATH_SLOT + WALK][:1])
-            prefetch(performers[agent + 1].dials[adverbs.IDLE_DIAL])
+            prefetch(performers[agent + 1].parameters[adverbs.IDLE_PARAMETER])
             prefetch(out[agent + 1])
             prefetch(gestures[agent + 1])
         row, gesture = out[agent], gestures[agent]
-        amount = _under(performer, plays[agent], carriage, time, book, row)
+        amount = _under(performer, plays[agent], base_pose, time, table, row)
         for side in range(2):  # a gesture takes an arm over; on all else it only adds
             free = 1 - gesture[channels.ENGAGED[side]]
             for c in range(3 * SHOULDER[side], 3 * (SHOULDER[side] + ARM_BONES)):
@@ -161,10 +166,10 @@ def underlay(
         for c in range(channels.COUNT):
             row[c] += gesture[c]
         for k in range(3):  # the walk keeps the pelvis
-            row[k] -= carriage.moving * gesture[k]
-            row[channels.SHIFT + k] -= carriage.moving * gesture[channels.SHIFT + k]
-        restless = amount * (1 - carriage.alone)
-        roaming = (1 - gesture[channels.ATTENTION]) * (1 - 0.7 * carriage.moving)
+            row[k] -= base_pose.moving * gesture[k]
+            row[channels.SHIFT + k] -= base_pose.moving * gesture[channels.SHIFT + k]
+        restless = amount * (1 - base_pose.alone)
+        roaming = (1 - gesture[channels.ATTENTION]) * (1 - 0.7 * base_pose.moving)
         _glance(performer.seed, time, restless * roaming, row)
         _drift(performer.seed, time, restless, row)
         row[BLINK] += (1 - row[BLINK]) * _blink(performer.seed, time) * ease(amount, 0.0, 0.1)

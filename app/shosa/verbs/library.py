@@ -7,7 +7,7 @@ import numpy as np
 
 from shosa.errors import BadValueError
 from shosa.motion import channels
-from shosa.motion.hardware import LANES
+from shosa.motion.intrinsics import LANES
 from shosa.motion.jit import record_type, records
 from shosa.paths import ASSETS
 from shosa.verbs.adverbs import ADVERBS, FLOW, MOST_AXES
@@ -34,7 +34,7 @@ VERB = record_type(
     parts=np.int64,  # a bit for each of `channels.PARTS` that it owns, and AIMING
     slot=np.int64,  # that a gesture runs in; those of the loops follow
     speed_gain=np.float64,
-    axes=(np.int64, MOST_VERB_AXES),  # the dial behind each of its axes
+    axes=(np.int64, MOST_VERB_AXES),  # the smoothed parameter behind each of its axes
     steady=np.bool_,  # each example keeps one rate throughout
     moves=np.int64,  # how many channels; only those are stored
     width=np.int64,

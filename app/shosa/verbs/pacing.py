@@ -20,7 +20,7 @@ class Manner(NamedTuple):
     hand: str = ""  # "left-arm" or "right-arm", for a gesture of one arm
     knots: tuple[tuple[float, float], ...] = ()  # s from its start, and the phase then
     laps: int = 0  # times that it goes back from its hold to its stroke
-    whim: tuple[float, ...] | float = 0.0  # added to the adverbs
+    jitter: tuple[float, ...] | float = 0.0  # added to the adverbs
 
 
 def paced(verb: Verb, own: Sequence[float], times: Sequence[float]) -> Manner:

@@ -28,31 +28,31 @@ class _Stretch(NamedTuple):
 
 
 class PostureMotion:
-    """It begins standing on the feet that `carriage` has, which it keeps as far apart.
+    """It begins standing on the feet that `base pose` has, which it keeps as far apart.
 
     The ground about it is level, at the height `floor`.
     """
 
     def __init__(
-        self, skeleton: Skeleton, slot: int, carriage: Record, time: float, floor: float = 0.0
+        self, skeleton: Skeleton, slot: int, base_pose: Record, time: float, floor: float = 0.0
     ) -> None:
         self.goal, self.ends = STAND, time
-        self._slot, self._heading = slot, float(carriage.heading)
+        self._slot, self._heading = slot, float(base_pose.heading)
         self._legs, self._hip = Legs(skeleton), skeleton.offsets[UPPER_LEG[0]] * (0, 1, 1)
         graph = posture_graph()
         self._shapes = {name: self._legs.shape(each) for name, each in graph.posture.items()}
         self._toes = skeleton.offsets[list(TOES)]
         balls = [
             a + quat.rotate(f, t)
-            for a, f, t in zip(carriage.ankles, carriage.feet, self._toes, strict=True)
+            for a, f, t in zip(base_pose.ankles, base_pose.feet, self._toes, strict=True)
         ]
         self._origin, self._half_width = np.mean(balls, axis=0) * (1, 0, 1), math.dist(*balls) / 2
         self._origin[1] = floor
-        yaws = [2 * math.atan2(foot[1], foot[3]) - self._heading for foot in carriage.feet]
+        yaws = [2 * math.atan2(foot[1], foot[3]) - self._heading for foot in base_pose.feet]
         self._splays = [math.remainder(yaw, math.tau) for yaw in yaws]
         self._resting = self._shapes[STAND]
         self._stretches: list[_Stretch] = []
-        self._settled: Record = None  # the carriage at rest, once it has been worked out
+        self._settled: Record = None  # the base pose at rest, once it has been worked out
 
     def head_for(self, goal: str, time: float) -> None:
         """In the middle of a move it goes on or turns back, whichever gets there sooner."""
@@ -82,33 +82,33 @@ class PostureMotion:
         self._stretches, self._resting, self.goal, self.ends = plan, shape, goal, time
         self._settled = None
 
-    def advance(self, time: float, carriages: Array) -> list[tuple[int, float]]:
+    def advance(self, time: float, base_poses: Array) -> list[tuple[int, float]]:
         if now := self._stretch_at(time):
             share = float(now.share(time - now.start))
-            self._write(self._legs.between(now.move, *now.shapes, share), carriages[self._slot])
+            self._write(self._legs.between(now.move, *now.shapes, share), base_poses[self._slot])
         elif self._settled is None:
-            self._write(self._resting, carriages[self._slot])
-            self._settled = carriages[self._slot].copy()
+            self._write(self._resting, base_poses[self._slot])
+            self._settled = base_poses[self._slot].copy()
         else:
-            carriages[self._slot] = self._settled
+            base_poses[self._slot] = self._settled
         return []
 
-    def _write(self, shape: Shape, carriage: Record) -> None:
+    def _write(self, shape: Shape, base_pose: Record) -> None:
         turn, bend = quat.exp((0.0, self._heading, 0.0)), float(shape.angles[HIPS, 0])
         hips = shape.hip - complex(self._hip[2], self._hip[1]) * cmath.rect(1, -bend)
-        carriage.hips = self._origin + quat.rotate(turn, (0.0, hips.imag, hips.real))
-        carriage.heading, carriage.angles = self._heading, shape.angles
+        base_pose.hips = self._origin + quat.rotate(turn, (0.0, hips.imag, hips.real))
+        base_pose.heading, base_pose.angles = self._heading, shape.angles
         for side, (ball, (thigh, _, pitch)) in enumerate(
             zip(shape.balls, shape.pitches, strict=True)
         ):
             yaw = self._heading + self._splays[side] * ease(pitch, SPLAY_ENDS, 0.0)
             foot = quat.mul(quat.exp((0.0, yaw, 0.0)), quat.exp((pitch, 0.0, 0.0)))
             place = (1 - 2 * side) * self._half_width, ball.imag, ball.real
-            carriage.ankles[side] = self._origin + quat.rotate(turn, place)
-            carriage.ankles[side] -= quat.rotate(foot, self._toes[side])
-            carriage.feet[side], carriage.toes[side] = foot, toe_bend(pitch)
-            carriage.angles[UPPER_LEG[side], 0] = thigh - bend
-        carriage.planted, carriage.knees, carriage.rooted = 1, 1.0, 1.0
+            base_pose.ankles[side] = self._origin + quat.rotate(turn, place)
+            base_pose.ankles[side] -= quat.rotate(foot, self._toes[side])
+            base_pose.feet[side], base_pose.toes[side] = foot, toe_bend(pitch)
+            base_pose.angles[UPPER_LEG[side], 0] = thigh - bend
+        base_pose.planted, base_pose.knees, base_pose.rooted = 1, 1.0, 1.0
 
     def _stretch_at(self, time: float) -> _Stretch | None:
         return next((each for each in self._stretches if time < each.end), None)

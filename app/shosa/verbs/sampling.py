@@ -7,13 +7,14 @@ import math
 
 import numpy as np
 
+from shosa.anim import splice
 from shosa.motion import channels, splines
-from shosa.motion.hardware import add_rows, prefetch
+from shosa.motion.intrinsics import add_rows, prefetch
 from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.motion.smooth import ease
-from shosa.verbs import adverbs, pacing, splice, weights
+from shosa.verbs import adverbs, pacing, weights
 from shosa.verbs.adverbs import SPEED_AXIS
-from shosa.verbs.state import GESTURE_SLOTS, NO_VERB, PACKED, QUERY, Repertoire
+from shosa.verbs.state import GESTURE_SLOTS, NO_VERB, PACKED, QUERY, VerbTable
 from shosa.verbs.verb import END
 
 MOST_LOG_RATE = 2.5  # a blend is never more than 12 times as fast or slow as the neutral example
@@ -24,46 +25,46 @@ RUNGE_KUTTA = ((0.0, 1 / 6), (0.5, 1 / 3), (0.5, 1 / 3), (1.0, 1 / 6))  # (when,
 
 @jitable
 def _weigh_anew(
-    performer: Record, whim: Array, verb: Record, space: Record, seconds: float, query: Array
+    performer: Record, jitter: Array, verb: Record, space: Record, seconds: float, query: Array
 ) -> None:
     kept, decayed, speed = performer.weights[verb.slot], adverbs.decay(seconds), 0.0
     for axis in range(space.axis_count + 1):
-        dial = verb.axes[axis] if axis < space.axis_count else SPEED_AXIS
-        speed = adverbs.read_dial(performer.dials, dial, seconds, decayed)
-        query[axis] = speed = speed + (whim[dial] if dial < len(whim) else 0.0)
+        parameter = verb.axes[axis] if axis < space.axis_count else SPEED_AXIS
+        speed = adverbs.read_smoothed(performer.parameters, parameter, seconds, decayed)
+        query[axis] = speed = speed + (jitter[parameter] if parameter < len(jitter) else 0.0)
     weights.weigh(space, query, kept[1:])
     kept[0], performer.weighed[verb.slot] = verb.speed_gain * speed, decayed == 0
 
 
 @jitable
-def weigh(performer: Record, whim: Array, index: int, ahead: float, book: Repertoire) -> None:
+def weigh(performer: Record, jitter: Array, index: int, ahead: float, table: VerbTable) -> None:
     """Leave with the performer what `speed` adds to the log rate, and the examples' weights."""
-    verb, seconds = book.verbs[index], (performer.clock - performer.dials_set) + ahead
+    verb, seconds = table.verbs[index], (performer.clock - performer.parameters_set) + ahead
     if not (performer.weighed[verb.slot] and seconds >= adverbs.SETTLED):
-        _weigh_anew(performer, whim, verb, book.spaces[index], seconds, book.scratch[QUERY])
+        _weigh_anew(performer, jitter, verb, table.spaces[index], seconds, table.scratch[QUERY])
 
 
 @jitable
-def phase_after(performer: Record, play: Record, ahead: float, book: Repertoire) -> float:
+def phase_after(performer: Record, play: Record, ahead: float, table: VerbTable) -> float:
     """Integrate the phase's rate for up to a tick. Leaves the weights for that instant."""
-    verb = book.verbs[play.verb]
+    verb = table.verbs[play.verb]
     blend = performer.weights[verb.slot]
     if play.knot_count:
-        weigh(performer, play.whim, play.verb, ahead, book)
+        weigh(performer, play.jitter, play.verb, ahead, table)
         return pacing.phase_at(play, (performer.clock - play.began) + ahead)
     if abs(ahead) < 1e-12:
-        weigh(performer, play.whim, play.verb, ahead, book)
+        weigh(performer, play.jitter, play.verb, ahead, table)
         return float(play.phase)
-    settled = performer.clock - performer.dials_set > adverbs.SETTLED
-    examples, seconds = book.spaces[play.verb].examples, performer.clock - play.began
+    settled = performer.clock - performer.parameters_set > adverbs.SETTLED
+    examples, seconds = table.spaces[play.verb].examples, performer.clock - play.began
     total = rate = 0.0
     for stage in range(4):
         when, weight = RUNGE_KUTTA[stage]
         if stage == 0 or (stage != 2 and not settled):
-            weigh(performer, play.whim, play.verb, when * ahead, book)
+            weigh(performer, play.jitter, play.verb, when * ahead, table)
         phase = play.phase + when * ahead * rate
         first, shares = splines.basis(phase / verb.marks[END] * verb.spans, verb.spans)
-        log_rate, points = blend[0], book.controls[verb.first_rate + first * examples :]
+        log_rate, points = blend[0], table.controls[verb.first_rate + first * examples :]
         for k in range(4):
             blended = 0.0
             for example in range(examples):
@@ -85,15 +86,15 @@ def add_verb(
     phase: float,
     gain: float,
     mean_gain: float,
-    book: Repertoire,
+    table: VerbTable,
     out: Array,
 ) -> None:
     """Add `gain` times the pose at `phase`, and `mean_gain` times the mean pose, to `out`.
 
     The examples are blended by the weights that `weigh` left.
     """
-    verb, examples = book.verbs[index], book.spaces[index].examples
-    blend, packed = performer.weights[verb.slot], book.scratch[PACKED][: verb.width]
+    verb, examples = table.verbs[index], table.spaces[index].examples
+    blend, packed = performer.weights[verb.slot], table.scratch[PACKED][: verb.width]
     place, apart = phase / verb.marks[END], examples * verb.width
     first, (a, b, c, d) = splines.basis(
         (place % 1.0 if verb.loops else place) * verb.spans, verb.spans
@@ -107,11 +108,11 @@ def add_verb(
         if gain != 0:
             w = weight * gain
             add_rows(
-                packed, book.controls, own + first * apart, apart, (w * a, w * b, w * c, w * d)
+                packed, table.controls, own + first * apart, apart, (w * a, w * b, w * c, w * d)
             )
         if mean_gain != 0:
             add_rows(
-                packed, book.controls, own + (verb.spans + 3) * apart, apart, (weight * mean_gain,)
+                packed, table.controls, own + (verb.spans + 3) * apart, apart, (weight * mean_gain,)
             )
     for k in range(verb.moves):
         out[verb.channels[k]] += packed[k]
@@ -119,7 +120,7 @@ def add_verb(
 
 @jitable
 def add_gestures(
-    performer: Record, plays: Array, ahead: float, book: Repertoire, out: Array
+    performer: Record, plays: Array, ahead: float, table: VerbTable, out: Array
 ) -> None:
     """Fill `out` with the sum of the running gestures."""
     for c in range(channels.COUNT):
@@ -128,8 +129,8 @@ def add_gestures(
         play = plays[slot]
         if play.verb != NO_VERB:
             aims = out[channels.AIM[0]], out[channels.AIM[1]]
-            phase = phase_after(performer, play, ahead, book)
-            add_verb(performer, play.verb, phase, 1.0, 0.0, book, out)
+            phase = phase_after(performer, play, ahead, table)
+            add_verb(performer, play.verb, phase, 1.0, 0.0, table, out)
             for side in range(2):
                 aim = out[channels.AIM[side]] - aims[side] if play.target[3] > 0 else 0.0
                 out[channels.AIM[side]] = aims[side] + aim
@@ -148,19 +149,19 @@ def prefetch_plays(performers: Array, plays: Array, row: int, first: int, end: i
 
 
 @jitable
-def _prefetch_gestures(plays: Array, book: Repertoire) -> None:
+def _prefetch_gestures(plays: Array, table: VerbTable) -> None:
     for slot in range(GESTURE_SLOTS):
         index = plays[slot].verb
         if index != NO_VERB:
-            verb = book.verbs[index]
-            apart = book.spaces[index].examples * verb.width
+            verb = table.verbs[index]
+            apart = table.spaces[index].examples * verb.width
             first = verb.first + int(plays[slot].phase / verb.marks[END] * verb.spans) * apart
-            prefetch(book.controls[first : first + 4 * apart])
+            prefetch(table.controls[first : first + 4 * apart])
 
 
 @kernel
 def sample(
-    performers: Array, plays: Array, splices: Array, time: float, book: Repertoire, out: Array
+    performers: Array, plays: Array, splices: Array, time: float, table: VerbTable, out: Array
 ) -> None:
     """Fill `out` (agents, channels) with each agent's spliced gestures."""
     for row in range(len(performers)):
@@ -170,8 +171,8 @@ def sample(
             prefetch(splices[row + 2].start)
             prefetch(splices[row + 2].style)
             splice.prefetch_running(splices[row + 1], time)
-            _prefetch_gestures(plays[row + 1], book)
+            _prefetch_gestures(plays[row + 1], table)
         if performer.present:
             ahead = time - performer.clock
-            add_gestures(performer, plays[row], ahead, book, out[row])
+            add_gestures(performer, plays[row], ahead, table, out[row])
             splice.apply(splices[row], performer.clock, ahead, out[row])

@@ -6,7 +6,7 @@ import numpy as np
 
 from shosa.motion import channels
 from shosa.motion.jit import Array, record_type
-from shosa.verbs.adverbs import ADVERBS, DIAL_COUNT
+from shosa.verbs.adverbs import ADVERBS, PARAMETER_COUNT
 from shosa.verbs.weights import MOST_EXAMPLES
 
 MOST_QUEUED = 64
@@ -34,12 +34,12 @@ PLAY = record_type(
     knot_count=np.int16,  # 0 unless its time warp is dictated
     laps=np.int32,  # times that it has yet to go back from its hold to its stroke
     target=(np.float64, 4),  # homogeneous; zeros for none
-    whim=(np.float64, len(ADVERBS)),  # added to the adverbs, so no two performances are alike
+    jitter=(np.float64, len(ADVERBS)),  # added to the adverbs, so no two performances are alike
     knots=(np.float64, (MOST_KNOTS, 2)),  # s after it began, and the phase then
 )
 """One performance of one verb."""
 
-NO_ORDER, PLAY_NOW, PLAY_LATER, STOP, TURN_DIALS = range(5)
+NO_ORDER, PLAY_NOW, PLAY_LATER, STOP, SET_GOALS = range(5)
 
 PERFORMER = record_type(
     present=np.bool_,
@@ -48,12 +48,12 @@ PERFORMER = record_type(
     queued=np.int64,
     played=np.int64,
     style=np.int64,  # of `splice.TRANSITIONS`
-    dials_set=np.float64,  # stage time
-    # Once the dials have settled a verb's weights hold, so they are kept, after its haste.
+    parameters_set=np.float64,  # stage time
+    # Once the smoothed parameters have settled a verb's weights hold, so they are kept, after its haste.
     weighed=(np.uint8, GESTURE_SLOTS + len(LOOP_KINDS)),
     weights=(np.float64, (GESTURE_SLOTS + len(LOOP_KINDS), 1 + MOST_EXAMPLES)),
-    dials=(np.float64, (DIAL_COUNT, 4)),
-    goals=(np.float64, DIAL_COUNT),
+    parameters=(np.float64, (PARAMETER_COUNT, 4)),
+    goals=(np.float64, PARAMETER_COUNT),
 )
 
 CUES = ("started", "finished", "interrupted")
@@ -66,7 +66,7 @@ QUERY, PACKED, GAPS, SPARE, SHOWN, OLD, NEW = 0, 1, 2, 3, 4, 7, 10
 SCRATCH_ROWS = NEW + 3
 
 
-class Repertoire(NamedTuple):
+class VerbTable(NamedTuple):
     """A library's arrays, and room to work in."""
 
     verbs: Array

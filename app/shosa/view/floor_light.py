@@ -10,7 +10,7 @@ from scipy import ndimage
 from shosa.figures.props import Prop
 from shosa.motion.ground import Ground
 from shosa.motion.mesh import Surface
-from shosa.stage.scenes import Light
+from shosa.scenes.files import Light
 from shosa.view.shadows import on_floor
 
 PIXELS = 384  # along each side

@@ -11,7 +11,7 @@ from shosa.figures.prop_models import build_prop
 from shosa.figures.props import Prop
 from shosa.figures.shapes import moved
 from shosa.motion.mesh import Material, Surface
-from shosa.stage.scenes import Scene
+from shosa.scenes.files import Scene
 from shosa.view import gpu
 from shosa.view.camera import Ray
 from shosa.view.floor_light import bake_floor_light

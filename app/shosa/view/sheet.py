@@ -45,7 +45,7 @@ class Sitting:
         stage = Stage()
         is_file = self.source.lower().endswith(".toml") or Path(self.source).name != self.source
         name = stage.load_verb(self.source) if is_file else self.source
-        library = stage.director.cast.troupe.library
+        library = stage.simulation.cast.gesture_layer.library
         verbs = {verb.name: verb for verb in library.verbs if verb.kind != "gesture"}
         verbs |= {each: library.gesture(each) for each in library.gestures}
         if (name := spelt(name, verbs)) not in verbs:
@@ -103,10 +103,10 @@ def _perform(stage: Stage, verb: Verb, adverbs: dict[str, float]) -> Iterator[st
     if verb.kind == "walk":
         agent.go_to(0, 100)
         stage.step(GETTING_GOING)
-        carriage = stage.director.cast.carriages[0]
-        first = math.ceil(carriage.cycle)
+        base_pose = stage.simulation.cast.base_poses[0]
+        first = math.ceil(base_pose.cycle)
         for frame in range(FRAMES):
-            while carriage.cycle < first + frame / FRAMES:
+            while base_pose.cycle < first + frame / FRAMES:
                 stage.step(WALK_STEP)
             yield f"{frame / FRAMES:.0%} of a stride"
         return

@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from shosa.scripts import words
-from shosa.stage.talk import Subtitle
+from shosa.actions.say import Subtitle
+from shosa.speech import words
 
 MOST_SPEAKERS = 3  # shown at once: those who began last
 NAME, SAID, UNSAID = (237, 189, 84), (255, 252, 244), (190, 184, 174)

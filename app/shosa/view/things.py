@@ -9,8 +9,8 @@ from panda3d import core as p3d
 from scipy.spatial.transform import Rotation
 
 from shosa.figures.prop_models import build_prop
-from shosa.stage.hands.things import Placement, things_among
-from shosa.stage.scenes import Scene
+from shosa.hands.things import Placement, things_among
+from shosa.scenes.files import Scene
 from shosa.view import gpu, picking
 from shosa.view.camera import Ray
 from shosa.view.skins import GHOST_ORDER

@@ -11,9 +11,9 @@ from panda3d import core as p3d
 from PIL import Image
 
 from shosa.errors import BadValueError
+from shosa.hands.things import Placement
 from shosa.motion.skeleton import HIPS
-from shosa.stage.hands.things import Placement
-from shosa.stage.scenes import Backdrop, Scene, Shot, load_scene
+from shosa.scenes.files import Backdrop, Scene, Shot, load_scene
 from shosa.view import detail, gpu, output, picking
 from shosa.view.camera import OrbitCamera
 from shosa.view.capsules import capsules

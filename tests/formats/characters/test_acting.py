@@ -8,13 +8,13 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 import shosa
+from export.programs import validate
 from formats.characters.mannequin import Mannequin, matrix, skinned
 from shosa.formats.characters import describe_character, load_character
 from shosa.formats.gltf.writer import Actor, write_glb
 from shosa.ik.lacking import hand_on
 from shosa.motion.skeleton import FOOT, HAND, HEAD, NECK, SHOULDER, TOES, UPPER_ARM, UPPER_LEG
 from shosa.view import View
-from view.export.programs import validate
 
 BARE = ("Thumb", "Index", "Middle", "Ring", "Little", "Toes", "Eye", "jaw", "neck", "Shoulder")
 HUMANOIDS = {  # and a shape that its face must have

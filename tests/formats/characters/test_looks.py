@@ -6,6 +6,7 @@ import struct
 import numpy as np
 import pytest
 
+from export.programs import validate
 from formats.characters.mannequin import POINTS, Mannequin, picture, skinned
 from shosa import Stage
 from shosa.formats.characters import load_character
@@ -14,7 +15,6 @@ from shosa.motion.expressions import SHAPE, VOWELS, shape_weights
 from shosa.motion.kinematics import FACE, Pose
 from shosa.motion.skeleton import BONE
 from shosa.view import View
-from view.export.programs import validate
 
 AT_REST = np.tile((0.0, 0.0, 0.0, 1.0), (55, 1))
 UNLIT = {"KHR_materials_unlit": {}}

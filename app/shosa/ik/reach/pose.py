@@ -131,9 +131,9 @@ def _lean(chain: Record) -> None:
 
 
 @jitable
-def _note_sinking(chain: Record, carriage: Record) -> None:
+def _note_sinking(chain: Record, base_pose: Record) -> None:
     """Planting a planted body sinks it by a hair, which must not set in as a jump."""
-    plant_feet(chain.offsets, carriage, chain.local, chain.positions, chain.orientations)
+    plant_feet(chain.offsets, base_pose, chain.local, chain.positions, chain.orientations)
     chain.sinking[HIPS, 1] = chain.positions[HIPS, 1] - chain.stance[HIPS, 1]
     for bone in range(HIPS + 1, SPINE):
         sunk = from_rotation(bone, quat.load(chain.local, bone))
@@ -143,10 +143,10 @@ def _note_sinking(chain: Record, carriage: Record) -> None:
 
 
 @jitable
-def _replant(chain: Record, carriage: Record, undone: float) -> None:
+def _replant(chain: Record, base_pose: Record, undone: float) -> None:
     """Stand the legs under the moved hips, with that share of the sinking taken back."""
     local, placed = chain.local, chain.positions
-    plant_feet(chain.offsets, carriage, local, placed, chain.orientations)
+    plant_feet(chain.offsets, base_pose, local, placed, chain.orientations)
     if undone != 0:
         placed[HIPS, 1] -= undone * chain.sinking[HIPS, 1]
         for bone in range(HIPS + 1, SPINE):
@@ -160,21 +160,21 @@ def reach(
     chains: Array,
     builds: Array,
     blocks: Array,
-    carriages: Array,
+    base_poses: Array,
     row: Array,
     rotations: Array,
     positions: Array,
     orientations: Array,
 ) -> None:
     """Change one body's pose. The arrays of records have one row, and `row` has its channels."""
-    chain, build, carriage = chains[0], builds[0], carriages[0]
+    chain, build, base_pose = chains[0], builds[0], base_poses[0]
     for bone in range(BONE_COUNT):
         vec.store(chain.offsets, bone, vec.load(build.offsets, bone))
         quat.store(chain.given, bone, quat.load(rotations, bone))
         vec.store(chain.stance, bone, vec.load(positions, bone))
-    moving = smooth.ease(carriage.moving, 0.0, 1.0)  # a handover's splice may overshoot
-    chain.heading = carriage.heading
-    chain.afoot = smooth.ease(carriage.rooted, 1.0, 0.0) * (1 - moving)
+    moving = smooth.ease(base_pose.moving, 0.0, 1.0)  # a transition's splice may overshoot
+    chain.heading = base_pose.heading
+    chain.afoot = smooth.ease(base_pose.rooted, 1.0, 0.0) * (1 - moving)
     solver.set_ranges(chain, row, build.stature, moving)
     place_trunk(chain)
     for side in range(2):
@@ -182,10 +182,10 @@ def reach(
             solver.take_aim(chain, build, side)
     undone = smooth.ease(1 - (1 - chain.weights[0]) * (1 - chain.weights[1]), SETTLING, 0.0)
     if undone != 0:
-        _note_sinking(chain, carriage)
+        _note_sinking(chain, base_pose)
     _mix_solutions(chain, build, blocks)
     _lean(chain)
-    _replant(chain, carriage, undone)
+    _replant(chain, base_pose, undone)
 
     local, bent = chain.local, chain.x[HIP_BEND] + chain.x[BEND]
     head = quat.mul(quat.exp((-HEAD_UP * bent, 0.0, 0.0)), quat.load(local, int(HEAD)))

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from shosa.errors import BadValueError, ShosaError
+from shosa.locomotion.spec import prepare
 from shosa.measures import rcc
 from shosa.measures.controllers import try_file
 from shosa.measures.gesture_trials import try_gestures
@@ -21,7 +22,6 @@ from shosa.measures.logs import score_agents
 from shosa.measures.scores import Score
 from shosa.measures.trials import Trials
 from shosa.vocabulary import choice
-from shosa.walkers.choice import prepare
 from shosa.workers import CONTEXT, cores
 
 PATIENCE = 0.1  # s between reports

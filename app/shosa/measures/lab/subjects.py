@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from shosa.anim.splice import TRANSITIONS
 from shosa.errors import BadValueError, unknown
+from shosa.locomotion.kinds import WALKERS, Parameter
+from shosa.locomotion.spec import WalkerSpec, choose, clip_files, is_named, motion_paths
 from shosa.measures.lab.request import MOST_SUBJECTS, Request, numbers, pairs, words
-from shosa.verbs.splice import TRANSITIONS
-from shosa.walkers.choice import Choice, choose, clip_files, is_named, motion_paths
-from shosa.walkers.kinds import WALKERS, Parameter
 
 SWEEP_VALUES = 6
 
@@ -18,7 +18,7 @@ class Subject(NamedTuple):
     """One of a walker, a controller's file and a kind of transition."""
 
     name: str
-    choice: Choice | None = None
+    choice: WalkerSpec | None = None
     controller: str = ""
     transition: str = ""
     dropped: int = 0  # clips

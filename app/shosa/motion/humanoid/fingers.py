@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from shosa.motion.capture import Rig
 from shosa.motion.humanoid.names import Meaning
 from shosa.motion.humanoid.shape import Limb
+from shosa.motion.quaternions import unit
 from shosa.motion.skeleton import BONES, FINGERS
-from shosa.motion.turns import unit
 
 
 def find_fingers(rig: Rig, meanings: Sequence[Meaning], side: str, arm: Limb) -> dict[str, int]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shosa.motion.capture import Rig
-from shosa.motion.turns import X, Y, Z, unit
+from shosa.motion.quaternions import X, Y, Z, unit
 
 LEG, ARM = ("UpperLeg", "LowerLeg", "Foot"), ("UpperArm", "LowerArm", "Hand")
 ALIKE = 0.85  # the least ratio of lengths between a left limb and a right one

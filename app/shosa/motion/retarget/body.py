@@ -8,6 +8,7 @@ import numpy as np
 
 from shosa.motion.capture import Capture
 from shosa.motion.jit import Array
+from shosa.motion.quaternions import inverse, mean, mul, rotate
 from shosa.motion.skeleton import (
     BONE_COUNT,
     FOOT,
@@ -19,7 +20,6 @@ from shosa.motion.skeleton import (
     UPPER_ARM,
     UPPER_LEG,
 )
-from shosa.motion.turns import inverse, mean, mul, rotate
 
 Fits = dict[int, Array]  # by bone: a rotation from the T-pose's axes to those of its joint
 

@@ -9,6 +9,20 @@ import numpy as np
 
 from shosa.motion.capture import Still
 from shosa.motion.jit import Array
+from shosa.motion.quaternions import (
+    X,
+    Y,
+    Z,
+    about,
+    aimed,
+    aligning,
+    angle,
+    inverse,
+    mul,
+    rotate,
+    twist,
+    unit,
+)
 from shosa.motion.retarget.body import ARMS, LEGS, Body, Fits
 from shosa.motion.retarget.limbs import hinge_axis
 from shosa.motion.retarget.neutral import facing, squared
@@ -27,20 +41,6 @@ from shosa.motion.skeleton import (
     TOES,
     UPPER_LEG,
     Skeleton,
-)
-from shosa.motion.turns import (
-    X,
-    Y,
-    Z,
-    about,
-    aimed,
-    aligning,
-    angle,
-    inverse,
-    mul,
-    rotate,
-    twist,
-    unit,
 )
 
 IN_LINE = np.radians(30)  # within which a hand's tip shows where it points

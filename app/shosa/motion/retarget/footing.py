@@ -6,9 +6,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, grey_opening, label
 
 from shosa.motion.jit import Array
+from shosa.motion.quaternions import Y, about, angle, inverse, mul, rotate, unit
 from shosa.motion.retarget.body import Body
 from shosa.motion.skeleton import FOOT, HAND, HEAD, HIPS, LOWER_LEG, TOES, Skeleton
-from shosa.motion.turns import Y, about, angle, inverse, mul, rotate, unit
 
 # Lengths are in legs, so that they hold for any body.
 LOW = 0.02  # above its lowest, within which an ankle is down

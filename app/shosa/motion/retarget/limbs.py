@@ -3,9 +3,7 @@
 import numpy as np
 
 from shosa.motion.jit import Array
-from shosa.motion.retarget.body import Body
-from shosa.motion.skeleton import UPPER_ARM, UPPER_LEG, Skeleton
-from shosa.motion.turns import (
+from shosa.motion.quaternions import (
     X,
     Y,
     about,
@@ -18,6 +16,8 @@ from shosa.motion.turns import (
     twist,
     unit,
 )
+from shosa.motion.retarget.body import Body
+from shosa.motion.skeleton import UPPER_ARM, UPPER_LEG, Skeleton
 
 BENT = np.radians(25)  # from here on a bend shows where the hinge is
 BENDING = (0.25, 0.7)  # radians over which a bend in any direction sets the twist

@@ -6,10 +6,10 @@ import numpy as np
 
 from shosa.motion.capture import Still
 from shosa.motion.jit import Array
+from shosa.motion.quaternions import IDENTITY, X, Y, aligning, angle, inverse, rotate, unit
 from shosa.motion.retarget.body import ARMS, LEGS, Body
 from shosa.motion.retarget.settings import Rest
 from shosa.motion.skeleton import FOOT, HEAD, UPPER_ARM, UPPER_LEG
-from shosa.motion.turns import IDENTITY, X, Y, aligning, angle, inverse, rotate, unit
 
 SQUARE = np.radians(15)  # within which a body is taken to be in line with the axes
 LEAP = np.radians(25)  # of a limb between two frames, which no performance has

@@ -10,15 +10,15 @@ from shosa.motion.clip import Clip
 from shosa.motion.humanoid import NotHumanoidError, find_humanoid
 from shosa.motion.humanoid.proportions import proportion_warnings
 from shosa.motion.jit import Array
+from shosa.motion.quaternions import rotate
 from shosa.motion.retarget import footing, space, transfer
 from shosa.motion.retarget.body import ARMS, LEGS, Body, Fits
 from shosa.motion.retarget.calibration import calibrate, fit_toes
-from shosa.motion.retarget.doubts import doubts
+from shosa.motion.retarget.import_warnings import doubts
 from shosa.motion.retarget.limbs import find_hinge, hinge_axis
 from shosa.motion.retarget.neutral import Neutral, find_neutral, first_frame
 from shosa.motion.retarget.settings import Rest, Settings
 from shosa.motion.skeleton import BONE, BONES, FOOT, UPPER_LEG, Skeleton
-from shosa.motion.turns import rotate
 
 MOST_LEVELLING = np.radians(25)  # of a foot against its neutral pose; twice that with none
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from shosa.motion.jit import Array
+from shosa.motion.quaternions import X, Y, Z, angle, between, mul, unit
 from shosa.motion.retarget.body import Body
 from shosa.motion.retarget.support import centre_of_mass, support_of
 from shosa.motion.skeleton import FOOT, HEAD, HIPS, LOWER_LEG, REFERENCE
-from shosa.motion.turns import X, Y, Z, angle, between, mul, unit
 
 AXES = {"y": Y, "z": Z, "x": X, "-x": -X, "-y": -Y, "-z": -Z}
 HABITS = {"y": 0.6, "z": 0.4, "-y": 0.2}  # how much an axis is favoured; the others have UNUSUAL

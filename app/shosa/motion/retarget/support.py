@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shosa.motion.jit import Array
+from shosa.motion.quaternions import Y, angle, between, rotate
 from shosa.motion.retarget.body import Body
 from shosa.motion.skeleton import (
     FOOT,
@@ -16,7 +17,6 @@ from shosa.motion.skeleton import (
     UPPER_ARM,
     UPPER_LEG,
 )
-from shosa.motion.turns import Y, angle, between, rotate
 
 # Lengths are in legs, so that they hold for any body.
 TOUCHING = 0.25  # above the lowest joint, within which another may bear weight

@@ -3,11 +3,11 @@
 import numpy as np
 
 from shosa.motion.jit import Array
+from shosa.motion.quaternions import IDENTITY, X, about, between, inverse, mul, rotate, twist
 from shosa.motion.retarget import footing
 from shosa.motion.retarget.body import ARMS, LEGS, Body, Fits
 from shosa.motion.retarget.limbs import aim_limb
 from shosa.motion.skeleton import BONE_COUNT, HIPS, TOES, UPPER_LEG, Skeleton
-from shosa.motion.turns import IDENTITY, X, about, between, inverse, mul, rotate, twist
 
 TOE_RANGE = np.radians((-80, 45))
 CHUNK = 4_000  # frames posed at once, which the processor's cache then holds

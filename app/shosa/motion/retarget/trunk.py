@@ -5,10 +5,10 @@ from itertools import pairwise
 import numpy as np
 
 from shosa.motion.jit import Array
+from shosa.motion.quaternions import X, Y, aimed, aligning, angle, inverse, mean, mul, rotate
 from shosa.motion.retarget.body import Body, Fits
 from shosa.motion.retarget.neutral import squared
 from shosa.motion.skeleton import EYE, FOOT, HEAD, HIPS, JAW, SHOULDER, SPINE, UPPER_ARM, UPPER_LEG
-from shosa.motion.turns import X, Y, aimed, aligning, angle, inverse, mean, mul, rotate
 
 TIDY = np.radians(7)  # within which a bone lies along an axis of its joint
 LEANING = np.radians(30)  # up to which a head is usually held level

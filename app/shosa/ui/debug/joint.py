@@ -5,6 +5,7 @@ from collections import deque
 import numpy as np
 from imgui_bundle import ImVec2, imgui, implot
 
+from shosa.anim.splice import TRANSITIONS
 from shosa.motion.angles import from_rotation
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import BONE, BONES
@@ -13,7 +14,6 @@ from shosa.ui import theme, widgets
 from shosa.ui.debug import plots
 from shosa.ui.session import Session
 from shosa.ui.theme import em
-from shosa.verbs.splice import TRANSITIONS
 
 TICK = 1 / 240  # s between samples, whatever the frame rate
 HISTORY = 4.0  # s

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from shosa.directing.search import Offer
-from shosa.directing.tracks import RATE
+from shosa.actions.graph.entry import people_near
+from shosa.actions.graph.ghosts import pose_at
+from shosa.actions.graph.roles import Chooser
+from shosa.graphs.search import Offer
+from shosa.graphs.tracks import RATE
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
 from shosa.motion.skeleton import HIPS
-from shosa.stage.directed.entry import people_near
-from shosa.stage.directed.ghosts import pose_at
-from shosa.stage.directed.roles import Chooser
 from shosa.ui import theme, widgets
 from shosa.ui.direct.placing import stand_aside
 from shosa.ui.session import Session
@@ -56,7 +56,7 @@ class Choices:
         self.shown, self._tags = [], {}
         if role is None:
             return
-        so_far, cast = role.player.until(role.branch), self._session.stage.director.cast
+        so_far, cast = role.player.until(role.branch), self._session.stage.simulation.cast
         poses = {each.name: pose_at(cast, role, each.route, each.height) for each in role.offers}
         self._stand_aside(role, {name: _on_floor(pose.positions) for name, pose in poses.items()})
         for offer in role.offers:
@@ -114,8 +114,8 @@ class Choices:
 
     def _stand_aside(self, role: Chooser, reals: dict[str, complex]) -> None:
         """Those that go furthest choose first, and each allows for where the others were."""
-        director, yaw = self._session.stage.director, self._view.camera.yaw
-        people, own = people_near(director, role.member), _on_floor(self._session.agent.positions)
+        simulation, yaw = self._session.stage.simulation, self._view.camera.yaw
+        people, own = people_near(simulation, role.member), _on_floor(self._session.agent.positions)
         if role is not self._role:
             self._role, self._asides = role, {}
         asides = self._asides

@@ -6,15 +6,15 @@ import itertools
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from shosa.directing import links
-from shosa.directing.graph import MAP_SIDE, Branch, Graph
-from shosa.directing.tracks import RATE
+from shosa.actions.graph.roles import Role
+from shosa.graphs import links
+from shosa.graphs.graph import MAP_SIDE, Branch, Graph
+from shosa.graphs.tracks import RATE
+from shosa.locomotion.clips.graph import RULES
 from shosa.motion.jit import Array
-from shosa.stage.directed.roles import Role
 from shosa.ui import theme, widgets
 from shosa.ui.direct.pictures import Picture
 from shosa.ui.theme import em
-from shosa.walkers.clips.graph import RULES
 
 FAR = 4 * links.THRESHOLD  # m, from which the map is black
 RAMP = np.array([(255, 240, 190), (235, 150, 60), (130, 50, 90), (35, 28, 60), (14, 12, 18)])
@@ -47,7 +47,7 @@ class GraphView:
         imgui.same_line()
         self._draw_clusters(graph, coming, side)
         widgets.note(
-            f"{len(graph.reel.names) // 2 - 1} clips and their mirror images: {2 * half:,} frames, "
+            f"{len(graph.database.names) // 2 - 1} clips and their mirror images: {2 * half:,} frames, "
             f"{graph.live.mean():.0%} of them live, in {len(graph.names)} clusters. Light is near. "
             "The coming path is green, and leaves the diagonal at each jump."
         )

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 from imgui_bundle import imgui
 
-from shosa.directing.graph import Graph
-from shosa.directing.search import MOST_OFFERS
-from shosa.directing.vision.gallery import gallery_of
+from shosa.actions.graph.department import PERFORMANCE
+from shosa.actions.graph.repertoire import graph_of
+from shosa.actions.graph.roles import Chooser, Role
+from shosa.graphs.graph import Graph
+from shosa.graphs.search import MOST_OFFERS
+from shosa.graphs.vision.gallery import gallery_of
 from shosa.motion.jit import Array
-from shosa.stage.directed.department import PERFORMANCE
-from shosa.stage.directed.repertoire import graph_of
-from shosa.stage.directed.roles import Chooser, Role
 from shosa.ui import widgets
 from shosa.ui.direct.choices import COLOURS, Choices
 from shosa.ui.direct.graph_view import GraphView
@@ -49,7 +49,7 @@ class Direct:
 
     @property
     def role(self) -> Role | None:
-        return self._session.stage.director.directing.by_name.get(self._session.selected)
+        return self._session.stage.simulation.directing.by_name.get(self._session.selected)
 
     @property
     def _chooser(self) -> Chooser | None:
@@ -81,7 +81,7 @@ class Direct:
 
     def watch(self, video: Path | None) -> None:
         """A video, or else the camera."""
-        from shosa.directing.vision import footage, watching  # OpenCV is an extra
+        from shosa.graphs.vision import footage, watching  # OpenCV is an extra
 
         if video:
             footage.Video(video)
@@ -107,7 +107,7 @@ class Direct:
             build()
         else:
             camera = footage.Camera(number)
-            self._session.chores.add("Trying the camera", camera.check_and_close, build)
+            self._session.jobs.add("Trying the camera", camera.check_and_close, build)
 
     def ask_for_video(self) -> None:
         self._prompt.ask("A video of one person", self.watch, suffixes=VIDEOS)
@@ -123,7 +123,7 @@ class Direct:
     def read_keys(self) -> str:
         """Returns the keys that it has taken from the gestures."""
         if not (role := self._chooser):
-            return KEYS if self.is_open and self._session.chores.has(BUILDING) else ""
+            return KEYS if self.is_open and self._session.jobs.has(BUILDING) else ""
         pressed = [imgui.is_key_pressed(getattr(imgui.Key, f"_{key}"), False) for key in KEYS]
         if pressed[MOST_OFFERS]:
             self.offer()
@@ -251,7 +251,7 @@ class Direct:
             if self.is_open and session.selected and session.showing == showing:
                 then(motions)
 
-        session.chores.add(BUILDING, build, begin)
+        session.jobs.add(BUILDING, build, begin)
 
     def _stand_back(self, distance: float) -> None:
         camera, options = self._view.camera, self._session.options

@@ -8,13 +8,13 @@ from collections.abc import Generator
 import numpy as np
 from imgui_bundle import imgui
 
-from shosa.directing.graph import Graph
-from shosa.directing.tracks import RATE
-from shosa.directing.vision.gallery import LOOKS_A_SECOND, SIDES, gallery_of
-from shosa.directing.vision.matcher import Sight
+from shosa import commands
+from shosa.actions.graph.roles import Mimic
+from shosa.graphs.graph import Graph
+from shosa.graphs.tracks import RATE
+from shosa.graphs.vision.gallery import LOOKS_A_SECOND, SIDES, gallery_of
+from shosa.graphs.vision.matcher import Sight
 from shosa.motion.jit import Array
-from shosa.stage import commands
-from shosa.stage.directed.roles import Mimic
 from shosa.ui import widgets
 from shosa.ui.direct.pictures import Picture
 from shosa.ui.session import Session
@@ -73,7 +73,7 @@ class Performance:
         self.stop()
         name, stage = self._session.direct().name, self._session.live
         stage.submit(commands.BeginPerformance(name, motions))
-        self._role = stage.director.directing.by_name[name]  # type: ignore[assignment]
+        self._role = stage.simulation.directing.by_name[name]  # type: ignore[assignment]
         self.feed, self.is_live, self._due = Feed(sights), live, None
         self.status = "Opening the camera..." if live else "Learning the background..."
 
@@ -121,7 +121,7 @@ class Performance:
         self.feed = None
 
     def _is_followed(self) -> bool:
-        return self._role in self._session.live.director.directing.by_name.values()
+        return self._role in self._session.live.simulation.directing.by_name.values()
 
     def _look(self) -> None:
         stage, role = self._session.live, self._role

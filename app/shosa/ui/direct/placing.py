@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from shosa.directing.routes import PERSON, Room
+from shosa.graphs.routes import PERSON, Room
 from shosa.motion.jit import Array
 
 APART = 0.75  # m across the picture at which one body no longer hides another

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
-from shosa.stage.routines.files import Routine, SpinTable
-from shosa.stage.scenes import load_scene
-from shosa.stage.staging import TOUR
+from shosa.scenes.files import load_scene
+from shosa.scenes.routines import Routine, SpinTable
+from shosa.stage.script_files import TOUR
 from shosa.ui import feeling, widgets
 from shosa.ui.flow.edits import FlowEdits
 from shosa.ui.session import Session
@@ -65,7 +65,7 @@ class DemosMenu:
         if routine.name not in session.stage.routines:
             session.open_scene(WORKSHOP)
         session.options.hint = False
-        session.chores.add("Getting ready", lambda: None, lambda _: session.with_hands(begin))
+        session.jobs.add("Getting ready", lambda: None, lambda _: session.with_hands(begin))
 
     def _aim_camera(self, routine: Routine, panel_width: float) -> None:
         session, table, camera = self._session, routine.table, self._view.camera

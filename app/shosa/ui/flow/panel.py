@@ -5,9 +5,9 @@ import math
 import numpy as np
 from imgui_bundle import imgui
 
-from shosa.stage.hands.things import Placement
-from shosa.stage.routines.files import Routine
-from shosa.stage.routines.studies import Study
+from shosa.hands.things import Placement
+from shosa.scenes.routines import Routine
+from shosa.stage.flow_study import Study
 from shosa.ui import theme, widgets
 from shosa.ui.debug import plots
 from shosa.ui.flow.controls import COLOURS, Strip, triangle
@@ -66,10 +66,10 @@ class FlowPanel:
         session, study = self._session, self._present_study()
         if not (study and self._shows_ghosts and session.selected):
             return []
-        director, member = session.stage.director, session.probe.member
+        simulation, member = session.stage.simulation, session.probe.member
         time = self._progress() or self._strip.playhead
-        spinning = director.demonstrations.spinning.get(member.name)
-        poses = study.poses(director.cast, member, time, spinning.spin if spinning else None)
+        spinning = simulation.demonstrations.spinning.get(member.name)
+        poses = study.poses(simulation.cast, member, time, spinning.spin if spinning else None)
         paints = [(each.x, each.y, each.z, OPACITY) for each in COLOURS]
         things: list[ThingGhost] = []
         for (name, at), paint in zip(study.placements(time), paints, strict=False):
@@ -167,7 +167,7 @@ class FlowPanel:
         if not session.selected:
             return None
         if self.motion in session.stage.routines:
-            return session.stage.director.demonstrations.progress(session.selected, self.motion)
+            return session.stage.simulation.demonstrations.progress(session.selected, self.motion)
         own = (each for each in session.probe.performances if each.verb.name == self.motion)
         return next((each.phase for each in own), None)
 
@@ -175,9 +175,9 @@ class FlowPanel:
         def keep(study: Study) -> None:
             self._study = study
 
-        if self._asked != (subject, shaping) and not self._session.chores.doing:
+        if self._asked != (subject, shaping) and not self._session.jobs.doing:
             self._asked = subject, shaping
-            self._session.chores.add("Simulating", lambda: Study(subject, shaping), keep)
+            self._session.jobs.add("Simulating", lambda: Study(subject, shaping), keep)
 
     def _present_study(self) -> Study | None:
         stage = self._session.stage

@@ -7,6 +7,7 @@ from imgui_bundle import ImVec2, imgui
 
 from shosa.errors import BadValueError, FileError
 from shosa.formats.logs.reader import LogFormat
+from shosa.locomotion.kinds import WALKERS
 from shosa.measures.goals import SIDES
 from shosa.measures.lab import request
 from shosa.measures.lab.report import check_folder, write_report
@@ -23,7 +24,6 @@ from shosa.ui.notices import Notice
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.ui.walker_menu import WalkerMenu
-from shosa.walkers.kinds import WALKERS
 
 EXPERIMENTS = {
     "compare": "Which technique is the most responsive?",
@@ -213,7 +213,7 @@ class Lab:
             session.logs |= {log.name: log.curve for log in logs if log.scores}
             session.notice = next((Notice(log.name, log.note) for log in logs if log.note), None)
 
-        self._walkers.chores.add(f"Reading {path.name}", lambda: score_agents(path, form), keep)
+        self._walkers.jobs.add(f"Reading {path.name}", lambda: score_agents(path, form), keep)
 
     def _add_controller(self, path: Path) -> None:
         if not Path(str(path).partition(".py:")[0].removesuffix(".py") + ".py").is_file():
@@ -230,7 +230,7 @@ class Lab:
             raise FileError(
                 f"The report would replace your {error.path.name}. Choose another folder."
             ) from None
-        self._walkers.chores.add("Writing the report", lambda: write_report(outcome, folder), saved)
+        self._walkers.jobs.add("Writing the report", lambda: write_report(outcome, folder), saved)
 
     def _standings(self) -> None:
         meters = self._walkers.meters

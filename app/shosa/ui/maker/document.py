@@ -107,12 +107,12 @@ class VerbDocument:
             self._session.drafts.set_aside(self)
             self._load(draft, path)
 
-        self._chore(f"Reading {path.name}", lambda: Draft.read(path), take)
+        self._job(f"Reading {path.name}", lambda: Draft.read(path), take)
 
     def _follow_file(self) -> None:
         """Take up an edit that was made elsewhere, unless there are changes here too."""
         path = self.path
-        changed = path and not self._opener.chores.doing and stamp(path) not in (None, self._seen)
+        changed = path and not self._opener.jobs.doing and stamp(path) not in (None, self._seen)
         if path and changed and not self.unsaved():
             self._seen = stamp(path)
             self._read_file(path)
@@ -141,7 +141,7 @@ class VerbDocument:
             if draft.kind == "gesture":
                 self._session.aim.ask_for(str(draft.top["name"]))
 
-        self._chore(f"Baking {path.name}", lambda: draft.write(path), saved)
+        self._job(f"Baking {path.name}", lambda: draft.write(path), saved)
 
     def _rework(self, about: str, change: Callable[[Draft], object]) -> None:
         """Change a copy of the draft, so that a failure leaves it as it was."""
@@ -156,7 +156,7 @@ class VerbDocument:
                 row.typed = old.typed
             self.draft, self._rows = twin, rows
 
-        self._chore(about, work, take)
+        self._job(about, work, take)
 
     def _replace_key_times(self, about: str, change: Callable[[Draft], object]) -> None:
         """Key-times that were corrected by hand stay behind as a draft."""
@@ -165,9 +165,7 @@ class VerbDocument:
         self._is_corrected = False
         self._rework(about, change)
 
-    def _chore(
-        self, about: str, work: Callable[[], Result], then: Callable[[Result], None]
-    ) -> None:
+    def _job(self, about: str, work: Callable[[], Result], then: Callable[[Result], None]) -> None:
         def attempt() -> Result | ShosaError:
             try:
                 return work()
@@ -182,7 +180,7 @@ class VerbDocument:
                 then(result)
 
         loads = self._loads
-        self._opener.chores.add(about, attempt, finish)
+        self._opener.jobs.add(about, attempt, finish)
 
 
 def _new_draft() -> Draft:

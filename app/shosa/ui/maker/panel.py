@@ -29,7 +29,7 @@ class Maker(VerbDocument):
     def draw(self) -> None:
         self._follow_file()
         imgui.separator_text("A verb from clips")
-        imgui.begin_disabled(bool(self._opener.chores.doing))
+        imgui.begin_disabled(bool(self._opener.jobs.doing))
         self._heading()
         lines = 4 + 3 * bool(self.problem)
         imgui.begin_child("clips", ImVec2(0, -lines * imgui.get_frame_height_with_spacing()))

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.interpolate import PchipInterpolator
 from scipy.signal import firwin, resample_poly
 
+from shosa.anim.splice import BULK, seconds_for
 from shosa.cache import Arrays
 from shosa.motion import channels, splines
 from shosa.motion.jit import Array
@@ -15,7 +16,6 @@ from shosa.motion.smooth import ease
 from shosa.verbs import warp
 from shosa.verbs.captured.performance import Performance
 from shosa.verbs.captured.strides import gait_of
-from shosa.verbs.splice import BULK, seconds_for
 
 RATE = 30  # spans for each second of the phase
 BRISKER = 0.75  # a lead-in takes so much of a splice's time for the same offset

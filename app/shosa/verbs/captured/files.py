@@ -12,7 +12,7 @@ from shosa.motion import channels
 from shosa.motion.gait import Gait
 from shosa.motion.jit import Array
 from shosa.paths import stamp
-from shosa.verbs import heading
+from shosa.verbs import header
 from shosa.verbs.captured.bake import bake_gesture, bake_walk, canonical
 from shosa.verbs.captured.performance import Performance, read_performance
 from shosa.verbs.captured.schema import BEAT, LEAST_GAP, STRIDE, ClipVerbFile
@@ -36,11 +36,11 @@ def files_of_clips(path: Path) -> list[Path]:
 def read_clip_verb(path: Path, stance: Verb) -> Verb:
     document = read_toml(path, ClipVerbFile)
     file, source, walks = document.value, document.source, document.value.kind == "walk"
-    heading.check(file, file.kind, source)
+    header.check(file, file.kind, source)
     times = _key_times(file, source)
     places: dict[Keys, dict[str, float]]
     places = {("clip", index, "at"): clip.at for index, clip in enumerate(file.clip)}
-    axes, points, space = heading.adverb_space(places, source)
+    axes, points, space = header.adverb_space(places, source)
     stances = np.array([stance.weights(clip.at) @ stance.poses[:, 0] for clip in file.clip])
     stances[:, channels.FACE :] = 0.0
 
@@ -55,7 +55,7 @@ def read_clip_verb(path: Path, stance: Verb) -> Verb:
     baked = cache.baked("verb", inputs + stances.tobytes(), __name__, bake)
     measured = baked["gaits"].tolist() if walks else [Gait()] * len(times)
     gaits = [
-        heading.changed_gait(Gait(*gait), file.gait, clip.gait)
+        header.changed_gait(Gait(*gait), file.gait, clip.gait)
         for gait, clip in zip(measured, file.clip, strict=True)
     ]
     if walks:
@@ -63,7 +63,7 @@ def read_clip_verb(path: Path, stance: Verb) -> Verb:
     else:
         inner = [name != BEAT for name in file.key_times[1:-1]]
         marks = baked["keys"][[True, False, *inner, False, True]]  # with the lead in and out
-    return heading.verb(file, file.kind, source, (axes, points, space), marks, baked, gaits)
+    return header.verb(file, file.kind, source, (axes, points, space), marks, baked, gaits)
 
 
 def performances(document: Document[ClipVerbFile]) -> list[Performance]:

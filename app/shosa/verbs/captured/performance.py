@@ -10,6 +10,7 @@ from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
+from shosa.anim.splice import plan_detour
 from shosa.errors import FileError
 from shosa.formats.clips import files_of, load_clip
 from shosa.motion import channels
@@ -20,7 +21,6 @@ from shosa.motion.skeleton import FOOT, HIPS, MIRRORED, REFERENCE, SPINE, UPPER_
 from shosa.motion.smooth import ease
 from shosa.paths import stamp
 from shosa.verbs.key_poses import from_rest
-from shosa.verbs.splice import plan_detour
 
 LEAST_SECONDS, MOST_SECONDS = 0.3, 600.0
 LEAD, COASTING = 0.8, 0.1  # s

@@ -79,9 +79,9 @@ def tick(
     """Step the springs of the agents in `rows`, whose `gestures` are as at `time`."""
     for index in range(len(rows)):
         trail, performer, key = trails[index], performers[rows[index]], gestures[rows[index]]
-        seconds = time - performer.dials_set
-        flow = adverbs.read_dial(
-            performer.dials, adverbs.FLOW_AXIS, seconds, adverbs.decay(seconds)
+        seconds = time - performer.parameters_set
+        flow = adverbs.read_smoothed(
+            performer.parameters, adverbs.FLOW_AXIS, seconds, adverbs.decay(seconds)
         )
         free = ease(flow, -0.5, 0.5)
         gain = flow * (GAINS[0] + (GAINS[1] - GAINS[0]) * free)
@@ -136,7 +136,7 @@ class FollowThrough:
         if self._ticks % RATE == 0:
             wanted = performers["goals"][self.rows, adverbs.FLOW_AXIS] != 0
             showing = np.abs(self._trails["points"]).max(axis=(1, 2)) > 1e-12
-            lately = self.due - performers["dials_set"][self.rows] < adverbs.SETTLED
+            lately = self.due - performers["parameters_set"][self.rows] < adverbs.SETTLED
             self.keep(wanted | showing | lately)
 
     def lay(self, time: float, gestures: Array) -> None:

@@ -1,0 +1,111 @@
+"""The graph of a set of clips; with none, of takes that an agent performs on a stage of its own."""
+
+import functools
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from shosa import commands
+from shosa.cache import Arrays, baked
+from shosa.graphs import tracks
+from shosa.graphs.database import MotionDatabase
+from shosa.graphs.graph import Graph
+from shosa.graphs.tracks import RATE
+from shosa.locomotion.clips.synthetic import SCRIPTS, Script
+from shosa.locomotion.spec import clip_files
+from shosa.motion.clip import Clip
+from shosa.motion.clip_angles import in_one_hemisphere
+from shosa.motion.jit import Array
+from shosa.motion.skeleton import HIPS
+from shosa.paths import ASSETS, stamp
+from shosa.scenes.files import load_scene
+from shosa.simulation import Simulation
+from shosa.verbs.library import built_in
+from shosa.verbs.posture_graph import STAND, posture_graph
+
+PERFORMER = "hana"
+IDLE = 0.5  # the amount of idle motion in the takes
+STANDING, HELD, PAUSE = 8.0, 2.5, 0.4  # s: of the stand, in a posture, and around each take
+LONGEST = 20.0  # s that an action is waited for
+
+
+def graph_of(motions: Sequence[str]) -> Graph:
+    """Built, unless that was done of the same files lately."""
+    return _graph(tuple((file.absolute(), stamp(file)) for file in clip_files(motions)))
+
+
+@functools.lru_cache(maxsize=3)
+def _graph(files: tuple[tuple[Path, object], ...]) -> Graph:
+    sources = sorted([*ASSETS.glob("*.toml"), *ASSETS.glob("verbs/*.toml")])
+    key = b"".join(path.read_bytes() for path in sources)
+    takes = baked("stand-take", key, __name__, lambda: {"": _Shoot().take(_stand)})
+    if files:
+        clips = [takes[""], *(each for path, _ in files for each in tracks.captured(path))]
+        return Graph(MotionDatabase(clips, [""] * len(clips)))
+    takes |= baked("whole-takes", key, __name__, _perform)
+    return Graph(MotionDatabase(list(takes.values()), [name.partition("#")[0] for name in takes]))
+
+
+def _perform() -> Arrays:
+    acts = {f"#{n}": functools.partial(_walk, script) for n, script in enumerate(SCRIPTS)}
+    acts |= {verb: functools.partial(_gesture, verb) for verb in built_in().gestures}
+    postures = [each for each in posture_graph().posture if each != STAND]
+    acts |= {posture: functools.partial(_assume, posture) for posture in postures}
+    return {name: _Shoot().take(act) for name, act in acts.items()}
+
+
+class _Shoot:
+    def __init__(self) -> None:
+        self.simulation = Simulation(load_scene("floor"), 0)
+        self.simulation.carry_out(commands.AddAgent(PERFORMER))
+        self.simulation.carry_out(commands.SetIdle(PERFORMER, IDLE))
+        self.simulation.advance_to(1.0)
+        self._hips: list[Array] = []
+        self._rotations: list[Array] = []
+
+    def take(self, act: Callable[["_Shoot"], None]) -> Array:
+        self.film(PAUSE)
+        act(self)
+        skeleton = self.simulation.cast.members[PERFORMER].character.skeleton
+        rotations = in_one_hemisphere(np.array(self._rotations))
+        return tracks.track_of(Clip("", skeleton, np.array(self._hips), rotations, 1 / RATE))
+
+    def film(self, seconds: float) -> None:
+        simulation = self.simulation
+        for _ in range(round(seconds * RATE)):
+            simulation.advance_to(simulation.time + 1 / RATE)
+            self._hips.append(simulation.cast.positions[0, HIPS].copy())
+            self._rotations.append(simulation.cast.rotations[0].copy())
+
+    def film_through(self, command: commands.Command, then: float) -> None:
+        action, until = self.simulation.carry_out(command), self.simulation.time + LONGEST
+        while self.simulation.time < until and not any(
+            event.kind == "finished" and event.action == action
+            for event in self.simulation.take_events()
+        ):
+            self.film(1 / RATE)
+        self.film(then)
+
+
+def _stand(shoot: _Shoot) -> None:
+    shoot.film(STANDING)
+
+
+def _gesture(verb: str, shoot: _Shoot) -> None:
+    shoot.film_through(commands.Play(PERFORMER, verb), 2 * PAUSE)
+
+
+def _assume(posture: str, shoot: _Shoot) -> None:
+    shoot.film_through(commands.Assume(PERFORMER, posture), HELD)
+    shoot.film_through(commands.Assume(PERFORMER, STAND), 2 * PAUSE)
+
+
+def _walk(script: Script, shoot: _Shoot) -> None:
+    for degrees, metres, seconds in script:
+        base_pose = shoot.simulation.cast.base_poses[0]
+        (x, _, z), heading = base_pose.hips, base_pose.heading + math.radians(degrees)
+        goal = x + metres * math.sin(heading), z + metres * math.cos(heading)
+        shoot.simulation.carry_out(commands.GoTo(PERFORMER, *goal))
+        shoot.film(seconds)

@@ -1,0 +1,1 @@
+"""What all sources of motion share: parts, layers, additive tracks and the splice."""

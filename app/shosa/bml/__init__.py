@@ -1,0 +1,1 @@
+"""Reads, schedules and performs scripts in the Behavior Markup Language."""

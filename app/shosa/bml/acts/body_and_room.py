@@ -1,0 +1,119 @@
+"""Walking, postures, waiting, and the camera."""
+
+import math
+import re
+
+from shosa import commands
+from shosa.bml.acts.act import Act, Times, Unplayable
+from shosa.bml.camera import CameraMove
+from shosa.bml.schedule import Pace
+from shosa.verbs.posture_graph import STAND, posture_graph
+
+QUICKEST = 0.1  # of the guessed time, which is only a guess
+WALKING_SPEED, SETTING_OFF = 0.9, 1.5  # m/s and s, for that guess
+STANDING_OFF = 1.0  # m from an agent or a prop that is walked to
+SETTLING, STAYING = 3.0, 2.0  # s, guessed for a change of posture; and in one with no end given
+STANCES = {"STANDING": STAND, "SITTING": "sit", "CROUCHING": "squat"}
+CAMERA_MOVE = 2.0  # s
+
+
+class Walking(Act):
+    awaited = ("end",)
+    needs = frozenset({"legs"})
+
+    def prepare(self) -> Pace:
+        names = self.behaviour.words
+        self._target, self._action = self.target(), 0
+        self._facing: float | str | tuple[float, ...] | None = None
+        if re.fullmatch(r"[-+]?\d{1,3}(\.\d*)?", facing := names.get("shosa:facing", "")):
+            self._facing = math.radians(float(facing))
+        elif facing:
+            self._facing = self.target("shosa:facing")
+        if (manner := names.get("manner", "WALK")).upper() != "WALK":
+            self.warnings.append(f"the only manner is WALK, not {manner!r:.40}; use adverbs")
+        here, there = self.point_of(self.member.name), self.point_of(self._target)
+        seconds = SETTING_OFF + math.dist(here[::2], there[::2]) / WALKING_SPEED
+        return self.paced((0.0, seconds), QUICKEST)
+
+    def reach(self, point: str, times: Times) -> None:
+        if point != "start":
+            return
+        (here_x, _, here_z), (x, _, z) = map(self.point_of, (self.member.name, self._target))
+        facing, name = self._facing, self.behaviour.words["target"]
+        is_thing = name.lower() in self.simulation.landmarks and name not in self.places
+        if is_thing or isinstance(self._target, str):
+            heading = math.atan2(x - here_x, z - here_z)
+            short = min(STANDING_OFF, math.hypot(x - here_x, z - here_z))
+            facing = (x, 0.0, z) if facing is None else facing
+            x, z = x - short * math.sin(heading), z - short * math.cos(heading)
+        if isinstance(facing, str | tuple):
+            far_x, _, far_z = self.point_of(facing)
+            facing = math.atan2(far_x - x, far_z - z)
+        self._action = self.simulation.walks.go_to(self.member, commands.GoTo(name, x, z, facing))
+
+    def is_there(self) -> bool:
+        return self.member.walk != self._action
+
+    def stop(self) -> None:
+        if not self.is_there():
+            self.simulation.walks.halt(self.member)
+
+
+class Posing(Act):
+    awaited = ("ready", "end")
+    needs = frozenset({"legs"})
+
+    def prepare(self) -> Pace:
+        if not (stance := self.behaviour.words.get("stance")):
+            raise Unplayable('it needs a stance, such as <stance type="SITTING"/>')
+        stance = self.lexeme(stance, "stance", [*STANCES, *posture_graph().posture])
+        self._posture, self._former = STANCES.get(stance, stance), STAND
+        if self.behaviour.kind == "postureShift":
+            return self.paced((0.0, SETTLING), QUICKEST)
+        times = 0.0, SETTLING, SETTLING + STAYING, 2 * SETTLING + STAYING
+        return self.paced(times, QUICKEST, (1,))
+
+    def reach(self, point: str, times: Times) -> None:
+        postures = self.simulation.postures
+        if point == "start":
+            self._former = postures.goal(self.member)
+            postures.assume(self.member, self._posture, self.simulation.act())
+        elif point == "relax":
+            self.stop()
+
+    def is_there(self) -> bool:
+        return not self.simulation.postures.is_moving(self.member)
+
+    def stop(self) -> None:
+        postures = self.simulation.postures
+        if self.behaviour.kind == "posture" and postures.goal(self.member) == self._posture:
+            postures.assume(self.member, self._former, self.simulation.act())
+
+
+class Waiting(Act):
+    def prepare(self) -> Pace:
+        numbers = self.behaviour.numbers
+        seconds = numbers.get("duration", numbers.get("max-wait"))
+        if seconds is None or self.behaviour.given >= {"start", "end"}:
+            return self.paced((0.0, 0.0), 1.0, (0,))
+        return self.paced((0.0, seconds), 1.0)
+
+
+class Filming(Act):
+    fixed = True
+
+    def prepare(self) -> Pace:
+        self._target = self.target()
+        return self.paced((0.0, CAMERA_MOVE), 0.0)
+
+    def reach(self, point: str, times: Times) -> None:
+        if point == "start":
+            numbers = self.behaviour.numbers
+            yaw, pitch = (
+                math.radians(numbers[k]) if k in numbers else None for k in ("yaw", "pitch")
+            )
+            aim = self.point_of(self._target), yaw, pitch, numbers.get("distance")
+            self.simulation.realizer.camera = CameraMove(times["start"], times["end"], *aim)
+
+    def stop(self) -> None:
+        self.simulation.realizer.camera = None

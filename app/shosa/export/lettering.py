@@ -1,0 +1,38 @@
+"""Draws subtitles on a picture."""
+
+import itertools
+from collections.abc import Sequence
+
+from PIL import Image, ImageDraw, ImageFont
+
+from shosa.actions.say import Subtitle
+from shosa.view import fonts, subtitles
+
+SIZE, LEAST_SIZE = 0.04, 11  # of the picture's height, and in pixels
+WIDEST = 0.88  # of its width
+ROW, PADDING, MARGIN = 1.45, 0.45, 0.9  # times the size of the type
+
+
+def draw_subtitles(picture: Image.Image, shown: Sequence[Subtitle], right: float) -> None:
+    """At the bottom, in the middle of what is left of `right`."""
+    size = max(round(SIZE * min(picture.height, right)), LEAST_SIZE)
+
+    def runs(text: str) -> list[tuple[ImageFont.FreeTypeFont, str]]:
+        groups = itertools.groupby(text, fonts.font_for)
+        return [(fonts.sized(path, size), "".join(letters)) for path, letters in groups]
+
+    def measure(text: str) -> float:
+        return sum(font.getlength(letters) for font, letters in runs(text))
+
+    rows, pen = subtitles.rows_of(shown, WIDEST * right, measure), ImageDraw.Draw(picture, "RGBA")
+    height = round(ROW * size)
+    top = picture.height - round(MARGIN * size) - len(rows) * height
+    for row in rows:
+        x = (right - sum(measure(piece.text) for piece in row)) / 2
+        box = x - PADDING * size, top, right - x + PADDING * size, top + height - 1
+        pen.rounded_rectangle(box, size / 4, subtitles.BACK)
+        for piece in row:
+            for font, letters in runs(piece.text):
+                pen.text((x, top + 1.07 * size), letters, piece.colour, font, "ls")
+                x += font.getlength(letters)
+        top += height

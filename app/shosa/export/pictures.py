@@ -1,0 +1,53 @@
+"""Draws any instant of a recording."""
+
+from PIL import Image
+
+from shosa.export import lettering, rcc_panel
+from shosa.export.frames import Report
+from shosa.export.framing import Framing
+from shosa.export.rcc_meters import Meters
+from shosa.export.request import Request
+from shosa.motion.jit import Array
+from shosa.motion.skeleton import HIPS
+from shosa.recording import Recording
+from shosa.view.marks import Goal, Mark, Ring
+from shosa.view.view import View
+
+
+class Pictures:
+    """`times` are all the instants that may be drawn, so that the camera can be planned."""
+
+    def __init__(
+        self, view: View, recording: Recording, request: Request, times: Array, report: Report
+    ) -> None:
+        self._view, self._recording, self._times, self._report = view, recording, times, report
+        self._framing: Framing | None = None
+        self._meters, self._subtitles = None, request.subtitles
+        view.show_scene(recording.scene)
+        if request.rcc:
+            self._meters = Meters(recording, request.agent, report)
+            view.camera.shift = -rcc_panel.covered_width(request.pixels) / 2, 0.0
+
+    def draw(self, time: float) -> Image.Image:
+        recording, view = self._recording, self._view
+        reading = self._meters.read(time) if self._meters else None
+        recording.seek(time)
+        if (shot := recording.camera) is None:
+            if self._framing is None:
+                self._framing = Framing(recording, view.camera, self._times, self._report)
+                recording.seek(time)
+            shot = self._framing.shot(time)
+        view.camera.look(shot.target, yaw=shot.yaw, pitch=shot.pitch, distance=shot.distance)
+
+        goals = (recording.goal(name) for name in recording.agents)
+        scripted = bool(recording.stage.simulation.realizer.runs)  # so nobody clicked there
+        marks: list[Mark] = [Goal(goal[:2], goal[2]) for goal in goals if goal and not scripted]
+        if reading and reading.agent in recording.agents and len(recording.agents) > 1:
+            marks.append(Ring(recording.agents[reading.agent].positions[HIPS, ::2]))
+        view.draw(recording.bodies(), marks, recording.stage.things)
+        picture = view.screenshot()
+        if reading:
+            rcc_panel.draw_panel(picture, reading)
+        if self._subtitles and (shown := recording.stage.subtitles):
+            lettering.draw_subtitles(picture, shown, picture.width + 2 * view.camera.shift[0])
+        return picture

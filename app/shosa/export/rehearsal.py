@@ -1,0 +1,65 @@
+"""Plays a script through with no window, and records it."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from shosa.bml.camera import Dolly
+from shosa.errors import FileError
+from shosa.export.frames import Report
+from shosa.export.request import Request
+from shosa.locomotion.spec import WalkerSpec
+from shosa.scenes.files import Shot
+from shosa.speech import voices
+from shosa.stage import script_files
+from shosa.stage.casting import add_cast
+from shosa.stage.stage import Stage
+from shosa.view.camera import OrbitCamera
+
+STEP = 1 / 30  # s
+AFTERWARDS = 1.2  # s that are kept after the script's end
+LONGEST = 3600.0  # s
+USUAL_SCENE = "room"
+NO_VOICES = (
+    "The video has no sound. For voices, install the voice extra and run: shosa fetch voices"
+)
+
+
+def rehearse(request: Request, record: Path, report: Report) -> list[str]:
+    """Returns what the user should be told."""
+    file, notices = script_files.load_script(request.source), []
+    blocks = file.script.blocks
+    behaviours = [each for block in blocks for each in block.behaviours]
+    films = any(each.kind == "shosa:camera" for each in behaviours)
+    with Stage(file.scene or USUAL_SCENE, record=record) as stage:
+        if request.voices or (request.sound and voices.at_hand()):
+            stage.use_voices(request.voices, wait=True)
+        elif request.sound and request.suffix == ".mp4" and any(each.text for each in behaviours):
+            notices.append(NO_VOICES)
+        add_cast(stage, None, WalkerSpec())
+        shot, dolly = stage.scene.camera, Dolly()
+        realizer, still = stage.simulation.realizer, request.suffix == ".png"
+        end = request.at + STEP if still and request.at is not None else math.inf
+        stage.move_viewer(eye_of(shot))
+        script_files.put_on(stage, file)
+        while stage.time < end:
+            report("Playing the script", 1 - len(realizer.runs) / max(len(blocks), 1))
+            if moved := dolly.shot(realizer.camera, stage.time, shot):
+                stage.move_viewer(eye_of(shot := moved))
+            if films and stage.journal:
+                stage.journal.note_camera(shot)
+            for event in stage.step(STEP):
+                if event.kind == "warning":
+                    place = "" if event.name == "voice" else f"{file.path}, "
+                    notices.append(place + event.message)
+            if not realizer.runs:
+                end = min(end, stage.time + AFTERWARDS)
+            if stage.time > LONGEST:
+                raise FileError(f"{file.path}: an exported script lasts at most {LONGEST:g} s")
+    return notices
+
+
+def eye_of(shot: Shot) -> np.ndarray:
+    target, yaw, pitch, distance = shot
+    return OrbitCamera(target=np.array(target), yaw=yaw, pitch=pitch, distance=distance).eye

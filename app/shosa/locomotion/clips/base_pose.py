@@ -1,0 +1,54 @@
+"""Turns a player's latest ticks into its base pose at any instant between them."""
+
+import math
+
+from shosa.locomotion.clips import rows as row
+from shosa.locomotion.clips.player import spline_shares
+from shosa.locomotion.steps.state import KEPT_POSES, within
+from shosa.motion import quat
+from shosa.motion.angles import to_rotation
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.skeleton import HIPS
+
+CLIP_KNEES = 0.5  # of their direction; the rest follows the feet, which the locks have moved
+
+
+@jitable
+def write_base_pose(
+    body: Record, player: Record, share: float, pose: Array, base_pose: Record
+) -> None:
+    """The ticks are the control points of a cubic B-spline. `pose` is room to work in."""
+    oldest, newer, newest = spline_shares(share)
+    poses, first = player.poses, player.newest + KEPT_POSES
+    for channel in range(row.CHANNELS):
+        base = poses[(first - 2) % KEPT_POSES, channel]  # so that a constant stays exactly so
+        pose[channel] = (
+            base
+            + newest * (poses[first % KEPT_POSES, channel] - base)
+            + newer * (poses[(first - 1) % KEPT_POSES, channel] - base)
+            + oldest * (poses[(first - 3) % KEPT_POSES, channel] - base)
+        )
+    heading = base_pose.heading = pose[row.TURN]
+    base_pose.cycle, base_pose.swing = pose[row.CYCLE], pose[row.SWING]
+    base_pose.moving = within(pose[row.MOVING], 0.0, 1.0)
+    base_pose.knees, base_pose.alone = CLIP_KNEES * pose[row.ALONE], pose[row.ALONE]
+    for index in range(len(row.BONES)):
+        for axis in range(3):
+            base_pose.angles[row.BONES[index], axis] = pose[row.ANGLES + 3 * index + axis]
+
+    pelvis = to_rotation(HIPS, pose[row.ANGLES], pose[row.ANGLES + 1], pose[row.ANGLES + 2])
+    pelvis = quat.mul((0.0, math.sin(0.5 * heading), 0.0, math.cos(0.5 * heading)), pelvis)
+    to_hips = quat.rotate(pelvis, (0.0, body.hips_above, body.hips_ahead))
+    for axis in range(3):
+        base_pose.hips[axis] = pose[row.X + axis] + to_hips[axis]
+
+    for side in range(2):
+        foot = pose[row.FEET + side * row.FOOT_CHANNELS :]
+        for axis in range(3):
+            base_pose.ankles[side, axis] = foot[axis]
+        yaw, roll, pitch = 0.5 * foot[row.YAW], 0.5 * foot[row.ROLL], 0.5 * foot[row.PITCH]
+        turned = (0.0, math.sin(yaw), 0.0, math.cos(yaw))
+        turned = quat.mul(turned, (0.0, 0.0, math.sin(roll), math.cos(roll)))
+        turned = quat.mul(turned, (math.sin(pitch), 0.0, 0.0, math.cos(pitch)))
+        quat.store(base_pose.feet, side, turned)
+        base_pose.toes[side], base_pose.planted[side] = foot[row.TOE_BEND], foot[row.CONTACT] > 0.5

@@ -1,0 +1,223 @@
+"""The kernel of the walkers that play clips: one tick after another, for every body."""
+
+import math
+
+from shosa.locomotion.clips import driving
+from shosa.locomotion.clips import rows as row
+from shosa.locomotion.clips.base_pose import write_base_pose
+from shosa.locomotion.clips.footing import place_body
+from shosa.locomotion.clips.matching import choose_match
+from shosa.locomotion.clips.player import jump, sample
+from shosa.locomotion.clips.state import ARCADE, GRAPH, REST, SPAN, ClipTables
+from shosa.locomotion.clips.values import choose_edge
+from shosa.locomotion.steps import state
+from shosa.locomotion.steps.avoidance import look_about
+from shosa.locomotion.steps.neighbours import file_all
+from shosa.locomotion.steps.state import TICK, direction, norm, seen_from, within
+from shosa.locomotion.steps.steering import pursue
+from shosa.motion.gait import Gait
+from shosa.motion.jit import Array, Record, jitable, kernel
+
+USUAL_SPEED = Gait().stride * Gait().cadence
+PACE_POWER, SLOWEST, FASTEST = 0.6, 0.7, 1.25  # of the gait's speed; and times the clip's own
+MOST_RATE = 0.9 / (row.RATE * TICK)  # so that no tick passes over the frame of a decision
+PACE_RESPONSE = 4.0  # 1/s
+RESTING_BLEND = 0.5  # s
+SOONEST = 0.1  # s after a jump that a new goal may bring another
+DAWDLING_SPEED, LONGEST_DAWDLE = 0.15, 1.5  # m/s or rad/s, and s
+CALMING = 0.35  # s from the end of an errand to standing still
+SETTING_OFF = 1.2  # times the reach of a shuffle, beyond which a body at rest takes to the clips
+RUN_UP = 2.5  # m/s; where something would block this, a body turns on the spot before it sets off
+ARCADE_STOP = 0.15  # m
+
+
+@jitable
+def _pace(tuning: Record, body: Record) -> float:
+    """Seconds of clip in a second. Longer legs swing more slowly, as pendulums do."""
+    speed = body.wanted_gait[state.STRIDE] * body.wanted_gait[state.CADENCE] / USUAL_SPEED
+    rate = within(speed**PACE_POWER, SLOWEST, FASTEST) / math.sqrt(body.size)
+    body.cruise = tuning.cruise * body.size * rate
+    if tuning.method == ARCADE:
+        rate *= tuning.cruise / tuning.loop_speed
+    return min(rate, MOST_RATE)
+
+
+@jitable
+def _take_aim(body: Record, steering: Record, player: Record, route: Array) -> None:
+    if body.waypoints == 0:
+        player.aim, player.halting = 0j, player.halting + TICK
+        return
+    offset = seen_from(steering.ahead, pursue(body, steering, route))
+    player.aim, player.halting = offset * direction(body.veer) * (steering.left / norm(offset)), 0.0
+
+
+@jitable
+def _wants_clips(tuning: Record, body: Record, steering: Record, player: Record) -> bool:
+    """Whether a body at rest should set off."""
+    if norm(player.aim) <= SETTING_OFF * tuning.shuffle * body.size:
+        player.shuffling = False
+    elif player.shuffling or driving.is_blocked(body, steering, steering.ahead * RUN_UP):
+        player.shuffling = not (
+            player.age >= player.seconds and driving.is_clear(body, steering, player)
+        )
+        return not player.shuffling
+    return norm(player.aim) > SETTING_OFF * tuning.shuffle * body.size
+
+
+@jitable
+def _next_head(
+    tables: ClipTables,
+    body: Record,
+    steering: Record,
+    player: Record,
+    locks: Array,
+    tick: int,
+    query: Array,
+) -> float:
+    """Where to play from: the present head, unless it is time to decide and there is a better."""
+    tuning, head = tables.tuning[0], player.head
+    if tuning.method == ARCADE:
+        if norm(player.aim) < ARCADE_STOP:
+            return REST
+        return 1.0 if head == REST else head - tuning.interval * (head >= 1.0 + tuning.interval)
+
+    stuck, player.setbacks = body.setbacks > player.setbacks, body.setbacks
+    frame = int(head)
+    if head == REST:
+        player.shuffling |= stuck
+        if not _wants_clips(tuning, body, steering, player):
+            return REST
+    elif stuck or player.dawdling > LONGEST_DAWDLE:
+        player.shuffling = True
+        return REST
+    elif head < player.due:
+        news = tick == body.routed + 1 and player.age > SOONEST
+        if not news or (tuning.method == GRAPH and tables.stops[frame] == math.inf):
+            return head
+
+    if tuning.method == GRAPH:
+        chosen = choose_edge(tables, body, player, frame)
+        player.due = chosen + SPAN
+    else:
+        chosen = choose_match(tables, body, steering, player, locks, frame, query)
+        player.due = chosen + tuning.interval
+    return REST if chosen == REST else chosen + (head - frame)
+
+
+@jitable
+def _move_root(
+    tuning: Record, body: Record, steering: Record, player: Record, locks: Array, pose: Array
+) -> None:
+    ahead = pose[row.AHEAD] * (1.0 - body.hindrance)
+    velocity = steering.ahead * complex(ahead, pose[row.LEFTWARD])
+    velocity, turn = velocity * (body.size * player.rate), pose[row.TURN] * player.rate
+    done = False
+    if player.head == REST or tuning.method == ARCADE:
+        done = driving.glide(tuning, body, steering, player, velocity)
+        done &= driving.shuffle(body, locks) and player.age >= player.seconds
+        player.dawdling = 0.0
+    else:
+        driving.correct(tuning, body, steering, player, velocity, turn)
+        slow = max(norm(velocity) / body.size, abs(turn)) < DAWDLING_SPEED
+        player.dawdling = player.dawdling + TICK if slow else 0.0
+        if driving.is_blocked(body, steering, velocity):
+            player.dawdling = math.inf
+    player.busy = within(player.busy + (-TICK if done else TICK) / CALMING, 0.0, 1.0)
+    player.calm = player.calm + 1 if player.busy == 0.0 else 0
+    if player.calm:
+        driving.drive(player, 0j, 0.0, 1.0 / TICK)
+    steering.velocity = velocity + player.drive
+    steering.place += steering.velocity * TICK
+    steering.heading += (turn + player.spin) * TICK
+    steering.ahead = direction(steering.heading)
+
+
+@kernel
+def stand(
+    tables: ClipTables,
+    bodies: Array,
+    steerings: Array,
+    players: Array,
+    locks: Array,
+    slot: int,
+    pose: Array,
+) -> None:
+    """Fill `pose` for a new body, whose rows of `players` and `locks` are zero."""
+    body, player = bodies[slot], players[slot]
+    player.head, player.calm, player.rate = REST, state.KEPT_POSES, _pace(tables.tuning[0], body)
+    for _ in range(2):  # the first only tells the locks where the feet are
+        sample(tables.rows, player, 0.0, pose)
+        place_body(tables.tuning[0], body, steerings[slot], player, locks[slot], pose)
+        player.sag = player.sag_rate = 0.0
+        for index in range(2):
+            lock = locks[slot, index]
+            lock.shift, lock.twist, lock.parting = 0j, 0.0, 0j
+
+
+@kernel
+def run_ticks(
+    tables: ClipTables,
+    bodies: Array,
+    steerings: Array,
+    players: Array,
+    locks: Array,
+    routes: Array,
+    blocks: Array,
+    strangers: Array,
+    room: Array,
+    query: Array,
+    base_poses: Array,
+    tick: int,
+    last: int,
+    share: float,
+) -> int:
+    """As `steps.ticks.run_ticks`. `room` (4, CHANNELS) and `query` are to work in."""
+    tuning, pose = tables.tuning[0], room[0]
+    while tick < last:
+        tick += 1
+        has_news, all_stand, filed = False, True, False
+        for slot in range(len(bodies)):
+            body, steering, player, feet = bodies[slot], steerings[slot], players[slot], locks[slot]
+            if body.mode < state.STEPPING:
+                continue
+            all_stand, body.mode = False, state.STEPPING
+            if tick % state.TICKS_PER_LOOK == 0 or tick == body.routed + 1:
+                wanted = _pace(tuning, body)
+                player.rate += (wanted - player.rate) * PACE_RESPONSE * TICK * state.TICKS_PER_LOOK
+                if not filed:
+                    file_all(bodies, steerings)
+                    filed = True
+                look_about(slot, tick, bodies, steerings, routes[slot], blocks, strangers)
+            _take_aim(body, steering, player, routes[slot])
+
+            player.age += TICK
+            if player.head != REST:
+                player.head += player.rate * row.RATE * TICK
+            head = _next_head(tables, body, steering, player, feet, tick, query)
+            if abs(head - player.head) > 0.5:
+                resting = head == REST and tuning.method != ARCADE
+                jump(tables.rows, player, head, RESTING_BLEND if resting else tuning.blend, room)
+            for index in range(2):
+                feet[index].flight = max(feet[index].flight - TICK, 0.0)
+
+            sample(tables.rows, player, 0.0, pose)
+            _move_root(tuning, body, steering, player, feet, pose)
+            before, player.newest = player.newest, (player.newest + 1) % state.KEPT_POSES
+            if player.calm == 0:
+                place_body(tuning, body, steering, player, feet, pose)
+            for channel in range(row.CHANNELS):
+                latest = player.poses[before, channel] if player.calm else pose[channel]
+                player.poses[player.newest, channel] = latest
+            if player.calm >= state.KEPT_POSES:
+                body.mode, body.news, body.waypoints = state.STANDING, state.ARRIVED, 0
+                body.stood = tick
+            has_news |= body.news != state.NO_NEWS
+        if has_news:
+            return tick
+        if all_stand:
+            break
+
+    for slot in range(len(bodies)):
+        if bodies[slot].mode != state.ABSENT:
+            write_base_pose(bodies[slot], players[slot], share, pose, base_poses[slot])
+    return 0

@@ -1,0 +1,203 @@
+"""Takes commands for a walker's bodies, finds their routes, and runs their ticks."""
+
+import abc
+import cmath
+import math
+from typing import cast
+
+import numpy as np
+
+from shosa.errors import BadValueError
+from shosa.locomotion.rough.climbers import Climbers
+from shosa.locomotion.routes import Point
+from shosa.locomotion.steps import state
+from shosa.locomotion.steps.navigator import Navigator, send
+from shosa.locomotion.steps.proportions import measure
+from shosa.locomotion.steps.state import TICK
+from shosa.motion.gait import Gait
+from shosa.motion.ground import Ground
+from shosa.motion.jit import Array
+from shosa.motion.skeleton import Skeleton
+
+LEAST_GAIT = Gait(
+    stride=0.5, cadence=65.0, bounce=0.2, lift=0.3, width=0.07, briskness=0.5, sway=0.0
+)
+MOST_GAIT = Gait(
+    stride=1.56, cadence=138.0, bounce=2.0, lift=1.6, width=0.26, briskness=1.4, sway=2.5
+)
+FARTHEST = 1e7  # m from the origin; much further and rounding would show in the steps
+WALL_THICKNESS = 1.0  # m
+
+
+def _possible(gait: Gait) -> list[float]:
+    if not all(map(math.isfinite, gait)):
+        raise BadValueError(f"a gait must be made of finite numbers, not {gait}")
+    return [min(max(*pair), most) for *pair, most in zip(gait, LEAST_GAIT, MOST_GAIT, strict=True)]
+
+
+def _blocks(ground: Ground) -> Array:
+    """The obstacles and the walls, as the kernel reads them."""
+    boxes = [tuple(each) for each in ground.obstacles]
+    if ground.bounds:
+        low_x, low_z, high_x, high_z = ground.bounds
+        x, z, half = (low_x + high_x) / 2, (low_z + high_z) / 2, WALL_THICKNESS / 2
+        boxes += [(edge, z, half, high_z - z, 0.0) for edge in (low_x - half, high_x + half)]
+        boxes += [(x, edge, high_x - x, half, 0.0) for edge in (low_z - half, high_z + half)]
+    rows = [
+        (complex(z, x), cmath.rect(1, facing), half_depth, half_width)
+        for x, z, half_width, half_depth, facing in boxes
+    ]
+    return np.array(rows, state.BLOCK)
+
+
+class RoutedWalker(abc.ABC):
+    """All of a `Walker` but its motion. See there for what each method promises."""
+
+    def __init__(self, ground: Ground) -> None:
+        self._crowd, self._blocks = state.Crowd(), _blocks(ground)
+        self._navigator = Navigator(ground, self._crowd)
+        self._climbers = Climbers(ground, self._crowd) if ground.is_rough else None
+        self._tick = 0  # the latest that was run
+        self._time = 0.0
+        self._rows = 0  # that the base poses must have
+
+    def add(self, slot: int, skeleton: Skeleton, at: Point, facing: float, gait: Gait) -> None:
+        if slot < 0 or not (math.hypot(*at) <= FARTHEST and math.isfinite(facing)):
+            raise BadValueError(f"cannot stand a body in slot {slot} at {at}, facing {facing}")
+        manner = _possible(gait)
+        self._crowd.clear(slot)
+        self._rows = max(self._rows, slot + 1)
+
+        body, steering = self._crowd.bodies[slot], self._crowd.steerings[slot]
+        body.mode, body.stood = state.STANDING, self._tick + 1
+        measure(body, skeleton)
+        body.gait = body.wanted_gait = manner
+        steering.place, steering.heading = complex(at[1], at[0]), facing
+        steering.ahead = cmath.rect(1, facing)
+        self._stand(slot)
+        self._navigator.forget_path(slot)
+        if (climbers := self._climbers) and climbers.add(slot, at):
+            self._run_ticks(climbers.levels, self._tick, 1.0)
+            self._foresee(climbers.feet)
+            climbers.tick(only_fresh=True)
+
+    @abc.abstractmethod
+    def _stand(self, slot: int) -> None:
+        """Give a new body its standing pose, and its `patience`."""
+
+    @abc.abstractmethod
+    def _foresee(self, treads: Array) -> None:
+        """On rough ground, say whether each foot is down, and where and when it lands."""
+
+    @abc.abstractmethod
+    def _run_ticks(self, base_poses: Array, last: int, share: float) -> int:
+        """Run the ticks up to `last`, and write the base poses `share` through that one.
+
+        Stops early after a tick that brings news, and returns its number; otherwise returns 0.
+        """
+
+    def remove(self, slot: int) -> None:
+        self._body(slot)["mode"] = state.ABSENT
+        self._rows = int(np.flatnonzero(self._crowd.bodies["mode"]).max(initial=-1)) + 1
+
+    def set_gait(self, slot: int, gait: Gait) -> None:
+        body = self._body(slot)
+        body["wanted_gait"] = manner = _possible(gait)
+        if body["mode"] == state.STANDING:
+            body["gait"] = manner
+
+    def go_to(self, slot: int, x: float, z: float, facing: float | None = None) -> Point:
+        self._check(slot)
+        if not (math.hypot(x, z) <= FARTHEST and math.isfinite(facing or 0.0)):
+            raise BadValueError(
+                f"a goal must be finite and within {FARTHEST:g} m, not ({x}, {z}) facing {facing}"
+            )
+        self._send(slot, complex(z, x), math.nan if facing is None else facing)
+        self._navigator.forget_path(slot)
+        return self._navigator.find_route(slot, self._tick)
+
+    def follow(self, slot: int, path: Array) -> None:
+        self._check(slot)
+        if not (len(path) and np.hypot(*path.T).max() <= FARTHEST):
+            raise BadValueError(f"a path must have points, all within {FARTHEST:g} m")
+        self._send(slot, complex(path[-1, 1], path[-1, 0]), math.nan)
+        self._navigator.follow(slot, path, self._tick)
+
+    def path(self, slot: int) -> Array:
+        self._check(slot)
+        return self._navigator.path(slot)
+
+    def halt(self, slot: int) -> None:
+        body = self._body(slot)
+        body["waypoints"] = 0
+        self._navigator.forget_path(slot)
+        self._rouse()
+        if body["mode"] != state.STEPPING:
+            body["mode"] = state.STARTING
+
+    def see_others(self, others: Array) -> None:
+        self._navigator.see_others(others, self._tick)
+
+    def route(self, slot: int) -> Array:
+        self._check(slot)
+        routed = np.array(self._navigator.remaining(slot)).reshape(-1, 2)
+        return np.concatenate([routed, self._navigator.unrouted(slot)])
+
+    def advance(self, time: float, base_poses: Array) -> list[tuple[int, float]]:
+        if not self._time <= time < math.inf:
+            raise BadValueError(f"time must be finite and from {self._time} on, not {time}")
+        if len(base_poses) < self._rows:
+            raise BadValueError(f"{self._rows} carriages are needed, not {len(base_poses)}")
+        last = math.ceil(time / TICK - 1e-6)  # rounding must not decide which tick is due
+        share, self._time = 1.0 - (last - time / TICK), time
+        arrivals = self._climb(self._climbers, last) if self._climbers else []
+        while stopped := self._run_ticks(base_poses, last, share):
+            self._tick = stopped
+            arrivals += [(slot, (stopped - 1) * TICK) for slot in self._take_news()]
+        self._tick = last
+        if self._climbers:
+            self._climbers.put_on_ground(base_poses, share)
+        return arrivals
+
+    def _climb(self, climbers: Climbers, last: int) -> list[tuple[int, float]]:
+        """Run one tick at a time, each followed by the ground's, for as long as anyone moves."""
+        arrivals = []
+        while self._tick < last and climbers.are_moving:
+            has_news = self._run_ticks(climbers.levels, self._tick + 1, 1.0)
+            self._tick += 1
+            if has_news:
+                arrivals += [(slot, (self._tick - 1) * TICK) for slot in self._take_news()]
+                self._run_ticks(climbers.levels, self._tick, 1.0)
+            self._foresee(climbers.feet)
+            climbers.tick()
+        return arrivals
+
+    def _check(self, slot: int) -> None:
+        if not (0 <= slot < self._rows and self._crowd.bodies["mode"][slot] != state.ABSENT):
+            raise BadValueError(f"there is no body in slot {slot}")
+
+    def _body(self, slot: int) -> np.void:
+        self._check(slot)
+        return cast(np.void, self._crowd.bodies[slot])
+
+    def _send(self, slot: int, wish: complex, facing: float) -> None:
+        send(self._crowd.bodies, int(slot), wish, float(facing))
+        self._rouse()
+
+    def _rouse(self) -> None:
+        if self._climbers:
+            self._climbers.are_moving = True
+
+    def _take_news(self) -> list[int]:
+        """Find new routes for the bodies that ask, and return the slots of those that arrived."""
+        arrived = []
+        for slot in self._crowd.bodies["news"].nonzero()[0].tolist():
+            body = self._crowd.bodies[slot]
+            news, body["news"] = body["news"], state.NO_NEWS
+            if news == state.ARRIVED:
+                arrived.append(slot)
+            elif news == state.STUCK:
+                self._navigator.get_unstuck(slot, self._tick)
+            elif news == state.OUTDATED:
+                self._navigator.find_route(slot, self._tick)
+        return arrived

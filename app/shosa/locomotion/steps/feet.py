@@ -1,0 +1,155 @@
+"""How a foot rolls over its footprint, and how it flies to the next. Positive pitch is toes up."""
+
+import math
+
+from shosa.locomotion.steps.state import (
+    ANKLE_X,
+    ANKLE_Y,
+    ANKLE_Z,
+    PITCH,
+    SINK,
+    TICK,
+    direction,
+    mix,
+    norm,
+    seen_from,
+)
+from shosa.motion.jit import Record, jitable
+from shosa.motion.smooth import ease, ramp
+
+# Lengths are for the reference body.
+HEEL_ROLL = 0.13  # s from heel strike to flat foot
+TRAILING_SPAN = math.cos(math.radians(12.0) / 2)  # of a leg's length, kept by raising the heel
+HEEL_SOFTNESS = 0.018  # m
+HEEL_FREE, HEEL_UP = 0.04, 0.2  # m that the hip is past the ankle as the heel starts, and is let go
+VAULT = 14.0  # m earlier, for each metre that a bouncy walk rises above standing height
+PUSH_OFF = math.radians(17.0)  # more, as the weight leaves a trailing foot
+MOST_PITCH = math.radians(72.0)
+FREE_TWIST, MOST_TWIST = math.radians(25.0), math.radians(52.0)  # at the hip, then the foot swivels
+SWIVEL_RESPONSE = 30.0  # 1/s
+SWIVEL_PITCH = math.radians(8.0)
+ANKLE_DAMPING = 14.0  # 1/s: ends the push-off's spin once the foot is free
+DANGLE = math.radians(12.0)  # toes down, in the middle of a short flight
+PASSING_GAP = 0.135  # m across between the ankles as one passes the other
+TURNING_GAP = 0.165  # the same in a turn, where the knees point toward each other
+PASSING_CURVE, TURNING_CURVE = 0.7, 0.35  # 1/m: how those gaps narrow ahead and behind
+FLYING_SPAN = math.cos(math.radians(8.0) / 2)  # of a leg's length, at most
+PASSING_SOFTNESS, FLYING_SOFTNESS = 0.04, 0.03  # m
+CLEARANCE = 0.012  # m under the sole in mid-flight
+
+FootPose = tuple[complex, float, float]  # the ankle's place and height, and the pitch
+
+
+@jitable
+def rolled(body: Record, foot: Record, pitch: float) -> tuple[complex, float]:
+    """The ankle's place and height, with the foot tipped on its heel or its ball."""
+    flat = complex(-body.ball_ahead, body.ankle_height)  # from the side: ahead + i up
+    heel = complex(-body.ball_ahead - body.heel_behind, 0.0)
+    pivot = heel if pitch > 0.0 else complex(0.0, body.ball_height)
+    ankle = pivot + (flat - pivot) * direction(pitch)
+    return foot.ball + direction(foot.print_yaw) * ankle.real, ankle.imag
+
+
+@jitable
+def _heel_roll(foot: Record, seconds: float) -> float:
+    """The pitch so long after landing. The sole is already on its way down as the heel strikes."""
+    u = min(seconds / HEEL_ROLL, 1.0)
+    return foot.strike * (1.0 - u) * (1.0 - u) * (1.0 + 0.6 * u)
+
+
+@jitable
+def stand(
+    body: Record, steering: Record, foot: Record, hip: complex, hip_height: float
+) -> FootPose:
+    """Roll a planted foot over its footprint, as its hip passes."""
+    foot.since_landing += TICK
+    flat = ease(foot.since_landing, 0.0, 1.5 * HEEL_ROLL)
+    twist = steering.heading - foot.print_yaw
+    strain = math.copysign(ease(abs(twist), FREE_TWIST, MOST_TWIST), twist) * flat
+    foot.swivel += (strain * ease(abs(steering.turn_rate), 0.0, 0.5) - foot.swivel) * (
+        SWIVEL_RESPONSE * TICK
+    )
+    if abs(foot.swivel) < 1e-4:
+        foot.swivel = 0.0
+    foot.print_yaw += foot.swivel * body.turn_limit * TICK
+
+    # The heel rises by as much as the leg lacks, so the pelvis need not come down to it.
+    along = direction(foot.print_yaw)
+    trail = seen_from(along, hip - foot.ball) + body.ball_ahead
+    rise = hip_height - body.ankle_height
+    lacking = math.sqrt(norm(trail) ** 2 + rise * rise) - TRAILING_SPAN * body.leg
+    lever = norm(complex(body.ball_ahead, body.ankle_height - body.ball_height))
+    vault = VAULT * ramp(-body.poses[0, SINK] - 0.002, 0.002)
+    behind = ease(
+        trail.real + 0.7 * abs(trail.imag) + vault, HEEL_FREE * body.size, HEEL_UP * body.size
+    )
+    heel = behind * ramp(lacking, HEEL_SOFTNESS * body.fineness) / lever
+    heel += PUSH_OFF * foot.leaving**2 * ease(trail.real, -0.2 * body.size, 0.4 * body.size)
+    heel += SWIVEL_PITCH * foot.swivel * foot.swivel
+    heel -= ramp(heel - MOST_PITCH, 0.2)
+    pitch = _heel_roll(foot, foot.since_landing) - flat * heel
+
+    ankle, height = rolled(body, foot, pitch)
+    now = (ankle.imag, height, ankle.real, foot.print_yaw, pitch)
+    for channel in range(5):
+        foot.rates[channel] = (now[channel] - foot.path[channel]) / TICK
+        foot.path[channel] = now[channel]
+    return ankle, height, pitch
+
+
+@jitable
+def fly(
+    body: Record, steering: Record, foot: Record, other: complex, hip: complex, hip_height: float
+) -> FootPose:
+    """Carry a foot toward its footprint, past the `other` ankle.
+
+    Each tick starts a new cubic from where the foot is, so the footprint may move meanwhile.
+    """
+    seconds = body.land_time - body.elapsed + TICK
+    ankle, height = rolled(body, foot, foot.strike)
+    end = (ankle.imag, height, ankle.real, foot.print_yaw, foot.strike)
+    pitch = _heel_roll(foot, TICK)
+    ankle, height = rolled(body, foot, pitch)
+    after = (ankle.imag, height, ankle.real, foot.print_yaw, pitch)
+    if foot.rates[PITCH] < 0.0 and foot.path[PITCH] < 0.0:
+        foot.rates[PITCH] *= 1.0 - ANKLE_DAMPING * TICK
+    for channel in range(5):
+        rate, end_rate = foot.rates[channel], (after[channel] - end[channel]) / TICK
+        mean_rate = (end[channel] - foot.path[channel]) / seconds
+        square = (3.0 * mean_rate - 2.0 * rate - end_rate) * TICK / seconds
+        cube = (rate + end_rate - 2.0 * mean_rate) * (TICK / seconds) ** 2
+        foot.path[channel] += (rate + square + cube) * TICK
+        foot.rates[channel] += 2.0 * square + 3.0 * cube
+
+    u = (body.elapsed - body.lift_time) / (body.land_time - body.lift_time)
+    aloft = ease(u, 0.0, 0.36) * ease(u, 1.0, 0.65)
+    middle = 16.0 * (u * (1.0 - u)) ** 2
+    early = middle * (1.0 - u) ** 3 * 3.7  # the knee folds soon after a long step begins
+    ankle = complex(foot.path[ANKLE_Z], foot.path[ANKLE_X])
+    height = foot.path[ANKLE_Y] + foot.arc * mix(middle, early, foot.stretch)
+    pitch = foot.path[PITCH] - DANGLE * (1.0 - foot.stretch) * middle
+
+    apart = seen_from(steering.ahead, ankle - other)
+    turning = ease(abs(steering.turn_rate), 0.0, body.turn_limit)
+    gap = mix(PASSING_GAP, TURNING_GAP, turning)
+    fine = body.fineness
+    gap -= mix(PASSING_CURVE, TURNING_CURVE, turning) * apart.real**2
+    lacking = ramp(gap * body.breadth - foot.side * apart.imag, PASSING_SOFTNESS * fine)
+    ankle += steering.ahead * complex(0.0, foot.side * aloft * lacking)
+
+    tipped = direction(pitch)
+    ball = (complex(body.ball_ahead, body.ball_height - body.ankle_height) * tipped).imag
+    sunk = body.ball_height + CLEARANCE * fine * aloft - height - ball
+    height += ramp(sunk, (0.001 + CLEARANCE * aloft) * fine)
+    span = FLYING_SPAN * body.leg
+    lowest = hip_height - math.sqrt(max(span * span - norm(ankle - hip) ** 2, 0.1 * fine * fine))
+    height += ease(u, 0.0, 0.5) * ease(u, 1.0, 0.8) * ramp(lowest - height, FLYING_SOFTNESS * fine)
+    return ankle, height, pitch
+
+
+@jitable
+def toe_bend(body: Record, height: float, pitch: float) -> float:
+    """Toes lie on the floor while the ball does, and straighten as it leaves."""
+    ball = (complex(body.ball_ahead, body.ball_height - body.ankle_height) * direction(pitch)).imag
+    raised = height + ball - body.ball_height
+    return max(-pitch, 0.0) * ease(raised, 1.3 * body.toe_length, 0.0)

@@ -1,0 +1,204 @@
+"""When each foot moves, and where it lands."""
+
+import math
+
+from shosa.locomotion.steps.feet import rolled
+from shosa.locomotion.steps.state import (
+    LIFT,
+    SETTLING,
+    STEPPING,
+    TICK,
+    TWIST,
+    WIDTH,
+    direction,
+    mix,
+    norm,
+    seen_from,
+    within,
+)
+from shosa.locomotion.steps.steering import steer
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.smooth import ease
+
+# Lengths are for the reference body.
+WEIGHT_SHIFT = 0.2  # s from standing until the first foot lifts
+SETTLING_TIME = 0.55  # s from the last landing to rest
+SHORT_FLIGHT = 0.68  # of the gait's period, for a step on the spot
+BOTH_DOWN, BOTH_DOWN_SHORT = 0.12, 0.19  # of a period, until the rear ball leaves the floor
+SLOW_TRAIL, FAST_TRAIL = 0.27, 0.35  # m from a ball to under its hip, at which the foot must lift
+LEAD = 0.44  # of a period: a foot lands where the body will be this long afterwards
+FORECAST_STEP = 0.04  # s
+STANCE_OUT = 1.05  # times the hip joint's distance from the middle
+TOE_OUT = math.radians(7.0)
+MOST_TOE_IN, MOST_SPLAY = math.radians(10.0), math.radians(75.0)  # between the two feet
+MOST_PRETURN = math.radians(32.0)  # of a landing foot from the pelvis
+SIDE_GAP, TANDEM_GAP = 0.155, 0.06  # m across between ankles that are level, and a step apart
+LONGEST_REACH = 0.4  # m from under the hip to a landing ankle
+STRIKE = math.radians(19.0)  # toes up, at a full stride
+LANDING_SPAN = math.cos(math.radians(15.0) / 2)  # of the leg's length, as the heel strikes
+HEEL_RISE = 0.078  # m that a trailing leg gains by standing on its ball
+LEASH = 0.29  # m that a hip should stay within from the standing ball, unless the gait is longer
+MOST_CROSSING = 0.07  # m that the standing ankle should stay within, past the body's middle
+RESTRAINT_GAIN, MOST_RESTRAINT = 2.5, 0.7  # 1/m at each aim; of the speed
+REAIM = 6.0  # m/s²: a footprint may move by this times the square of the time left
+COMMITTED, FREE_TO_AIM = 0.08, 0.2  # s before landing
+FOOT_LENGTH = 0.2  # m, to weigh a turn of the footprint against a move
+TIDY_MISS, TIDY_TURN = 0.035, math.radians(13.0)  # a foot this near its place may stay
+AT_GOAL, AT_FACING = 0.02, math.radians(2.0)
+STILL_SPEED = 0.1  # m/s
+SIDE_WEIGHT = 4.0  # rad/m, to weigh a goal to one side against a turn to the other
+FINAL_SPOT = 0.1  # m: a foot that would land this near its last place lands on it
+SHORT_ARC, LONG_ARC = 0.028, 0.056  # m
+
+
+@jitable
+def _is_there(body: Record, steering: Record) -> bool:
+    near = body.waypoints == 0 or norm(body.goal - steering.place) < AT_GOAL
+    passing = body.sketched and steering.left > FINAL_SPOT  # a path may cross its own end
+    return near and not passing and abs(steering.to_turn) < AT_FACING
+
+
+@jitable
+def _is_done(body: Record, steering: Record, feet: Array) -> bool:
+    """Whether the body is where it should be, and could stand on these footprints."""
+    done = _is_there(body, steering) and norm(steering.velocity) < STILL_SPEED
+    for index in range(2):
+        foot = feet[index]
+        neat = steering.place + steering.ahead * complex(0.0, foot.side * STANCE_OUT * body.hip_out)
+        ankle = rolled(body, foot, 0.0)[0]
+        done &= norm(ankle - neat) < TIDY_MISS * body.size
+        done &= abs(steering.heading + foot.side * TOE_OUT - foot.print_yaw) < TIDY_TURN
+    return done
+
+
+@jitable
+def _forecast(body: Record, future: Record, route: Array, seconds: float) -> None:
+    """Steer a copy of the body's steering on by so many seconds."""
+    count = int(seconds / FORECAST_STEP) + 1
+    for _ in range(count):
+        steer(body, future, route, seconds / count)
+
+
+@jitable
+def _across(body: Record, foot: Record, ahead: complex) -> complex:
+    """From the middle of the pelvis to a foot's hip, as that foot lands."""
+    return ahead * complex(body.poses[0, TWIST], foot.side) * body.hip_out
+
+
+@jitable
+def _plan_body(body: Record, foot: Record, support: Record, place: complex, ahead: complex) -> None:
+    """Fit the body to a landing, at which it will be at `place` and face `ahead`."""
+    side, size, across = foot.side, body.size, _across(body, foot, ahead)
+    hip, standing = place + across, rolled(body, support, 0.0)[0]
+    # The pelvis is to come down just far enough for the leg to land nearly straight.
+    ankle, height = rolled(body, foot, foot.strike)
+    span = LANDING_SPAN * body.leg
+    front = height + math.sqrt(max(span * span - norm(ankle - hip) ** 2, 0.25 * span * span))
+    trail = norm(standing - (place - across))
+    rear = math.sqrt(max(span * span - trail * trail, 0.25 * span * span))
+    rear += body.ankle_height + HEEL_RISE * size
+    body.drop = max(body.ankle_height + span - min(front, rear), 0.0)
+
+    leash = max(LEASH * size, (1.05 - LEAD) * body.cruise * body.period - body.ball_ahead)
+    strain = norm(place - across - support.ball) - leash
+    body.restraint = within(body.restraint + RESTRAINT_GAIN * strain, 0.0, MOST_RESTRAINT)
+    strain = side * seen_from(ahead, standing - place).imag - MOST_CROSSING * size
+    body.turn_restraint = within(body.turn_restraint + RESTRAINT_GAIN * strain, 0.0, MOST_RESTRAINT)
+
+    stepped = abs(seen_from(ahead, ankle - standing).real)
+    body.reach = min(stepped / (body.cruise * body.period), 1.1)
+    if not foot.airborne:
+        flight = norm(ankle - complex(foot.path[2], foot.path[0])) / size
+        foot.stretch = ease(flight, 0.0, 0.9)
+        foot.arc = size * body.gait[LIFT] * mix(SHORT_ARC, LONG_ARC, foot.stretch)
+
+
+@jitable
+def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
+    """Move the flying foot's footprint to where the body is going. Uses up `future`."""
+    foot, support = feet[body.stepper], feet[1 - body.stepper]
+    side, size, seconds = foot.side, body.size, body.land_time - body.elapsed
+    _forecast(body, future, route, seconds)
+    place, heading, ahead = future.place, future.heading, future.ahead
+    _forecast(body, future, route, LEAD * body.period)
+    under, pace = future.place, min(norm(future.velocity) / body.cruise, 1.0)
+    if body.waypoints > 0:
+        under += (body.goal - under) * ease(
+            future.left / body.fineness, 1.5 * FINAL_SPOT, FINAL_SPOT
+        )
+
+    out = mix(STANCE_OUT * body.hip_out, 0.5 * body.gait[WIDTH] * body.breadth, pace)
+    ankle = under + future.ahead * complex(0.0, side * out)
+    standing = rolled(body, support, 0.0)[0]
+    apart = seen_from(ahead, ankle - standing)
+    gap = body.breadth * mix(SIDE_GAP, TANDEM_GAP, ease(abs(apart.real), 0.1 * size, 0.55 * size))
+    crossing = max(gap - side * apart.imag, -side * seen_from(ahead, ankle - place).imag, 0.0)
+    ankle += ahead * complex(0.0, side * crossing)  # never across the other foot, or the middle
+    hip = place + _across(body, foot, ahead)
+    ankle = hip + (ankle - hip) * min(LONGEST_REACH * size / norm(ankle - hip), 1.0)
+
+    wanted_yaw = future.heading + within(future.to_turn, -TIDY_TURN, TIDY_TURN)
+    splay = within(side * (wanted_yaw - support.print_yaw) + TOE_OUT, -MOST_TOE_IN, MOST_SPLAY)
+    yaw = heading + within(support.print_yaw + side * splay - heading, -MOST_PRETURN, MOST_PRETURN)
+    along = direction(yaw)
+    ball = ankle + along * body.ball_ahead
+    strike = STRIKE * ease(seen_from(along, ankle - hip).real, -0.03 * size, 0.33 * size)
+    strike *= math.sqrt(min(body.gait[LIFT], 1.2))
+
+    share = 1.0
+    if foot.airborne:  # the later a change of mind comes, the less of it this step can take
+        change = max(norm(ball - foot.ball), FOOT_LENGTH * abs(yaw - foot.print_yaw))
+        share = min(REAIM * seconds * seconds / change, 1.0) * ease(seconds, COMMITTED, FREE_TO_AIM)
+    foot.ball += (ball - foot.ball) * share
+    foot.print_yaw = mix(foot.print_yaw, yaw, share)
+    foot.strike = mix(foot.strike, strike, share)
+
+    _plan_body(body, foot, support, place, ahead)
+    body.closing = _is_done(body, future, feet)
+
+
+@jitable
+def _time_step(body: Record, pace: float, both_down: float) -> None:
+    """Start the clock of a step. `pace` is 0 on the spot and 1 at full stride."""
+    flight = body.period * mix(SHORT_FLIGHT, 1.0 - BOTH_DOWN, pace)
+    body.elapsed = 0.0
+    body.lift_time = TICK * math.floor(both_down / TICK + 0.5)
+    body.land_time = body.lift_time + TICK * math.floor(flight / TICK + 0.5)
+
+
+@jitable
+def land(body: Record, steering: Record, feet: Array) -> None:
+    """Put the flying foot down, and begin the other's step or come to rest."""
+    foot, rear = feet[body.stepper], feet[1 - body.stepper]
+    foot.airborne, foot.since_landing, foot.swivel, foot.leaving = False, 0.0, 0.0, 0.0
+    body.stepper, body.strides = 1 - body.stepper, body.strides + 0.5
+    body.restraint = body.turn_restraint = 0.0
+    speed = norm(steering.velocity)
+    pace = ease(speed / body.cruise, 0.1, 1.0)
+    hip = steering.place + steering.ahead * complex(0.0, rear.side * body.hip_out)
+    spare = (mix(SLOW_TRAIL, FAST_TRAIL, pace) * body.size - norm(hip - rear.ball)) / speed
+    both_down = within(spare, 2.0 * TICK, body.period * mix(BOTH_DOWN_SHORT, BOTH_DOWN, pace))
+    _time_step(body, pace * ease(abs(steering.to_turn), 2.0, 0.5), both_down)
+    if body.closing:
+        body.mode = SETTLING
+
+
+@jitable
+def set_off(body: Record, future: Record, route: Array, feet: Array) -> None:
+    """Begin an errand from standing: with a step, or by only shifting if the feet can stay.
+
+    `future` is the steering after one tick, and is used up.
+    """
+    toward, there = future.to_turn, _is_there(body, future)
+    if body.waypoints > 0:
+        toward += SIDE_WEIGHT * seen_from(future.ahead, route[0].place - future.place).imag
+    time_left = SETTLING_TIME - body.elapsed if there else SETTLING_TIME
+    _forecast(body, future, route, max(time_left, TICK))
+    if _is_done(body, future, feet):
+        body.mode, body.elapsed = SETTLING, SETTLING_TIME - time_left
+        return
+    stepper = 0 if toward > 0.0 else 1  # the foot on the side of the turn, or of the goal
+    if stepper != body.stepper:
+        body.stepper, body.strides = stepper, body.strides + 0.5
+    body.mode, body.closing, body.drop, body.reach = STEPPING, False, 0.0, 0.0
+    _time_step(body, 0.0, WEIGHT_SHIFT)

@@ -1,0 +1,123 @@
+"""Moves the point under the pelvis along its route, within a person's limits."""
+
+import math
+
+from shosa.locomotion.steps.state import BRISKNESS, direction, mix, norm, seen_from, within
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.smooth import ease
+
+SPEEDING_UP, SLOWING_DOWN = 1.35, 2.6  # m/s², at most
+GOAL_BRAKING, EDGE_BRAKING = 1.45, 1.8  # m/s², as planned
+LAST_APPROACH = 3.2  # 1/s: speed for each metre left, at the very end
+SPEED_RESPONSE, PUSH_RESPONSE = 7.0, 18.0  # 1/s
+TURN_GAIN, TURN_RESPONSE = 5.5, 20.0  # 1/s
+TURN_ACCELERATION = math.radians(1200.0)  # per s²
+HURRIED_TURN = 0.55  # of the turn rate, at speed; any faster and the legs would cross
+TURN_COMMITMENT = 0.15  # s: a turn under way keeps its sense when the goal is behind
+CRAB = math.radians(18.0)  # the direction of travel may lead the heading by this
+FACED, AVERTED = math.radians(15.0), math.radians(120.0)  # bearings for full speed, and for none
+BESIDE, AWAY = 0.14, 0.48  # m: a goal is stepped to sideways, or it is turned to
+SIDESTEP_SPEED = 0.45  # m/s
+LOOK_AHEAD, PATH_LOOK_AHEAD = 0.5, 0.4  # m along a route, and along a drawn path
+PASSED = 0.06  # m short of level with a waypoint
+
+
+@jitable
+def braking_speed(distance: float, braking: float) -> float:
+    """The speed from which to stop within `distance`, easing off at the end."""
+    tail = braking / LAST_APPROACH
+    return math.sqrt(2.0 * braking * max(distance, 0.0) + tail * tail) - tail
+
+
+@jitable
+def shorter_turn(angle: float, turn_rate: float) -> float:
+    turns = (angle - TURN_COMMITMENT * turn_rate) / math.tau
+    return angle - math.tau * math.floor(turns + 0.5)
+
+
+@jitable
+def pursue(body: Record, steering: Record, route: Array) -> complex:
+    """Pass waypoints, and return the offset to a point a little way along the route."""
+    index, last = steering.waypoint, body.waypoints - 1
+    offset = route[index].place - steering.place
+    distance = norm(offset)
+    steering.left = distance + route[index].onward
+    if index < last and distance < 2.0 * LOOK_AHEAD:
+        if seen_from(route[index].through, offset).real < PASSED:
+            steering.waypoint = index + 1
+        reach = PATH_LOOK_AHEAD if body.sketched else LOOK_AHEAD
+        spare, course = reach - distance, route[index].through
+        while index < last and spare > 0.0:
+            onward = route[index + 1].place - route[index].place
+            length = norm(onward)
+            spare *= max(seen_from(course, onward).real / length, 0.0)  # not around a hairpin
+            offset += onward * min(spare / length, 1.0)
+            spare -= length
+            index += 1
+    return offset
+
+
+@jitable
+def _allowed_approach(body: Record, limit: int, place: complex) -> float:
+    gap = seen_from(body.normals[limit], place).real - body.edges[limit]
+    return braking_speed(gap, EDGE_BRAKING)
+
+
+@jitable
+def within_limits(body: Record, place: complex, velocity: complex) -> complex:
+    """Slide along whatever is in the way. Where that still leads into something, slow down."""
+    tightest, least = 0j, math.inf
+    for limit in range(body.limits):
+        normal, allowed = body.normals[limit], _allowed_approach(body, limit, place)
+        velocity += normal * max(-seen_from(normal, velocity).real - allowed, 0.0)
+        if allowed < least:
+            tightest, least = normal, allowed
+    # One slide can undo another. The tightest goes last, since slowing for it could mean stopping.
+    velocity += tightest * max(-seen_from(tightest, velocity).real - least, 0.0)
+    for limit in range(body.limits):
+        approach = -seen_from(body.normals[limit], velocity).real
+        allowed = _allowed_approach(body, limit, place)
+        if approach > allowed + 1e-6:
+            velocity *= allowed / approach
+    return velocity
+
+
+@jitable
+def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
+    """Advance `steering` by `dt`, which may be several ticks long in a forecast."""
+    wanted, to_turn = 0j, 0.0
+    if body.waypoints > 0:
+        offset = seen_from(steering.ahead, pursue(body, steering, route))
+        far = ease(steering.left, BESIDE, AWAY)
+        bearing = math.atan2(offset.imag, offset.real) + far * body.veer
+        bearing = shorter_turn(bearing, steering.turn_rate)
+        to_turn = far * bearing
+        if not math.isnan(body.facing):
+            final = shorter_turn(body.facing - steering.heading, steering.turn_rate)
+            to_turn += (1.0 - far) * final
+        cruise = body.cruise * (1.0 - max(body.hindrance, route[steering.waypoint].easing))
+        speed = min(cruise, braking_speed(steering.left, GOAL_BRAKING))
+        speed *= 1.0 - body.restraint
+        forward = far * speed * ease(abs(bearing), AVERTED, FACED)
+        sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)
+        wanted = direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
+        wanted *= steering.ahead
+    wanted = within_limits(body, steering.place, wanted)
+
+    briskness = body.gait[BRISKNESS]
+    limit_now = body.turn_limit * mix(1.0, HURRIED_TURN, ease(norm(steering.velocity), 0.3, 1.3))
+    limit_now *= 1.0 - body.turn_restraint
+    wanted_rate = within(TURN_GAIN * to_turn, -limit_now, limit_now)
+    change = (wanted_rate - steering.turn_rate) * min(TURN_RESPONSE * dt, 1.0)
+    most = TURN_ACCELERATION * briskness * dt
+    steering.turn_rate += within(change, -most, most)
+    steering.heading += steering.turn_rate * dt
+    steering.ahead, steering.to_turn = direction(steering.heading), to_turn
+
+    push = (wanted - steering.velocity) * SPEED_RESPONSE
+    braking = -seen_from(steering.velocity, push).real / (norm(push) * 0.5)
+    most = mix(SPEEDING_UP * briskness, SLOWING_DOWN, within(braking, 0.0, 1.0))
+    push *= min(most / norm(push), 1.0)
+    steering.acceleration += (push - steering.acceleration) * min(PUSH_RESPONSE * dt, 1.0)
+    steering.velocity += steering.acceleration * dt
+    steering.place += steering.velocity * dt

@@ -1,0 +1,161 @@
+"""The walker's kernel: one tick after another, for every body."""
+
+import math
+
+from shosa.locomotion.steps import footsteps, state, trunk
+from shosa.locomotion.steps.avoidance import look_about
+from shosa.locomotion.steps.base_pose import write_base_pose
+from shosa.locomotion.steps.feet import fly, stand, toe_bend
+from shosa.locomotion.steps.footsteps import SETTLING_TIME
+from shosa.locomotion.steps.neighbours import file_all
+from shosa.locomotion.steps.state import TICK, direction
+from shosa.locomotion.steps.steering import steer
+from shosa.motion.intrinsics import prefetch
+from shosa.motion.jit import Array, Record, jitable, kernel
+
+GAIT_RESPONSE = 5.0  # 1/s
+TURN_RATE = math.radians(140.0)  # per s, at the usual briskness
+MOST_STEP_TURN = math.radians(92.0)  # in one period of the gait
+PUSH_TIME = 0.2  # s before it lifts that a foot starts to push off
+SETTLING_HURRY = 2.0  # divided by the time left, it stiffens the springs so that they end on time
+
+
+@jitable
+def _ease_gait(body: Record) -> None:
+    gait = body.gait
+    for field in range(len(gait)):
+        gait[field] += (body.wanted_gait[field] - gait[field]) * (GAIT_RESPONSE * TICK)
+    body.period = 60.0 / gait[state.CADENCE] * math.sqrt(body.size)  # legs swing as pendulums
+    body.cruise = 0.5 * gait[state.STRIDE] * body.size / body.period
+    body.turn_limit = min(TURN_RATE * gait[state.BRISKNESS], MOST_STEP_TURN / body.period)
+
+
+@jitable
+def _settle(body: Record, steering: Record) -> None:
+    """Bring everything to rest in a fixed time, and then report the arrival."""
+    left = SETTLING_TIME - body.elapsed
+    hurry = SETTLING_HURRY * (1.0 / max(left, 0.1 * TICK) - 1.0 / SETTLING_TIME)
+    for spring in range(state.SPRINGS):
+        body.targets[spring] = 0.0
+    body.targets[state.CYCLE] = body.strides
+    trunk.follow(body, hurry)
+    kept = 1.0 / (1.0 + hurry * TICK)
+    steering.velocity *= kept
+    steering.turn_rate *= kept
+    if left < 0.0:
+        steering.velocity, steering.acceleration, steering.turn_rate = 0j, 0j, 0.0
+        for spring in range(state.SPRINGS):
+            body.poses[0, spring], body.speeds[spring] = body.targets[spring], 0.0
+    if left < -state.KEPT_POSES * TICK:
+        body.mode, body.news, body.waypoints = state.STANDING, state.ARRIVED, 0
+
+
+@jitable
+def _place_limbs(body: Record, steering: Record, feet: Array) -> None:
+    """Finish the newest pose: the pelvis, and the feet under it."""
+    pose = body.poses[0]
+    place = steering.place + steering.ahead * complex(0.0, pose[state.SWAY])
+    across = direction(steering.heading + trunk.twist(pose)) * complex(0.0, body.hip_out)
+    free = height = trunk.free_height(body)
+    for index in range(2):
+        foot, first = feet[index], state.FEET + index * state.FOOT_CHANNELS
+        hip, raised = place + across * foot.side, foot.side * body.hip_out * pose[state.ROLL]
+        if foot.airborne:
+            path = feet[1 - index].path
+            other = complex(path[state.ANKLE_Z], path[state.ANKLE_X])
+            ankle, ankle_height, pitch = fly(
+                body, steering, foot, other, hip, free + raised - pose[state.SAG]
+            )
+        else:
+            until_lift = body.lift_time - body.elapsed
+            if index != body.stepper:
+                until_lift = body.land_time - body.elapsed + footsteps.BOTH_DOWN * body.period
+            due = body.mode == state.STEPPING and until_lift < PUSH_TIME
+            foot.leaving = state.within(
+                foot.leaving + (TICK if due else -TICK) / PUSH_TIME, 0.0, 1.2
+            )
+            ankle, ankle_height, pitch = stand(body, steering, foot, hip, free + raised)
+        pose[first + state.ANKLE_X], pose[first + state.ANKLE_Z] = ankle.imag, ankle.real
+        pose[first + state.ANKLE_Y], pose[first + state.YAW] = ankle_height, foot.path[state.YAW]
+        pose[first + state.PITCH] = pitch
+        pose[first + state.TOES] = toe_bend(body, ankle_height, pitch)
+        height = trunk.lowered(body, height, ankle - hip, ankle_height - raised)
+    height = free - trunk.give_way(body, free - height)
+    pose[state.X], pose[state.Y], pose[state.Z] = place.imag, height, place.real
+    pose[state.HEADING] = steering.heading
+
+
+@kernel
+def run_ticks(
+    bodies: Array,
+    steerings: Array,
+    feet: Array,
+    routes: Array,
+    blocks: Array,
+    strangers: Array,
+    future: Array,
+    pose: Array,
+    base_poses: Array,
+    tick: int,
+    last: int,
+    share: float,
+) -> int:
+    """Run the ticks after `tick` up to `last`, and write the base poses `share` through that one.
+
+    Stops early after a tick that brings news, and returns its number; otherwise returns 0.
+    `future` and `pose` are room to work in.
+    """
+    first = tick + 1
+    while tick < last:
+        tick += 1
+        has_news, all_stand, filed = False, True, False
+        for slot in range(len(bodies)):
+            body, steering, pair, route = bodies[slot], steerings[slot], feet[slot], routes[slot]
+            if tick == first:
+                prefetch(bodies[slot + 1 : slot + 2])
+            if body.mode < state.STEPPING:
+                continue
+            all_stand = False
+            for age in range(state.KEPT_POSES - 1, 0, -1):
+                for channel in range(state.CHANNELS):
+                    body.poses[age, channel] = body.poses[age - 1, channel]
+            _ease_gait(body)
+            looking = tick % state.TICKS_PER_LOOK == 0 or tick == body.routed + 1
+            if looking and body.mode != state.SETTLING:
+                if not filed:
+                    file_all(bodies, steerings)
+                    filed = True
+                look_about(slot, tick, bodies, steerings, route, blocks, strangers)
+
+            if body.mode == state.STARTING:
+                future[0] = steering
+                steer(body, future[0], route, TICK)
+                footsteps.set_off(body, future[0], route, pair)
+            body.elapsed += TICK
+            foot = pair[body.stepper]
+            if body.mode == state.STEPPING or body.elapsed < SETTLING_TIME:
+                steer(body, steering, route, TICK)
+            if body.mode == state.SETTLING:
+                _settle(body, steering)
+            else:
+                if body.elapsed > body.lift_time + 0.5 * TICK and (looking or not foot.airborne):
+                    future[0] = steering
+                    footsteps.aim(body, future[0], route, pair)
+                    foot.airborne = True
+                trunk.set_targets(body, steering, foot.side)
+                trunk.follow(body, 0.0)
+            _place_limbs(body, steering, pair)
+
+            if foot.airborne and body.elapsed > body.land_time - 0.5 * TICK:
+                footsteps.land(body, steering, pair)
+                body.stood = tick
+            has_news |= body.news != state.NO_NEWS
+        if has_news:
+            return tick
+        if all_stand:
+            break
+
+    for slot in range(len(bodies)):
+        if bodies[slot].mode != state.ABSENT:
+            write_base_pose(bodies[slot], feet[slot], share, pose, base_poses[slot])
+    return 0

@@ -1,0 +1,112 @@
+"""What the pelvis, the spine and the head do above the feet."""
+
+import math
+
+import numpy as np
+
+from shosa.locomotion.steps import state
+from shosa.locomotion.steps.state import TICK, mix, norm, seen_from, within
+from shosa.motion.gait import Gait
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.smooth import ease, ramp
+from shosa.motion.trig import sin_cos
+
+# Lengths are for the reference body.
+STANDING_SPAN = math.cos(math.radians(7.0) / 2)  # of the leg's length
+STRAIGHT_SPAN = math.cos(math.radians(6.0) / 2)
+SLOW_SWAY, WALKING_SWAY = 0.04, 0.022  # m toward the foot that bears the weight
+WEIGHT_LEAD = 0.13  # s before a foot lands that the weight starts toward it
+PELVIS_TWIST = math.radians(4.4)  # each way, at a full stride
+USUAL_STRIDE = Gait().stride
+PELVIS_ROLL = math.radians(3.0)  # the flying leg's side drops
+WALKING_LEAN = math.radians(2.0)  # for each m/s
+PUSHING_LEAN = math.radians(2.6)  # for each m/s²
+STANCE_SINK = 0.006  # m under standing height, at the top of a full stride
+MOST_EXTRA_RISE = 0.024  # m
+DIP_DELAY = 0.012  # of a stride after heel strike
+CEILING_SOFTNESS = 0.009  # m
+MOST_EYES, MOST_HEAD, MOST_CHEST = math.radians(68.0), math.radians(52.0), math.radians(17.0)
+
+RESPONSE = np.zeros(state.SPRINGS)  # 1/s, of each critically damped spring
+RESPONSE[[state.SWAY, state.ROLL, state.TWIST, state.LEAN, state.BANK]] = 11, 22, 9, 9, 8
+RESPONSE[[state.EYES, state.HEAD, state.CHEST]] = 40, 17, 11  # a turn runs down from the eyes
+RESPONSE[[state.MOVING, state.CYCLE, state.SWING]] = 8, 22, 8
+RESPONSE[[state.DIP, state.SINK, state.SAG]] = 13, 9, 15
+
+
+@jitable
+def set_targets(body: Record, steering: Record, side: float) -> None:
+    """Aim the springs, during a step by the foot on `side`."""
+    targets, gait, size = body.targets, body.gait, body.size
+    speed = norm(steering.velocity)
+    pace = min(speed / body.cruise, 1.0)
+    landing = ease(body.land_time - body.elapsed, WEIGHT_LEAD + 0.06, WEIGHT_LEAD - 0.06)
+    bearing = mix(-side, 0.0 if body.closing else side, landing)
+    targets[state.SWAY] = bearing * size * mix(SLOW_SWAY, WALKING_SWAY, pace)
+    loaded = mix(-side, 0.0, ease(body.elapsed / body.land_time, 0.2, 0.9))
+    targets[state.ROLL] = PELVIS_ROLL * loaded * mix(0.5, 1.0, pace) * math.sqrt(gait[state.BOUNCE])
+    targets[state.TWIST] = PELVIS_TWIST * body.reach * gait[state.STRIDE] / USUAL_STRIDE
+    push = seen_from(steering.ahead, steering.acceleration)
+    targets[state.LEAN] = WALKING_LEAN * speed + PUSHING_LEAN * max(push.real, 0.5 * push.real)
+    targets[state.LEAN] += WALKING_LEAN * speed * (gait[state.SWAYING] - 1.0)
+    targets[state.ROLL] *= gait[state.SWAYING]
+    targets[state.TWIST] *= gait[state.SWAYING]
+    targets[state.BANK] = -PUSHING_LEAN * push.imag
+    targets[state.EYES] = within(steering.to_turn, -MOST_EYES, MOST_EYES)
+    targets[state.HEAD] = within(0.8 * steering.to_turn, -MOST_HEAD, MOST_HEAD)
+    targets[state.CHEST] = within(0.25 * steering.to_turn, -MOST_CHEST, MOST_CHEST)
+    targets[state.MOVING] = 0.5 if body.closing else 1.0
+    targets[state.SWING] = min(0.5 * (body.reach + pace), 1.0)
+    lag = 0.0 if body.closing else 2.0 / RESPONSE[state.CYCLE]
+    targets[state.CYCLE] = body.strides + 0.5 * (body.elapsed + lag) / body.land_time
+
+    # A flat walk stays low between landings. A bouncy one rises higher, on to the ball of the
+    # foot, since sinking deeper would look like creeping.
+    usual = max(body.drop - STANCE_SINK * size * pace, 0.0)
+    extra = min(usual * (gait[state.BOUNCE] - 1.0), MOST_EXTRA_RISE * size)
+    targets[state.DIP] = usual + extra
+    targets[state.SINK] = STANCE_SINK * size * pace - extra
+
+
+@jitable
+def follow(body: Record, hurry: float) -> None:
+    """Move the springs by one tick. They are implicit, so any `hurry` (1/s) is stable."""
+    pose = body.poses[0]
+    for spring in range(state.SPRINGS):
+        rate = RESPONSE[spring] + hurry
+        pull = rate * rate * TICK * (body.targets[spring] - pose[spring])
+        body.speeds[spring] = (body.speeds[spring] + pull) / (1.0 + rate * TICK) ** 2
+        pose[spring] += body.speeds[spring] * TICK
+
+
+@jitable
+def free_height(body: Record) -> float:
+    """Of the middle of the hip joints: one smooth wave for each step, lowest just after landing."""
+    pose = body.poses[0]
+    wave = 0.5 + 0.5 * sin_cos(2.0 * math.tau * (pose[state.CYCLE] - DIP_DELAY))[1]
+    return body.ankle_height + STANDING_SPAN * body.leg - pose[state.SINK] - pose[state.DIP] * wave
+
+
+@jitable
+def twist(pose: Array) -> float:
+    """The pelvis's turn from the heading, which carries the landing leg's hip forward."""
+    return -pose[state.TWIST] * sin_cos(math.tau * pose[state.CYCLE])[1]
+
+
+@jitable
+def lowered(body: Record, height: float, away: complex, ankle_height: float) -> float:
+    """A pelvis height brought softly within reach of an ankle that is `away` from its hip."""
+    span, fine = STRAIGHT_SPAN * body.leg, body.fineness
+    ceiling = ankle_height + math.sqrt(max(span * span - norm(away) ** 2, 0.1 * fine * fine))
+    softness = 1e-4 + CEILING_SOFTNESS * body.poses[0, state.MOVING]
+    return height - ramp(height - ceiling, softness * fine)
+
+
+@jitable
+def give_way(body: Record, needed: float) -> float:
+    """How far the pelvis sags for a leg that is `needed` short. It comes back up on a spring."""
+    pose = body.poses[0]
+    if needed > pose[state.SAG]:
+        pose[state.SAG] = needed
+        body.speeds[state.SAG] = (needed - body.poses[1, state.SAG]) / TICK
+    return pose[state.SAG]

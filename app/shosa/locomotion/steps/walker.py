@@ -1,0 +1,50 @@
+"""The walker that plans its footsteps."""
+
+import cmath
+
+import numpy as np
+
+from shosa.locomotion.routed import RoutedWalker
+from shosa.locomotion.steps import state
+from shosa.locomotion.steps.footsteps import SETTLING_TIME, STANCE_OUT, TOE_OUT
+from shosa.locomotion.steps.landings import foresee
+from shosa.locomotion.steps.state import as_point
+from shosa.locomotion.steps.ticks import run_ticks
+from shosa.locomotion.steps.trunk import STANDING_SPAN
+from shosa.motion.ground import Ground
+from shosa.motion.jit import Array, records
+
+PATIENCE = 1.6  # s
+
+
+class StepsWalker(RoutedWalker):
+    """Walks with no captured motion."""
+
+    def __init__(self, ground: Ground) -> None:
+        super().__init__(ground)
+        self._future, self._pose = records(1, state.STEERING), np.zeros(state.CHANNELS)
+
+    def _stand(self, slot: int) -> None:
+        body, steering = self._crowd.bodies[slot], self._crowd.steerings[slot]
+        body.stepper, body.elapsed, body.patience = 1, SETTLING_TIME, PATIENCE
+        at, facing = as_point(steering.place), steering.heading
+        height = body.ankle_height + STANDING_SPAN * body.leg
+        body.poses[:, state.X : state.FEET] = at[0], height, at[1], facing
+        for index, side in enumerate((1.0, -1.0)):
+            foot, yaw = self._crowd.feet[slot, index], facing + side * TOE_OUT
+            x, z = as_point(steering.place + steering.ahead * 1j * side * STANCE_OUT * body.hip_out)
+            foot.side, foot.print_yaw, foot.since_landing = side, yaw, 1.0
+            foot.ball = complex(z, x) + cmath.rect(body.ball_ahead, yaw)
+            foot.path = x, body.ankle_height, z, yaw, 0.0
+            first = state.FEET + index * state.FOOT_CHANNELS
+            body.poses[:, first : first + state.TOES] = foot.path
+
+    def _foresee(self, treads: Array) -> None:
+        foresee(self._crowd.bodies, self._crowd.feet, treads)
+
+    def _run_ticks(self, base_poses: Array, last: int, share: float) -> int:
+        crowd = self._crowd
+        rows = crowd.bodies, crowd.steerings, crowd.feet, crowd.routes
+        around = self._blocks, self._navigator.strangers
+        room = self._future, self._pose
+        return run_ticks(*rows, *around, *room, base_poses, self._tick, last, share)

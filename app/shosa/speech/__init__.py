@@ -1,0 +1,1 @@
+"""Text, voices and lip sync. Nothing here knows of a stage."""

@@ -1,0 +1,89 @@
+"""Has speech spoken by Piper in another process, one utterance at a time."""
+
+import contextlib
+import subprocess
+import sys
+import threading
+import weakref
+from concurrent.futures import Future
+from pathlib import Path
+
+import msgspec
+
+from shosa.speech import voices
+from shosa.speech.utterance import Utterance
+
+PATIENCE = 180.0  # s for one utterance, after which the worker is taken to have hung
+
+
+class Job(msgspec.Struct):
+    model: str
+    text: str
+    lexicon: dict[str, str]
+
+    @property
+    def name(self) -> str:
+        return Path(self.model).name
+
+
+Result = Utterance | str
+"""The speech, or why there is none."""
+
+
+class SpeechWorker:
+    """Loading a voice holds Python's lock for seconds, so a thread would stall the frames."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._models, self._catalogue = voices.find(folder), voices.catalogue()
+        self._worker: subprocess.Popen[bytes] | None = None
+        self._turn = threading.Lock()
+
+    def order(self, agent: str, character: str, text: str) -> Future[Result]:
+        """Returns at once."""
+        usual, lexicon = self._catalogue.characters, self._catalogue.lexicon
+        model = voices.choose(self._models, usual, agent, character)
+        if self._worker is None or self._worker.poll() is not None:
+            command = [sys.executable, "-P", "-m", "shosa.speech.speaker"]
+            pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+            self._worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=quiet)
+            weakref.finalize(self, _end, self._worker)
+        future: Future[Result] = Future()
+        arguments = self._worker, Job(str(model), text, lexicon), future, self._turn
+        threading.Thread(target=_converse, args=arguments, daemon=True).start()
+        return future
+
+    def close(self) -> None:
+        if self._worker:
+            _end(self._worker)
+
+
+def _converse(
+    worker: "subprocess.Popen[bytes]", job: Job, future: Future[Result], turn: threading.Lock
+) -> None:
+    with turn:
+        future.set_result(_answer(worker, job))
+
+
+def _answer(worker: "subprocess.Popen[bytes]", job: Job) -> Result:
+    assert worker.stdin and worker.stdout
+    watchdog = threading.Timer(PATIENCE, worker.kill)
+    watchdog.daemon = True
+    watchdog.start()
+    try:
+        worker.stdin.write(msgspec.json.encode(job) + b"\n")
+        worker.stdin.flush()
+        result: Result = msgspec.json.decode(worker.stdout.readline(), type=Result)
+    except (OSError, ValueError):
+        _end(worker)
+        result = f"{job.name}: Piper stopped while it was speaking"
+    watchdog.cancel()
+    return result
+
+
+def _end(worker: "subprocess.Popen[bytes]") -> None:
+    worker.kill()
+    worker.wait()
+    for pipe in (worker.stdin, worker.stdout):
+        with contextlib.suppress(OSError):
+            if pipe:
+                pipe.close()

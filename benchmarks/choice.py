@@ -33,7 +33,7 @@ def trial(scene, begin, pick):
             stage.step(1 / RATE)
             costs.append(1000 * (time.thread_time() - began))
             balls.append(agent.positions[list(TOES), ::2])
-            planted.append(stage.simulation.cast.base_poses[0].planted > 0)
+            planted.append(stage._simulation.cast.base_poses[0].planted > 0)
     speeds, planted = RATE * np.linalg.norm(np.diff(balls, axis=0), axis=2), np.array(planted)
     return np.array(costs[RATE:]), speeds[planted[1:] & planted[:-1]]
 

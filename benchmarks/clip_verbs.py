@@ -20,7 +20,6 @@ from shosa.measures import continuity_ratio
 from shosa.motion import channels
 from shosa.motion.clip_angles import clip_rotations
 from shosa.motion.skeleton import HAND, HEAD, HIPS, SHOULDER, SPINE
-from shosa.stage.probe import Probe
 from shosa.verbs.captured.bake import canonical
 from shosa.verbs.captured.draft import Draft, DraftClip
 from shosa.verbs.captured.dtw import align
@@ -48,7 +47,7 @@ def play(path: Path, at: dict[str, float], *, walks: bool = False) -> Played:
     agent.set_adverbs(**{axis: value for axis, value in at.items() if axis in agent.adverbs})
     agent.go_to(0, 100 * walks)
     stage.step(6.0)
-    cast, frames = stage.simulation.cast, []
+    cast, frames = stage._simulation.cast, []
 
     def note(when: float) -> None:
         angles = cast.gesture_layer.rows[0, : channels.ANGLES].reshape(-1, 3).copy()
@@ -60,7 +59,7 @@ def play(path: Path, at: dict[str, float], *, walks: bool = False) -> Played:
             note(cast.base_poses[0].cycle % 1)
     else:
         agent.play(name)
-        while running := Probe(stage, "hana").performances:
+        while running := stage.probe.agent("hana").performances:
             note(running[0].phase)
     return Played(*map(np.array, zip(*frames, strict=True)))
 

@@ -7,6 +7,7 @@ may be raised, each action must end once, and the recording must replay to the b
 """
 
 import argparse
+import hashlib
 import math
 import random
 import tempfile
@@ -58,6 +59,7 @@ SHARES = {  # how often each kind comes, where the others have 1
     commands.LoadVerb: 0.1,
     commands.LoadClip: 0.05,
     commands.SetFlow: 0.1,
+    commands.ResumeFrom: 0.4,
     commands.PerformOverlapping: 0.4,
     commands.Withhold: 0.4,
     commands.UseVoices: 0.3,
@@ -139,6 +141,11 @@ class Orders:
     def remove_agent(self):
         return self.stage.remove_agent, {"name": self.agent.name}
 
+    def resume_from(self):
+        other = self.pick(list(self.stage.agents.values()))
+        pose = other.positions[HIPS].tolist(), other.rotations.tolist()
+        return self.internal(commands.ResumeFrom, self.agent.name, *pose)
+
     def load_verb(self):
         return self.stage.load_verb, {"path": self.pick(sorted(ASSETS.glob("verbs/*.toml")))}
 
@@ -208,8 +215,7 @@ class Orders:
         return self.internal(commands.Withhold, self.pick(TEXTS), spelling.guess(self.pick(TEXTS)))
 
     def ask(self):
-        host = self.stage.simulation.realizer.host
-        return self.stage.ask, {"topic": self.among(host.script.answers if host else ())}
+        return self.stage.ask, {"topic": self.among(self.stage.probe.answers)}
 
     def use_voices(self):
         return self.internal(commands.UseVoices, self.flag())
@@ -294,9 +300,9 @@ class Orders:
         return self.internal(commands.BeginPerformance, self.agent.name)
 
     def enact(self):
-        roles = self.stage.simulation.directing.by_name
+        roles = {n: g for n in self.stage.agents if (g := self.stage.probe.agent(n).graph)}
         name, frames = self.pick([*roles] or [self.agent.name]), []
-        usable = np.flatnonzero(roles[name].player.graph.usable).tolist() if roles else [0]
+        usable = np.flatnonzero(roles[name].graph.usable).tolist() if roles else [0]
         for _ in range(self.luck.randrange(4)):
             first = self.luck.randrange(len(usable))
             frames += usable[first : first + self.luck.randrange(60)]
@@ -348,6 +354,7 @@ class Storm:
         self.folder, self.clip = folder, stroll(folder / "stroll.bvh")
         self.done, self.refused = Counter(), Counter()  # by kind
         self.steps, self.seconds, self.poses = 0, 0.0, 0
+        self.digest = hashlib.sha256()  # of all poses and events, to compare two versions by
         self.overshoot = np.zeros(len(shosa.BONES))
 
     def blow(self, scene, seed, count):
@@ -380,6 +387,7 @@ class Storm:
                 stage.remove_agent(name)
             events += stage.step(0.1)
         self.steps, self.seconds = self.steps + len(seen), self.seconds + stage.time
+        self.digest.update(b"".join(poses.tobytes() for _, poses in seen) + repr(events).encode())
         _check_ends(events)
         _check_replay(shosa.open_recording(path), seen, events)
 
@@ -457,7 +465,8 @@ def main():
     print(
         f"{storm.done.total():,} commands done and {storm.refused.total():,} refused, "
         f"{storm.steps:,} steps over {storm.seconds / 3600:.1f} h, {storm.poses:,} poses checked, "
-        f"in {time.process_time() - began:.0f} s: {findings} findings"
+        f"in {time.process_time() - began:.0f} s: {findings} findings. "
+        f"Digest: {storm.digest.hexdigest()[:16]}"
     )
     raise SystemExit(findings > 0)
 

@@ -24,10 +24,10 @@ SUNK = 0.02  # m into the ground, for a frame to count
 
 def film(stage, agent, goals):
     """Walk to each. Returns the joints, their orientations, the contacts, and each miss."""
-    cast, frames, misses = stage.simulation.cast, [], []
+    cast, frames, misses = stage._simulation.cast, [], []
     for goal in goals:
         agent.go_to(*goal)
-        end = cast.members[agent.name].goal[:2]
+        end = stage.probe.agent(agent.name).goal[:2]
         for _ in range(LONGEST_WALK * RATE):
             events = stage.step(1 / RATE)
             frames.append((*cast.pose(0)[:2], cast.base_poses["planted"][0].copy()))
@@ -64,7 +64,7 @@ def measure(scene, walker, walks, seed, motions=None, character="hana"):
     agent = stage.add_agent("one", character=character, at=at, walker=walker, motions=motions)
     goals = np.random.default_rng(seed).uniform(ground.bounds[:2], ground.bounds[2:], (walks, 2))
     joints, orientations, planted, misses = film(stage, agent, goals)
-    points = soles(joints, orientations, stage.simulation.cast.members["one"].character.skeleton)
+    points = soles(joints, orientations, stage._simulation.cast.members["one"].character.skeleton)
     under = ground.heights(points[..., ::2])
     above = points[..., 1] - under
     stands = minimum_filter1d(planted, SETTLED, axis=0) > 0

@@ -14,10 +14,10 @@ import tracemalloc
 
 import numpy as np
 
+from shosa.anim.base_pose import BASE_POSE
 from shosa.locomotion.clips import rows, ways
 from shosa.locomotion.clips.database import LocomotionDatabase
 from shosa.locomotion.kinds import WALKERS
-from shosa.locomotion.protocol import BASE_POSE
 from shosa.locomotion.spec import clip_files
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground

@@ -12,7 +12,7 @@ import numpy as np
 
 from shosa import values
 from shosa.actions.events import Event
-from shosa.commands import AddAgent
+from shosa.commands import AddAgent, ResumeFrom
 from shosa.errors import FileError, ShosaError
 from shosa.journal import poses
 from shosa.journal.excerpts import excerpt
@@ -24,6 +24,7 @@ from shosa.journal.writer import check_free, write_tape
 from shosa.motion.character import Character
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
+from shosa.motion.skeleton import HIPS
 from shosa.scenes.files import Scene, Shot, load_scene, scene_names
 from shosa.stage.stage import Stage
 
@@ -122,7 +123,7 @@ class Recording:
         return None
 
     def goal(self, name: str) -> tuple[float, float, float | None] | None:
-        return self._replay.simulation.cast.members[name].goal
+        return self.stage.probe.agent(name).goal
 
     def bodies(self) -> list[tuple[Character, Pose]]:
         return self.stage.bodies()
@@ -166,7 +167,7 @@ class Recording:
     ) -> Stage:
         """A live stage that carries on from here. `record` gets what came before, and what follows.
 
-        Where the recording is not `exact`, the stage stands where the commands now lead.
+        Where the recording is not `exact`, each agent eases in from the pose that is shown.
         """
         now = self._replay.simulation.time
         whole = [chunk for chunk in self._tape.chunks if chunk.times[-1] <= now] * self.exact
@@ -185,6 +186,9 @@ class Recording:
                 journal.carry_out(order.command)
         journal.advance_to(now)
         simulation.advance_to(now)  # in place of any stored pose
+        for name, agent in () if self.exact else self.agents.items():
+            hips, rotations = agent.positions[HIPS].tolist(), agent.rotations.tolist()
+            journal.carry_out(ResumeFrom(name, tuple(hips), tuple(map(tuple, rotations))))
         journal.take_events()
         if record is not None:
             since = self.start if self.exact else now
@@ -198,18 +202,17 @@ class Recording:
         """It holds no file open."""
 
     def _go(self, time: float) -> list[Event]:
-        done, events = self._replay.done, self._replay.seek(time)
+        before, done = self._replay.simulation, self._replay.done
+        events = self._replay.seek(time)
         simulation = self._replay.simulation
-        if (
-            simulation is not self.stage.simulation or done != self._replay.done
-        ):  # the cast may be new
+        if simulation is not before or done != self._replay.done:  # the cast may be new
             self.stage = Stage.around(self.scene, simulation)
         if not self.exact:
             chunks = self._tape.chunks
             chunk = chunks[max(bisect.bisect_right(chunks, time, key=lambda c: c.times[0]) - 1, 0)]
             if self._unpacked is None or self._unpacked[0] is not chunk:
                 self._unpacked = chunk, poses.unpack(chunk)
-            poses.show(simulation.posed_cast(), *self._unpacked, time, self._refitted())
+            poses.show(simulation.cast.posed(), *self._unpacked, time, self._refitted())
         return events
 
     def _refitted(self) -> set[str]:

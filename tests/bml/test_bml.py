@@ -6,7 +6,6 @@ import pytest
 import shosa
 from shosa.motion.kinematics import FACE
 from shosa.paths import ASSETS
-from shosa.stage.probe import Probe
 from shosa.verbs.verb import STROKE
 
 SPEECH = '<speech id="s"><text>Well, a panel is <sync id="w"/>this wide.</text></speech>'
@@ -47,7 +46,9 @@ def test_the_stroke_lands_on_its_word_whatever_the_adverbs_do(verb, start):
     playing = []
     while not any(each.phase >= each.verb.marks[STROKE] - 1e-6 for each in playing):
         events += stage.step(1 / 600)
-        playing = [each for each in Probe(stage, "hana").performances if each.verb.name == verb]
+        playing = [
+            each for each in stage.probe.agent("hana").performances if each.verb.name == verb
+        ]
         assert stage.time < 5
     struck = stage.time
     events += stage.step(1.0)
@@ -216,11 +217,11 @@ def test_what_is_unsupported_is_a_warning_unless_it_is_required(behaviour, kind)
 def test_a_fault_is_named_by_line_and_changes_nothing(text, message):
     stage = room()
     stage.perform(bml(SPEECH))
-    twin = copy.deepcopy(stage.simulation)
+    twin = copy.deepcopy(stage._simulation)
     with pytest.raises(shosa.ShosaError, match=message):
         stage.perform(text)
     twin.advance_to(9.0)
-    assert stage.step(9.0) == twin.take_events()
+    assert stage.step(9.0) == twin.clock.take_events()
 
 
 def test_removing_an_agent_ends_its_script_once():

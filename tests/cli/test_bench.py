@@ -25,7 +25,7 @@ def test_both_sides_do_their_work():
     assert abs(np.diff(poses, axis=0)).max(axis=(1, 2)).min() > 1e-3
     ours.cycle()
     ours.frame(0)
-    cast = ours.stage.simulation.cast
+    cast = ours.stage._simulation.cast
     assert (cast.gesture_layer.performers["played"][:4] == (2, 1, 1, 1)).all()
     assert cast.base_poses["moving"].any()
 

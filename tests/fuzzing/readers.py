@@ -15,12 +15,12 @@ from fuzzing.mutations import mutated
 from importing.gltf_files import animated
 from importing.performer import acclaim, bvh
 from importing.rigs import PLAIN
+from shosa.bml import script_files
 from shosa.formats.logs.reader import LogFormat, read_log
 from shosa.locomotion.spec import WalkerSpec
 from shosa.paths import ASSETS
 from shosa.remote import link
-from shosa.stage import script_files
-from shosa.stage.casting import add_cast
+from shosa.stage.casting import add_cast, put_on
 
 TESTS = Path(__file__).parents[1]
 MESSAGES = (
@@ -98,7 +98,7 @@ def _recording(path):
 
 def _script(path):
     file = script_files.load_script(path)
-    script_files.put_on(stage := _peopled(file.scene or "room"), file)
+    put_on(stage := _peopled(file.scene or "room"), file)
     _run(stage, 0.5, 4.0)
 
 

@@ -83,7 +83,7 @@ def test_random_choices_keep_clear_of_things_and_hold_the_feet(scene):
         for _ in range(random.integers(20, 110)):
             stage.step(1 / 30)
             joints.append(hana.positions)
-            planted.append(stage.simulation.cast.base_poses[0].planted > 0)
+            planted.append(stage._simulation.cast.base_poses[0].planted > 0)
     joints, planted = np.array(joints), np.array(planted)
     things = shapely.union_all(
         [
@@ -127,7 +127,7 @@ def test_it_is_the_same_to_the_bit_at_any_step_in_a_copy_and_in_a_replay(tmp_pat
             for index in (2, 0, 3):
                 hana.choose(index)
                 run(stage, 1.5, dt)
-            twin = copy.deepcopy(stage.simulation)
+            twin = copy.deepcopy(stage._simulation)
             ends.append(run(stage, 2, dt)[0][-1])
     twin.advance_to(stage.time)
     recording = shosa.open_recording(tmp_path / "0.5.shosa")
@@ -155,7 +155,7 @@ def test_any_other_command_takes_the_body_back_without_a_jolt(doing, tell, last)
     before = run(stage, 4.5 if doing == "sit" else 1.8, 1 / 60)[0]
     action = tell(hana)
     after, events = run(stage, 9, 1 / 60)
-    assert not hana.choices and not stage.simulation.directing.by_name
+    assert not hana.choices and not stage.probe.agent("hana").graph
     assert not last or [e.kind for e in events if e.action == action] == ["started", last]
     assert abs(np.diff(np.r_[before[-3:], after][:, HIPS], 2, axis=0)).max() * 60**2 < 15
 

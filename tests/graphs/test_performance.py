@@ -80,7 +80,7 @@ def test_a_video_that_is_of_no_use_is_named_with_the_cause(make, message, tmp_pa
     stage = shosa.Stage()
     with pytest.raises(shosa.ShosaError, match=rf"take\.avi: .*{message}"):
         stage.add_agent("hana").mimic(path)
-    assert not stage.simulation.directing.by_name and not capfd.readouterr().err
+    assert not stage.probe.agent("hana").graph and not capfd.readouterr().err
 
 
 def test_a_path_of_another_graph_is_refused():

@@ -8,6 +8,7 @@ from shosa.ik import limits
 from shosa.ik.arm import ArmGoal, solve_arm
 from shosa.motion.angles import to_rotation
 from shosa.motion.skeleton import BONE, HAND, LOWER_ARM, REFERENCE, SHOULDER, UPPER_ARM
+from shosa.verbs.adverbs import ADVERBS
 from verbs.performing import WRISTS, alone, degrees_between, film, orientation
 
 REACHABLE = [(3, 1.3, 3), (-3, 1.3, 0.6), (0, 4, 2), (0.2, 5, 0.1), (0.8, 0, 1.5), (-3, 1, -1.5)]
@@ -106,7 +107,7 @@ def test_exaggerated_interruptions_keep_hands_out_of_the_body_and_elbows_the_rig
     rng = np.random.default_rng(0)
     stage, agent = alone(character)
     for _ in range(150):
-        agent.set_adverbs(**dict(zip(agent.adverbs, rng.choice([-1.5, 0, 1.5], 4), strict=True)))
+        agent.set_adverbs(**dict(zip(ADVERBS, rng.choice([-1.5, 0, 1.5], 4), strict=True)))
         agent.play(str(rng.choice(stage.gestures)))
         joints = film(stage, agent, rng.choice([0.1, 0.4, 0.9]), 30)
         hands = joints[:, [*WRISTS, HAND[0] + 7, HAND[1] + 7]]

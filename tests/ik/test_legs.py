@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from shosa.anim.base_pose import BASE_POSE
 from shosa.ik.legs import plant_feet
-from shosa.locomotion.protocol import BASE_POSE
 from shosa.motion.jit import records
 from shosa.motion.kinematics import forward
 from shosa.motion.skeleton import FOOT, LOWER_LEG, REFERENCE, TOES, UPPER_LEG, Skeleton

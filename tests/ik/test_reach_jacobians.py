@@ -16,7 +16,7 @@ def posed_chain(side, aim):
     stage = shosa.Stage()
     stage.add_agent("ren", facing=0.4).play("shrug")
     stage.step(0.5)
-    cast, chain = stage.simulation.cast, records(1, body.CHAIN)[0]
+    cast, chain = stage._simulation.cast, records(1, body.CHAIN)[0]
     chain.offsets, chain.given = cast.builds[0].offsets, cast.rotations[0]
     chain.stance, chain.heading, chain.afoot = cast.positions[0], 0.4, 1.0
     chain.active[side], chain.loads[side], chain.aims[side] = 1, 0.05, aim

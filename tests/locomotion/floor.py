@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from shosa.locomotion.protocol import BASE_POSE
+from shosa.anim.base_pose import BASE_POSE
 from shosa.locomotion.spec import choose, prepare
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Bounds, Ground, Obstacle

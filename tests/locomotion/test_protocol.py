@@ -7,9 +7,9 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from locomotion.floor import ROOM, Floor, clearance
+from shosa.anim.base_pose import BASE_POSE
 from shosa.errors import BadValueError
 from shosa.locomotion.kinds import WALKERS
-from shosa.locomotion.protocol import BASE_POSE
 from shosa.motion.gait import Gait
 from shosa.motion.jit import records
 from shosa.motion.skeleton import REFERENCE, Skeleton

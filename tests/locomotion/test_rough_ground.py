@@ -24,7 +24,7 @@ def staged(at, scene="terrain", **options):
 
 
 def soles_above_ground(stage):
-    cast = stage.simulation.posed_cast()
+    cast = stage._simulation.cast.posed()
     skeleton = cast.members["hana"].character.skeleton
     points = BENCH.soles(cast.positions[:1], cast.orientations[:1], skeleton)[0]
     return points[..., 1] - stage.scene.ground.heights(points[..., ::2])

@@ -34,7 +34,7 @@ def test_two_hundred_walk_and_gesture_in_their_own_moods_and_keep_apart():
     for _ in range(100):
         stage.step(0.1)
         assert pdist(places(stage)).min() > 0.42  # the broader trunk is 0.36 m across
-        gestured |= (stage.simulation.cast.gesture_layer.plays["verb"][:200, :4] >= 0).any(axis=1)
+        gestured |= (stage._simulation.cast.gesture_layer.plays["verb"][:200, :4] >= 0).any(axis=1)
     assert len({agent.adverbs["mood"] for agent in stage.agents.values()}) == 199
     assert (np.linalg.norm(places(stage) - start, axis=1) > 1).sum() > 170
     assert gestured.sum() > 170
@@ -43,14 +43,14 @@ def test_two_hundred_walk_and_gesture_in_their_own_moods_and_keep_apart():
 def test_roaming_stays_in_its_area_however_time_is_cut_and_in_a_copy():
     whole, cut = party(), party()
     whole.step(5.0)
-    twin = copy.deepcopy(whole.simulation)
+    twin = copy.deepcopy(whole._simulation)
     whole.step(15.0)
     twin.advance_to(20.0)
     for _ in range(160):
         cut.step(0.125)
         assert abs(places(cut)).max() < 4.7
     assert np.array_equal(places(whole), places(cut))
-    assert np.array_equal(twin.cast.positions, whole.simulation.cast.positions)
+    assert np.array_equal(twin.cast.positions, whole._simulation.cast.positions)
 
 
 def test_a_walk_ends_the_roaming_and_a_gesture_or_a_refusal_does_not():

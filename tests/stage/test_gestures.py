@@ -88,7 +88,7 @@ def test_stopping_or_cutting_in_drops_the_queue(barge):
 def test_a_full_queue_refuses_more_and_still_plays_out_in_one_step():
     stage, agent, _ = waving()
     actions = [agent.play("nod", queue=True) for _ in range(64)]
-    with pytest.raises(shosa.ShosaError, match="64 gestures queued"):
+    with pytest.raises(shosa.ShosaError, match="64 actions queued"):
         agent.play("nod", queue=True)
     assert [event.action for event in stage.step(200) if event.kind == "started"] == actions
 

@@ -7,7 +7,6 @@ from formats.characters.mannequin import Mannequin, skinned
 from shosa.figures.characters import CHARACTERS
 from shosa.figures.props import KINDS, Prop
 from shosa.hands.grips import choose_grip, solid_of
-from shosa.hands.readings import read_tasks
 from shosa.motion.skeleton import HAND, HIPS
 
 ON_TABLE = (-2.2, -2.2)
@@ -112,7 +111,7 @@ def test_balance_leans_against_a_load(tmp_path):
         do(stage, agent.grasp("tray"))
         agent.set_reach_tasks(balance=on)
         stage.step(1)
-        centre = read_tasks(stage.simulation.cast, 0).centre
+        centre = stage.probe.agent(next(iter(stage.agents))).reach_readings.centre
         margins.append((centre[2], agent.positions[HIPS, 2], agent.positions[HAND[0]]))
     (centre, hips, hand), (loose_centre, loose_hips, loose_hand) = margins
     assert centre < loose_centre - 0.015 and hips < loose_hips

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import shosa
-from shosa.hands.readings import read_tasks
 from shosa.ik.limits import LIMITS
 from shosa.motion.angles import from_rotation
 from shosa.motion.skeleton import FOOT, HAND, HIPS, LOWER_ARM, SPINE, TOES, UPPER_ARM
@@ -142,7 +141,7 @@ def test_a_reach_is_the_same_to_the_bit_at_any_step_and_in_a_copy():
         stage.step(0.5 - stage.time)
         agent.reach("left", (0.2, 0.5, 0.5))
         film(stage, agent, 1, 1 / steps)
-        twin = copy.deepcopy(stage.simulation)
+        twin = copy.deepcopy(stage._simulation)
         twin.advance_to(2.5)
         film(stage, agent, 1, 1 / steps)
         poses += [agent.positions, twin.cast.positions[0]]
@@ -156,7 +155,7 @@ def with_and_without(task, point, scene="floor"):
         agent.reach("left", point)
         stage.step(2.5)
         assert agent.positions[HAND[0]] == pytest.approx(point, abs=0.001)
-        readings.append(read_tasks(stage.simulation.cast, 0))
+        readings.append(stage.probe.agent(next(iter(stage.agents))).reach_readings)
     return readings
 
 

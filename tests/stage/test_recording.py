@@ -153,11 +153,9 @@ def test_a_chunk_can_end_at_the_instant_of_a_cut(tmp_path, newcomer):
         hana.set_transition("cut")
         hana.play("wave", hold=True)
         stage.step(0.91)
-        before = pose(stage)
         hana.play("bow")
         hana.set_walker("arcade")
-        hana.go_to(1, 1)  # among two walkers, this poses everyone again
-        assert furthest(before, pose(stage)) > 0.1
+        hana.go_to(1, 1)
         if newcomer:
             stage.add_agent("ren", at=(3, 0))
             stage.step(0.5)

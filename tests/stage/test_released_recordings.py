@@ -45,3 +45,35 @@ def test_format_2_with_withheld_words_opens_whole():
     recording.seek(0.1)
     wrist = recording.agents["ren"].positions[WRIST]
     assert wrist == pytest.approx(LIVE[1]["wrists"][1], abs=0.002)
+
+
+@pytest.mark.parametrize("time", [1.5, 4.5, 9.5, 12.5])
+def test_a_take_over_of_format_1_starts_from_the_pose_that_is_shown(carrying, tmp_path, time):
+    carrying.seek(time)
+    shown = [agent.positions for agent in carrying.agents.values()]
+    bowl = carrying.stage.things["bowl"].place
+    with carrying.branch(record=tmp_path / "branch.shosa") as stage:
+        assert np.abs(np.subtract([a.positions for a in stage.agents.values()], shown)).max() < 1e-3
+        assert stage.things["bowl"].place == pytest.approx(bowl, abs=1e-3)
+        for _ in range(30):  # no command follows so soon, so it goes on much as it did
+            stage.step(1 / 60), carrying.step(1 / 60)
+            for name, agent in stage.agents.items():
+                assert np.abs(agent.positions - carrying.agents[name].positions).max() < 0.1
+    assert shosa.open_recording(tmp_path / "branch.shosa").exact
+
+
+def test_where_the_commands_lead_elsewhere_things_and_a_take_over_keep_to_the_stored_poses(
+    tmp_path,
+):
+    text = (HERE / "carrying_format_1.shosa").read_text()
+    (tmp_path / "astray.shosa").write_text(text.replace('"x":0.0,"z":1.2', '"x":-3.0,"z":1.2'))
+    recording, live = shosa.open_recording(tmp_path / "astray.shosa"), LIVE[9]
+    recording.seek(live["time"] - 0.01)
+    assert not recording.exact
+    assert recording.stage.things["bowl"].place == pytest.approx(live["bowl"], abs=0.02)
+    shown, stage = recording.agents["hana"].positions, recording.branch()
+    hana = stage.agents["hana"]
+    stage.step(1 / 60)
+    assert np.abs(hana.positions - shown).max() < 0.01
+    hana.halt(), stage.step(3.0)
+    assert np.abs(hana.positions[0] - shown[0]).max() < 0.5 and hana.holding == "bowl"

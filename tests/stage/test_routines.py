@@ -4,10 +4,10 @@ from scipy.spatial.transform import Rotation
 
 import shosa
 from formats.characters.mannequin import Mannequin, skinned
+from shosa.bml import script_files
 from shosa.motion.skeleton import HAND, HEAD, HIPS, TOES
 from shosa.routines.tracks import track_of
 from shosa.scenes.files import FOLDER, load_scene
-from shosa.stage import script_files
 
 WORKSHOP = load_scene("workshop")
 TIMES = np.arange(0, 6, 0.005)
@@ -20,7 +20,7 @@ def in_workshop(character="hana", **options):
 
 def begin(stage, agent, routine):
     action = agent.demonstrate(routine)
-    while not stage.simulation.demonstrations.progress("a", routine):
+    while not stage.probe.agent("a").routine_progress(routine):
         assert stage.time < 60
         stage.step(0.1)
     return action
@@ -78,10 +78,10 @@ def handle_gaps(stage, name):
 def test_the_hands_follow_the_keys_and_their_fingers_do_not_sink_in(character, routine):
     stage, agent = in_workshop(character)
     action, events = begin(stage, agent, routine), []
-    hold = stage.simulation.cast.arms.holds[0]
+    hold = stage._simulation.cast.arms.holds[0]
     for frame in range(50):
         events += stage.step(0.05)
-        misses = stage.simulation.cast.arms.misses(stage.simulation.cast, 0, hold)
+        misses = hold.misses(stage.agents["a"].positions)
         assert np.linalg.norm(misses, axis=1).max() < 0.005
         if frame % 25 == 24:
             gaps, bones = handle_gaps(stage, agent.holding)

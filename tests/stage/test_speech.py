@@ -110,7 +110,7 @@ def test_a_voice_gives_the_timing_and_a_recording_keeps_it(tmp_path):
         assert not events  # the step did not wait
         while not stage.subtitles and stage.time < 2000:
             events += stage.step(0.01)
-        sound = stage.simulation.talk.speaking["hana"].utterance
+        sound = stage.probe.speeches["hana"].utterance
         events += stage.step(0.5)
         moment, pose = stage.time, hana.rotations
         events += stage.step(9.0)

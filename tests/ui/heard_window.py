@@ -33,10 +33,9 @@ def main(hana_hertz, ren_hertz):
         stage.agents["hana"].say(TEXT, beats=False)
         speech = f'<speech start="0.45"><text>{TEXT}</text></speech>'
         stage.perform(f'<bml characterId="ren">{speech}</bml>')
-        speaking = stage.simulation.talk.speaking
-        while len(first_seen) < 2 or speaking or window.playback.is_playing:
+        while len(first_seen) < 2 or stage.probe.speeches or window.playback.is_playing:
             window.frame(FRAME)
-            for name, speech in speaking.items():
+            for name, speech in stage.probe.speeches.items():
                 first_seen.setdefault(name, stage.time - speech.start)
             time.sleep(FRAME)
     print(json.dumps({"seconds": seconds, "first_seen": first_seen}))

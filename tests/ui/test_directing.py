@@ -47,7 +47,7 @@ def test_ghosts_are_picked_by_click_and_by_key_until_the_floor_is_clicked(start)
         user.session.clock.paused = False
         user.click((30, 470))
         wait_until(user, lambda: not panel.role)
-        assert not panel.ghosts() and user.session.probe.member.goal
+        assert not panel.ghosts() and user.session.probe.goal
         assert user.session.options.follow
         user.click("page Choice")
         user.click("Close Direct")

@@ -7,11 +7,11 @@ def test_a_demo_is_run_from_the_menu_and_its_flow_is_changed_with_the_mouse(user
     user.choose("Demos", "glass-mixed")
     user.settle()
     stage, panel = user.session.stage, user.window.menu.demos.panel
-    assert stage.scene.name == "workshop" and stage.simulation.handling.errands["hana"].keyed
+    assert stage.scene.name == "workshop" and stage.probe.agent("hana").is_on_an_errand
     user.settle()
     assert not panel.ghosts()  # they would lie on the glass itself
     while not (ghosts := panel.ghosts()):
-        assert "hana" in stage.simulation.handling.errands
+        assert stage.probe.agent("hana").is_on_an_errand
         stage.step(0.1)
     assert {type(each) for each in ghosts} == {ThingGhost}
 

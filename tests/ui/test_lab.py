@@ -25,7 +25,7 @@ def test_the_walker_is_changed_in_mid_walk_and_goes_on_to_the_goal(user):
     user.click((-1.0, 0, 1.0))
     user.choose("Walker", "arcade")
     user.settle()
-    assert user.session.probe.member.choice.walker == "arcade"
+    assert user.session.probe.walker_spec.walker == "arcade"
     user.wait(4)
     assert user.place == pytest.approx((-1.0, 1.0), abs=0.25)
 

@@ -52,7 +52,7 @@ def clipboard(user, monkeypatch):
 
 
 def said(user):
-    return user.session.stage.simulation.talk.speaking["hana"].text
+    return user.session.stage.probe.speeches["hana"].text
 
 
 def test_an_emoji_in_two_halves_is_one_character_and_a_lone_half_is_dropped(user):

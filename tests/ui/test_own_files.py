@@ -48,11 +48,11 @@ def test_a_clip_is_picked_from_its_folder_played_and_interrupted(user, tmp_path)
     user.click("file stroll.bvh")
     user.click("prompt ok")
     user.settle()
-    assert user.session.probe.clip[0] == "stroll.bvh"
+    assert user.session.probe.clips.keys() == {"stroll.bvh"}
     user.press("1")
-    assert user.session.probe.clip is None and user.playing == ["wave"]
+    assert not user.session.probe.clips and user.playing == ["wave"]
     user.click("play stroll.bvh")
-    assert user.session.probe.clip
+    assert user.session.probe.clips
 
 
 def test_a_verb_is_made_from_clips_and_a_key_time_is_corrected(user, tmp_path):

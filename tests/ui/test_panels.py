@@ -144,7 +144,7 @@ def test_posture_and_gaze_are_chosen_in_the_panel_and_the_gaze_follows_the_camer
     user.click("look at the camera")
     user.wait(5)
     assert user.session.agent.positions[0, 1] < 0.4
-    camera, gazes = user.window.view.camera, user.session.stage.simulation.cast.gazes
+    camera, gazes = user.window.view.camera, user.session.stage._simulation.cast.gazes
     camera.orbit(0.5, 0)
     user.wait(frames=2)
     assert gazes.viewer == pytest.approx(camera.eye)

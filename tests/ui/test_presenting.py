@@ -34,7 +34,7 @@ def test_the_tour_moves_the_camera_and_yields_to_a_click_or_a_key(user):
     user.wait(1.0)
     assert "shoji" in said(user)[0]
     user.press("escape")
-    assert not said(user) and user.session.host is None
+    assert not said(user) and not user.session.answers
 
 
 def test_a_script_on_the_command_line_brings_its_own_agents(start, tmp_path):

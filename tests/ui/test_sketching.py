@@ -8,7 +8,7 @@ from shosa.view import Ring, Trail
 
 
 def path(user):
-    return user.session.stage.simulation.walks.path(user.session.probe.member)
+    return user.session.probe.path
 
 
 def draw(user, *points):
@@ -29,7 +29,7 @@ def test_the_menu_offers_one_stroke_which_shows_as_it_is_drawn_and_escape_drops_
     assert path(user)[:, 1].max() > 0.9 and path(user)[-1] == pytest.approx((1.2, 0.6), abs=0.03)
 
     user.click(corners[0])
-    assert not len(path(user)) and user.session.probe.member.goal
+    assert not len(path(user)) and user.session.probe.goal
     user.io.add_key_event(imgui.Key.mod_shift, True)
     draw(user, *corners)
     user.press("escape")
@@ -48,7 +48,7 @@ def test_clicks_strokes_marks_and_the_camera_keep_to_raised_ground(start):
         assert path(user)[[0, -1]].ravel() == pytest.approx((-3.8, 0.2, 3.6, 0.2), abs=0.06)
 
         user.click((-1, 1.01, -5.2))
-        assert user.session.probe.member.goal[:2] == pytest.approx((-1, -5.2), abs=0.08)
+        assert user.session.probe.goal[:2] == pytest.approx((-1, -5.2), abs=0.08)
         view.camera.look((-6.4, height, 0.6))
         user.window.options.follow = True
         user.wait(frames=2)

@@ -44,7 +44,7 @@ def test_a_click_on_an_agent_selects_it_and_moves_nobody(user):
     user.click(user.session.stage.agents["ren"].positions[BONES.index("chest")])
     assert user.session.selected == "ren"
     assert all(
-        member.goal is None for member in user.session.stage.simulation.cast.members.values()
+        user.session.stage.probe.agent(name).goal is None for name in user.session.stage.agents
     )
 
 
@@ -52,9 +52,9 @@ def test_a_click_on_a_panel_never_moves_an_agent(user):
     user.press("d")
     for panel in ("feeling", "gestures", "debug"):
         user.click(panel, across=0.003, down=0.97)
-        assert user.session.probe.member.goal is None
+        assert user.session.probe.goal is None
     user.drag("pad", (0, 0, 0.5))
-    assert user.session.probe.member.goal is None
+    assert user.session.probe.goal is None
 
 
 def test_pointing_waits_for_a_clicked_target(user):
@@ -63,7 +63,7 @@ def test_pointing_waits_for_a_clicked_target(user):
     assert user.playing == []
     user.click(target)
     user.wait(1.3)
-    assert user.playing == ["point"] and user.session.probe.member.goal is None
+    assert user.playing == ["point"] and user.session.probe.goal is None
     elbow, wrist = user.session.agent.positions[
         [BONES.index("leftLowerArm"), BONES.index("leftHand")]
     ]
@@ -96,7 +96,7 @@ def test_the_camera_orbits_pans_zooms_follows_and_resets(user):
     user.wait(3)
     assert camera.distance < distance and camera.target[::2] == pytest.approx(user.place, abs=0.05)
     user.press("c")
-    assert camera.eye == pytest.approx(eye) and user.session.probe.member.goal is None
+    assert camera.eye == pytest.approx(eye) and user.session.probe.goal is None
 
 
 def test_time_keeps_to_the_clock_at_any_frame_rate_but_skips_a_sleep(user):

@@ -214,7 +214,7 @@ def test_changing_a_gesture_again_and_again_takes_no_more_room_and_spares_one_in
     sizes = []
     for attack in np.linspace(0.1, 1, 6):
         stage.set_flow("wave", attack=attack)
-        sizes.append(len(stage.simulation.cast.gesture_layer.library.verbs))
+        sizes.append(len(stage.probe.library.verbs))
     stage.step(0.4), other.step(0.4)
     assert sizes[-1] == sizes[1] and (agent.positions == twin.positions).all()
 
@@ -258,7 +258,7 @@ def test_the_flow_adverb_is_the_same_to_the_bit_at_any_step_and_leaves_no_trace(
         stage, agent = standing(flow=1)
         for verb in ("wave", "clap"):
             agent.play(verb)
-            twin = copy.deepcopy(stage.simulation)
+            twin = copy.deepcopy(stage._simulation)
             for _ in range(steps):
                 stage.step(0.5 / steps)
         twin.advance_to(5)

@@ -7,7 +7,6 @@ import pytest
 from scipy import integrate, signal, stats
 from scipy.interpolate import BSpline
 
-from shosa.stage.probe import Probe
 from shosa.verbs import adverbs, noise
 from shosa.verbs.library import built_in
 from shosa.verbs.warp import fit_log_rate, warp_curve
@@ -50,7 +49,7 @@ def test_the_phase_never_jumps_when_a_slider_does():
         if frame % 15 == 0:
             agent.set_adverbs(energy=(-1.5) ** (frame % 2), speed=(-1.5) ** (frame % 2))
         stage.step(1 / 60)
-        phases.append(Probe(stage, "hana").performances[0].phase)
+        phases.append(stage.probe.agent("hana").performances[0].phase)
     assert np.diff(phases).min() > 0
     assert np.abs(np.diff(np.log(np.diff(phases)))).max() < 0.25
 

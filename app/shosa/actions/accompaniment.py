@@ -1,19 +1,15 @@
 """What agents do unasked during speech: the speaker's beats, and a listener's nods."""
 
-from typing import TYPE_CHECKING
-
-from shosa.actions.events import UNASKED
+from shosa.actions.body import Body, Policy
+from shosa.actions.gesture import Gesture
+from shosa.actions.posture import is_changing_posture
 from shosa.anim.additive import Keys, mixing
-from shosa.cast.cast import Member
-from shosa.commands import Play
+from shosa.anim.parts import UPPER_BODY, Part
 from shosa.speech import prosody
 from shosa.speech.utterance import Rhythm
 from shosa.verbs import pacing, warp
 from shosa.verbs.noise import draw
 from shosa.verbs.verb import END, HOLD, READY, STROKE
-
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
 
 BEAT = "beat"
 BEAT_LEAD = (0.45, 0.65)  # s from a beat's start to its stroke, the least and the usual
@@ -25,10 +21,8 @@ NOD = ((0.0, 0.0), (0.28, 1.0), (0.54, 0.15), (0.76, 0.55), (1.2, 0.0))  # s, an
 NOD_DEPTH = 0.17  # radians
 
 
-def seed_of(simulation: "Simulation", member: Member, count: int) -> int:
-    return (
-        int(simulation.cast.gesture_layer.performers["seed"][member.row]) + 7919 * count
-    ) % 2**31
+def seed_of(body: Body, count: int) -> int:
+    return (int(body.cast.gesture_layer.performers["seed"][body.row]) + 7919 * count) % 2**31
 
 
 def beats(rhythm: Rhythm) -> list[tuple[float, float]]:
@@ -37,31 +31,26 @@ def beats(rhythm: Rhythm) -> list[tuple[float, float]]:
     return [(max(time - BEAT_LEAD[1], 0.0), time) for time in strokes]
 
 
-def beat(simulation: "Simulation", member: Member, stroke: float) -> None:
-    """Unless the body has something better to do."""
-    gesture_layer, now = simulation.cast.gesture_layer, simulation.time
-    verb = gesture_layer.library.gesture(BEAT)
-    own = warp.own_times(verb, simulation.cast.adverbs(member.row))
-    lead = stroke - now
+def beat(body: Body, stroke: float) -> None:
+    """Play a beat gesture, if no action has the arms and no script is about to need them."""
+    if not body.is_free(UPPER_BODY & ~Part.HEAD) or is_changing_posture(body):
+        return
+    verb, now = body.cast.gesture_layer.library.gesture(BEAT), body.time
+    own, lead = warp.own_times(verb, body.cast.adverbs(body.row)), stroke - now
     ready, hold, end = lead * own[READY] / own[STROKE], *(own[k] - own[STROKE] for k in (HOLD, END))
-    if (
-        gesture_layer.has_arms_busy(member.row)
-        or member.name in simulation.previews.by_name
-        or simulation.postures.is_moving(member)
-        or simulation.realizer.gestures_by(member, stroke + hold)
-    ):
+    if body.scripted_gesture is not None and body.scripted_gesture <= stroke + hold:
         return
     times = 0.0, ready, ready, lead, lead + hold, lead + hold, lead + end
-    luck = draw(seed_of(simulation, member, 0), HAND_LANE, int(now))
+    luck = draw(seed_of(body, 0), HAND_LANE, int(now))
     hand = "left-arm" if luck < 2 * LEFT_HANDED - 1 else "right-arm"
     manner = pacing.paced(verb, own, times)._replace(hand=hand, jitter=BEAT_ADVERBS)
-    simulation.gesture(member, Play(member.name, BEAT), UNASKED, manner)
+    body.start(Gesture(body, BEAT, manner=manner, silent=True), Policy.IF_FREE)
 
 
-def nod(simulation: "Simulation", member: Member) -> None:
-    """Each listener a little differently."""
-    now, seed = simulation.time, seed_of(simulation, member, 0)
+def nod(body: Body) -> None:
+    """Have a listener nod, each one a little differently."""
+    now, seed = body.time, seed_of(body, 0)
     late, deep = (1 + draw(seed, NOD_LANE + k, int(now)) for k in range(2))
     keys = [(now + 0.1 * late + time, level) for time, level in NOD]
     shape = NOD_DEPTH * (0.75 + 0.25 * deep) * mixing("bend")[0]
-    simulation.cast.additive_tracks.add(member.row, Keys.through(keys, shape))
+    body.cast.additive_tracks.add(body.row, Keys.through(keys, shape))

@@ -1,106 +1,83 @@
-"""Decides among the things that an agent has reason to look at."""
+"""Changes what an agent is interested in, and sends its gaze to the strongest interest."""
 
 import math
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from shosa.actions.aiming import look_at
-from shosa.cast.cast import Member
-
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
+from shosa.actions.body import Body
+from shosa.actions.interests import Look
+from shosa.anim.parts import Part
+from shosa.motion.vec import Vec3
 
 EARSHOT = 5.0  # m
-WIDEST_GAZE = math.radians(105)
 MOST_LISTENERS = 8  # of one speaker
+LOOK_ABOVE = 0.6  # m over the hips that the head aims, for each metre that a point is under them
 
 
-class Look(NamedTuple):
-    target: str | tuple[float, ...] | None = None
-    influence: str = "trunk"
-    widest: float = WIDEST_GAZE  # the bearing past which a standing agent turns its feet
+def choose(body: Body, look: Look) -> None:
+    look_at(body, *look)  # which refuses a bad target
+    own = body.interests
+    own.glances, own.chosen, own.shown = [], look, look
+    _show(body)
 
 
-@dataclass
-class Interests:
-    """The latest glance comes first, then what it was told to look at, then who is speaking."""
-
-    glances: list[Look] = field(default_factory=list)
-    chosen: Look = field(default_factory=Look)
-    speaker: str | None = None
-    shown: Look = field(default_factory=Look)
-    listens: bool = True
+def glance(body: Body, look: Look) -> None:
+    body.interests.glances.append(look)
+    _show(body)
 
 
-class Attention:
-    def __init__(self, simulation: "Simulation") -> None:
-        self._simulation = simulation
-        self._by_name: dict[str, Interests] = {}
+def look_back(body: Body, look: Look | None) -> None:
+    """End a glance."""
+    own = body.interests
+    own.glances = [each for each in own.glances if each is not look]
+    _show(body)
 
-    def choose(self, member: Member, look: Look) -> None:
-        look_at(self._simulation, member, *look)  # which refuses a bad target
-        own = self._of(member)
-        own.glances, own.chosen, own.shown = [], look, look
-        self._show(member)
 
-    def has_chosen(self, member: Member) -> bool:
-        return self._of(member).chosen.target is not None
+def look_toward(body: Body, point: Vec3) -> Look:
+    """A look at a hand's goal. The head aims before the trunk bends, so above what is low."""
+    (x, y, z), hips = point, float(body.base_pose.hips[1])
+    return Look((x, max(y, hips + LOOK_ABOVE * (hips - y)), z), "head", math.inf)
 
-    def glance(self, member: Member, look: Look) -> None:
-        self._of(member).glances.append(look)
-        self._show(member)
 
-    def look_back(self, member: Member, look: Look) -> None:
-        own = self._of(member)
-        own.glances = [each for each in own.glances if each is not look]
-        self._show(member)
+def set_listening(body: Body, listens: bool) -> None:
+    own = body.interests
+    own.listens, own.speaker = listens, own.speaker if listens else None
+    _show(body)
 
-    def set_listening(self, member: Member, listens: bool) -> None:
-        own = self._of(member)
-        own.listens, own.speaker = listens, own.speaker if listens else None
-        self._show(member)
 
-    def gather(self, speaker: Member) -> None:
-        """Those nearest turn to one who begins to speak."""
-        cast = self._simulation.posed_cast()
-        others = [member for member in cast.members.values() if member is not speaker]
-        places = cast.base_poses["hips"]
-        apart = np.linalg.norm(places[[m.row for m in others]] - places[speaker.row], axis=1)
-        for index in np.argsort(apart, kind="stable")[:MOST_LISTENERS].tolist():
-            member = others[index]
-            is_free = member.name not in self._simulation.talk.speaking and self._of(member).listens
-            if is_free and apart[index] <= EARSHOT:
-                self._of(member).speaker = speaker.name
-                self._show(member)
+def gather_listeners(speaker: Body) -> list[Body]:
+    """Turn the nearest agents to one who begins to speak, and return them."""
+    cast, gathered = speaker.cast, []
+    places = cast.base_poses["hips"]
+    apart = np.linalg.norm(places - places[speaker.row], axis=1)
+    near = np.flatnonzero((apart <= EARSHOT) & cast.builds["present"])
+    near = near[near != speaker.row]
+    for row in near[np.argsort(apart[near], kind="stable")][:MOST_LISTENERS].tolist():
+        body = speaker.everyone[cast.by_row[row].name]
+        if body.interests.listens and body.is_free(Part.VOICE):
+            body.interests.speaker = speaker.name
+            gathered.append(body)
+            _show(body)
+    return gathered
 
-    def listeners(self, speaker: str) -> list[Member]:
-        members = self._simulation.cast.members
-        return [members[name] for name, own in self._by_name.items() if own.speaker == speaker]
 
-    def dismiss(self, speaker: str) -> None:
-        for member in self.listeners(speaker):
-            self._of(member).speaker = None
-            self._show(member)
+def dismiss(listener: Body) -> None:
+    listener.interests.speaker = None
+    _show(listener)
 
-    def forget(self, member: Member) -> None:
-        """Call while it is still on the stage."""
-        self._by_name.pop(member.name, None)
-        for name, own in self._by_name.items():
-            own.glances = [look for look in own.glances if look.target != member.name]
-            own.chosen = Look() if own.chosen.target == member.name else own.chosen
-            own.speaker = None if own.speaker == member.name else own.speaker
-            self._show(self._simulation.cast.members[name])
 
-    def _of(self, member: Member) -> Interests:
-        return self._by_name.setdefault(member.name, Interests())
+def forget(leaver: Body) -> None:
+    """Take an agent out of the others' interests, while it is still on the stage."""
+    for body in leaver.everyone.values():
+        own = body.interests
+        own.glances = [look for look in own.glances if look.target != leaver.name]
+        own.chosen = Look() if own.chosen.target == leaver.name else own.chosen
+        own.speaker = None if own.speaker == leaver.name else own.speaker
+        _show(body)
 
-    def _show(self, member: Member) -> None:
-        own = self._of(member)
-        look = own.glances[-1] if own.glances else own.chosen
-        if look.target is None and own.speaker:
-            look = Look(own.speaker, widest=math.inf)
-        if look != own.shown:
-            own.shown = look
-            look_at(self._simulation, member, *look)
+
+def _show(body: Body) -> None:
+    if (look := body.interests.strongest) != body.interests.shown:
+        body.interests.shown = look
+        look_at(body, *look)

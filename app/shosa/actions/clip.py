@@ -1,110 +1,41 @@
-"""Plays whole-body clips. A clip owns every part, so anything else that is asked cuts it off."""
+"""Plays a whole-body clip, from where the agent stands."""
 
-import math
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-
-from shosa.cast.cast import Member
-from shosa.commands import Play
-from shosa.errors import BadValueError
+from shosa.actions.body import Action, Body
+from shosa.anim.parts import WHOLE_BODY, Part
 from shosa.locomotion.playback import Playback
-from shosa.verbs import state
-
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
-
-LOOK_AGAIN = 1 / 30  # s, while a clip waits for gestures to end
 
 
-@dataclass
-class Preview:
-    """The clip that one agent is playing, if any, and what is queued with it."""
+class PlayClip(Action):
+    """With `hold` it stays on its last frame."""
 
-    name: str = ""
-    action: int = 0
-    began: float = 0.0
-    ends: float = 0.0
-    holds: bool = False
-    waiting: list[tuple[Play, int]] = field(default_factory=list)
-    due: float = math.inf  # when `wake` is next needed
+    claims = WHOLE_BODY
 
+    def __init__(self, name: str, *, hold: bool = False) -> None:
+        self.name, self._hold = name, hold
+        self._began = self._ends = 0.0
 
-class Previews:
-    def __init__(self, simulation: "Simulation") -> None:
-        self.by_name: dict[str, Preview] = {}  # of the agents that have one
-        self._simulation = simulation
-
-    @property
-    def due(self) -> float:
-        if not self.by_name:
-            return math.inf
-        return min(preview.due for preview in self.by_name.values())
-
-    def start(self, member: Member, command: Play, action: int) -> None:
-        simulation = self._simulation
-        simulation.order(member, state.STOP)
-        simulation.walks.end(member, "interrupted", simulation.time)
-        simulation.postures.forget(member)
-        clip, skeleton, time = (
-            simulation.cast.clips[command.verb],
-            member.character.skeleton,
-            simulation.time,
+    def begin(self, body: Body) -> None:
+        cast, skeleton = body.cast, body.member.character.skeleton
+        clip, self._began = cast.clips[self.name], body.time
+        self._playback = cast.carry(
+            body.member, lambda at: Playback(clip, skeleton, body.row, at, body.time, cast.ground)
         )
-        ground = simulation.cast.sources.ground
-        ends = simulation.cast.carry(
-            member, lambda at: Playback(clip, skeleton, member.row, at, time, ground), time
-        ).ends
-        preview = self.by_name.setdefault(member.name, Preview())
-        preview.name, preview.action, preview.holds = command.verb, action, command.hold
-        preview.began, preview.ends, preview.due = simulation.time, ends, ends
-        simulation.walks.mingle()
-        simulation.tell("started", member, command.verb, action)
+        self._ends = self._playback.ends
+        body.wake_at(self, self._ends)
 
-    def queue(self, member: Member, command: Play, action: int) -> None:
-        preview = self.by_name.setdefault(member.name, Preview())
-        if len(preview.waiting) >= state.MOST_QUEUED:
-            raise BadValueError(f"{member.name} has {state.MOST_QUEUED} gestures queued already")
-        preview.waiting.append((command, action))
-        preview.due = max(preview.ends if preview.name else 0.0, self._simulation.time)
+    def wake(self, body: Body) -> None:
+        if not self._hold or any(each.waits_for(self) for each in body.queue[:1]):
+            body.end(self)
+            return
+        with body.cast.sources.changing_source(body.row, body.member.walker, body.time):
+            self._playback.stop()  # at whatever speed it reached its last frame
 
-    def cut(self, member: Member) -> None:
-        """Break off the clip, drop what waits, and give the body back to its walker."""
-        if preview := self.by_name.pop(member.name, None):
-            self._end(member, preview, "interrupted")
-            for command, action in preview.waiting:
-                self._simulation.tell("interrupted", member, command.verb, action)
+    def release(self, body: Body, taken: Part) -> None:
+        body.cast.return_to_walker(body.member)
 
-    def wake(self) -> None:
-        """End the clips that are due, and start what waited for them."""
-        simulation = self._simulation
-        for name, preview in list(self.by_name.items()):
-            if preview.due > simulation.time:
-                continue
-            member, preview.due = simulation.cast.members[name], math.inf
-            if preview.name and preview.holds and not preview.waiting:
-                self._hold(member)
-                continue
-            self._end(member, preview, "finished")
-            while preview.waiting and not preview.name and preview.due == math.inf:
-                if preview.waiting[0][0].verb not in simulation.cast.clips:
-                    simulation.gesture(member, *preview.waiting.pop(0))
-                elif simulation.cast.gesture_layer.busy(member.row):
-                    preview.due = simulation.time + LOOK_AGAIN
-                else:
-                    self.start(member, *preview.waiting.pop(0))
-            if not preview.name and not preview.waiting:
-                del self.by_name[name]
+    def make_way(self, body: Body) -> bool:
+        return body.time >= self._ends
 
-    def _hold(self, member: Member) -> None:
-        """Come to rest on the last frame, at whatever speed it was reached."""
-        cast = self._simulation.cast
-        playback = cast.sources.others[member.row]
-        assert isinstance(playback, Playback)
-        with cast.sources.changing_source(member.row, member.walker, self._simulation.time):
-            playback.stop()
-
-    def _end(self, member: Member, preview: Preview, kind: str) -> None:
-        if preview.name:
-            self._simulation.cast.return_to_walker(member, self._simulation.time)
-            self._simulation.tell(kind, member, preview.name, preview.action)
-            preview.name = ""
+    def progress(self, body: Body) -> float:
+        """The share of it that has been played."""
+        return min((body.time - self._began) / max(self._ends - self._began, 1e-9), 1.0)

@@ -1,9 +1,14 @@
 """What a stage reports back."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-WALK, SPEECH, SCRIPT = "walk", "speech", "script"  # the `name` of such an action's events
-UNASKED = 0  # the action of a gesture that no command asked for, which has no events
+from shosa.motion.jit import Array
+
+# The `name` of such an action's events.
+WALK, SPEECH, SCRIPT, PERFORMANCE = "walk", "speech", "script", "performance"
+STARTED, FINISHED, INTERRUPTED, ARRIVED = "started", "finished", "interrupted", "arrived"
+UNREACHABLE = "unreachable"
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,3 +21,11 @@ class Event:
     name: str  # the verb, posture, word or sync point, or one of the names above
     action: int  # the id that the call which began it returned
     message: str = ""  # what a warning is about, or what has been said of a speech
+
+
+class Choice(NamedTuple):
+    """Something that an agent can do next."""
+
+    name: str
+    trail: Array  # (n, 2) the x and z of its hips, from now until it is at rest again
+    seconds: float  # until then

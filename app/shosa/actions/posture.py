@@ -1,125 +1,109 @@
-"""Takes agents to postures, and gets them up again when they are sent somewhere."""
+"""Takes an agent to a posture, where it stays until something else takes its legs."""
 
-import math
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import numpy as np
 
 from shosa import vocabulary
-from shosa.cast.cast import Member
-from shosa.hands.spots import level_place
+from shosa.actions.body import Action, Body
+from shosa.anim.parts import LOWER_BODY, Part
+from shosa.hands.spots import Spot, room_for_posture
+from shosa.motion.skeleton import REFERENCE
 from shosa.verbs.posture_graph import STAND, posture_graph
 from shosa.verbs.posture_motion import PostureMotion
-
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
 
 LOOK_AGAIN = 1 / 30  # s, while an agent comes to a stop
 
 
-@dataclass
-class Settling:
-    """Of an agent that is not simply standing or walking."""
+class Assume(Action):
+    claims, outlasts_stop = LOWER_BODY, True
 
-    goal: str
-    action: int = 0  # of the `assume` that is under way, if any
-    due: float = math.inf
-    seeks_room: bool = False  # it has set off for level ground
+    def __init__(self, posture: str) -> None:
+        self.name = vocabulary.choice("posture", posture, posture_graph().posture)
+        self._has_sought_room = False
 
-
-class Postures:
-    def __init__(self, simulation: "Simulation") -> None:
-        self.by_name: dict[str, Settling] = {}
-        self._simulation = simulation
-
-    @property
-    def due(self) -> float:
-        if not self.by_name:
-            return math.inf
-        return min(each.due for each in self.by_name.values())
-
-    def goal(self, member: Member) -> str:
-        return self.by_name[member.name].goal if member.name in self.by_name else STAND
-
-    def is_moving(self, member: Member) -> bool:
-        return member.name in self.by_name and self.by_name[member.name].due < math.inf
-
-    def assume(self, member: Member, posture: str, action: int) -> None:
-        simulation = self._simulation
-        posture = vocabulary.choice("posture", posture, posture_graph().posture)
-        simulation.cut_solo(member)
-        simulation.handling.break_off(member)
-        simulation.walks.end(member, "interrupted", simulation.time)
-        moves = simulation.cast.sources.carried[member.row].moving or self._makes_room(member)
-        if moves and simulation.cast.walks(member):
-            member.walker.halt(member.row)
-        self._head_for(member, posture, action)
-        simulation.tell("started", member, posture, action)
-
-    def get_up(self, member: Member) -> bool:
-        """Returns whether it has to. It then walks to its `errand` once it stands."""
-        if self._motion(member):
-            self._head_for(member, STAND, 0)
+    def begin(self, body: Body) -> None:
+        self.claims = Part.PELVIS | Part.LEGS  # so halting, or reaching for a thing, leaves it be
+        if motion := _motion(body):
+            if motion.goal != self.name:
+                motion.head_for(self.name, body.time)
+            body.wake_at(self, motion.ends)
         else:
-            self.forget(member)
-        return member.name in self.by_name
+            if body.cast.source_pose(body.row).moving or len(body.cast.route(body.member)):
+                body.cast.halt(body.member)
+            body.wake_at(self, body.time)
 
-    def forget(self, member: Member) -> None:
-        if (settling := self.by_name.pop(member.name, None)) and settling.action:
-            self._simulation.tell("interrupted", member, settling.goal, settling.action)
+    def wake(self, body: Body) -> None:
+        cast = body.cast
+        if _motion(body):
+            body.end(self)
+            if self.name == STAND:
+                cast.return_to_walker(body.member)
+        elif (
+            not cast.walks(body.member)
+            or cast.source_pose(body.row).moving
+            or self._seeks_room(body)
+        ):
+            body.wake_at(self, body.time + LOOK_AGAIN)
+        elif self.name == STAND:
+            body.end(self)
+        else:
+            standing, skeleton = cast.source_pose(body.row).copy(), body.member.character.skeleton
+            floor = cast.ground.height(*standing.hips[::2])
+            motion = PostureMotion(skeleton, body.row, standing, body.time, floor)
+            motion.head_for(self.name, body.time)
+            cast.carry(body.member, lambda _: motion)
+            body.wake_at(self, motion.ends)
 
-    def wake(self) -> None:
-        simulation, cast = self._simulation, self._simulation.cast
-        for name, settling in list(self.by_name.items()):
-            if settling.due > simulation.time:
-                continue
-            member = cast.members[name]
-            motion, base_pose = self._motion(member), cast.sources.carried[member.row].copy()
-            x, _, z = base_pose.hips.tolist()
-            if not motion and (base_pose.moving or self._seek_room(member, settling, x, z)):
-                settling.due = simulation.time + LOOK_AGAIN
-            elif not motion and settling.goal != STAND:
-                skeleton, floor = member.character.skeleton, cast.sources.ground.height(x, z)
-                motion = PostureMotion(skeleton, member.row, base_pose, simulation.time, floor)
-                motion.head_for(settling.goal, simulation.time)
-                cast.carry(member, lambda _: motion, simulation.time)  # noqa: B023  (it is called at once)
-                simulation.walks.mingle()
-                settling.due = motion.ends
-            else:
-                self._arrive(member, settling)
+    def _seeks_room(self, body: Body) -> bool:
+        """Whether it is on its way to level floor with nothing where its legs will go."""
+        if self.name == STAND:
+            return False
+        if not self._has_sought_room:
+            self._has_sought_room, cast, pose = True, body.cast, body.base_pose
+            here = Spot(float(pose.hips[0]), float(pose.hips[2]), float(pose.heading))
+            size = body.member.character.skeleton.leg_length / REFERENCE.leg_length
+            behind, ahead = np.multiply(posture_graph().posture[self.name].room, size).tolist()
+            taken = np.vstack([cast.floor_taken(body.row), cast.arms.floor_taken()])
+            if (spot := room_for_posture(cast.ground, here, behind, ahead, taken)) != here:
+                body.member.walker.go_to(body.row, *spot)
+        return len(body.cast.route(body.member)) > 0
 
-    def _seek_room(self, member: Member, settling: Settling, x: float, z: float) -> bool:
-        """Returns whether it is on its way off steps or a slope, where nobody could kneel."""
-        ground = self._simulation.cast.sources.ground
-        if ground.is_rough and settling.goal != STAND and not settling.seeks_room:
-            settling.seeks_room = True
-            if (place := level_place(ground, x, z)) != (x, z):
-                member.walker.go_to(member.row, *place)
-        return self._makes_room(member)
 
-    def _makes_room(self, member: Member) -> bool:
-        settling = self.by_name.get(member.name)
-        return bool(settling and settling.seeks_room and len(self._simulation.cast.route(member)))
+class GetUp(Action):
+    """Gives a body back to its walker once it stands, even if the walk is halted meanwhile."""
 
-    def _arrive(self, member: Member, settling: Settling) -> None:
-        simulation = self._simulation
-        if settling.action:
-            simulation.tell("finished", member, settling.goal, settling.action)
-        settling.action, settling.due = 0, math.inf
-        if settling.goal == STAND:
-            del self.by_name[member.name]
-            if self._motion(member):
-                simulation.cast.return_to_walker(member, simulation.time)
-            simulation.walks.set_off(member)
+    silent = outlasts_stop = True
 
-    def _head_for(self, member: Member, posture: str, action: int) -> None:
-        self.forget(member)
-        time = self._simulation.time
-        if motion := self._motion(member):
-            if motion.goal != posture:
-                motion.head_for(posture, time)
-            time = max(motion.ends, time)
-        self.by_name[member.name] = Settling(posture, action, time)
+    def wake(self, body: Body) -> None:
+        body.end(self)
+        motion = _motion(body)
+        if motion and motion.goal == STAND and motion.ends <= body.time and not body.find(Assume):
+            body.cast.return_to_walker(body.member)
 
-    def _motion(self, member: Member) -> PostureMotion | None:
-        source = self._simulation.cast.sources.others.get(member.row)
-        return source if isinstance(source, PostureMotion) else None
+
+def get_up(body: Body) -> float:
+    """Bring a body that its walker does not have to its feet. Return when to look again."""
+    if not (motion := _motion(body)):
+        return body.time + LOOK_AGAIN  # a motion graph is giving it back by itself
+    if motion.goal != STAND:
+        motion.head_for(STAND, body.time)
+    rising = body.find(GetUp) or GetUp()
+    if not rising.id:
+        body.start(rising)
+    body.wake_at(rising, motion.ends)
+    return motion.ends
+
+
+def posture_of(body: Body) -> str:
+    """The posture that it is in, or on its way to."""
+    if assuming := body.find(Assume):
+        return assuming.name
+    return motion.goal if (motion := _motion(body)) else STAND
+
+
+def is_changing_posture(body: Body) -> bool:
+    return bool(body.find(Assume) or body.find(GetUp))
+
+
+def _motion(body: Body) -> PostureMotion | None:
+    source = body.cast.source_of(body.member)
+    return source if isinstance(source, PostureMotion) else None

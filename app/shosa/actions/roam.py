@@ -2,20 +2,16 @@
 
 import math
 import random
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from shosa import commands
-from shosa.actions.events import UNASKED
-from shosa.cast.cast import Member
+from shosa.actions.body import Action, Body, Policy
+from shosa.actions.gesture import Gesture
+from shosa.actions.walk import Walk
+from shosa.anim.parts import Part
 from shosa.motion.jit import Array
 
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
-
-BEAT = 0.25  # s; all decide on the same beats, since each costs the stage a frame
+LOOK_AGAIN = 0.25  # s
 STROLL = (2.5, 8.0)  # m
 REST = (3.0, 9.0)  # s
 BETWEEN_GESTURES = (2.0, 3.5)  # s at rest; on the way it is four times that
@@ -32,106 +28,83 @@ GLUM = ("shrug", "shake-head", "think", "bow", "beat")
 ON_THE_WAY = ("wave", "nod", "think", "shake-head", "shrug")
 MOODY = 0.3  # of mood, beyond which one is glad or glum
 
-# A roamer takes these in its stride. Any other command ends its roaming.
-ASIDES = (
-    *(commands.SetAdverbs, commands.SetIdle, commands.SetTransition, commands.SetWalker),
-    *(commands.Play, commands.Say, commands.LookAt, commands.SetListening),
-)
+Span = tuple[float, ...]  # low and high
 
 
-@dataclass
-class Roamer:
-    area: commands.Roam
-    leaves: float  # when it sets off again
-    gestures: float  # when it next does
-    place: tuple[float, float]  # where it is, or is going
-    walks: bool = False
+class Roam(Action):
+    """It claims no part. Its walks and gestures are actions of their own."""
 
+    silent = is_pastime = True
 
-class Roaming:
-    def __init__(self, simulation: "Simulation") -> None:
-        self.due = math.inf
-        self.by_name: dict[str, Roamer] = {}
-        self._simulation = simulation
+    def __init__(self, seed: int, x: Span, z: Span) -> None:
+        self._seed, self._area = seed, (x, z)
+        self._place = 0j  # x + iz: where it is, or is going
+        self._walks = False
+        self._leaves = self._gestures = 0.0  # when it next does each
 
-    def begin(self, member: Member, area: commands.Roam) -> None:
-        simulation = self._simulation
-        x, _, z = simulation.posed_cast().base_poses["hips"][member.row].tolist()
-        luck, now = self._luck(member), simulation.time
-        soon = now + luck.uniform(0, REST[0]), now + luck.uniform(0, BETWEEN_GESTURES[0])
-        self.by_name[member.name] = Roamer(area, *soon, (x, z))
-        self.due = min(self.due, (math.floor(now / BEAT) + 1) * BEAT)
+    def begin(self, body: Body) -> None:
+        luck, now = self._luck(body), body.time
+        self._place = complex(*body.base_pose.hips[::2])
+        self._leaves = now + luck.uniform(0, REST[0])
+        self._gestures = now + luck.uniform(0, BETWEEN_GESTURES[0])
+        body.wake_at(self, (math.floor(now / LOOK_AGAIN) + 1) * LOOK_AGAIN)
 
-    def notice(self, command: commands.AgentCommand) -> None:
-        if not isinstance(command, (*ASIDES, commands.Roam)):
-            self.by_name.pop(command.agent, None)
-
-    def wake(self) -> None:
-        simulation, now = self._simulation, self._simulation.time
-        if self.due > now:
+    def wake(self, body: Body) -> None:
+        now = body.time
+        body.wake_at(self, now + LOOK_AGAIN)
+        if self._walks and not body.find(Walk):
+            self._walks, self._gestures = False, now
+            self._leaves = now + self._luck(body).uniform(*REST)
+        if min(self._leaves, self._gestures) > now or not _is_at_leisure(body):
             return
-        self.due = self.due + BEAT if self.by_name else math.inf
-        scripted = set(simulation.talk.speaking).union(
-            *(r.agents for r in simulation.realizer.runs)
-        )
-        for name, roamer in self.by_name.items():
-            member = simulation.cast.members[name]
-            if name in scripted or not simulation.cast.walks(member):
-                continue
-            if roamer.walks and member.walk is None:
-                roamer.walks, roamer.gestures = False, now
-                roamer.leaves = now + self._luck(member).uniform(*REST)
-            if roamer.leaves <= now:
-                self._set_off(member, roamer)
-            elif roamer.gestures <= now:
-                self._gesture(member, roamer)
+        if self._leaves <= now:
+            self._set_off(body)
+        else:
+            self._gesture(body)
 
-    def _luck(self, member: Member) -> random.Random:
-        return random.Random(f"{self._simulation.seed} {member.name} {self._simulation.time!r}")
+    def _luck(self, body: Body) -> random.Random:
+        return random.Random(f"{self._seed} {body.name} {body.time!r}")
 
-    def _set_off(self, member: Member, roamer: Roamer) -> None:
-        luck, now, area = self._luck(member), self._simulation.time, roamer.area
-        others = [each for each in self.by_name.values() if each is not roamer]
-        places = np.array([complex(*each.place) for each in others], complex)
-        here, facing = complex(*roamer.place), None
+    def _set_off(self, body: Body) -> None:
+        luck, now, here, facing = self._luck(body), body.time, self._place, None
+        others = [(b, a) for b in body.everyone.values() if b is not body and (a := b.find(Roam))]
+        places = np.array([each._place for _, each in others], complex)
         ways = [
             luck.uniform(*STROLL) * np.exp(1j * luck.uniform(0, math.tau)) for _ in range(TRIES)
         ]
-        goals = [_inside(area, here + way) for way in ways]
-        resting = places[np.array([not each.walks for each in others], bool)]
+        goals = [_inside(self._area, here + way) for way in ways]
+        resting = places[np.array([not each._walks for _, each in others], bool)]
         goal = max(goals, key=lambda each: _room(here, each, places, resting))
         if others and luck.random() < VISITING:
-            host = others[int(abs(places - goal).argmin())]
-            there = complex(*host.place)
-            alone = (abs(places - there) < ALONE).sum() == 1 and not host.walks
+            host_body, host = others[int(abs(places - goal).argmin())]
+            there = host._place
+            alone = (abs(places - there) < ALONE).sum() == 1 and not host._walks
             if alone and TALKING_GAP < (apart := abs(here - there)) < STROLL[1]:
-                goal = _inside(area, there + (here - there) * TALKING_GAP / apart)
+                goal = _inside(self._area, there + (here - there) * TALKING_GAP / apart)
                 facing = math.atan2((there - goal).real, (there - goal).imag)
-                self._await(host, goal, now + apart + REST[1])
-        self._walk(member, roamer, goal, facing)
-        roamer.leaves = now + LONGEST_WALK
-        roamer.gestures = now + 4 * luck.uniform(0, BETWEEN_GESTURES[1])
+                host._await(host_body, goal, now + apart + REST[1])
+        self._place, self._walks, self._leaves = goal, True, now + LONGEST_WALK
+        self._gestures = now + 4 * luck.uniform(0, BETWEEN_GESTURES[1])
+        body.start(Walk(goal.real, goal.imag, facing))
 
-    def _await(self, host: Roamer, guest: complex, until: float) -> None:
-        member = self._simulation.cast.members[host.area.agent]
-        toward, until = guest - complex(*host.place), max(host.leaves, until)
-        if self._simulation.cast.walks(member) and member.walk is None:
-            turn = commands.GoTo(member.name, *host.place, math.atan2(toward.real, toward.imag))
-            self._simulation.walks.go_to(member, turn)
-            host.leaves = until
+    def _await(self, body: Body, guest: complex, until: float) -> None:
+        toward = guest - self._place
+        turn = Walk(self._place.real, self._place.imag, math.atan2(toward.real, toward.imag))
+        if body.cast.walks(body.member) and body.start(turn, Policy.IF_FREE):
+            self._leaves = max(self._leaves, until)
 
-    def _walk(self, member: Member, roamer: Roamer, goal: complex, facing: float | None) -> None:
-        roamer.place, roamer.walks = (goal.real, goal.imag), True
-        self._simulation.walks.go_to(member, commands.GoTo(member.name, *roamer.place, facing))
-
-    def _gesture(self, member: Member, roamer: Roamer) -> None:
-        simulation, luck = self._simulation, self._luck(member)
-        mood = simulation.cast.adverbs(member.row)["mood"]
+    def _gesture(self, body: Body) -> None:
+        luck, mood = self._luck(body), body.cast.adverbs(body.row)["mood"]
         fitting = GLAD if mood > MOODY else GLUM if mood < -MOODY else PLAIN
-        verb = luck.choice([each for each in fitting if each in ON_THE_WAY or not roamer.walks])
-        if not simulation.cast.gesture_layer.busy(member.row):
-            simulation.gesture(member, commands.Play(member.name, verb), UNASKED)
-        roamer.gestures = simulation.time + luck.uniform(*BETWEEN_GESTURES) * (1 + 3 * roamer.walks)
+        verb = luck.choice([each for each in fitting if each in ON_THE_WAY or not self._walks])
+        if not body.find(Gesture):
+            body.start(Gesture(body, verb, silent=True), Policy.IF_FREE)
+        self._gestures = body.time + luck.uniform(*BETWEEN_GESTURES) * (1 + 3 * self._walks)
+
+
+def _is_at_leisure(body: Body) -> bool:
+    is_scripted = body.scripted_gesture is not None
+    return not is_scripted and body.is_free(Part.VOICE) and body.cast.walks(body.member)
 
 
 def _room(here: complex, goal: complex, places: Array, resting: Array) -> tuple[bool, float]:
@@ -141,11 +114,11 @@ def _room(here: complex, goal: complex, places: Array, resting: Array) -> tuple[
     return bool((aside > CLEAR).all()), abs(places - goal).min(initial=math.inf)
 
 
-def _inside(area: commands.Roam, place: complex) -> complex:
+def _inside(area: tuple[Span, Span], place: complex) -> complex:
     """Mirrored at the edges, so that they do not gather there."""
 
     def folded(value: float, low: float, high: float) -> float:
         span = high - low
         return low + span - abs((value - low) % (2 * span) - span)
 
-    return complex(folded(place.real, *area.x), folded(place.imag, *area.z))
+    return complex(folded(place.real, *area[0]), folded(place.imag, *area[1]))

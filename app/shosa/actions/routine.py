@@ -1,138 +1,154 @@
-"""Has agents perform a scene's routines, and keeps the FLOW of those and of the gestures."""
+"""Performs one of a scene's routines: with a thing in the hands, or as a spin of the whole body."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from shosa import commands, vocabulary
-from shosa.cast.cast import Member
+from shosa import vocabulary
+from shosa.actions.body import Action, Body
+from shosa.actions.events import FINISHED, INTERRUPTED
+from shosa.actions.grasp import (
+    LEAVING,
+    LOOK_AGAIN,
+    LOWERING,
+    TAKING,
+    Errand,
+    Grasp,
+    check_room,
+    free_thing,
+    spot_of,
+)
+from shosa.actions.reach import LETTING_GO, THERE
+from shosa.actions.walk import Walk
+from shosa.actions.world import World
+from shosa.anim.parts import WHOLE_BODY, Part
 from shosa.errors import BadValueError
+from shosa.hands.holding import Hold
+from shosa.motion.skeleton import SIDES
+from shosa.routines.keyed import Keyed
 from shosa.routines.spin import Spin
 from shosa.routines.tracks import RoutineCurve, track_of
 from shosa.scenes.routines import Routine, RoutineTable, SpinTable
-from shosa.verbs import state
 from shosa.verbs.flow.timeline import Shaping
 
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
-
-LOOK_AGAIN = 1 / 15  # s, while an agent walks to where it will spin
+LEADING = 0.3  # s in which keys take a thing from where it lies
 
 
-@dataclass
-class Spinning:
-    table: SpinTable
-    track: RoutineCurve
-    action: int
-    walk: int | None
-    due: float
-    spin: Spin | None = None
+class PerformRoutine(Action):
+    """Its children free the hands, fetch the routine's thing, and then do the routine itself."""
 
+    def __init__(self, body: Body, routine: Routine, shaping: Shaping) -> None:
+        self.name, self._routine = routine.name, routine
+        self._curve = track_of(routine, shaping)
+        self.claims = WHOLE_BODY if isinstance(routine.table, SpinTable) else Errand.claims
+        self._refusal = ""
+        self.step = self._next_step(body)
 
-class Demonstrations:
-    def __init__(self, simulation: "Simulation", routines: Mapping[str, Routine]) -> None:
-        self.routines = dict(routines)
-        self.spinning: dict[str, Spinning] = {}  # by the agent's name
-        self.due = math.inf
-        self._simulation = simulation
-        self._shapings = {name: routine.shaping for name, routine in routines.items()}
+    def begin(self, body: Body) -> None:
+        self.step.silent = True
+        body.start(self.step, parent=self)
 
-    def shaping(self, motion: str) -> Shaping:
-        """A routine comes before a gesture of the same name."""
-        library, motion = self._simulation.cast.gesture_layer.library, self._motion(motion)
-        return self._shapings.get(motion) or library.gesture(motion).shaping
-
-    def _motion(self, name: str) -> str:
-        gestures = self._simulation.cast.gesture_layer.library.gestures
-        return vocabulary.choice("routine or gesture", name, [*self.routines, *gestures])
-
-    def shape(self, command: commands.SetFlow) -> None:
-        given = {key: getattr(command, key) for key in Shaping._fields}
-        changes = {key: value for key, value in given.items() if value is not None}
-        motion = self._motion(command.motion)
-        shaping = self.shaping(motion)._replace(**changes)
-        if motion in self.routines:
-            self._shapings[motion] = shaping
-        else:
-            from shosa.verbs.flow.gestures import shaped  # its imports are slow
-
-            gesture_layer = self._simulation.cast.gesture_layer
-            gesture_layer.learn(shaped(gesture_layer.library.gesture(motion), shaping))
-
-    def begin(self, member: Member, name: str, action: int = 0) -> int:
-        """`action` is given if it has started already, by freeing the hands or fetching."""
-        if not self.routines:
-            raise BadValueError("this scene has no routines; the workshop has")
-        simulation = self._simulation
-        name = vocabulary.choice("routine", name, self.routines)
-        routine = self.routines[name]
-        table, track = routine.table, track_of(routine, self._shapings[name])
-        held = simulation.posed_cast().arms.holds.get(member.row)
-        if held and not (isinstance(table, RoutineTable) and table.thing == held.thing.name):
-            return simulation.handling.put_back(member, name, action)
-        if isinstance(table, RoutineTable):
-            return simulation.handling.work(member, routine, track, action)
-        x, z = table.at or simulation.cast.base_poses[member.row].hips[::2].tolist()
-        facing = None if table.facing is None else math.radians(table.facing)
-        simulation.reaching.stop(member, cut=True)
-        simulation.order(member, state.STOP)
-        walk = simulation.walks.go_to(member, commands.GoTo(member.name, x, z, facing))
-        if not action:
-            simulation.tell("started", member, name, action := simulation.act())
-        self.spinning[member.name] = Spinning(table, track, action, walk, simulation.time)
-        self.due = simulation.time
-        return action
-
-    def go_on(self, member: Member, name: str, action: int) -> None:
-        try:
-            self.begin(member, name, action)
-        except BadValueError as refusal:  # as when another has taken its thing since
-            self._simulation.tell("interrupted", member, name, action, str(refusal))
-
-    def under_way(self, member: Member) -> int | None:
-        """The action that is a routine, a grasp or a release."""
-        own = self.spinning.get(member.name) or self._simulation.handling.errands.get(member.name)
-        return own.action if own else None
-
-    def progress(self, agent: str, routine: str) -> float | None:
-        """Seconds since its keys began, if the agent is at this routine."""
-        began, spinning = None, self.spinning.get(agent)
-        errand = self._simulation.handling.errands.get(agent)
-        if spinning and spinning.table.name == routine:
-            began = spinning.spin.began if spinning.spin else math.inf
-        elif errand and errand.keyed and errand.name == routine:
-            began = errand.keyed.began
-        return None if began is None else max(self._simulation.time - began, 0.0)
-
-    def cut(self, member: Member) -> None:
-        self._end(member, "interrupted")
-
-    def wake(self) -> None:
-        simulation, cast = self._simulation, self._simulation.cast
-        if self.due > simulation.time:
+    def wake(self, body: Body) -> None:
+        if self.step.outcome != FINISHED or isinstance(self.step, Work | Pirouette):
+            body.end(self, self.step.outcome)
             return
-        for name, each in list(self.spinning.items()):
-            member = cast.members[name]
-            if each.due > simulation.time:
-                continue
-            if each.spin:
-                self._end(member, "finished")
-            elif member.walk is not None or cast.base_poses[member.row].moving:
-                each.due = simulation.time + LOOK_AGAIN
-            else:
-                body = member.character.skeleton, member.row, cast.sources.carried[member.row]
-                spin = each.spin = Spin(each.table, each.track, *body, simulation.time)
-                cast.carry(member, lambda _: spin, simulation.time)  # noqa: B023  (it is called at once)
-                simulation.walks.mingle()
-                each.due = simulation.time + each.track.seconds
-        self.due = min((each.due for each in self.spinning.values()), default=math.inf)
+        try:
+            self.step = self._next_step(body)
+        except BadValueError as refusal:  # as when another has taken its thing since
+            self._refusal = str(refusal)
+            body.interrupt(self)
+        else:
+            self.begin(body)
 
-    def _end(self, member: Member, kind: str) -> None:
-        simulation = self._simulation
-        if each := self.spinning.pop(member.name, None):
-            if each.spin:
-                simulation.cast.return_to_walker(member, simulation.time)
-            elif member.walk == each.walk:
-                simulation.walks.halt(member)
-            simulation.tell(kind, member, each.table.name, each.action)
+    def message(self, body: Body, kind: str) -> str:
+        table = self._routine.table
+        if kind == INTERRUPTED or isinstance(table, SpinTable):
+            return self._refusal
+        return table.thing
+
+    def progress(self, body: Body) -> float | None:
+        """Seconds since its keys began, or None while it is still getting its thing."""
+        if isinstance(self.step, Pirouette):
+            return body.time - self.step.spin.began if self.step.spin else 0.0
+        keyed = self.step.keyed
+        return max(body.time - keyed.began, 0.0) if keyed else None
+
+    def _next_step(self, body: Body) -> "Errand | Pirouette":
+        table, prop, held = (
+            self._routine.table,
+            self._routine.prop,
+            body.cast.arms.holds.get(body.row),
+        )
+        if held and not (isinstance(table, RoutineTable) and table.thing == held.thing.name):
+            return PutBack(body, held)
+        if isinstance(table, SpinTable):
+            return Pirouette(table, self._curve)
+        assert prop
+        side, character = SIDES.index(table.hand), body.member.character
+        hold = held or Hold.of(free_thing(body, table.thing), character, side)
+        check_room(body, hold.thing, prop.place)
+        if not held and math.dist(hold.thing.home.place, prop.place) > THERE:
+            return Grasp(body, table.thing, side)
+        return Work(body, hold, Keyed(prop, self._curve), table.let_go)
+
+
+def routine_named(world: World, body: Body, name: str) -> PerformRoutine:
+    if not world.routines:
+        raise BadValueError("this scene has no routines; the workshop has")
+    name = vocabulary.choice("routine", name, world.routines)
+    return PerformRoutine(body, world.routines[name], world.shapings[name])
+
+
+class PutBack(Errand):
+    """Leaves what is held where it last lay."""
+
+    def __init__(self, body: Body, hold: Hold) -> None:
+        place = hold.thing.home.place
+        check_room(body, hold.thing, place)
+        approach = hold.approach(body.member.character, *place[::2], lying=True)
+        moves = (*LOWERING, *LEAVING[:-1], ("rest", LETTING_GO, 0.3))
+        super().__init__(body, hold, place, approach, moves)
+
+
+class Work(Errand):
+    """Takes the thing at its place, or brings it there, and follows its keys."""
+
+    def __init__(self, body: Body, hold: Hold, keyed: Keyed, let_go: float | None) -> None:
+        prop, seconds, self.keyed = keyed.prop, keyed.track.seconds, keyed
+        approach = hold.approach(body.member.character, *prop.place[::2], lying=False)
+        approach = approach._replace(square=prop.facing, period=math.tau)
+        held_for = seconds if let_go is None else let_go
+        left = max(seconds - held_for - sum(wait for *_, wait in LEAVING), 0)
+        first = LOWERING if body.row in body.cast.arms.holds else TAKING
+        moves = (*first, ("lead", LEADING, held_for), *LEAVING, ("wait", 0, left))
+        super().__init__(body, hold, prop.place, approach, moves)
+
+
+class Pirouette(Action):
+    """Walks to its place, and spins there."""
+
+    claims = WHOLE_BODY
+
+    def __init__(self, table: SpinTable, curve: RoutineCurve) -> None:
+        self._table, self._curve = table, curve
+        self.spin: Spin | None = None
+
+    def begin(self, body: Body) -> None:
+        table = self._table
+        facing = None if table.facing is None else math.radians(table.facing)
+        body.start(Walk(*(table.at or spot_of(body)[:2]), facing), parent=self)
+        body.wake_at(self, body.time)
+
+    def wake(self, body: Body) -> None:
+        cast, skeleton = body.cast, body.member.character.skeleton
+        if self.spin:
+            body.end(self)
+        elif body.find(Walk) or body.base_pose.moving:
+            body.wake_at(self, body.time + LOOK_AGAIN)
+        else:
+            standing = cast.source_pose(body.row)
+            spin = Spin(self._table, self._curve, skeleton, body.row, standing, body.time)
+            self.spin = cast.carry(body.member, lambda _: spin)
+            body.wake_at(self, body.time + self._curve.seconds)
+
+    def release(self, body: Body, taken: Part) -> None:
+        if self.spin:
+            body.cast.return_to_walker(body.member)

@@ -1,22 +1,17 @@
-"""Who is saying what: words on time, the motion that goes with them, and being cut off."""
+"""Speaks: words on time, the motion that goes with them, and being cut off."""
 
-import math
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from shosa.actions import accompaniment
-from shosa.actions.events import SPEECH
+from shosa.actions import accompaniment, attention
+from shosa.actions.body import Action, Body
+from shosa.actions.events import INTERRUPTED, SPEECH, Event
 from shosa.anim.additive import AdditiveTrack, Spline, mixing
-from shosa.cast.cast import Member
-from shosa.speech import prosody, spelling, words
+from shosa.anim.parts import Part
+from shosa.speech import prosody, words
 from shosa.speech.utterance import Utterance, Word
-
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
 
 MOUTH_SHUTS, HEAD_SETTLES = 0.09, 0.45  # s after an interruption
 LISTENERS_STAY = 1.0  # s after the last word
-MOST_SPOKEN = 256  # voiced utterances that are kept to be said, or said again
 WORD, BEAT, NOD, END = range(4)
 
 _MOUTH, _HEAD = mixing("mouth", "spread"), mixing("bend", "turn", "tilt", "brows")
@@ -28,149 +23,109 @@ class Subtitle(NamedTuple):
     said: int  # how many of its characters, with the word under way
 
 
-@dataclass(eq=False)
-class Speech:
-    action: int
-    text: str
-    beats: bool
-    utterance: Utterance | None = None  # None while it waits for its voice
-    start: float = 0.0
-    cut_off: bool = False
-    cues: list[tuple[float, int, float]] = field(default_factory=list)  # the next one last
-    additive_tracks: list[tuple[AdditiveTrack, float]] = field(
-        default_factory=list
-    )  # and how soon each can end
-    groups: list[tuple[Word, ...]] = field(default_factory=list)
+class Say(Action):
+    """With no `utterance`, it is silent until a voice's is given to `speak`."""
 
+    name, claims, starts_late = SPEECH, Part.VOICE, True
 
-class Talk:
-    def __init__(self, simulation: "Simulation") -> None:
-        self.speaking: dict[str, Speech] = {}
-        self.voiced = False  # whether speech waits for a voice's timing
-        self.spoken: dict[tuple[str, str], Utterance] = {}  # by agent and text
-        self.withheld: dict[str, Utterance] = {}  # by the text that stands in for the words
-        self.due = math.inf
-        self._simulation = simulation
-        self._fell_silent: dict[str, float] = {}  # when each one's listeners look away
+    def __init__(self, text: str, beats: bool, utterance: Utterance | None) -> None:
+        self.text, self.utterance, self.start = text, utterance, 0.0
+        self._beats = beats
+        self._cues: list[tuple[float, int, float]] = []  # the next one last
+        self._tracks: list[tuple[AdditiveTrack, float]] = []  # and how soon each can end
+        self._groups: list[tuple[Word, ...]] = []  # of words that are shown together
 
-    def timing(self, agent: str, text: str) -> Utterance | None:
-        return self.spoken.get((agent, text)) if self.voiced else self.guess(text)
+    def begin(self, body: Body) -> None:
+        if self.utterance:
+            self.speak(body, self.utterance)
 
-    def guess(self, text: str) -> Utterance:
-        """The timing that a text has with no voice."""
-        return self.withheld.get(text) or spelling.guess(text)
-
-    def say(
-        self, member: Member, text: str, beats: bool, action: int, timing: Utterance | None = None
-    ) -> Speech:
-        self.cut(member)
-        speech = self.speaking[member.name] = Speech(action, text, beats)
-        if timing := timing or self.timing(member.name, text):
-            self._begin(member, speech, timing)
-        return speech
-
-    def deliver(self, agent: str, text: str, timing: Utterance | None) -> None:
-        self.spoken[agent, text] = timing or self.guess(text)
-        self.go_on()
-        if len(self.spoken) > MOST_SPOKEN:
-            del self.spoken[next(iter(self.spoken))]
-
-    def go_on(self) -> None:
-        """Begin the speech that need wait no longer."""
-        for name, speech in self.speaking.items():
-            if speech.utterance is None and (timing := self.timing(name, speech.text)):
-                self._begin(self._simulation.cast.members[name], speech, timing)
-
-    def cut(self, member: Member) -> None:
-        if (speech := self.speaking.get(member.name)) is None:
-            return
-        now, timing = self._simulation.time, speech.utterance
-        said = timing.said_by(now - speech.start) if timing else 0
-        speech.cut_off = timing is None or said < timing.words[-1].last
-        for additive, seconds in speech.additive_tracks:
-            additive.fade(now, seconds)
-        self._end(member, speech, speech.text[:said] if speech.cut_off else speech.text)
-
-    def forget(self, member: Member) -> None:
-        self._fell_silent.pop(member.name, None)
-        self.spoken = {key: each for key, each in self.spoken.items() if key[0] != member.name}
-
-    def wake(self) -> None:
-        simulation = self._simulation
-        if self.due > simulation.time:
-            return
-        for name, speech in list(self.speaking.items()):
-            while speech.cues and speech.cues[-1][0] <= simulation.time:
-                self._follow(simulation.cast.members[name], speech, *speech.cues.pop()[1:])
-        for name, time in list(self._fell_silent.items()):
-            if time <= simulation.time:
-                del self._fell_silent[name]
-                simulation.attention.dismiss(name)
-        self._plan()
-
-    def subtitles(self) -> list[Subtitle]:
-        shown = []
-        for name, speech in self.speaking.items():
-            seconds = self._simulation.time - speech.start
-            begun = [group for group in speech.groups[1:] if group[0].start <= seconds]
-            for group in begun[-1:] or speech.groups[:1]:
-                first = group[0].first
-                said = max((word.last for word in group if word.start <= seconds), default=first)
-                text = "".join(
-                    " " if each.isspace() and each != "\u3000" else each
-                    for each in speech.text[first : group[-1].last]
-                )
-                shown.append(Subtitle(name, text, said - first))
-        return shown
-
-    def _begin(self, member: Member, speech: Speech, timing: Utterance) -> None:
-        simulation, text, now = self._simulation, speech.text, self._simulation.time
-        speech.utterance, speech.start = timing, now
-        rhythm, shown = prosody.rhythm_of(text, timing), () if timing.rhythm else timing.words
-        speech.groups = words.subtitles(text, shown)
-        tracks = [
+    def speak(self, body: Body, timing: Utterance) -> None:
+        now, rhythm = body.time, prosody.rhythm_of(self.text, timing)
+        shown = () if timing.rhythm else timing.words  # none, where they are withheld
+        self.utterance, self.start, self._groups = timing, now, words.subtitles(self.text, shown)
+        curves = [
             (Spline(now, prosody.MOUTH_STEP, prosody.mouth_track(timing), _MOUTH), MOUTH_SHUTS)
         ]
         cues = [(word.start, WORD, float(index)) for index, word in enumerate(shown)]
         cues += [(time - accompaniment.NOD_LEAD, NOD, 0) for time in prosody.nods(rhythm)]
-        if speech.beats:
-            seed = accompaniment.seed_of(simulation, member, speech.action)
-            head = prosody.head_track(rhythm, timing.seconds, seed)
-            tracks.append((Spline(now, prosody.HEAD_STEP, head, _HEAD), HEAD_SETTLES))
+        if self._beats:
+            head = prosody.head_track(rhythm, timing.seconds, accompaniment.seed_of(body, self.id))
+            curves.append((Spline(now, prosody.HEAD_STEP, head, _HEAD), HEAD_SETTLES))
             cues += [(start, BEAT, now + at) for start, at in accompaniment.beats(rhythm)]
-        speech.additive_tracks = [
-            (simulation.cast.additive_tracks.add(member.row, t), fade) for t, fade in tracks
-        ]
         cues.append((timing.seconds, END, 0))
-        speech.cues = sorted(((now + time, *rest) for time, *rest in cues), reverse=True)  # type: ignore[misc]
-        self._fell_silent.pop(member.name, None)
-        simulation.tell("started", member, SPEECH, speech.action, text)
-        simulation.attention.gather(member)
-        self._plan()
+        self._tracks = [(body.cast.additive_tracks.add(body.row, c), fade) for c, fade in curves]
+        self._cues = sorted(((now + time, cue, value) for time, cue, value in cues), reverse=True)
+        body.announce(self)
+        if not (audience := body.find(Audience)):
+            body.start(audience := Audience())
+        audience.gather(body)
+        body.wake_at(self, self._cues[-1][0])
 
-    def _follow(self, member: Member, speech: Speech, cue: int, value: float) -> None:
-        simulation = self._simulation
-        assert speech.utterance
+    def wake(self, body: Body) -> None:
+        assert self.utterance
+        _, cue, value = self._cues.pop()
+        if cue == END:
+            body.end(self)
+            return
+        body.wake_at(self, self._cues[-1][0])
         if cue == WORD:
-            word = speech.utterance.words[int(value)]
-            simulation.tell("word", member, speech.text[word.first : word.last], speech.action)
+            word = self.utterance.words[int(value)]
+            letters = self.text[word.first : word.last]
+            body.clock.events.append(Event("word", body.time, body.name, letters, self.id))
         elif cue == BEAT:
-            accompaniment.beat(simulation, member, value)
-        elif cue == NOD:
-            for listener in simulation.attention.listeners(member.name):
-                if listener.name not in self.speaking:
-                    accompaniment.nod(simulation, listener)
-        else:
-            self._end(member, speech, speech.text)
+            accompaniment.beat(body, value)
+        elif audience := body.find(Audience):
+            for listener in audience.listeners(body):
+                if listener.is_free(Part.VOICE):
+                    accompaniment.nod(listener)
 
-    def _end(self, member: Member, speech: Speech, said: str) -> None:
-        del self.speaking[member.name]
-        speech.cues = []
-        self._fell_silent[member.name] = self._simulation.time + LISTENERS_STAY
-        kind = "interrupted" if speech.cut_off else "finished"
-        self._simulation.tell(kind, member, SPEECH, speech.action, said)
-        self._plan()
+    def release(self, body: Body, taken: Part) -> None:
+        for track, seconds in self._tracks if self._cues else ():
+            track.fade(body.time, seconds)
+        if audience := body.find(Audience):
+            body.wake_at(audience, body.time + LISTENERS_STAY)
 
-    def _plan(self) -> None:
-        times = (speech.cues[-1][0] for speech in self.speaking.values() if speech.cues)
-        self.due = min((*times, *self._fell_silent.values()), default=math.inf)
+    def has_succeeded(self, body: Body) -> bool:
+        return self.utterance is not None and body.time - self.start >= self.utterance.words[-1].end
+
+    def message(self, body: Body, kind: str) -> str:
+        """The text, or as much of it as had been said."""
+        if kind != INTERRUPTED:
+            return self.text
+        return self.text[: self.utterance.said_by(body.time - self.start)] if self.utterance else ""
+
+    def subtitle(self, body: Body) -> Subtitle | None:
+        if not self._groups:
+            return None
+        seconds = body.time - self.start
+        group = [self._groups[0], *(each for each in self._groups if each[0].start <= seconds)][-1]
+        first = group[0].first
+        said = max((word.last for word in group if word.start <= seconds), default=first)
+        letters = self.text[first : group[-1].last]
+        text = "".join(" " if each.isspace() and each != "\u3000" else each for each in letters)
+        return Subtitle(body.name, text, said - first)
+
+
+class Audience(Action):
+    """Keeps a speaker's listeners looking at it, until a moment after its last speech."""
+
+    silent = outlasts_stop = True
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+
+    def gather(self, body: Body) -> None:
+        gathered = [*self.listeners(body), *attention.gather_listeners(body)]
+        self._names = list(dict.fromkeys(each.name for each in gathered))
+        body.wake_at(self, float("inf"))
+
+    def listeners(self, body: Body) -> list[Body]:
+        present = filter(None, map(body.everyone.get, self._names))
+        return [each for each in present if each.interests.speaker == body.name]
+
+    def wake(self, body: Body) -> None:
+        body.end(self)
+
+    def release(self, body: Body, taken: Part) -> None:
+        for listener in self.listeners(body):
+            attention.dismiss(listener)

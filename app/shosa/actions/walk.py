@@ -1,103 +1,83 @@
-"""Begins and ends walks, and tells each walker of the bodies that are not its own."""
+"""Walks to a place, or along a path. A body that is not on its feet gets up first."""
 
 import math
-from typing import TYPE_CHECKING
 
-from shosa import commands
-from shosa.actions.events import WALK, Event
-from shosa.cast.cast import Member
-from shosa.locomotion.sketches import NO_PATH, path_of
-from shosa.locomotion.spec import choose
+from shosa.actions import posture
+from shosa.actions.body import Action, Body
+from shosa.actions.events import ARRIVED, UNREACHABLE, WALK
+from shosa.anim.parts import LOWER_BODY, Part
+from shosa.locomotion.sketches import NO_PATH
+from shosa.locomotion.spec import WalkerSpec
 from shosa.motion.jit import Array
 
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
-
-INTRODUCE_EVERY = 0.25  # s
+SHORT = 0.3  # m from its goal, beyond which a walk has not got there
 
 
-class Walks:
-    def __init__(self, simulation: "Simulation") -> None:
-        self.due = math.inf  # when walkers next hear of bodies that are not theirs
-        self._simulation = simulation
-        self._waiting: dict[str, Array] = {}  # the paths of those who have an errand
+class Walk(Action):
+    """By the shortest way to (x, z), or else along a `path` that ends there."""
 
-    def carry_out(self, member: Member, command: commands.WalkCommand) -> int | None:
-        simulation = self._simulation
-        match command:
-            case commands.GoTo():
-                return self.go_to(member, command)
-            case commands.Follow():
-                x, z = command.points[-1]
-                return self.go_to(member, commands.GoTo(member.name, x, z), path_of(command.points))
-            case commands.SetWalker():
-                choice = choose(command.walker, command.motions)
-                path, before = self.path(member), member.walker
-                simulation.cast.change_walker(member, choice, simulation.time)
-                if len(path) and member.walker is not before and not member.errand:
-                    member.walker.follow(member.row, path)
-                self.note_walker(member)
-            case commands.Halt():
-                self.halt(member)
-        return None
+    name, claims, outlasts_stop = WALK, LOWER_BODY, True
 
-    def wake(self) -> None:
-        simulation = self._simulation
-        if self.due <= simulation.time:
-            self.due = (
-                simulation.time + INTRODUCE_EVERY if simulation.cast.introduce() else math.inf
-            )
+    def __init__(
+        self, x: float, z: float, facing: float | None = None, path: Array = NO_PATH
+    ) -> None:
+        self.place, self.facing, self._path = (x, z), facing, path
+        self.has_set_off, self._shortfall = False, ""
 
-    def note_walker(self, member: Member) -> None:
-        sources = self._simulation.cast.sources
-        if warning := sources.warnings[member.choice]:
-            self._simulation.warn(member.choice.walker, warning)
-        if len(sources.walkers) > 1:
-            self.mingle()
+    def begin(self, body: Body) -> None:
+        body.turning_to = None
+        self.wake(body)
 
-    def mingle(self) -> None:
-        """Bodies that different things carry are now about, and must not walk into each other."""
-        self.due = self._simulation.time
+    def wake(self, body: Body) -> None:
+        if not body.cast.walks(body.member):
+            body.wake_at(self, posture.get_up(body))
+            return
+        self.has_set_off = True
+        body.cast.introduce_if_due()
+        if len(self._path):
+            body.member.walker.follow(body.row, self._path)
+        else:
+            body.member.walker.go_to(body.row, *self.place, self.facing)
 
-    def go_to(self, member: Member, command: commands.GoTo, path: Array = NO_PATH) -> int:
-        """By the shortest way, or else along a `path` that ends there."""
-        simulation = self._simulation
-        simulation.handling.break_off(member)
-        simulation.cut_solo(member)
-        if self.due <= simulation.time:
-            simulation.frame(simulation.time)
-            self.wake()
-        self.end(member, "interrupted", simulation.time)
-        member.errand, member.facing = (command.x, command.z), command.facing
-        self._waiting[member.name] = path
-        if not simulation.postures.get_up(member):
-            self.set_off(member)
-        member.walk = simulation.act()
-        simulation.tell("started", member, WALK, member.walk)
-        return member.walk
+    def come_to_rest(self, body: Body, time: float) -> None:
+        """End the walk, which the walker found to be over at `time`."""
+        if (short := math.dist(body.member.walker.resting_place(body.row), self.place)) > SHORT:
+            self._shortfall = f"{body.name} stopped {short:.1f} m short of the goal"
+            body.tell(self, UNREACHABLE, self._shortfall, time)
+        body.end(self, ARRIVED, at=time)
 
-    def set_off(self, member: Member) -> None:
-        """On its errand, if it has one, now that it stands."""
-        if errand := member.errand:
-            member.errand, path = None, self._waiting.pop(member.name)
-            if len(path):
-                member.walker.follow(member.row, path)
-            else:
-                member.walker.go_to(member.row, *errand, member.facing)
+    def release(self, body: Body, taken: Part) -> None:
+        """An action that takes the root decides for itself how the body stops."""
+        if self.outcome != ARRIVED and not taken & Part.ROOT:
+            body.cast.halt(body.member)
 
-    def path(self, member: Member) -> Array:
-        """(n, 2) what is left of the path that it follows, or will once it has got up."""
-        if member.errand:
-            return self._waiting[member.name]
-        return NO_PATH if member.walk is None else member.walker.path(member.row)
+    def message(self, body: Body, kind: str) -> str:
+        return self._shortfall
 
-    def halt(self, member: Member) -> None:
-        self.end(member, "interrupted", self._simulation.time)
-        if self._simulation.cast.walks(member):
-            member.walker.halt(member.row)
+    def goal(self, body: Body) -> tuple[float, float, float | None] | None:
+        """The x, z and facing that it is making for, which shift if the place is not free."""
+        if not self.has_set_off:
+            return *self.place, self.facing
+        route = body.cast.route(body.member)
+        return (float(route[-1, 0]), float(route[-1, 1]), self.facing) if len(route) else None
 
-    def end(self, member: Member, kind: str, time: float) -> None:
-        if member.walk is not None:
-            self._simulation.tell_of(Event(kind, time, member.name, WALK, member.walk))
-        member.walk = member.errand = None
-        self._waiting.pop(member.name, None)
+    def path(self, body: Body) -> Array:
+        """(n, 2) what is left of the path that it follows. Empty if it follows none."""
+        return body.member.walker.path(body.row) if self.has_set_off else self._path
+
+
+def change_walker(body: Body, spec: WalkerSpec) -> None:
+    """Switch an agent's walker, keeping its current goal."""
+    walk, before = body.find(Walk), body.member.walker
+    path = walk.path(body) if walk else NO_PATH
+    body.cast.change_walker(body.member, spec)
+    if walk and walk.has_set_off and body.member.walker is not before:
+        walk._path = path
+        walk.wake(body)
+    warn_of_walker(body)
+
+
+def warn_of_walker(body: Body) -> None:
+    """Tell what the clips of an agent's walker lack, if anything."""
+    if warning := body.cast.sources.warnings[body.member.spec]:
+        body.clock.warn(body.member.spec.walker, warning)

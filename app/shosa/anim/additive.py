@@ -98,9 +98,10 @@ class AdditiveTracks:
     def remove(self, row: int) -> None:
         self._all = [additive for additive in self._all if additive.row != row]
 
-    def lay(self, time: float, rows: Array) -> None:
+    def lay(self, time: float, posed: slice, rows: Array) -> None:
         if self._all:
             self._all = [additive for additive in self._all if time < additive.end]
-            for additive in self._all:
+            among = range(len(rows))[posed]
+            for additive in (each for each in self._all if each.row in among):
                 gain = math.prod(1 - ease(time, *fade) for fade in additive.fades)
                 rows[additive.row] += gain * additive.curve.at(time)

@@ -1,6 +1,6 @@
 """The splice between two things that carry a body, such as a walker and a clip.
 
-It is the curve of `verbs.splice`, on the offset between the two base poses. Feet that have somewhere
+It is the curve of `splice`, on the offset between the two base poses. Feet that have somewhere
 to go take turns and lift, so the change is a step or two instead of a slide.
 """
 

@@ -2,22 +2,20 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from shosa import values, vocabulary
-from shosa.actions.events import SCRIPT
-from shosa.bml.acts.voice_and_hands import Gesturing, Speaking
-from shosa.bml.camera import CameraMove
+from shosa.actions.body import Action, Body
+from shosa.actions.clock import Timer
+from shosa.actions.events import FINISHED, INTERRUPTED, SCRIPT
+from shosa.actions.gesture import Gesture
+from shosa.actions.world import World
+from shosa.bml.acts.voice_and_hands import Speaking
 from shosa.bml.model import BLOCK, RESUME, Block, Remark, Script
 from shosa.bml.run import Run
 from shosa.bml.schedule import Times
 from shosa.bml.xml_tree import ScriptError
-from shosa.cast.cast import Member
 from shosa.errors import BadValueError, unknown
-from shosa.verbs import state
-
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
 
 MOST_RUNS = 2000  # blocks that wait or play
 MOST_REMEMBERED = 64  # blocks that have begun, for others to refer to
@@ -35,21 +33,27 @@ class Host(NamedTuple):
     warned: frozenset[tuple[object, ...]]
 
 
+class Performing(Action):
+    """A script under way, on the body that its events are about. Its behaviours claim the parts."""
+
+    name, outlasts_stop = SCRIPT, True
+
+
 class Realizer:
-    def __init__(self, simulation: "Simulation") -> None:
+    def __init__(self, world: World) -> None:
         self.runs: list[Run] = []
         self.host: Host | None = None
-        self.camera: CameraMove | None = None  # the latest move
-        self.due = math.inf
-        self._simulation = simulation
+        self._timer: Timer | None = None
+        self._scripted: set[str] = set()  # the agents of the runs
+        self._world = world
         self._marks: dict[str, Times] = {}
-        self._agents: dict[int, str] = {}  # of each script under way, whom its events are about
+        self._under_way: dict[int, tuple[Body, Performing]] = {}  # the scripts, by their ids
 
     def check(self, text: str, agent: str | None) -> tuple[Script, str, list[Remark]]:
         """Raises what `perform` would, and changes nothing."""
         from shosa.bml.reader import read_script  # XML's modules are slow to import
 
-        script, members = read_script(text), self._simulation.cast.members
+        script, members = read_script(text), self._world.bodies
         agent = next(iter(members), "") if agent is None else values.agent(agent, members)
         if len(self.runs) + len(script.blocks) > MOST_RUNS:
             raise BadValueError(f"at most {MOST_RUNS:,} blocks can wait on a stage")
@@ -59,28 +63,29 @@ class Realizer:
         for block in script.every_block:
             _check_references(block, known)
             known[block.id] = _points(block)
-            remarks += Run(self._simulation, script, block, agent, 0).plan({})
+            remarks += Run(self._world, script, block, agent, 0).plan({})
         return script, agent, sorted(remarks)
 
     def perform(self, text: str, agent: str | None, *, takes_turns: bool = True) -> int:
-        simulation = self._simulation
+        world = self._world
         script, agent, remarks = self.check(text, agent)
-        action = simulation.act()
-        runs = [Run(simulation, script, block, agent, action) for block in script.blocks]
+        runs = [Run(world, script, block, agent, 0) for block in script.blocks]
         warned = frozenset(remark[:3] for remark in remarks)
         for run in runs:
             run.takes_turns, run.warned = takes_turns, warned
         replacing = [index for index, run in enumerate(runs) if run.block.composition == "REPLACE"]
         for index in replacing:
             for name in sorted(runs[index].agents):
-                self.stop(simulation.cast.members[name])
-        member = simulation.cast.members[(script.every_block[0].agent or agent)]
-        self._start(action, member)
+                self.stop(world.bodies[name])
+        body = world.bodies[(script.every_block[0].agent or agent)]
+        action = self._start(body)
+        for run in runs:
+            run.action = action
         for remark in remarks:
-            simulation.warn(remark.about, str(remark), member, action)
+            world.clock.warn(remark.about, str(remark), body.name, action)
         if script.answers:
-            everyone = (Run(simulation, script, b, agent, 0).agents for b in script.every_block)
-            self.host = Host(script, agent, {member.name}.union(*everyone), action, warned)
+            everyone = (Run(world, script, b, agent, 0).agents for b in script.every_block)
+            self.host = Host(script, agent, {body.name}.union(*everyone), action, warned)
         self.runs += [
             run
             for index, run in enumerate(runs)
@@ -91,7 +96,7 @@ class Realizer:
 
     def ask(self, topic: str) -> int:
         """Break off, answer, and begin again the blocks that were under way."""
-        simulation, host = self._simulation, self.host
+        world, host = self._world, self.host
         if host is None:
             raise BadValueError("no script with answers is being performed")
         answers = host.script.answers
@@ -99,14 +104,12 @@ class Realizer:
         blocks = answers[topic].blocks
         own = [run for run in self.runs if run.action == host.action]
         if not own:
-            self.host = host = host._replace(action=simulation.act())
+            self.host = host = host._replace(action=self._start(world.bodies[min(host.agents)]))
         rest = [run for run in own if not run.aside and not _as_good_as_done(run)]
         self._break_off(own)
-        camera = next((run.camera for run in own if run.camera), self.camera)
+        camera = next((run.camera for run in own if run.camera), self._world.camera)
         bridge = answers[RESUME].blocks if rest and RESUME in answers and topic != RESUME else ()
-        asides = [
-            Run(simulation, host.script, b, host.agent, host.action) for b in (*blocks, *bridge)
-        ]
+        asides = [Run(world, host.script, b, host.agent, host.action) for b in (*blocks, *bridge)]
         for run in asides:
             run.aside, run.warned = True, host.warned
         for index, run in enumerate([*asides, *rest][len(blocks) :]):
@@ -115,34 +118,27 @@ class Realizer:
                 None if index else camera,
             )
         self.runs = [*asides, *rest, *(run for run in self.runs if run.action != host.action)]
-        if not own:
-            self._start(host.action, simulation.cast.members[min(host.agents)])
         self.go_on()
         return host.action
 
-    def stop(self, member: Member) -> None:
-        """End its speech and gestures, and every script that it has a part in."""
-        simulation, name = self._simulation, member.name
+    def stop(self, body: Body) -> None:
+        """End every script that an agent has a part in, and stop the agent."""
+        world, name = self._world, body.name
         actions = {run.action for run in self.runs if name in run.agents or name == run.agent}
-        actions |= {action for action, own in self._agents.items() if own == name}
+        actions |= {action for action, (own, _) in self._under_way.items() if own is body}
         if self.host and (name in self.host.agents or self.host.action in actions):
             actions.add(self.host.action)
             self.host = None
         self._break_off([run for run in self.runs if run.action in actions])
         self.runs = [run for run in self.runs if run.action not in actions]
-        for action in sorted(actions & self._agents.keys()):
-            self._end(action, "interrupted")
-        simulation.talk.cut(member)
-        simulation.order(member, state.STOP)
-        self.due = simulation.time if self.runs else math.inf  # what waited for them
-
-    def wake(self) -> None:
-        if self.due <= self._simulation.time:
-            self.go_on()
+        for action in sorted(actions & self._under_way.keys()):
+            self._end(action, INTERRUPTED)
+        body.stop()
+        self._plan(world.time if self.runs else math.inf)  # for what waited for them
 
     def go_on(self) -> None:
         """Carry out what is due, and begin the blocks that need wait no longer."""
-        now, moved = self._simulation.time, True
+        now, moved = self._world.time, True
         while moved:
             over = [run for run in self.runs if run.due <= now and self._wake(run)]
             self.runs = [run for run in self.runs if run not in over]
@@ -150,9 +146,9 @@ class Realizer:
             for run in ready:
                 self._begin(run)
             moved = bool(ready)
-        for action in sorted(self._agents.keys() - {run.action for run in self.runs}):
-            self._end(action, "finished")
-        self.due = min((run.due for run in self.runs), default=math.inf)
+        for action in sorted(self._under_way.keys() - {run.action for run in self.runs}):
+            self._end(action, FINISHED)
+        self._plan(min((run.due for run in self.runs), default=math.inf))
 
     def lines(self, *, urgent: bool) -> Iterator[tuple[str, str]]:
         """Who will say what: in the blocks that could begin, or in all and in the answers."""
@@ -161,7 +157,7 @@ class Realizer:
         if (host := self.host) and not urgent:
             for answer in host.script.answers.values():
                 for block in answer.blocks:
-                    yield from Run(self._simulation, host.script, block, host.agent, 0).lines
+                    yield from Run(self._world, host.script, block, host.agent, 0).lines
 
     def blocks_to_come(self) -> set[tuple[int, str]]:
         """The action and the id of each block that is under way, waits, or may be asked for."""
@@ -169,17 +165,6 @@ class Realizer:
         for answer in self.host.script.answers.values() if self.host else ():
             blocks |= {(self.host.action, block.id) for block in answer.blocks if self.host}
         return blocks
-
-    def gestures_by(self, member: Member, time: float) -> bool:
-        """Whether it is to begin a gesture by then."""
-        return any(
-            isinstance(act, Gesturing)
-            and act.member is member
-            and not act.done
-            and (run.start or 0.0) + run.times[act.behaviour.id, "start"] <= time
-            for run in self.runs
-            for act in run.acts
-        )
 
     def _free(self) -> Iterator[Run]:
         """Those that have not begun, and that no earlier block holds back."""
@@ -203,12 +188,12 @@ class Realizer:
             actions.add(run.action)
 
     def _has_its_voices(self, run: Run) -> bool:
-        return all(self._simulation.talk.timing(*line) for line in run.lines)
+        return all(self._world.timings.of(*line) for line in run.lines)
 
     def _begin(self, run: Run) -> None:
-        now = self._simulation.time
+        now = self._world.time
         if run.camera:
-            self.camera = run.camera._replace(start=now, end=now + CAMERA_RETURNS)
+            self._world.camera = run.camera._replace(start=now, end=now + CAMERA_RETURNS)
             run.camera = None
         run.begin(self._marks, self.runs[: self.runs.index(run)])
         self._marks.pop(run.block.id, None)
@@ -223,20 +208,33 @@ class Realizer:
         return over
 
     def _break_off(self, runs: list[Run]) -> None:
-        members = self._simulation.cast.members
         names = {name for run in runs if run.start is not None for name in run.agents}
         for run in runs:
             run.stop()
-        for name in sorted(names):
-            self._simulation.order(members[name], state.STOP)
+        for body in map(self._world.bodies.__getitem__, sorted(names)):
+            for gesture in body.all(Gesture):
+                gesture.stop(body)
 
-    def _start(self, action: int, member: Member) -> None:
-        self._agents[action] = member.name
-        self._simulation.tell("started", member, SCRIPT, action)
+    def _start(self, body: Body) -> int:
+        action = body.start(performing := Performing())
+        self._under_way[action] = body, performing
+        return action
 
     def _end(self, action: int, kind: str) -> None:
-        member = self._simulation.cast.members[self._agents.pop(action)]
-        self._simulation.tell(kind, member, SCRIPT, action)
+        body, performing = self._under_way.pop(action)
+        body.end(performing, kind)
+
+    def _plan(self, due: float) -> None:
+        """Set the timer, and tell each body in a script when its next gesture is due."""
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._world.clock.call_at(due, self.go_on) if due < math.inf else None
+        gestures = {name: math.inf for run in self.runs for name in run.agents}
+        for name, time in (each for run in self.runs for each in run.next_gestures()):
+            gestures[name] = min(gestures[name], time)
+        for name in self._scripted | gestures.keys():
+            self._world.bodies[name].scripted_gesture = gestures.get(name)
+        self._scripted = set(gestures)
 
 
 def _points(block: Block) -> set[tuple[str, str]]:

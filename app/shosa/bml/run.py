@@ -1,21 +1,21 @@
 """One BML block on its way: it is cast, scheduled, and carried out point by point."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
 
+from shosa.actions.body import Body
+from shosa.actions.events import Event
+from shosa.actions.world import World
 from shosa.bml.acts.act import Act, Unplayable
 from shosa.bml.acts.kinds import ACTS
-from shosa.bml.camera import CameraMove
+from shosa.bml.acts.voice_and_hands import Gesturing
 from shosa.bml.model import BLOCK, Behaviour, Block, Constraint, Ref, Remark, Script
 from shosa.bml.network import ROUNDING
 from shosa.bml.schedule import Miss, Times, schedule
 from shosa.bml.xml_tree import ScriptError
 from shosa.errors import unknown
+from shosa.scenes.camera import CameraMove
 from shosa.vocabulary import spelt
-
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
 
 LOOK_AGAIN = 1 / 30  # s, while a body is on its way somewhere
 GRACE = 0.6  # s more that it is given each time that it proves late
@@ -26,9 +26,7 @@ Taken = Sequence[tuple["Run", Act]]  # the acts of earlier blocks
 
 
 class Run:
-    def __init__(
-        self, simulation: "Simulation", script: Script, block: Block, agent: str, action: int
-    ) -> None:
+    def __init__(self, world: World, script: Script, block: Block, agent: str, action: int) -> None:
         self.script, self.block, self.action = script, block, action
         self.agent = block.agent or agent
         self.agents = {each.agent or self.agent for each in block.behaviours} or {self.agent}
@@ -41,7 +39,7 @@ class Run:
         self.due = math.inf
         self.acts: list[Act] = []
         self.times: Times = {}  # from its start
-        self._simulation = simulation
+        self._world = world
         self._constraints: list[Constraint] = []
 
     @property
@@ -61,8 +59,8 @@ class Run:
             return set(), {agent for agent, _ in self.lines}
         speeches = [act for act in self.acts if act.behaviour.text and not act.was_cut_off()]
         return (
-            {act.member.name for act in speeches if act.under_way},
-            {act.member.name for act in speeches if not act.done},
+            {act.body.name for act in speeches if act.under_way},
+            {act.body.name for act in speeches if not act.done},
         )
 
     def plan(self, marks: Marks, earlier: Sequence["Run"] = ()) -> list[Remark]:
@@ -92,31 +90,29 @@ class Run:
 
     def begin(self, marks: Marks, earlier: Sequence["Run"]) -> None:
         """Start the block. If a required part of it cannot be played by now, none of it is."""
-        simulation, member = self._simulation, self._simulation.cast.members[self.agent]
-        self.start = self.due = simulation.time
+        world, body = self._world, self._world.bodies[self.agent]
+        self.start = self.due = world.time
         if self.block.adverbs:
             for name in sorted(self.agents | {self.agent}):
-                simulation.set_adverbs(simulation.cast.members[name], self.block.adverbs)
+                world.bodies[name].set_adverbs(self.block.adverbs)
         try:
             remarks = self.plan(marks, earlier if self.takes_turns else ())
         except ScriptError as error:
             self.acts, self.times, remarks = [], {}, []
-            simulation.warn(self.block.id, f"{error}; the block is left out", member, self.action)
+            self._warn(self.block.id, f"{error}; the block is left out", body)
         for remark in remarks:
             if remark[:3] not in self.warned:
-                simulation.warn(remark.about, str(remark), member, self.action)
-        simulation.tell("sync", member, f"{self.block.id}:{BLOCK}:start", self.action)
+                self._warn(remark.about, str(remark), body)
+        self._tell(body, f"{BLOCK}:start")
 
     def _cast_acts(self) -> list[Remark]:
-        simulation, remarks = self._simulation, []
+        world, remarks = self._world, []
         self.acts = []
         for each in self.block.behaviours:
             name, about = each.agent or self.agent, f"{self.block.id}:{each.id}"
             self._check(each.line, name, each.adverbs)
             try:
-                act = ACTS[each.kind](
-                    each, simulation.cast.members[name], simulation, self.script.places
-                )
+                act = ACTS[each.kind](each, world.bodies[name], world, self.script.places)
             except Unplayable as why:
                 remarks.append(self._leave_out(each, why))
                 continue
@@ -146,14 +142,14 @@ class Run:
     def _turns(self, taken: Taken) -> list[Constraint]:
         """Constraints that make each speech wait for the one that its agent says before it."""
         before = {
-            act.member.name: Ref(BLOCK, "start", run._time_of(act, "end") - (self.start or 0.0))
+            act.body.name: Ref(BLOCK, "start", run._time_of(act, "end") - (self.start or 0.0))
             for run, act in taken
             if act.behaviour.text and act.under_way
         }
         turns = []
         speeches = (act for act in self.acts if act.behaviour.text)
         for act in sorted(speeches, key=lambda each: self.times[each.behaviour.id, "start"]):
-            own, name = act.behaviour, act.member.name
+            own, name = act.behaviour, act.body.name
             if name in before:
                 turns.append(Constraint(before[name], Ref(own.id, "start"), False, own.line, True))
             before[name] = Ref(own.id, "end")
@@ -163,7 +159,7 @@ class Run:
         """The name of an earlier block's behaviour that needs the same parts at the same time."""
         start, end = self._time_of(act, "start"), self._time_of(act, act.lets_go)
         for run, other in taken:
-            if other.member is act.member and other.needs & act.needs:
+            if other.body is act.body and other.needs & act.needs:
                 first, last = run._time_of(other, "start"), run._time_of(other, other.lets_go)
                 if max(start, first) < min(end, last) - ROUNDING:
                     return f"{run.block.id}:{other.behaviour.id}"
@@ -175,7 +171,7 @@ class Run:
     def wake(self) -> bool:
         """Carry out what is due. Returns whether the block is over."""
         assert self.start is not None
-        now = self._simulation.time
+        now = self._world.time
         self._follow_bodies(now - self.start)
         while coming := self._coming():
             time, _, order = min(coming)
@@ -186,8 +182,8 @@ class Run:
         if any(map(self._awaits, self.acts)):
             self.due = min(self.due, now + LOOK_AGAIN)
         if self.due == math.inf:
-            member = self._simulation.cast.members[self.agent]
-            self._simulation.tell("sync", member, f"{self.block.id}:{BLOCK}:end", self.action)
+            body = self._world.bodies[self.agent]
+            self._tell(body, f"{BLOCK}:end")
         return self.due == math.inf
 
     def stop(self) -> None:
@@ -198,8 +194,21 @@ class Run:
                 act.return_adverbs()
         self.start, self.due, self.acts = None, math.inf, []
 
+    def next_gestures(self) -> Iterator[tuple[str, float]]:
+        """The agent and the start of each gesture that has yet to begin."""
+        for act in self.acts:
+            if isinstance(act, Gesturing) and not act.done:
+                yield act.body.name, self._time_of(act, "start")
+
+    def _tell(self, body: Body, point: str) -> None:
+        name = f"{self.block.id}:{point}"
+        body.clock.events.append(Event("sync", body.time, body.name, name, self.action))
+
+    def _warn(self, about: str, message: str, body: Body) -> None:
+        body.clock.warn(about, message, body.name, self.action)
+
     def _check(self, line: int, agent: str, adverbs: Mapping[str, float]) -> None:
-        cast = self._simulation.cast
+        cast = self._world.cast
         if agent not in cast.members:
             raise ScriptError(line, unknown("characterId", agent, cast.members))
         for axis in adverbs:
@@ -251,7 +260,7 @@ class Run:
     def _reach(self, act: Act) -> None:
         point = act.next_point
         assert self.start is not None and point
-        simulation, name = self._simulation, f"{self.block.id}:{act.behaviour.id}"
+        name = f"{self.block.id}:{act.behaviour.id}"
         if act.was_cut_off():
             act.done = len(act.pace.points)
             act.return_adverbs()
@@ -259,11 +268,11 @@ class Run:
         if point in act.awaited and not act.is_there():
             cause = f"the body is not there by {act.behaviour.id}:{point}"
             remark = Remark(act.behaviour.line, IMPOSSIBLE, name, cause)
-            simulation.warn(name, str(remark), act.member, self.action)
+            self._warn(name, str(remark), act.body)
         if not act.done:
             act.take_adverbs()
         act.reach(point, {p: self.start + self.times[act.behaviour.id, p] for p in act.pace.points})
         act.done += 1
         if not act.next_point:
             act.return_adverbs()
-        simulation.tell("sync", act.member, f"{name}:{point}", self.action)
+        self._tell(act.body, f"{act.behaviour.id}:{point}")

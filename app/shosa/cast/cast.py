@@ -1,37 +1,45 @@
 """The agents of a stage as rows of arrays, and the frame that moves them all."""
 
 import copy
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from shosa.anim.additive import AdditiveTrack, AdditiveTracks
+from shosa.anim.additive import AdditiveTracks
+from shosa.anim.base_pose import PoseSource
 from shosa.cast.gazes import Gazes
+from shosa.cast.pose_offset import PoseOffset
 from shosa.cast.sources import PoseSources
 from shosa.figures.props import Prop
+from shosa.hands.aims import Aim
 from shosa.hands.arms import Arms
+from shosa.hands.things import Bodies, Placement
 from shosa.ik import last_limits, posing
 from shosa.ik.build import BUILD, build_of
-from shosa.locomotion.protocol import PoseSource, Walker
+from shosa.locomotion.protocol import Walker
 from shosa.locomotion.spec import WalkerSpec
-from shosa.motion import channels
+from shosa.motion import channels, quat
 from shosa.motion.character import Character
 from shosa.motion.clip import Clip
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
-from shosa.motion.jit import Array, kernel, records
+from shosa.motion.jit import Array, Record, kernel, records
 from shosa.motion.kinematics import Pose, forward
-from shosa.motion.skeleton import BONE_COUNT, HIPS
+from shosa.motion.skeleton import BONE_COUNT, HAND, HIPS
 from shosa.verbs.key_poses import rest_row
-from shosa.verbs.layer import Cue, GestureLayer, grown
+from shosa.verbs.layer import GestureLayer, grown
 from shosa.verbs.library import WALK, Library
 
 Place = tuple[float, float, float]  # x, z and facing
-Other = TypeVar("Other", bound=PoseSource)
+Source = TypeVar("Source", bound=PoseSource)
 
 LEAST_FACE = np.array((-1, -1, -1, -1, 0, 0, -1), float)
+INTRODUCE_EVERY = 0.25  # s between telling each walker where the other bodies are
+HIPS_ROOM, ANKLE_ROOM = 0.22, 0.12  # m of floor round each, that a body takes up
+EVERYONE = slice(None)
 
 
 @kernel
@@ -41,31 +49,26 @@ def place_bones(offsets: Array, rotations: Array, positions: Array, orientations
 
 @dataclass(eq=False)
 class Member:
-    """What only commands and events need to know of an agent."""
+    """An agent's row, and what it was made with."""
 
     name: str
     row: int
     character: Character
-    choice: WalkerSpec
+    spec: WalkerSpec
     walker: Walker
-    ghost: bool = False
-    walk: int | None = None  # the action that it is walking for
-    facing: float | None = None  # that it is to end with
-    errand: tuple[float, float] | None = None  # where it will walk, once it has got up
-    expression: AdditiveTrack | None = None  # that a script has left on its face
+    ghost: bool = False  # whether it and the bodies of other walkers pass through each other
 
-    @property
-    def goal(self) -> tuple[float, float, float | None] | None:
-        """The x, z and facing of the walk under way. It shifts if someone else takes the place."""
-        if self.errand:
-            return *self.errand, self.facing
-        if self.walk is None or not len(route := self.walker.route(self.row)):
-            return None
-        return float(route[-1, 0]), float(route[-1, 1]), self.facing
+
+class News(NamedTuple):
+    """What the kernels found on the way to the present time."""
+
+    gestures_ended: list[tuple[int, int, float]]  # the row, the action's id and the time
+    arrivals: list[tuple[int, float]]  # the row and the time
 
 
 class Cast:
     def __init__(self, ground: Ground, library: Library, props: Mapping[str, Prop]) -> None:
+        self.time, self.ground = 0.0, ground
         self.members: dict[str, Member] = {}
         self.by_row: dict[int, Member] = {}
         self.gesture_layer = GestureLayer(library)
@@ -74,115 +77,176 @@ class Cast:
         self.gazes, self.additive_tracks = Gazes(), AdditiveTracks()
         self.arms = Arms(props)
         self.sources = PoseSources(ground)
-        self.base_poses = self.sources.carried
         self.rotations = np.zeros((0, BONE_COUNT, 4))  # local
         self.positions = np.zeros((0, BONE_COUNT, 3))
         self.orientations = np.zeros((0, BONE_COUNT, 4))  # in the world
-        self.posed = True  # false while a newcomer has no pose yet
+        self.introduction_due = math.inf
+        self._base_poses: Array | None = self.sources.carried  # None until they are asked for
+        self._newcomers: list[int] = []  # rows with no base pose yet
+        self._unposed: set[int] = set()  # rows that the last frame did not have
+        self._posed_alone: set[int] | None = None  # between frames, the rows that have a pose
+        self._offsets: dict[int, PoseOffset] = {}
         self._free_rows: list[int] = []
 
-    def frame(self, time: float) -> tuple[list[Cue], list[tuple[int, float]]]:
-        """Move everyone on to `time`. Returns the gestures' cues and the walkers' arrivals."""
-        gesture_layer, pose = (
-            self.gesture_layer,
-            (self.rotations, self.positions, self.orientations),
-        )
-        self.base_poses, arrivals = self.sources.advance(time)  # walkers, clips and transitions
-        cues = gesture_layer.advance(time)  # phases, holds, ends and queues
-        gesture_layer.sample(time)  # adverbs, weights, time warp, blend and splice
-        self.gazes.turn(time, self.base_poses, gesture_layer.gestures)  # eyes, head and trunk
-        gesture_layer.underlay(
-            time, self.base_poses
-        )  # stance, breath, sway, the walk's arms, noise
-        self.additive_tracks.lay(
-            time, gesture_layer.rows
-        )  # speech's mouth and head, nods, a script's faces
-        posing.fit(
-            self.builds, rest_row(), gesture_layer.rows, self.base_poses, *pose
-        )  # limits, feet
-        posing.place_arms(self.builds, gesture_layer.rows, *pose)  # aim, hands clear of the body
+    def frame(self, time: float) -> News:
+        """Move everyone on to `time`, and pose them."""
+        self.time, self._posed_alone = time, None
+        self._base_poses, arrivals = self.sources.advance(time)
+        ended = self.gesture_layer.advance(time)
+        if self._unposed:
+            self._newcomers, self._unposed = [], set()
+        self._pose(EVERYONE)
+        return News(ended, arrivals)
+
+    def move_to(self, time: float) -> News:
+        """Run the ticks up to `time`, between two frames. Poses are worked out when asked for."""
+        self.time, self._base_poses, self._posed_alone = time, None, set()
+        return News(self.gesture_layer.advance(time), self.sources.tick(time))
+
+    @property
+    def base_poses(self) -> Array:
+        """Everyone's, as they were before this instant's commands."""
+        if self._base_poses is None:
+            self._base_poses = self.sources.advance(self.time)[0]
+        elif self._newcomers:
+            self._base_poses = self._base_poses.copy()
+            fresh = self.sources.advance(self.time)[0]
+            self._base_poses[self._newcomers] = fresh[self._newcomers]
+        self._newcomers = []
+        return self._base_poses
+
+    @property
+    def bodies(self) -> Bodies:
+        pose = self.rotations, self.positions, self.orientations
+        return Bodies(self.builds, self.base_poses, self.gesture_layer.rows, *pose)
+
+    def source_pose(self, row: int) -> Record:
+        """The base pose that a row's source gives, with no transition over it."""
+        self.base_poses  # noqa: B018 (it brings the sources up to the present)
+        return self.sources.carried[row]
+
+    def pose_one(self, row: int) -> None:
+        """Pose one agent at the present time, unless that has been done."""
+        alone = self._posed_alone
+        if row in self._unposed or (alone is not None and row not in alone):
+            self._unposed.discard(row)
+            if alone is not None:
+                alone.add(row)
+            self._pose(slice(row, row + 1))
+
+    def posed(self) -> "Cast":
+        """This cast, once those who have come since the last frame are posed too."""
+        for row in sorted(self._unposed):
+            self.pose_one(row)
+        return self
+
+    def _pose(self, rows: slice) -> None:
+        time, layer, everyones = self.time, self.gesture_layer, self.base_poses
+        builds, base_poses, angles = self.builds[rows], everyones[rows], layer.rows[rows]
+        pose = self.rotations[rows], self.positions[rows], self.orientations[rows]
+        layer.sample(time, rows)  # adverbs, weights, time warp, blend and splice
+        self.gazes.turn(time, rows, everyones, layer.gestures)  # eyes, head and trunk
+        layer.underlay(time, rows, base_poses)  # stance, breath, sway, the walk's arms, noise
+        self.additive_tracks.lay(time, rows, layer.rows)  # speech, nods, a script's faces
+        posing.fit(builds, rest_row(), angles, base_poses, *pose)  # limits, and the feet
+        posing.place_arms(builds, angles, *pose)  # aim, and hands clear of the body
         if self.arms.by_row or self.arms.loose:
-            self.arms.pose(self, time)  # reach and grasp, with the trunk and the balance
-        last_limits.hold(self.builds, self.base_poses, *pose)  # limits again, for what those turned
+            self.arms.pose(self.bodies, rows, time)  # reach and grasp, with trunk and balance
+        last_limits.hold(builds, base_poses, *pose)  # limits again, for what those turned
         if self.arms.holds:
-            self.arms.carry(self)
-        self.posed = True
-        return cues, arrivals
+            self.arms.carry(self.positions, rows)
+        for row, offset in list(self._offsets.items()):  # after a take-over
+            if time >= offset.ends:
+                del self._offsets[row]
+            elif row in range(len(self.builds))[rows]:
+                self.show(row, *offset.over(self.positions[row, HIPS], self.rotations[row], time))
+                own = self.builds, everyones, self.rotations, self.positions, self.orientations
+                last_limits.hold(*(each[row : row + 1] for each in own))
 
     def add(
-        self,
-        name: str,
-        character: Character,
-        choice: WalkerSpec,
-        place: Place,
-        seed: int,
-        time: float,
-    ) -> None:
+        self, name: str, character: Character, spec: WalkerSpec, place: Place, seed: int
+    ) -> Member:
         """Stand a newcomer at `place`."""
         if not self._free_rows:
             self._make_room()
-        walker, row = self.sources.walker(choice, time), self._free_rows.pop()
-        self.members[name] = self.by_row[row] = Member(name, row, character, choice, walker)
+        walker, row = self._walker(spec), self._free_rows.pop()
+        member = self.members[name] = self.by_row[row] = Member(name, row, character, spec, walker)
         self.builds[row] = build_of(character)[0]
-        self.gesture_layer.add(row, seed, time)
+        self.gesture_layer.add(row, seed, self.time)
         self.gazes.add(row, character.skeleton)
         walker.add(row, character.skeleton, place[:2], place[2], self.gait(row))
-        self.posed = False
+        self._newcomers.append(row)
+        self._unposed.add(row)
+        return member
 
-    def remove(self, member: Member, time: float) -> None:
+    def remove(self, member: Member) -> None:
+        self.gazes.remove(member.row, self.base_poses, self.time)
         del self.members[member.name], self.by_row[member.row]
-        self.gazes.remove(member.row, self.base_poses, time)
         self._let_go(member)
         self.sources.forget(member.row)
         self.gesture_layer.remove(member.row)
         self.additive_tracks.remove(member.row)
         self.arms.remove(member.row)
         self.builds["present"][member.row] = False
+        self._unposed.discard(member.row)
+        self._offsets.pop(member.row, None)
         self._free_rows.append(member.row)
 
-    def change_walker(self, member: Member, choice: WalkerSpec, time: float) -> None:
-        """It goes on to the goal that it had."""
-        row, goal, walker = member.row, member.goal, self.sources.walker(choice, time)
-        if walker is not member.walker and self.walks(member):
-            with self.sources.changing_source(row, member.walker, time, walker) as (x, z, facing):
-                member.walker.remove(row)
+    def change_walker(self, member: Member, spec: WalkerSpec) -> None:
+        """The new walker has the body standing, with no goal."""
+        row, old, walker = member.row, member.walker, self._walker(spec)
+        if walker is not old and self.walks(member):
+            with self.sources.changing_source(row, old, self.time, walker) as (x, z, facing):
+                old.remove(row)
                 walker.add(row, member.character.skeleton, (x, z), facing, self.gait(row))
-                if goal:
-                    walker.go_to(row, *goal)
-        member.choice, member.walker = choice, walker
+        member.spec, member.walker = spec, walker
 
-    def introduce(self) -> bool:
-        """Tell each walker where the bodies of the others are. Returns whether there are any."""
+    def introduce_if_due(self) -> bool:
+        """Tell each walker where the bodies that it does not carry are. Return whether it did."""
+        if self.introduction_due > self.time:
+            return False
         solid = [member for member in self.by_row.values() if not member.ghost]
-        rows = np.array([member.row for member in solid], int)
-        base_poses, any_others = self.base_poses[rows], False
+        base_poses, any_others = self.base_poses[[member.row for member in solid]], False
         bodies = np.column_stack([base_poses["hips"][:, ::2], base_poses["moving"] > 0.5])
         for walker in self.sources.walkers.values():
             own = [m.walker is walker and self.walks(m) for m in solid]
             walker.see_others(bodies[~np.array(own, bool)] if any(own) else bodies[:0])
             any_others |= any(own) and not all(own)
-        return any_others
+        self.introduction_due = self.time + INTRODUCE_EVERY if any_others else math.inf
+        return True
+
+    def floor_taken(self, but: int) -> Array:
+        """(n, 3) the x, z and radius of each circle of floor that the other bodies take up."""
+        rows = [row for row, member in self.by_row.items() if row != but and not member.ghost]
+        poses = self.base_poses[rows]
+        points = np.concatenate([poses["hips"][:, None], poses["ankles"]], axis=1)[..., ::2]
+        radii = np.tile((HIPS_ROOM, ANKLE_ROOM, ANKLE_ROOM), len(rows))
+        return np.column_stack([points.reshape(-1, 2), radii])
+
+    def source_of(self, member: Member) -> PoseSource | None:
+        """The clip, posture or graph that has the body. None, if its walker has."""
+        return self.sources.others.get(member.row)
 
     def walks(self, member: Member) -> bool:
-        """Whether its walker has it, and not a clip or a posture."""
         return member.row not in self.sources.others
 
-    def carry(self, member: Member, make: Callable[[Place], Other], time: float) -> Other:
-        """Hand the body to what is made for the x, z and facing that it is at."""
-        with self.sources.changing_source(member.row, member.walker, time) as place:
+    def carry(self, member: Member, make: Callable[[Place], Source]) -> Source:
+        """Hand the body to the source that is made for the x, z and facing that it is at."""
+        with self.sources.changing_source(member.row, member.walker, self.time) as place:
             self._let_go(member)
             self.sources.others[member.row] = source = make(place)
+        self.introduction_due = self.time
         return source
 
-    def return_to_walker(self, member: Member, time: float) -> None:
+    def return_to_walker(self, member: Member) -> None:
         row, skeleton = member.row, member.character.skeleton
-        with self.sources.changing_source(row, member.walker, time) as (x, z, facing):
+        with self.sources.changing_source(row, member.walker, self.time) as (x, z, facing):
             self._let_go(member)
             member.walker.add(row, skeleton, (x, z), facing, self.gait(row))
 
-    def _let_go(self, member: Member) -> None:
-        if not self.sources.others.pop(member.row, None):
-            member.walker.remove(member.row)
+    def halt(self, member: Member) -> None:
+        if self.walks(member):
+            member.walker.halt(member.row)
 
     def restyle(self, member: Member) -> None:
         """Tell its walker the gait of its present adverbs."""
@@ -191,6 +255,10 @@ class Cast:
 
     def route(self, member: Member) -> Array:
         return member.walker.route(member.row) if self.walks(member) else np.zeros((0, 2))
+
+    def lead_hand(self, row: int, side: int, aim: Aim | None, seconds: float) -> None:
+        """Hand an arm over to an aim, or back, in so many seconds."""
+        self.arms.lead(self.builds, row, side, aim, self.time, seconds)
 
     def adverbs(self, row: int) -> dict[str, float]:
         """As they were last set; the motion follows them through a filter."""
@@ -205,29 +273,69 @@ class Cast:
         face = np.minimum(np.maximum(face, LEAST_FACE), 1.0)
         return Pose(self.positions[row].copy(), self.orientations[row].copy(), face)
 
-    def show(self, row: int, hips: Array, rotations: Array, face: Array) -> None:
-        """Put a stored pose in place of the computed one, until the next frame."""
+    def show(self, row: int, hips: Array, rotations: Array) -> None:
+        """Put another pose in place of the computed one, until the next frame.
+
+        A thing that is held goes with the hand.
+        """
+        hold = self.arms.holds.get(row)
+        hand = HAND[min(hold.grips)] if hold else HIPS
+        wrist, turn = self.positions[row, hand].copy(), self.orientations[row, hand].copy()
         self.rotations[row], self.positions[row, HIPS] = rotations, hips
         self.orientations[row, HIPS] = rotations[HIPS]
-        self.gesture_layer.rows[row, channels.FACE : channels.ATTENTION] = face
         pose = self.positions[row], self.orientations[row]
         place_bones(self.builds["offsets"][row], self.rotations[row], *pose)
+        if hold:
+            turn = quat.mul(self.orientations[row, hand].tolist(), quat.inverse(turn.tolist()))
+            place, own = hold.thing.shown
+            x, y, z = (self.positions[row, hand] + quat.rotate(turn, place - wrist)).tolist()
+            hold.thing.shown = Placement((x, y, z), quat.mul(turn, own))
+
+    def stand_at(self, member: Member, place: Place) -> None:
+        """Give a body to its walker at another place, at once."""
+        row, skeleton = member.row, member.character.skeleton
+        self._let_go(member)
+        self.sources.forget(row)
+        member.walker.add(row, skeleton, place[:2], place[2], self.gait(row))
+        self._newcomers.append(row)
+        self._unposed.add(row)
+
+    def ease_from(self, row: int, hips: Array, rotations: Array) -> None:
+        """Give a body this pose now, and take it smoothly to its own."""
+        self._offsets.pop(row, None)
+        self._pose(slice(row, row + 1))
+        own = self.positions[row, HIPS], self.rotations[row]
+        self._offsets[row] = PoseOffset((hips, rotations), own, self.time)
+        self._unposed.discard(row)
+        self.show(row, hips, rotations)
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Cast":
         """A copy that shares what was baked."""
         library = self.gesture_layer.library
         characters = (member.character for member in self.members.values())
-        for baked in (library, *vars(library).values(), *characters, *self.clips.values()):
-            memo[id(baked)] = baked
-        twin = copy.copy(self)
+        shared = self.ground, library, *vars(library).values(), *characters, *self.clips.values()
+        memo.update((id(each), each) for each in shared)
+        twin = memo[id(self)] = copy.copy(self)
         vars(twin).update(copy.deepcopy(vars(self), memo))
         return twin
+
+    def _walker(self, spec: WalkerSpec) -> Walker:
+        walker = self.sources.walker(spec, self.time)
+        if len(self.sources.walkers) > 1:
+            self.introduction_due = self.time
+        return walker
+
+    def _let_go(self, member: Member) -> None:
+        if not self.sources.others.pop(member.row, None):
+            member.walker.remove(member.row)
 
     def _make_room(self) -> None:
         before = len(self.builds)
         count = max(2 * before, 2)
         self.gesture_layer.make_room(count)
-        self.sources.carried = self.base_poses = grown(self.sources.carried, count)
+        if self._base_poses is not None:
+            self._base_poses = grown(self._base_poses, count)
+        self.sources.carried = grown(self.sources.carried, count)
         self.builds, self.gazes.rows = grown(self.builds, count), grown(self.gazes.rows, count)
         self.rotations, self.positions, self.orientations = (
             grown(rows, count) for rows in (self.rotations, self.positions, self.orientations)

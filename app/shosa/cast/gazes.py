@@ -8,7 +8,6 @@ from shosa.motion.skeleton import EYE, HEAD, HIPS, Skeleton
 from shosa.motion.vec import Vec3
 from shosa.verbs import adverbs
 
-CAMERA = "camera"
 USUAL_VIEWER = (0.0, 1.5, 5.0)
 SHIFT_FIELDS = ("starts", "targets", "influences", "points")
 
@@ -66,11 +65,12 @@ class Gazes:
         adverbs.set_goals(self._parameters, time - self._parameters_set, goals)
         self._parameters_set = time
 
-    def turn(self, time: float, base_poses: Array, gestures: Array) -> None:
+    def turn(self, time: float, rows: slice, base_poses: Array, gestures: Array) -> None:
         if self._in_use:
             since = time - self._parameters_set
             x, y, z = (
                 adverbs.read_smoothed(self._parameters, k, since, adverbs.decay(since))
                 for k in range(3)
             )
-            gaze.turn_gazes(self.rows, base_poses, (x, y, z), time, gestures)
+            first, end, _ = rows.indices(len(self.rows))
+            gaze.turn_gazes(self.rows, base_poses, (x, y, z), time, first, end, gestures)

@@ -1,4 +1,4 @@
-"""All that carries the bodies on one ground: the walkers, the clips, and the transitions between."""
+"""The sources of the base poses on one ground: walkers and clips, and the transitions between."""
 
 import contextlib
 import copy
@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from shosa.anim.base_pose import BASE_POSE, PoseSource
 from shosa.anim.transition import INSTANT, Transition
-from shosa.locomotion.protocol import BASE_POSE, PoseSource, Walker
+from shosa.locomotion.protocol import Walker
 from shosa.locomotion.spec import WalkerSpec, prepare
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, records
@@ -31,6 +32,11 @@ class PoseSources:
             self.walkers[choice] = way.walker(self.ground)
             self.walkers[choice].advance(time, self.carried)
         return self.walkers[choice]
+
+    def tick(self, time: float) -> list[tuple[int, float]]:
+        """Run the walkers' ticks up to `time`, and return the arrivals on the way."""
+        due = (walker for walker in self.walkers.values() if walker.has_tick_by(time))
+        return [each for walker in due for each in walker.advance(time, self.carried)]
 
     def advance(self, time: float) -> tuple[Array, list[tuple[int, float]]]:
         """Everyone's base pose at `time`, and the arrivals on the way."""
@@ -61,9 +67,8 @@ class PoseSources:
         self.forget(row)
         x, _, z = old[0].hips + (old[1].hips - old[0].hips) * (COASTING / INSTANT)
         yield float(x), float(z), float(old[0].heading + spin * (COASTING / INSTANT))
-        self._transitions[row] = Transition(
-            old, self._look_ahead(row, successor or walker, time), time
-        )
+        new = self._look_ahead(row, successor or walker, time)
+        self.carried[row], self._transitions[row] = new[0], Transition(old, new, time)
 
     def _look_ahead(self, row: int, walker: Walker, time: float) -> Array:
         """A copy of its carrier is run on, since past frames would depend on the step size."""

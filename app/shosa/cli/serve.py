@@ -81,7 +81,7 @@ def serve(
                 for path in verb or ():
                     stage.load_verb(path)
                 add_cast(stage, character, choose(walker, motions))
-                stage.simulation.posed_cast()
+                stage.bodies()
             if journal and record:
                 journal.start(record, overwrite=force)
             requests: list[bool] = []

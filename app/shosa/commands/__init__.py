@@ -1,7 +1,7 @@
-"""Everything that can be asked of a stage, as small plain values.
+"""Everything that can be asked of a stage, as small plain values that carry themselves out.
 
-Making a command checks its own values; the stage checks what depends on its state. Either way a
-refusal comes before anything has changed.
+Making a command checks its own values; carrying it out checks what depends on the stage. Either
+way a refusal comes before anything has changed.
 """
 
 from shosa.commands.body import (
@@ -14,8 +14,8 @@ from shosa.commands.body import (
     SetTransition,
     Stop,
 )
-from shosa.commands.cast import AddAgent, LoadClip, LoadVerb, MoveViewer, RemoveAgent
-from shosa.commands.directing import BeginPerformance, Choose, DirectingCommand, Enact, OfferChoices
+from shosa.commands.cast import AddAgent, LoadClip, LoadVerb, MoveViewer, RemoveAgent, ResumeFrom
+from shosa.commands.directing import BeginPerformance, Choose, Enact, OfferChoices
 from shosa.commands.flow import Demonstrate, SetFlow
 from shosa.commands.speech import (
     Ask,
@@ -27,11 +27,14 @@ from shosa.commands.speech import (
     UseVoices,
     Withhold,
 )
-from shosa.commands.things import Grasp, HandCommand, Reach, Release, SetReachTasks
-from shosa.commands.walks import Follow, GoTo, Halt, Roam, SetWalker, WalkCommand
+from shosa.commands.things import Grasp, Reach, Release, SetReachTasks
+from shosa.commands.walks import Follow, GoTo, Halt, Roam, SetWalker
 
-ScriptCommand = Perform | PerformOverlapping | Ask | UseVoices | Deliver | Withhold
-BodyCommand = SetAdverbs | SetIdle | SetTransition | Play | Stop | LookAt | Assume | Demonstrate
-MovingCommand = BodyCommand | WalkCommand | Roam | HandCommand | DirectingCommand
-AgentCommand = RemoveAgent | MovingCommand | Say | SetListening
-Command = AddAgent | LoadVerb | LoadClip | MoveViewer | SetFlow | ScriptCommand | AgentCommand
+Command = (
+    AddAgent | RemoveAgent | ResumeFrom | LoadVerb | LoadClip | MoveViewer
+    | SetAdverbs | SetIdle | SetTransition | Play | Stop | LookAt | Assume
+    | SetWalker | GoTo | Follow | Halt | Roam
+    | Reach | Grasp | Release | SetReachTasks | Demonstrate | SetFlow
+    | OfferChoices | Choose | BeginPerformance | Enact
+    | Say | SetListening | Perform | PerformOverlapping | Ask | UseVoices | Deliver | Withhold
+)  # fmt: skip

@@ -1,17 +1,25 @@
 """Feeling, gesture, gaze and posture."""
 
 from shosa import values, vocabulary
+from shosa.actions import attention, posture
+from shosa.actions.body import Action, Body, Policy
+from shosa.actions.clip import PlayClip
+from shosa.actions.gesture import Gesture
+from shosa.actions.interests import Look
 from shosa.anim.splice import TRANSITIONS
-from shosa.commands.base import Tagged
+from shosa.commands.base import AgentCommand
+from shosa.errors import BadValueError
 from shosa.ik.gaze import INFLUENCES
+from shosa.simulation import Simulation
 from shosa.verbs.adverbs import MOST_ADVERB
 
 MOST_IDLE = 2.0
 
 
-class SetAdverbs(Tagged):
-    agent: str
+class SetAdverbs(AgentCommand):
     adverbs: dict[str, float]
+
+    is_aside = True
 
     def __post_init__(self) -> None:
         self.adverbs = {
@@ -19,51 +27,83 @@ class SetAdverbs(Tagged):
             for axis, value in self.adverbs.items()
         }
 
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        body.set_adverbs(self.adverbs)
 
-class SetIdle(Tagged):
-    agent: str
+
+class SetIdle(AgentCommand):
     amount: float
+
+    is_aside = True
 
     def __post_init__(self) -> None:
         self.amount = values.number("the amount of idle motion", self.amount, 0, MOST_IDLE)
 
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        body.set_idle(self.amount)
 
-class SetTransition(Tagged):
-    agent: str
+
+class SetTransition(AgentCommand):
     transition: str
+
+    is_aside = True
 
     def __post_init__(self) -> None:
         self.transition = vocabulary.choice("transition", self.transition, TRANSITIONS)
 
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        body.cast.gesture_layer.performers["style"][body.row] = TRANSITIONS.index(self.transition)
 
-class Play(Tagged):
-    agent: str
+
+class Play(AgentCommand):
     verb: str
     hold: bool = False
     queue: bool = False
     target: tuple[float, ...] | None = None  # (x, y, z), or (x, z) on the floor
+
+    is_aside = True
 
     def __post_init__(self) -> None:
         self.hold, self.queue = values.flag("hold", self.hold), values.flag("queue", self.queue)
         if self.target is not None:
             self.target = values.point("target", self.target, 3, 2)
 
+    def direct(self, body: Body, simulation: Simulation) -> int:
+        cast = body.cast
+        name = vocabulary.choice(
+            "verb", self.verb, [*cast.gesture_layer.library.gestures, *cast.clips]
+        )
+        if name not in cast.clips:
+            action: Action = Gesture(body, name, hold=self.hold, target=self.target)
+        elif self.target is None:
+            action = PlayClip(name, hold=self.hold)
+        else:
+            raise BadValueError(f"{name!r} is a clip, and takes no target")
+        return body.start(action, Policy.QUEUE if self.queue else Policy.INTERRUPT)
 
-class Stop(Tagged):
-    agent: str
+
+class Stop(AgentCommand):
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        simulation.realizer.stop(body)
 
 
-class LookAt(Tagged):
-    agent: str
+class LookAt(AgentCommand):
     target: str | tuple[float, ...] | None = None  # an agent's name, "camera", a point, or nothing
     influence: str = "trunk"
+
+    is_aside = True
 
     def __post_init__(self) -> None:
         if not isinstance(self.target, str | None):
             self.target = values.point("target", self.target, 3, 2)
         self.influence = vocabulary.choice("influence", self.influence, INFLUENCES)
 
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        attention.choose(body, Look(self.target, self.influence))
 
-class Assume(Tagged):
-    agent: str
+
+class Assume(AgentCommand):
     posture: str
+
+    def direct(self, body: Body, simulation: Simulation) -> int:
+        return body.start(posture.Assume(self.posture))

@@ -1,14 +1,26 @@
 """Who is on the stage, and what they can play."""
 
+import math
+from pathlib import Path
+
+import numpy as np
+
 from shosa import values
-from shosa.commands.base import Tagged
+from shosa.actions.body import Body
+from shosa.actions.resume import resume_from
+from shosa.cast.characters import DEFAULT_CHARACTER, character_named
+from shosa.commands.base import AgentCommand, StageCommand
 from shosa.errors import BadValueError
 from shosa.figures.characters import CHARACTERS
 from shosa.locomotion.kinds import WALKERS
+from shosa.locomotion.spec import choose
+from shosa.motion.skeleton import BONE_COUNT
+from shosa.simulation import Simulation
+from shosa.verbs.files import read_verb
 from shosa.vocabulary import spelt
 
 
-class AddAgent(Tagged):
+class AddAgent(StageCommand):
     name: str
     character: str | None = None
     at: tuple[float, ...] = (0.0, 0.0)
@@ -23,16 +35,31 @@ class AddAgent(Tagged):
         self.at = values.point("at", self.at, 2)
         self.facing = values.radians("facing", self.facing)
 
+    def carry_out(self, simulation: Simulation) -> None:
+        namesake = self.name.lower() if self.name.lower() in CHARACTERS else DEFAULT_CHARACTER
+        character = character_named(namesake if self.character is None else self.character)
+        place, spec = (self.at[0], self.at[1], self.facing), choose(self.walker, self.motions)
+        simulation.add(self.name, character, spec, place).member.ghost = self.ghost
 
-class RemoveAgent(Tagged):
-    agent: str
+
+class RemoveAgent(AgentCommand):
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        simulation.realizer.stop(body)
+        simulation.remove(body)
 
 
-class LoadVerb(Tagged):
+class LoadVerb(StageCommand):
     path: str
 
+    def carry_out(self, simulation: Simulation) -> str:
+        verb, cast = read_verb(Path(self.path)), simulation.cast
+        cast.gesture_layer.learn(verb)
+        for member in cast.members.values() if verb.kind == "walk" else ():
+            cast.restyle(member)
+        return verb.name
 
-class LoadClip(Tagged):
+
+class LoadClip(StageCommand):
     path: str
     take: str | None = None  # one of the file's animations; by default the first
 
@@ -40,11 +67,42 @@ class LoadClip(Tagged):
         if not isinstance(self.take, str | None):
             raise BadValueError(f"take must be an animation's name, not {self.take!r:.60}")
 
+    def carry_out(self, simulation: Simulation) -> str:
+        from shosa.formats.clips import load_clip  # the readers are slow to import
 
-class MoveViewer(Tagged):
+        path = Path(self.path)
+        name = path.name if self.take is None else f"{path.name}: {self.take}"
+        clip = simulation.cast.clips[name] = load_clip(path, take=self.take)
+        if clip.warnings:
+            simulation.clock.warn("clip", "\n".join(f"{name}: {each}" for each in clip.warnings))
+        return name
+
+
+class MoveViewer(StageCommand):
     """Says where the camera is, for those who look at it."""
 
     place: tuple[float, ...]
 
     def __post_init__(self) -> None:
         self.place = values.point("place", self.place, 3)
+
+    def carry_out(self, simulation: Simulation) -> None:
+        simulation.cast.gazes.move_viewer(self.place, simulation.time)
+
+
+class ResumeFrom(AgentCommand):
+    """Gives an agent the stored pose that a recording showed, as a take-over begins."""
+
+    hips: tuple[float, ...]
+    rotations: tuple[tuple[float, float, float, float], ...]  # of each bone, from its parent
+
+    is_aside = True
+
+    def __post_init__(self) -> None:
+        self.hips = values.point("hips", self.hips, 3)
+        lengths = [math.hypot(*each) for each in self.rotations]
+        if len(lengths) != BONE_COUNT or not all(abs(each - 1) < 1e-3 for each in lengths):
+            raise BadValueError(f"a pose has {BONE_COUNT} rotations, each of unit length")
+
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        resume_from(body, np.array(self.hips), np.array(self.rotations))

@@ -3,25 +3,35 @@
 import numbers
 
 from shosa import values
-from shosa.commands.base import Tagged
+from shosa.actions.body import Body
+from shosa.actions.events import PERFORMANCE
+from shosa.commands.base import AgentCommand
 from shosa.errors import BadValueError
+from shosa.simulation import Simulation
 
 MOST_FRAMES = 108_000  # an hour
 
 
-class OfferChoices(Tagged):
+class OfferChoices(AgentCommand):
     """If it is offering already, from the same clips, it offers others."""
 
-    agent: str
     motions: tuple[str, ...] = ()
     wait: bool = True  # for the whole search; or else it keeps to each tick's budget
 
     def __post_init__(self) -> None:
         self.wait = values.flag("wait", self.wait)
 
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        from shosa.actions.graph.choose import Chooser  # the graph's imports are slow
+        from shosa.actions.graph.repertoire import graph_of
 
-class Choose(Tagged):
-    agent: str
+        graph, chooser = graph_of(self.motions), body.find(Chooser)
+        if not (chooser and chooser.is_playing(body, graph)):
+            body.start(chooser := Chooser(body, graph))
+        chooser.offer(body, self.wait)
+
+
+class Choose(AgentCommand):
     choice: str | int  # a name, or an index among the present choices
 
     def __post_init__(self) -> None:
@@ -29,16 +39,28 @@ class Choose(Tagged):
             raise BadValueError(f"a choice is a name or an index, not {self.choice!r:.60}")
         self.choice = str(self.choice) if isinstance(self.choice, str) else int(self.choice)
 
+    def direct(self, body: Body, simulation: Simulation) -> int:
+        from shosa.actions.graph.choose import Chooser
 
-class BeginPerformance(Tagged):
-    agent: str
+        if not (chooser := body.find(Chooser)):
+            raise BadValueError(f"{body.name} is not offering choices; ask for them first")
+        return chooser.choose(body, self.choice)
+
+
+class BeginPerformance(AgentCommand):
     motions: tuple[str, ...] = ()
 
+    def direct(self, body: Body, simulation: Simulation) -> int:
+        from shosa.actions.graph.mimic import Mimic
+        from shosa.actions.graph.repertoire import graph_of
 
-class Enact(Tagged):
+        body.start(mimic := Mimic(body, graph_of(self.motions)))
+        return mimic.do(body, PERFORMANCE)
+
+
+class Enact(AgentCommand):
     """The next part of the path that was matched to a performance. No picture enters a stage."""
 
-    agent: str
     frames: tuple[int, ...]  # of the graph
     more: bool = False  # is to come
 
@@ -46,5 +68,9 @@ class Enact(Tagged):
         if len(self.frames) > MOST_FRAMES:
             raise BadValueError("a performance is taken an hour at a time, at the most")
 
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        from shosa.actions.graph.mimic import Mimic
 
-DirectingCommand = OfferChoices | Choose | BeginPerformance | Enact
+        if not ((mimic := body.find(Mimic)) and mimic.doing):
+            raise BadValueError(f"{body.name} is not following a performance")
+        mimic.enact(self.frames, self.more)

@@ -1,30 +1,43 @@
 """Speech and scripts."""
 
 from shosa import values
-from shosa.commands.base import Tagged
+from shosa.actions import attention, say
+from shosa.actions.body import Body
+from shosa.commands.base import AgentCommand, StageCommand
 from shosa.errors import BadValueError
+from shosa.simulation import Simulation
 from shosa.speech.utterance import Utterance
 from shosa.speech.words import speakable
 
 
-class Say(Tagged):
-    agent: str
+class Say(AgentCommand):
     text: str
     beats: bool = True  # whether the hands and head go along
+
+    is_aside = True
 
     def __post_init__(self) -> None:
         self.text, self.beats = speakable(self.text), values.flag("beats", self.beats)
 
+    def direct(self, body: Body, simulation: Simulation) -> int:
+        return body.start(
+            say.Say(self.text, self.beats, simulation.timings.of(body.name, self.text))
+        )
 
-class SetListening(Tagged):
-    agent: str
+
+class SetListening(AgentCommand):
     listening: bool
+
+    is_aside = True
 
     def __post_init__(self) -> None:
         self.listening = values.flag("listening", self.listening)
 
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        attention.set_listening(body, self.listening)
 
-class Perform(Tagged):
+
+class Perform(StageCommand):
     bml: str
     agent: str | None = None  # for blocks that name none; by default the first
 
@@ -32,22 +45,35 @@ class Perform(Tagged):
         if not isinstance(self.bml, str):
             raise BadValueError(f"bml must be the text of a script, not {self.bml!r:.60}")
 
+    def carry_out(self, simulation: Simulation) -> int:
+        return simulation.realizer.perform(self.bml, self.agent)
+
 
 class PerformOverlapping(Perform):
     """A `perform` in a recording of format 1, where a merged block cut off earlier ones."""
 
+    def carry_out(self, simulation: Simulation) -> int:
+        return simulation.realizer.perform(self.bml, self.agent, takes_turns=False)
 
-class Ask(Tagged):
+
+class Ask(StageCommand):
     topic: str
 
+    def carry_out(self, simulation: Simulation) -> int:
+        return simulation.realizer.ask(self.topic)
 
-class UseVoices(Tagged):
+
+class UseVoices(StageCommand):
     """While it is on, speech waits for a `Deliver`."""
 
     on: bool = True
 
+    def carry_out(self, simulation: Simulation) -> None:
+        simulation.timings.voiced, simulation.timings.spoken = self.on, {}
+        _speak_what_waits(simulation)
 
-class Withhold(Tagged):
+
+class Withhold(StageCommand):
     """Gives the timing of a text that stands in for words that a recording leaves out."""
 
     text: str
@@ -56,8 +82,11 @@ class Withhold(Tagged):
     def __post_init__(self) -> None:
         self.timing.check(speakable(self.text))
 
+    def carry_out(self, simulation: Simulation) -> None:
+        simulation.timings.withheld[self.text] = self.timing
 
-class Deliver(Tagged):
+
+class Deliver(StageCommand):
     """How a voice has spoken a text. With no `timing`, that is guessed from the spelling."""
 
     agent: str
@@ -69,3 +98,16 @@ class Deliver(Tagged):
         self.text = speakable(self.text)
         if self.timing:
             self.timing.check(self.text)
+
+    def carry_out(self, simulation: Simulation) -> None:
+        if self.problem:
+            simulation.clock.warn("voice", self.problem)
+        simulation.timings.deliver(self.agent, self.text, self.timing)
+        _speak_what_waits(simulation)
+
+
+def _speak_what_waits(simulation: Simulation) -> None:
+    for body, speech in simulation.speeches():
+        if speech.utterance is None and (timing := simulation.timings.of(body.name, speech.text)):
+            speech.speak(body, timing)
+    simulation.realizer.go_on()

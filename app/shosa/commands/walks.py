@@ -6,21 +6,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from shosa import values
-from shosa.commands.base import Tagged
+from shosa.actions import posture, roam
+from shosa.actions.body import Body
+from shosa.actions.walk import Walk, change_walker
+from shosa.anim.parts import Part
+from shosa.commands.base import AgentCommand
 from shosa.errors import BadValueError
+from shosa.locomotion.sketches import path_of
+from shosa.locomotion.spec import choose
+from shosa.simulation import Simulation
 
 MOST_POINTS, LONGEST_PATH = 20_000, 2000.0  # of one path, and in metres
 NARROWEST = 1.0  # m, of an area to roam
 
 
-class SetWalker(Tagged):
-    agent: str
+class SetWalker(AgentCommand):
     walker: str
     motions: tuple[str, ...] = ()
 
+    is_aside = True
 
-class GoTo(Tagged):
-    agent: str
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        change_walker(body, choose(self.walker, self.motions))
+
+
+class GoTo(AgentCommand):
     x: float
     z: float
     facing: float | None = None
@@ -30,9 +40,11 @@ class GoTo(Tagged):
         if self.facing is not None:
             self.facing = values.radians("facing", self.facing)
 
+    def direct(self, body: Body, simulation: Simulation) -> int:
+        return body.start(Walk(self.x, self.z, self.facing))
 
-class Follow(Tagged):
-    agent: str
+
+class Follow(AgentCommand):
     points: tuple[tuple[float, ...], ...]  # each (x, z)
 
     def __post_init__(self) -> None:
@@ -46,14 +58,23 @@ class Follow(Tagged):
         if (metres := sum(map(math.dist, self.points, self.points[1:]))) > LONGEST_PATH:
             raise BadValueError(f"a path is at most {LONGEST_PATH:,g} m long, not {metres:,.0f} m")
 
+    def direct(self, body: Body, simulation: Simulation) -> int:
+        x, z = self.points[-1]
+        return body.start(Walk(x, z, path=path_of(self.points)))
 
-class Roam(Tagged):
-    agent: str
+
+class Roam(AgentCommand):
     x: tuple[float, ...]  # low and high
     z: tuple[float, ...]
 
+    is_aside = True
+
     def __post_init__(self) -> None:
         self.x, self.z = _span("x", self.x), _span("z", self.z)
+
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        body.end_pastimes()
+        body.start(roam.Roam(simulation.seed, self.x, self.z))
 
 
 def _span(name: str, given: object) -> tuple[float, ...]:
@@ -69,8 +90,8 @@ def _span(name: str, given: object) -> tuple[float, ...]:
     return low, high
 
 
-class Halt(Tagged):
-    agent: str
-
-
-WalkCommand = SetWalker | GoTo | Follow | Halt
+class Halt(AgentCommand):
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        body.clear(Part.ROOT)
+        if not body.find(posture.Assume):
+            body.cast.halt(body.member)

@@ -10,6 +10,7 @@ from typing import IO
 import numpy as np
 
 from shosa.atomic import replacing
+from shosa.bml import script_files
 from shosa.errors import BadValueError, FileError, unknown
 from shosa.export import gif, rehearsal, soundtrack, takes
 from shosa.export.faces import with_baked_face
@@ -22,7 +23,6 @@ from shosa.formats.gltf.writer import Actor, write_glb
 from shosa.journal.lines import Outside
 from shosa.journal.reader import read_tape
 from shosa.recording import Recording, open_recording
-from shosa.stage import script_files
 from shosa.view.view import View
 
 PALETTE_SAMPLES = 12  # frames, spread over a GIF

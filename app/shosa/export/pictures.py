@@ -40,7 +40,7 @@ class Pictures:
         view.camera.look(shot.target, yaw=shot.yaw, pitch=shot.pitch, distance=shot.distance)
 
         goals = (recording.goal(name) for name in recording.agents)
-        scripted = bool(recording.stage.simulation.realizer.runs)  # so nobody clicked there
+        scripted = bool(recording.stage.probe.blocks_left)  # so nobody clicked there
         marks: list[Mark] = [Goal(goal[:2], goal[2]) for goal in goals if goal and not scripted]
         if reading and reading.agent in recording.agents and len(recording.agents) > 1:
             marks.append(Ring(recording.agents[reading.agent].positions[HIPS, ::2]))

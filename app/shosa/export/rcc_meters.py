@@ -48,8 +48,9 @@ class Meters:
         candidates = self._agent, *reversed(self._goals), recording.selected, *characters
         name = next(filter(None, candidates))
         meter = self._meters.get(name) or LiveMeter()
-        member = recording.stage.simulation.cast.members.get(name)
-        trials = _trials(characters[name].skeleton, member.choice if member else WalkerSpec())
+        stage = recording.stage
+        spec = stage.probe.agent(name).walker_spec if name in stage.agents else WalkerSpec()
+        trials = _trials(characters[name].skeleton, spec)
         return Reading(name, meter.running, meter.points, trials, meter.history - (time, 0))
 
     def _observe(self, time: float) -> None:

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from shosa.bml.camera import Dolly
+from shosa.bml import script_files
 from shosa.errors import FileError
 from shosa.export.frames import Report
 from shosa.export.request import Request
 from shosa.locomotion.spec import WalkerSpec
+from shosa.scenes.camera import Dolly
 from shosa.scenes.files import Shot
 from shosa.speech import voices
-from shosa.stage import script_files
-from shosa.stage.casting import add_cast
+from shosa.stage.casting import add_cast, put_on
 from shosa.stage.stage import Stage
 from shosa.view.camera import OrbitCamera
 
@@ -39,13 +39,13 @@ def rehearse(request: Request, record: Path, report: Report) -> list[str]:
             notices.append(NO_VOICES)
         add_cast(stage, None, WalkerSpec())
         shot, dolly = stage.scene.camera, Dolly()
-        realizer, still = stage.simulation.realizer, request.suffix == ".png"
+        probe, still = stage.probe, request.suffix == ".png"
         end = request.at + STEP if still and request.at is not None else math.inf
         stage.move_viewer(eye_of(shot))
-        script_files.put_on(stage, file)
+        put_on(stage, file)
         while stage.time < end:
-            report("Playing the script", 1 - len(realizer.runs) / max(len(blocks), 1))
-            if moved := dolly.shot(realizer.camera, stage.time, shot):
+            report("Playing the script", 1 - probe.blocks_left / max(len(blocks), 1))
+            if moved := dolly.shot(probe.camera_move, stage.time, shot):
                 stage.move_viewer(eye_of(shot := moved))
             if films and stage.journal:
                 stage.journal.note_camera(shot)
@@ -53,7 +53,7 @@ def rehearse(request: Request, record: Path, report: Report) -> list[str]:
                 if event.kind == "warning":
                     place = "" if event.name == "voice" else f"{file.path}, "
                     notices.append(place + event.message)
-            if not realizer.runs:
+            if not probe.blocks_left:
                 end = min(end, stage.time + AFTERWARDS)
             if stage.time > LONGEST:
                 raise FileError(f"{file.path}: an exported script lasts at most {LONGEST:g} s")

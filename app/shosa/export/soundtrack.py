@@ -30,7 +30,7 @@ def voices_of(recording: Recording) -> list[Voice]:
         start, end = event.time, min(ends.get(event.action, math.inf), recording.end)
         if (first := max(start, recording.start)) < end:
             recording.seek((first + end) / 2 - recording.start)
-            speech = recording.stage.simulation.talk.speaking.get(event.agent)
+            speech = recording.stage.probe.speeches.get(event.agent)
             if speech and speech.utterance and speech.utterance.sound:
                 voices.append(
                     Voice(start - recording.start, end - recording.start, speech.utterance)

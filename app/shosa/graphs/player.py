@@ -88,10 +88,15 @@ class GraphPlayer:
         self._shifts, self._rates = np.zeros(2, complex), np.zeros(2, complex)
         self._twists = np.zeros(2)
 
-    def advance(self, time: float, base_poses: Array) -> list[tuple[int, float]]:
+    def catch_up(self, time: float) -> float:
+        """Work out the ticks that `time` needs. Return how far it is through its own."""
         whole, share = divmod(max(time - self.began, 0.0) * RATE, 1.0)
         while self.ticks < whole + 2:
             self._tick()
+        return share
+
+    def advance(self, time: float, base_poses: Array) -> list[tuple[int, float]]:
+        share = self.catch_up(time)
         before, after, later = spline_shares(share)
         shares = before, 1.0 - before - after - later, after, later
         base_pose = base_poses[self._slot]

@@ -2,21 +2,19 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from shosa.figures.props import KINDS
-from shosa.hands.arms import HandGoal
+from shosa.hands.aims import HandGoal
 from shosa.hands.grips import PINCH, TWO_HANDS, Grip, choose_grip, grip_on, hand_size, solid_of
 from shosa.hands.spots import Approach
 from shosa.hands.things import Carried, Placement, Thing
 from shosa.motion import quat, vec
 from shosa.motion.character import Character
-from shosa.motion.skeleton import REFERENCE, UPPER_ARM, UPPER_CHEST
-
-if TYPE_CHECKING:
-    from shosa.cast.cast import Cast
+from shosa.motion.jit import Array
+from shosa.motion.skeleton import HAND, REFERENCE, UPPER_ARM, UPPER_CHEST
 
 BODY_MASS = 55.0  # kg, of the reference body
 STANDOFF = 0.09  # m from its grip at which the reference hand waits
@@ -30,7 +28,7 @@ class Hovering(NamedTuple):
 
     at: HandGoal
 
-    def goal(self, cast: "Cast", time: float) -> HandGoal:
+    def goal(self) -> HandGoal:
         return self.at
 
 
@@ -40,7 +38,7 @@ class Following(NamedTuple):
     hold: "Hold"
     side: int
 
-    def goal(self, cast: "Cast", time: float) -> HandGoal:
+    def goal(self) -> HandGoal:
         return self.hold.closed(self.side)
 
 
@@ -87,6 +85,10 @@ class Hold:
         grip, frame = self.grips[side], self.thing.led.turned(self.facing)
         turn = quat.mul(frame.turn, grip.turn)
         return HandGoal(frame.moved(grip.wrist), grip.closed, turn, self.load)
+
+    def misses(self, positions: Array) -> Array:
+        """(hands, 3) how far each wrist among these joints is from its grip."""
+        return np.array([positions[HAND[side]] - self.closed(side).wrist for side in self.grips])
 
     def carried(self, character: Character, row: int) -> Carried:
         rest, arm = character.skeleton.rest, character.skeleton.arm_length

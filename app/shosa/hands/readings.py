@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from shosa.cast.cast import Cast
+from shosa.hands.arms import Arms
+from shosa.hands.things import Bodies
 from shosa.ik import clearance
 from shosa.ik.reach.chain import centre_of_mass
 from shosa.ik.reach.tasks import SENSORS, SLEEVE, from_block
@@ -24,17 +25,17 @@ class Readings(NamedTuple):
     margin: float  # m by which the centre is inside that
 
 
-def read_tasks(cast: Cast, row: int) -> Readings | None:
+def read_tasks(arms: Arms, bodies: Bodies, row: int) -> Readings | None:
     """None unless the agent's hands are in use."""
-    if (pair := cast.arms.by_row.get(row)) is None:
+    if (pair := arms.by_row.get(row)) is None:
         return None
-    joints, build, blocks = cast.positions[row], pair.build[0], cast.arms.blocks
+    joints, build, blocks = bodies.positions[row], pair.build[0], arms.blocks
     sensors, elbows = [], []
     for side in np.flatnonzero(pair.chain["weights"][0]):
         socket, elbow, wrist = joints[[UPPER_ARM[side], LOWER_ARM[side], HAND[side]]]
         for share, radius in SENSORS:
             x, y, z = centre = elbow + share * (wrist - elbow)
-            margin, turned = radius - SLEEVE - clearance.SOFTNESS / 2, cast.orientations[row]
+            margin, turned = radius - SLEEVE - clearance.SOFTNESS / 2, bodies.orientations[row]
             depths = [clearance.from_trunk(build, (x, y, z), margin, joints, turned)[0]]
             with np.errstate(under="ignore"):
                 depths += [radius - from_block(blocks, k, (x, y, z))[0] for k in range(len(blocks))]

@@ -20,8 +20,10 @@ ASKEW = 0.55  # radians that a thing with a long side may lie from square to the
 AT_HAND = ((0.55, 1.3), 0.45)  # arms' lengths ahead, and aside, within which it need not walk
 COSTS = (1.0, 0.05, 0.5)  # of each arm's length ahead, each metre of the way, each radian askew
 CLIMB_COST = 4.0  # of each metre above or below the ground that is wanted
-KNEELING_ROOM = 0.5  # m of level ground round a posture
-LEVEL_GAPS = np.arange(0.0, 4.0, 0.1)  # m, at which that is looked for
+LEVEL_ROOM = 0.5  # m of level ground round a posture
+LEGS_ROOM = 0.16  # m of free floor round the line that its legs take up
+ROOM_GAPS = np.arange(0.0, 4.0, 0.1)  # m, at which those are looked for
+NEAR = 5.5  # m, beyond which nobody can be in the way
 HEAD_ROOM = 0.05  # m above a point, within which a surface still counts as under it
 
 
@@ -73,30 +75,43 @@ def _clearance(obstacle: Obstacle, x: Array, z: Array) -> Array:
     return np.hypot(*np.maximum([across - obstacle.half_width, along - obstacle.half_depth], 0))
 
 
-def _is_free(ground: Ground, x: Array, z: Array) -> Array:
+def _is_free(ground: Ground, x: Array, z: Array, room: float = ROOM) -> Array:
     free = np.ones(len(x), bool)
     for each in ground.obstacles:
-        free &= _clearance(each, x, z) >= ROOM
+        free &= _clearance(each, x, z) >= room
     if walls := ground.bounds:
         inside = [x - walls.low_x, walls.high_x - x, z - walls.low_z, walls.high_z - z]
-        free &= np.min(inside, axis=0) >= ROOM
+        free &= np.min(inside, axis=0) >= room
     return free
 
 
-def level_place(ground: Ground, x: float, z: float) -> tuple[float, float]:
-    """The nearest place with room for a posture. It is (x, z) itself if none is near."""
-    for searched in (LEVEL_GAPS[:1], LEVEL_GAPS):
+def room_for_posture(ground: Ground, here: Spot, behind: float, ahead: float, taken: Array) -> Spot:
+    """The nearest spot with level floor, and nothing from `behind` it to `ahead` of it.
+
+    `taken` has the x, z and radius of the people and things about. If there is no such spot near,
+    it is `here`.
+    """
+    under, taken = ground.height(*here[:2]), taken[np.hypot(*(taken[:, :2] - here[:2]).T) < NEAR]
+    along = np.linspace(-behind, ahead, 4)[:, None] * (math.sin(here.facing), math.cos(here.facing))
+    for searched in (ROOM_GAPS[:1], ROOM_GAPS[1:]):
         gaps, bearings = (grid.ravel() for grid in np.meshgrid(searched, BEARINGS))
-        places = (x, z) + gaps[:, None] * np.column_stack([np.sin(bearings), np.cos(bearings)])
-        room = KNEELING_ROOM + LEVEL_GAPS[1] * (len(searched) > 1)  # a walk may end a little off
-        fits = ground.is_level(places, room) & ((gaps == 0) | _is_free(ground, *places.T))
+        places = here[:2] + gaps[:, None] * np.column_stack([np.sin(bearings), np.cos(bearings)])
+        margin = ROOM_GAPS[1] * gaps.any()  # a walk may end a little off
+        fits = (gaps == 0) | _is_free(ground, *places.T)
+        if ground.is_rough:
+            fits &= ground.is_level(places, LEVEL_ROOM + margin)
+        x, z = (places[:, None] + along).reshape(-1, 2).T
+        clear = _is_free(ground, x, z, LEGS_ROOM + margin)
+        for other_x, other_z, radius in taken.tolist():
+            clear &= np.hypot(x - other_x, z - other_z) >= radius + LEGS_ROOM + margin
+        fits &= clear.reshape(len(places), -1).all(axis=1)
         for hole in ground.holes:
-            fits &= _clearance(hole, *places.T) >= room
+            fits &= _clearance(hole, *places.T) >= LEVEL_ROOM + margin
         if fits.any():
-            costs = gaps + CLIMB_COST * np.abs(ground.heights(places) - ground.height(x, z))
-            x, z = places[np.where(fits, costs, np.inf).argmin()].tolist()
-            break
-    return x, z
+            costs = gaps + CLIMB_COST * np.abs(ground.heights(places) - under)
+            x, z = places[np.where(fits, costs, np.inf).argmin()]
+            return Spot(float(x), float(z), here.facing)
+    return here
 
 
 def _within(frame: Obstacle, x: Array | float, z: Array | float) -> Array:

@@ -1,19 +1,28 @@
 """Where the things that can be picked up are. A thing leads, and the hands that hold it follow."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from shosa.figures.props import Prop
 from shosa.hands.fades import Fades
 from shosa.motion import quat, vec
+from shosa.motion.jit import Array
 from shosa.motion.quat import Quat
 from shosa.motion.skeleton import UPPER_CHEST
 from shosa.motion.vec import Vec3
 
-if TYPE_CHECKING:
-    from shosa.cast.cast import Cast
+
+class Bodies(NamedTuple):
+    """The arrays of a cast that hands and things read, with a row for each agent."""
+
+    builds: Array
+    base_poses: Array
+    channels: Array
+    rotations: Array
+    positions: Array
+    orientations: Array
 
 
 def yawed(angle: float) -> Quat:
@@ -26,7 +35,7 @@ class Placement(NamedTuple):
     place: Vec3
     turn: Quat
 
-    def placement(self, cast: "Cast", time: float) -> "Placement":
+    def placement(self, bodies: Bodies, time: float) -> "Placement":
         return self
 
     def moved(self, point: Vec3) -> Vec3:
@@ -39,7 +48,7 @@ class Placement(NamedTuple):
 class Station(Protocol):
     """Whatever leads a thing. It must be C2 in time."""
 
-    def placement(self, cast: "Cast", time: float) -> Placement: ...
+    def placement(self, bodies: Bodies, time: float) -> Placement: ...
 
 
 class Carried(NamedTuple):
@@ -50,9 +59,9 @@ class Carried(NamedTuple):
     facing: float  # from the agent's
     tilt: Quat = quat.IDENTITY  # of a thing that need not stay level
 
-    def placement(self, cast: "Cast", time: float) -> Placement:
-        x, y, z = cast.positions[self.row, UPPER_CHEST].tolist()
-        chest = Placement((x, y, z), yawed(float(cast.base_poses["heading"][self.row])))
+    def placement(self, bodies: Bodies, time: float) -> Placement:
+        x, y, z = bodies.positions[self.row, UPPER_CHEST].tolist()
+        chest = Placement((x, y, z), yawed(float(bodies.base_poses["heading"][self.row])))
         return Placement(chest.moved(self.offset), quat.mul(chest.turn, self.tilt)).turned(
             self.facing
         )
@@ -63,6 +72,7 @@ class Thing:
         self.name, self.prop = name, prop
         self.home = Placement(prop.place, yawed(prop.facing))  # where it last lay
         self.user: str | None = None  # the agent that has it, or is fetching it
+        self.bound_for: Vec3 | None = None  # where that agent is taking it from, or to
         self.stations: Fades[Station]
         self.lay(self.home)
 
@@ -70,11 +80,11 @@ class Thing:
         self.stations = Fades(placement)
         self.home = self.led = self.shown = placement  # shown: as far as the hands got it
 
-    def move(self, cast: "Cast", time: float) -> None:
+    def move(self, bodies: Bodies, time: float) -> None:
         """Call before the hands are posed."""
         shares, stations = zip(*self.stations.shares(time), strict=True)
         places, turns = map(
-            np.array, zip(*(s.placement(cast, time) for s in stations), strict=True)
+            np.array, zip(*(s.placement(bodies, time) for s in stations), strict=True)
         )
         turn = (shares * np.sign(turns @ turns[0])) @ turns
         place, turn = (shares @ places).tolist(), (turn / np.linalg.norm(turn)).tolist()

@@ -15,6 +15,7 @@ from shosa.motion.vec import Vec3
 
 INFLUENCES = ("eyes", "head", "trunk")  # the last part that may turn
 NOTHING, POINT, VIEWER = -1, -2, -3  # what a shift is to, unless it is an agent's row
+CAMERA = "camera"  # the viewer's name, as a target
 SHIFTS = 32  # that are kept
 # Seconds after a shift at which each part sets off, and is there.
 EYES_TURN, HEAD_TURNS, TRUNK_TURNS = (0.0, 0.16), (0.05, 0.6), (0.15, 1.0)
@@ -56,9 +57,11 @@ def _bearing(target: Vec3, gaze: Record, base_pose: Record) -> tuple[float, floa
 
 
 @kernel
-def turn_gazes(gazes: Array, base_poses: Array, viewer: Vec3, time: float, rows: Array) -> None:
-    """Add each agent's gaze to its row of gestures."""
-    for agent in range(len(gazes)):
+def turn_gazes(
+    gazes: Array, base_poses: Array, viewer: Vec3, time: float, first: int, end: int, rows: Array
+) -> None:
+    """Add the gaze of each agent from `first` to `end` to its row of gestures."""
+    for agent in range(first, end):
         gaze, base_pose, row = gazes[agent], base_poses[agent], rows[agent]
         if gaze.count == 0:
             continue

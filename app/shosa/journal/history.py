@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from shosa import commands
-from shosa.actions.events import SCRIPT, SPEECH, Event
+from shosa.actions.events import FINISHED, INTERRUPTED, SCRIPT, SPEECH, Event
 from shosa.bml.model import BLOCK
 
 BLOCK_STARTS, BLOCK_ENDS = f":{BLOCK}:start", f":{BLOCK}:end"
-ENDINGS = ("finished", "interrupted")
+ENDINGS = FINISHED, INTERRUPTED
 
 
 class Span(NamedTuple):

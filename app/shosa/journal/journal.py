@@ -80,10 +80,10 @@ class Journal:
             and self._times
             and self._times[-1] < self._simulation.time
         ):
-            self._before_commands = poses.capture(self._simulation.posed_cast())
+            self._before_commands = poses.capture(self._simulation.cast.posed())
         if isinstance(command, commands.AddAgent | commands.RemoveAgent) and self._times:
             self._cut()  # a chunk has one set of agents
-        result = self._simulation.carry_out(command)
+        result = command.carry_out(self._simulation)
         files = tuple(Outside.of(_absolute(path)) for path in named_files.files_read(command))
         command = named_files.with_paths(command, lambda path: str(_absolute(Path(path))))
         if isinstance(command, commands.AddAgent | commands.RemoveAgent):
@@ -132,7 +132,7 @@ class Journal:
         self._looked = time
 
     def take_events(self) -> list[Event]:
-        events = self._simulation.take_events()
+        events = self._simulation.clock.take_events()
         self._history.note_events(events)
         return events
 
@@ -176,7 +176,7 @@ class Journal:
 
     def _history_so_far(self) -> History:
         history = self._history.until(math.inf, len(self._tape.orders))
-        history.note_events(self._simulation.untaken_events)
+        history.note_events(self._simulation.clock.events)
         return history
 
     def _orders_so_far(self) -> list[Order]:
@@ -205,7 +205,7 @@ class Journal:
             self._fail(error)
 
     def _sample(self) -> None:
-        cast = self._simulation.posed_cast()
+        cast = self._simulation.cast.posed()
         self._agents = list(cast.members)
         self._times.append(self._simulation.time)
         frame, self._before_commands = self._before_commands, None
@@ -238,4 +238,4 @@ class Journal:
 
     def _fail(self, error: FileError) -> None:
         self.failure = FileError(f"{error}. The recording stopped, and opens up to that point.")
-        self._simulation.warn("recording", str(self.failure))
+        self._simulation.clock.warn("recording", str(self.failure))

@@ -84,15 +84,17 @@ def show(cast: Cast, chunk: Chunk, frames: Array, time: float, refitted: Contain
     place = float(np.interp(time, chunk.times, np.arange(len(frames))))
     before, after = frames[int(place)], frames[min(int(place) + 1, len(frames) - 1)]
     blended = before + (_beside(after, before) - before) * (place % 1)
+    faces = cast.gesture_layer.rows[:, channels.FACE : channels.ATTENTION]
     for name, row in zip(chunk.agents, blended, strict=True):
         if member := cast.members.get(name):
             rotations = row[_ROTATIONS].reshape(BONE_COUNT, 4)
             rotations /= np.maximum(np.linalg.norm(rotations, axis=1, keepdims=True), 1e-9)
             heights = cast.positions[member.row, :, 1]
             lowest = heights.min()
-            cast.show(member.row, row[:3], rotations, row[_ROTATIONS.stop :])
+            cast.show(member.row, row[:3], rotations)
             if name in refitted:
-                heights += lowest - heights.min()
+                cast.show(member.row, np.add(row[:3], (0, lowest - heights.min(), 0)), rotations)
+            faces[member.row] = row[_ROTATIONS.stop :]
 
 
 def _beside(rows: Array, others: Array) -> Array:

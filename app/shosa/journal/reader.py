@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from shosa.actions.dispatch import MOST_AGENTS
+from shosa.actions.world import MOST_AGENTS
 from shosa.commands import Perform, PerformOverlapping
 from shosa.errors import FileError
 from shosa.formats.text import read_text

@@ -58,7 +58,7 @@ class Replay:
         if not snapshot.time - SNAPSHOT_SECONDS <= now <= time:
             self.simulation, self.done = copy.deepcopy(snapshot.simulation), snapshot.done
         self._run_to(time)
-        self.simulation.take_events()
+        self.simulation.clock.take_events()
         first, last = (bisect.bisect_right(self.events, t, key=_time) for t in (now, time))
         return self.events[first:last]
 
@@ -75,7 +75,7 @@ class Replay:
                 simulation.advance_to(order.time)
             # A missing verb is no reason to stop: the stored poses will show it.
             with contextlib.suppress(ShosaError):
-                result = simulation.carry_out(_with_stand_in(order.command))
+                result = _with_stand_in(order.command).carry_out(simulation)
                 self.history.note_command(self.done, order.command, result)
                 if isinstance(order.command, commands.AddAgent):
                     member = simulation.cast.members[order.command.name]
@@ -87,7 +87,7 @@ class Replay:
         apart = max(SNAPSHOT_SECONDS, (chunks[-1].times[-1] - chunks[0].times[0]) / MOST_SNAPSHOTS)
         for chunk in chunks:
             self._run_to(chunk.times[0])
-            self.events += self.simulation.take_events()
+            self.events += self.simulation.clock.take_events()
             latest = self._snapshots[-1] if self._snapshots else None
             if (
                 latest is None
@@ -99,7 +99,7 @@ class Replay:
             if self.differs_at is None:
                 self._check(chunk)
         self._run_to(chunks[-1].times[-1])
-        self.events = sorted(self.events + self.simulation.take_events(), key=_time)
+        self.events = sorted(self.events + self.simulation.clock.take_events(), key=_time)
 
     def _check(self, chunk: Chunk) -> None:
         """Each frame was stored before that instant's commands, so it is compared before them."""
@@ -122,10 +122,10 @@ def outcome(orders: Sequence[Order], scene: Scene, seed: int, start: float, end:
             if (order := waiting.pop()).time > simulation.time:
                 simulation.advance_to(order.time)
             with contextlib.suppress(ShosaError):
-                simulation.carry_out(_with_stand_in(order.command))
+                _with_stand_in(order.command).carry_out(simulation)
         simulation.advance_to(time)
         frames.append(poses.capture(simulation.cast).tobytes())
-    events = simulation.take_events()
+    events = simulation.clock.take_events()
     return frames, [each for each in events if each.time >= start and each.kind != "warning"]
 
 

@@ -2,40 +2,10 @@
 
 from typing import Protocol
 
-import numpy as np
-
+from shosa.anim.base_pose import PoseSource
 from shosa.motion.gait import Gait
-from shosa.motion.jit import Array, record_type
-from shosa.motion.skeleton import BONE_COUNT, Skeleton
-
-BASE_POSE = record_type(
-    hips=(np.float64, 3),  # the hips joint in the world
-    heading=np.float64,  # of the body, without the pelvis's twist; never wrapped
-    angles=(np.float64, (BONE_COUNT, 3)),  # added to the pose; the hips' are about the heading
-    ankles=(np.float64, (2, 3)),  # in the world; left, right
-    feet=(np.float64, (2, 4)),  # each foot's rotation in the world
-    toes=(np.float64, 2),  # radians that the toes bend up from the foot
-    planted=(np.uint8, 2),  # 1 while the foot is on the floor; numba has no boolean subarrays
-    moving=np.float64,  # 0 standing to 1 walking: how much the walk has the posture and pelvis
-    cycle=np.float64,  # strides so far; whole at a left heel strike, and a half at a right one
-    swing=np.float64,  # how much of the walk verb's swing to play: 1 at a full stride
-    knees=np.float64,  # 0: the knees point by the feet; 1: as the thighs' `angles` have them
-    rooted=np.float64,  # 1 if the hip joints must stay put, as in kneeling: the pelvis only bends
-    alone=np.float64,  # 1 if `angles` are the whole pose, with no stance or idle motion under it
-    captured=np.float64,  # 1 while a whole-body clip plays: joint limits then leave the pose alone
-)
-"""How a walker carries one body at one instant. It is constant while the body stands."""
-
-
-class PoseSource(Protocol):
-    """Whatever writes base poses: a walker, or a clip."""
-
-    def advance(self, time: float, base_poses: Array) -> list[tuple[int, float]]:
-        """Move on to `time`, which starts at 0, and write each body's row of `base poses`.
-
-        Returns (slot, time) for each body that came to rest after a `go_to`, a `follow`
-        or a `halt`, in order of time.
-        """
+from shosa.motion.jit import Array
+from shosa.motion.skeleton import Skeleton
 
 
 class Walker(PoseSource, Protocol):
@@ -74,6 +44,12 @@ class Walker(PoseSource, Protocol):
 
     def halt(self, slot: int) -> None:
         """Stop as soon as a person could."""
+
+    def has_tick_by(self, time: float) -> bool:
+        """Whether `advance` to this time would run a tick."""
+
+    def resting_place(self, slot: int) -> tuple[float, float]:
+        """Where a body was at its last arrival."""
 
     def see_others(self, others: Array) -> None:
         """Learn of the bodies that it does not carry: rows of x, z and 1 if walking, else 0.

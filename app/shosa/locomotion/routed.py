@@ -35,6 +35,10 @@ def _possible(gait: Gait) -> list[float]:
     return [min(max(*pair), most) for *pair, most in zip(gait, LEAST_GAIT, MOST_GAIT, strict=True)]
 
 
+def _tick_at(time: float) -> int:
+    return math.ceil(time / TICK - 1e-6)  # rounding must not decide which tick is due
+
+
 def _blocks(ground: Ground) -> Array:
     """The obstacles and the walls, as the kernel reads them."""
     boxes = [tuple(each) for each in ground.obstacles]
@@ -59,6 +63,7 @@ class RoutedWalker(abc.ABC):
         self._climbers = Climbers(ground, self._crowd) if ground.is_rough else None
         self._tick = 0  # the latest that was run
         self._time = 0.0
+        self._resting_places: dict[int, Point] = {}
         self._rows = 0  # that the base poses must have
 
     def add(self, slot: int, skeleton: Skeleton, at: Point, facing: float, gait: Gait) -> None:
@@ -135,6 +140,12 @@ class RoutedWalker(abc.ABC):
         if body["mode"] != state.STEPPING:
             body["mode"] = state.STARTING
 
+    def has_tick_by(self, time: float) -> bool:
+        return _tick_at(time) > self._tick
+
+    def resting_place(self, slot: int) -> Point:
+        return self._resting_places[slot]
+
     def see_others(self, others: Array) -> None:
         self._navigator.see_others(others, self._tick)
 
@@ -148,7 +159,7 @@ class RoutedWalker(abc.ABC):
             raise BadValueError(f"time must be finite and from {self._time} on, not {time}")
         if len(base_poses) < self._rows:
             raise BadValueError(f"{self._rows} carriages are needed, not {len(base_poses)}")
-        last = math.ceil(time / TICK - 1e-6)  # rounding must not decide which tick is due
+        last = _tick_at(time)
         share, self._time = 1.0 - (last - time / TICK), time
         arrivals = self._climb(self._climbers, last) if self._climbers else []
         while stopped := self._run_ticks(base_poses, last, share):
@@ -196,6 +207,7 @@ class RoutedWalker(abc.ABC):
             news, body["news"] = body["news"], state.NO_NEWS
             if news == state.ARRIVED:
                 arrived.append(slot)
+                self._resting_places[slot] = state.as_point(self._crowd.steerings["place"][slot])
             elif news == state.STUCK:
                 self._navigator.get_unstuck(slot, self._tick)
             elif news == state.OUTDATED:

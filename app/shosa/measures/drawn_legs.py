@@ -1,4 +1,4 @@
-"""Stands bare legs on a walker's base poses, as the frame would, to read the pelvis and the feet."""
+"""Stands bare legs on a walker's base poses, as the frame would, to read pelvis and feet."""
 
 import math
 

@@ -10,6 +10,7 @@ from shosa.measures.rcc import RATE
 from shosa.measures.scores import Score, scored
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import HAND, HEAD, LOWER_ARM, UPPER_ARM
+from shosa.stage.inside import cast_of
 from shosa.stage.stage import Stage
 from shosa.verbs.library import built_in
 
@@ -48,7 +49,7 @@ def try_gestures(transition: str, plan: Goals) -> Score:
         agent.set_idle(0)
         agent.set_transition(transition)
     stage.step(SETTLING)
-    cast = stage.simulation.cast
+    cast = cast_of(stage)
     rows = [cast.members[agent.name].row for agent in agents]
     frames, tallies = [cast.positions[rows][:, JOINTS]], []
     for verbs, count in zip(asked, np.diff(plan.changes), strict=True):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from shosa.locomotion.protocol import BASE_POSE
+from shosa.anim.base_pose import BASE_POSE
 from shosa.locomotion.spec import Motions, WalkerSpec, choose, prepare
 from shosa.measures import footwork, rcc
 from shosa.measures.arguments import finite_array, positive

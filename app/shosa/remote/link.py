@@ -10,8 +10,8 @@ import msgspec
 
 from shosa import commands, values, vocabulary
 from shosa.actions.events import Event
-from shosa.cast.gazes import CAMERA
 from shosa.errors import BadValueError, ShosaError, unknown
+from shosa.ik.gaze import CAMERA
 from shosa.journal import named_files
 from shosa.motion.skeleton import BONES, HIPS, UPPER_CHEST
 from shosa.remote.server import Client, Server
@@ -33,6 +33,7 @@ INTERNAL = (
     "begin-performance",
     "enact",
     "withhold",
+    "resume-from",
     "perform-overlapping",
 )
 
@@ -123,8 +124,8 @@ def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
 
 def _place_of(stage: Stage, name: str, *, follows: bool) -> object:
     """A target may be named as in BML. Only a gaze goes on following an agent or the camera."""
-    places: dict[str, object] = {**stage.simulation.landmarks}
-    places[CAMERA] = CAMERA if follows else stage.simulation.cast.gazes.viewer
+    places: dict[str, object] = {**stage.probe.landmarks}
+    places[CAMERA] = CAMERA if follows else stage.probe.viewer.place
     if name in stage.agents:
         return name if follows else stage.agents[name].positions[UPPER_CHEST].tolist()
     return places[vocabulary.choice("target", name, [*places, *stage.agents])]
@@ -145,7 +146,7 @@ def _describe(stage: Stage) -> dict[str, object]:
         "scene": stage.scene.name,
         "agents": list(stage.agents),
         "gestures": [*stage.gestures, *stage.clips],
-        "adverbs": stage.simulation.cast.gesture_layer.library.axes,
+        "adverbs": stage.probe.library.axes,
         "things": list(stage.things),
         "postures": list(posture_graph().posture),
         "bones": BONES,

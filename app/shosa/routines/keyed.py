@@ -1,15 +1,12 @@
 """A thing that its keys lead."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from shosa.figures.props import Prop
-from shosa.hands.things import Placement, yawed
+from shosa.hands.things import Bodies, Placement, yawed
 from shosa.motion import quat, vec
 from shosa.routines.tracks import RoutineCurve
-
-if TYPE_CHECKING:
-    from shosa.cast.cast import Cast
 
 
 class Keyed(NamedTuple):
@@ -20,7 +17,7 @@ class Keyed(NamedTuple):
     began: float = math.inf
     facing: float = 0.0  # by which a thing that looks the same either way is turned in the hands
 
-    def placement(self, cast: "Cast", time: float) -> Placement:
+    def placement(self, bodies: Bodies, time: float) -> Placement:
         return self.at(time - self.began)
 
     def at(self, seconds: float) -> Placement:

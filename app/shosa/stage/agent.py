@@ -6,40 +6,38 @@ from pathlib import Path
 from typing import cast
 
 from shosa import commands, values
-from shosa.actions.graph.department import Choice
-from shosa.cast.cast import Member
+from shosa.actions.body import Body
+from shosa.actions.events import Choice
+from shosa.actions.posture import posture_of
 from shosa.errors import ShosaError
 from shosa.locomotion.spec import Motions, choose, motion_paths
 from shosa.motion.jit import Array
-from shosa.simulation import Simulation
 
 
 class Agent:
     """A handle, from `Stage.add_agent`. Each method hands the stage one command."""
 
-    def __init__(
-        self, member: Member, simulation: Simulation, submit: Callable[[commands.Command], object]
-    ) -> None:
-        self._member, self._simulation, self._submit = member, simulation, submit
+    def __init__(self, body: Body, submit: Callable[[commands.Command], object]) -> None:
+        self._body, self._cast, self._submit = body, body.cast, submit
 
     @property
     def name(self) -> str:
-        return self._member.name
+        return self._body.name
 
     @property
     def positions(self) -> Array:
         """(55, 3) the joints in the world, in the order of `shosa.BONES`, as drawn."""
-        return cast(Array, self._simulation.posed_cast().positions[self._present().row].copy())
+        return self._present().positions.copy()
 
     @property
     def rotations(self) -> Array:
         """(55, 4) each bone's `xyzw` rotation from its parent; the hips' is from the world."""
-        return cast(Array, self._simulation.posed_cast().rotations[self._present().row].copy())
+        return cast(Array, self._cast.posed().rotations[self._present().row].copy())
 
     @property
     def adverbs(self) -> dict[str, float]:
         """Every adverb's value as it was last set."""
-        return self._simulation.cast.adverbs(self._present().row)
+        return self._cast.adverbs(self._present().row)
 
     def set_adverbs(self, /, **adverbs: float) -> None:
         """Set any of mood, energy, size, speed, flow and a verb's own axes, from -1.5 to 1.5."""
@@ -120,7 +118,7 @@ class Agent:
     @property
     def choices(self) -> tuple[Choice, ...]:
         """Up to four things that it can do next. There are none for a moment after `choose`."""
-        return self._simulation.directing.choices(self._present())
+        return tuple(each for action in self._present().running for each in action.choices())
 
     def choose(self, choice: str | int) -> int:
         """Do one of `choices`, by its name or its index. Returns the action's id."""
@@ -158,7 +156,7 @@ class Agent:
     @property
     def posture(self) -> str:
         """The one that it is in, or on its way to."""
-        return self._simulation.postures.goal(self._present())
+        return posture_of(self._present())
 
     def reach(self, hand: str, point: Sequence[float] | Array) -> int:
         """Take the "left" or "right" wrist to (x, y, z), until `stop`. Returns the action's id."""
@@ -168,7 +166,7 @@ class Agent:
     @property
     def reach_tasks(self) -> dict[str, bool]:
         """Which of a reach's lesser tasks are on."""
-        return self._simulation.cast.arms.tasks(self._present().row)
+        return self._cast.arms.tasks(self._present().row)
 
     def set_reach_tasks(self, /, **tasks: bool) -> None:
         """Switch any of sensors, gravity and balance on or off."""
@@ -190,13 +188,13 @@ class Agent:
     @property
     def holding(self) -> str | None:
         """The name of the thing in its hands."""
-        hold = self._simulation.cast.arms.holds.get(self._present().row)
+        hold = self._cast.arms.holds.get(self._present().row)
         return hold.thing.name if hold else None
 
     def __repr__(self) -> str:
         return f"<shosa.Agent {self.name!r}>"
 
-    def _present(self) -> Member:
-        if self._simulation.cast.members.get(self.name) is not self._member:
+    def _present(self) -> Body:
+        if self._body.everyone.get(self.name) is not self._body:
             raise ShosaError(f"{self.name!r} has been removed from its stage")
-        return self._member
+        return self._body

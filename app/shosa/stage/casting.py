@@ -1,4 +1,4 @@
-"""Puts a scene's cast on a stage."""
+"""Puts a scene's cast, or a script's, on a stage."""
 
 import itertools
 import math
@@ -6,12 +6,15 @@ import random
 from collections.abc import Container, Mapping
 from pathlib import Path
 
+from shosa.bml.script_files import ScriptFile, naming
 from shosa.figures.characters import CHARACTERS
 from shosa.locomotion.spec import WalkerSpec
 from shosa.scenes.files import CastMark, Extras
 from shosa.stage.stage import Stage
 from shosa.verbs.adverbs import EMOTIONS
 
+MOST_ADDED = 12  # agents that a script's names put on the stage
+APART = 1.0  # m between them
 LONGEST_NAME = 14  # that an agent gets from its character's file, so that it fits its button
 
 
@@ -51,7 +54,7 @@ def add_cast(
 
 def _add_extras(stage: Stage, extras: Extras, choice: WalkerSpec) -> None:
     """Each has a mood of its own, near one of the named emotions."""
-    luck, area, walker, motions = random.Random(stage.simulation.seed), extras.area, *choice[:2]
+    luck, area, walker, motions = random.Random(stage.probe.seed), extras.area, *choice[:2]
     agents = []
     for count, at in enumerate(extras.places, 1):
         name, facing = free_name(f"extra {count}", stage.agents), luck.uniform(-math.pi, math.pi)
@@ -66,6 +69,20 @@ def _add_extras(stage: Stage, extras: Extras, choice: WalkerSpec) -> None:
         agents.append(agent)
     for agent in agents:  # which needs them posed, and that is done once for all
         agent.roam((area.low_x, area.high_x), (area.low_z, area.high_z))
+
+
+def put_on(stage: Stage, file: ScriptFile) -> int:
+    """Add the agents that it names and the stage lacks, and perform it."""
+    blocks = file.script.every_block
+    named = [
+        name for block in blocks for name in (block.agent, *(b.agent for b in block.behaviours))
+    ]
+    missing = [name for name in dict.fromkeys(named) if name and name not in stage.agents]
+    with naming(file.path):
+        for index, name in enumerate(missing[:MOST_ADDED]):
+            row, column = divmod(index, 4)
+            stage.add_agent(name, at=(APART * (1.6, -1.8, 2.6, -2.8)[column], APART * row))
+        return stage.perform(file.text)
 
 
 def free_name(character: str, taken: Container[str]) -> str:

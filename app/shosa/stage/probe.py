@@ -1,111 +1,95 @@
-"""A read-only look inside one agent, for plots and overlays."""
+"""The one read-only view of a stage, through which the window learns all that it shows."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from shosa.anim.splice import TRANSITIONS
-from shosa.motion import channels
-from shosa.motion.gait import Gait
-from shosa.motion.jit import Array
-from shosa.stage.stage import Stage
-from shosa.verbs import adverbs, state
-from shosa.verbs.verb import Verb
+from shosa.actions.events import INTERRUPTED
+from shosa.actions.roam import Roam
+from shosa.actions.say import Say
+from shosa.bml.model import Answer, Remark
+from shosa.locomotion.spec import WalkerSpec
+from shosa.scenes.camera import CameraMove
+from shosa.simulation import Simulation
+from shosa.speech.utterance import Utterance
+from shosa.stage.agent_probe import AgentProbe
+from shosa.verbs.library import Library
 
 
-class Performance(NamedTuple):
-    verb: Verb
-    phase: float
-    holds: bool
-    adverbs: dict[str, float]  # as they act at this instant: filtered, and with its own jitter
+class Speech:
+    """What an agent is saying. It has no `utterance` while it waits for its voice."""
 
-
-class Splice(NamedTuple):
-    start: float  # s on the stage's clock
-    seconds: float
-    transition: str  # that it was made with, whatever has been chosen since
-
-
-class Probe:
-    def __init__(self, stage: Stage, name: str) -> None:
-        self._stage, self._cast = stage, stage.simulation.posed_cast()
-        self.member = self._cast.members[name]
-        self._row, self._gesture_layer = self.member.row, self._cast.gesture_layer
+    def __init__(self, agent: str, say: Say) -> None:
+        self.agent, self.action, self.text, self.start = agent, say.id, say.text, say.start
+        self.utterance: Utterance | None = say.utterance
+        self._say = say
 
     @property
-    def gait(self) -> Gait:
-        return self._cast.gait(self._row)
+    def cut_off(self) -> bool:
+        """Whether it has been interrupted since."""
+        return self._say.outcome == INTERRUPTED
+
+
+class Viewer(NamedTuple):
+    place: tuple[float, ...]  # where "camera" was last said to be
+    is_watched: bool
+
+
+class StageProbe:
+    def __init__(self, simulation: Simulation) -> None:
+        self._simulation = simulation
+        self.seed, self.landmarks = simulation.seed, simulation.landmarks
+
+    def agent(self, name: str) -> AgentProbe:
+        return AgentProbe(self._simulation.bodies[name])
 
     @property
-    def idle(self) -> float:
-        return float(self._gesture_layer.performers[self._row].goals[adverbs.IDLE_PARAMETER])
+    def library(self) -> Library:
+        return self._simulation.cast.gesture_layer.library
 
     @property
-    def transition(self) -> str:
-        return TRANSITIONS[int(self._gesture_layer.performers[self._row].style)]
+    def not_roaming(self) -> list[str]:
+        return [name for name, body in self._simulation.bodies.items() if not body.find(Roam)]
 
     @property
-    def place(self) -> tuple[float, float, float]:
-        """Its x, z and facing."""
-        base_pose = self._cast.base_poses[self._row]
-        return float(base_pose.hips[0]), float(base_pose.hips[2]), float(base_pose.heading)
+    def walkers(self) -> list[WalkerSpec]:
+        return list(self._simulation.cast.sources.walkers)
 
     @property
-    def planted(self) -> list[bool]:
-        """For the left foot and the right."""
-        return [bool(foot) for foot in self._cast.base_poses[self._row].planted]
+    def viewer(self) -> Viewer:
+        gazes = self._simulation.cast.gazes
+        return Viewer(gazes.viewer, gazes.watch_viewer)
 
     @property
-    def route(self) -> Array:
-        if self.member.errand:
-            return self._stage.simulation.walks.path(self.member)
-        return self._cast.route(self.member)
+    def camera_move(self) -> CameraMove | None:
+        """The latest that a script asked for."""
+        return self._simulation.camera
 
     @property
-    def queue(self) -> list[str]:
-        waiting = self._gesture_layer.plays["verb"][self._row, state.QUEUE_SLOT :]
-        count = self._gesture_layer.performers[self._row].queued
-        names = [self._gesture_layer.library.verbs[index].name for index in waiting[:count]]
-        preview = self._stage.simulation.previews.by_name.get(self.member.name)
-        return names + [command.verb for command, _ in (preview.waiting if preview else ())]
+    def is_voiced(self) -> bool:
+        return self._simulation.timings.voiced
 
     @property
-    def clip(self) -> tuple[str, float] | None:
-        """The clip that it is playing, and the share of it that is done."""
-        preview = self._stage.simulation.previews.by_name.get(self.member.name)
-        if not (preview and preview.name):
-            return None
-        seconds = max(preview.ends - preview.began, 1e-9)
-        return preview.name, min((self._stage.time - preview.began) / seconds, 1.0)
+    def speeches(self) -> dict[str, Speech]:
+        """By the speaker's name."""
+        return {body.name: Speech(body.name, say) for body, say in self._simulation.speeches()}
 
     @property
-    def felt_adverbs(self) -> dict[str, float]:
-        """Where the filter has got to."""
-        performer = self._gesture_layer.performers[self._row]
-        seconds = self._stage.time - performer.parameters_set
-        return {
-            axis: adverbs.read_smoothed(
-                performer.parameters, parameter, seconds, adverbs.decay(seconds)
-            )
-            for parameter, axis in enumerate(self._gesture_layer.library.axes)
-        }
+    def answers(self) -> Mapping[str, Answer]:
+        """Of the script that takes questions, by topic. Empty if there is none."""
+        host = self._simulation.realizer.host
+        return host.script.answers if host else {}
 
     @property
-    def performances(self) -> list[Performance]:
-        """The running gestures, the latest last."""
-        slots = self._gesture_layer.plays[self._row, : state.GESTURE_SLOTS]
-        running = sorted(slots[slots["verb"] != state.NO_VERB], key=lambda play: play.began)
-        felt = self.felt_adverbs if running else {}
-        return [
-            Performance(
-                self._gesture_layer.library.verbs[play.verb],
-                float(play.phase),
-                bool(play.holds),
-                felt | {a: felt[a] + w for a, w in zip(adverbs.ADVERBS, play.jitter, strict=True)},
-            )
-            for play in running
-        ]
+    def blocks_left(self) -> int:
+        """How many blocks of scripts are under way or waiting."""
+        return len(self._simulation.realizer.runs)
 
-    def splice(self, bone: int) -> Splice:
-        """The latest splice of a bone's body part."""
-        splice, part = self._gesture_layer.splices[self._row], channels.PART[3 * bone]
-        transition = TRANSITIONS[int(splice.style[part])]
-        return Splice(float(splice.start[part]), float(splice.seconds[part]), transition)
+    @property
+    def scripted_agents(self) -> set[str]:
+        realizer = self._simulation.realizer
+        hosts = realizer.host.agents if realizer.host else set()
+        return hosts.union(*(run.agents for run in realizer.runs))
+
+    def check_script(self, text: str, agent: str | None) -> list[Remark]:
+        """Raise what `Stage.perform` would, or return what it would warn of."""
+        return self._simulation.realizer.check(text, agent)[2]

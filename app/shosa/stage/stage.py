@@ -21,6 +21,7 @@ from shosa.motion.kinematics import Pose
 from shosa.scenes.files import Scene, load_scene
 from shosa.simulation import Simulation
 from shosa.stage.agent import Agent
+from shosa.stage.probe import StageProbe
 from shosa.stage.voice_queue import VoiceQueue
 from shosa.verbs.flow.timeline import Shaping
 
@@ -58,26 +59,24 @@ class Stage:
         return stage
 
     def _set_up(self, scene: Scene, simulation: Simulation, journal: Journal | None) -> None:
-        self.scene: Scene = scene  # internal, like the next two
-        self.simulation: Simulation = simulation
+        self.scene: Scene = scene  # internal, like the next three
         self.journal: Journal | None = journal
-        self._closed: bool = False
+        self.probe: StageProbe = StageProbe(simulation)
         self.voice_queue: VoiceQueue = VoiceQueue()
-        self._agents: dict[str, Agent] = {
-            name: Agent(member, simulation, self.submit)
-            for name, member in simulation.cast.members.items()
-        }
+        self._simulation: Simulation = simulation
+        self._closed: bool = False
+        self._agents = {name: Agent(body, self.submit) for name, body in simulation.bodies.items()}
 
     def keep_journal(self) -> Journal:
         """Internal: note everything, so that it can be saved later. Call it before any command."""
-        tape = blank_tape(self.scene, self.simulation.seed)
-        self.journal = Journal(self.simulation, self.scene, tape, History())
+        tape = blank_tape(self.scene, self._simulation.seed)
+        self.journal = Journal(self._simulation, self.scene, tape, History())
         return self.journal
 
     @property
     def time(self) -> float:
         """Seconds so far."""
-        return self.simulation.time
+        return self._simulation.time
 
     @property
     def agents(self) -> Mapping[str, Agent]:
@@ -86,17 +85,19 @@ class Stage:
     @property
     def gestures(self) -> tuple[str, ...]:
         """The verbs that `play` takes, and that leave the feet where they are."""
-        return tuple(self.simulation.cast.gesture_layer.library.gestures)
+        return tuple(self._simulation.cast.gesture_layer.library.gestures)
 
     @property
     def clips(self) -> tuple[str, ...]:
         """The whole-body clips that `play` takes."""
-        return tuple(self.simulation.cast.clips)
+        return tuple(self._simulation.cast.clips)
 
     @property
     def things(self) -> dict[str, Placement]:
         """What can be picked up: the `place` of each one's base, and its `turn` as `xyzw`."""
-        return {name: each.shown for name, each in self.simulation.posed_cast().arms.things.items()}
+        return {
+            name: each.shown for name, each in self._simulation.cast.posed().arms.things.items()
+        }
 
     @property
     def routines(self) -> tuple[str, ...]:
@@ -105,7 +106,7 @@ class Stage:
 
     def flow(self, motion: str) -> Shaping:
         """The `flow`, `attack` and `decay` that a gesture or a routine has now."""
-        return self.simulation.demonstrations.shaping(motion)
+        return self._simulation.shaping(motion)
 
     def set_flow(
         self,
@@ -194,20 +195,25 @@ class Stage:
         self.voice_queue = voice_queue
 
     @property
+    def waits_for_a_voice(self) -> bool:
+        """Internal: whether someone would be speaking, if their voice were ready."""
+        return self.voice_queue.holds_up(self._simulation)
+
+    @property
     def subtitles(self) -> list[Subtitle]:
         """For each agent that is speaking: its name, a line of `text`, and how much is `said`."""
-        return self.simulation.talk.subtitles()
+        return self._simulation.subtitles()
 
     def step(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds, and return the events since the last step, in order of time."""
         self._check_open()
-        end = self.simulation.time + values.step(dt)
-        while self.simulation.talk.voiced and (
-            delivery := self.voice_queue.delivery(self.simulation)
+        end = self._simulation.time + values.step(dt)
+        while self._simulation.timings.voiced and (
+            delivery := self.voice_queue.delivery(self._simulation)
         ):
             self.submit(delivery)
-        (self.journal or self.simulation).advance_to(end)
-        return (self.journal or self.simulation).take_events()
+        (self.journal or self._simulation).advance_to(end)
+        return (self.journal or self._simulation.clock).take_events()
 
     def close(self) -> None:
         """Finish the recording, and take no more commands or steps. Poses can still be read.
@@ -225,17 +231,17 @@ class Stage:
     def submit(self, command: commands.Command) -> int | str | None:
         """Internal: the one way by which anything on a stage is changed."""
         self._check_open()
-        result = (self.journal or self.simulation).carry_out(command)
+        journal, simulation = self.journal, self._simulation
+        result = journal.carry_out(command) if journal else command.carry_out(simulation)
         if isinstance(command, commands.AddAgent):
-            member = self.simulation.cast.members[command.name]
-            self._agents[command.name] = Agent(member, self.simulation, self.submit)
+            self._agents[command.name] = Agent(simulation.bodies[command.name], self.submit)
         elif isinstance(command, commands.RemoveAgent):
             del self._agents[command.agent]
         return result
 
     def bodies(self) -> list[tuple[Character, Pose]]:
         """Internal: what there is to draw, in the order of `agents`."""
-        posed = self.simulation.posed_cast()
+        posed = self._simulation.cast.posed()
         return [(member.character, posed.pose(member.row)) for member in posed.members.values()]
 
     def __enter__(self) -> Self:

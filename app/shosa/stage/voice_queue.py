@@ -6,30 +6,30 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
 from shosa import commands
-from shosa.actions.say import MOST_SPOKEN
 from shosa.simulation import Simulation
+from shosa.speech.timings import MOST_SPOKEN
 
 if TYPE_CHECKING:
-    from shosa.speech.worker import Result
+    from shosa.speech.worker import Result, SpeechWorker
 
 
 class VoiceQueue:
-    """With no `studio`, as on a branch of a voiced recording, timings are guessed at once."""
+    """With no worker, as on a branch of a voiced recording, timings are guessed at once."""
 
-    def __init__(self, speech_worker: "Studio | None" = None, *, waits: bool = False) -> None:
+    def __init__(self, speech_worker: "SpeechWorker | None" = None, *, waits: bool = False) -> None:
         self.speech_worker, self._waits = speech_worker, waits
         self._order: tuple[str, str, Future[Result]] | None = None
 
     def holds_up(self, simulation: Simulation) -> bool:
         """Whether someone would be speaking, if their voice were ready."""
         return bool(self._order) and any(
-            line not in simulation.talk.spoken for line in _urgent(simulation)
+            line not in simulation.timings.spoken for line in _urgent(simulation)
         )
 
     def delivery(self, simulation: Simulation) -> commands.Deliver | None:
         """The next that is ready. Meanwhile it has the next line spoken."""
         if self._order is None and (line := self._next_line(simulation)):
-            if self.speech_worker is None or line[1] in simulation.talk.withheld:
+            if self.speech_worker is None or line[1] in simulation.timings.withheld:
                 return commands.Deliver(*line)
             agent, text = line
             character = simulation.cast.members[agent].character.name
@@ -42,17 +42,13 @@ class VoiceQueue:
         return commands.Deliver(agent, text, result)
 
     def _next_line(self, simulation: Simulation) -> tuple[str, str] | None:
-        talk, realizer = simulation.talk, simulation.realizer
-        if not (talk.speaking or realizer.runs or realizer.host):
-            return None
-        lines = _urgent(simulation)
+        realizer, lines = simulation.realizer, _urgent(simulation)
         if self.speech_worker and not self._waits:
             ahead = itertools.islice(realizer.lines(urgent=False), MOST_SPOKEN // 2)
             lines = itertools.chain(lines, ahead)
-        return next((line for line in lines if line not in talk.spoken), None)
+        return next((line for line in lines if line not in simulation.timings.spoken), None)
 
 
 def _urgent(simulation: Simulation) -> Iterator[tuple[str, str]]:
-    speaking = simulation.talk.speaking.items()
-    yield from ((name, speech.text) for name, speech in speaking if not speech.utterance)
+    yield from ((body.name, say.text) for body, say in simulation.speeches() if not say.utterance)
     yield from simulation.realizer.lines(urgent=True)

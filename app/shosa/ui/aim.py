@@ -1,10 +1,11 @@
 """What is asked of the selected agent, and may have to wait for a click on its target."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Protocol
 
-if TYPE_CHECKING:
-    from shosa.ui.session import Session
+from shosa.stage.agent import Agent
+from shosa.stage.stage import Stage
 
 GAZE, PUT_DOWN = "", "\n"  # in place of a verb; none has such a name
 
@@ -15,8 +16,19 @@ class Request(NamedTuple):
     queue: bool = False
 
 
+class Selection(Protocol):
+    """What aiming needs of the session."""
+
+    @property
+    def stage(self) -> Stage: ...
+
+    def direct(self) -> Agent: ...
+
+    def reporting(self) -> AbstractContextManager[None]: ...
+
+
 class Aim:
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Selection) -> None:
         self.hold = self.queue = False  # for every gesture, while their buttons are lit
         self.waiting: Request | None = None
         self._session = session
@@ -36,7 +48,11 @@ class Aim:
         """Play a gesture. One that takes a target waits for it, unless it is asked for twice."""
         session, again = self._session, self.waiting and self.waiting.verb == verb
         self.waiting = Request(verb, hold or self.hold, queue or self.queue)
-        if verb in session.stage.clips or not session.verb(verb).aims or again:
+        if (
+            verb in session.stage.clips
+            or not session.stage.probe.library.gesture(verb).aims
+            or again
+        ):
             self.at(None)
 
     def ask_for_gaze(self) -> None:

@@ -2,8 +2,8 @@
 
 from imgui_bundle import imgui
 
-from shosa.cast.gazes import CAMERA
 from shosa.ik import gaze
+from shosa.ik.gaze import CAMERA
 from shosa.ui import widgets
 from shosa.ui.session import Session
 from shosa.ui.theme import em
@@ -16,11 +16,11 @@ NOTHING, SPOT = "nothing", "a spot..."
 def draw_bearing(session: Session) -> None:
     if posture := _choose("posture", session.agent.posture, list(posture_graph().posture)):
         session.direct().assume(posture)
-    cast = session.stage.simulation.cast
+    words: dict[int | str, str]
     words = {gaze.NOTHING: NOTHING, gaze.VIEWER: f"the {CAMERA}", gaze.POINT: SPOT}
-    others = {m.row: m.name for m in cast.members.values() if m.name != session.selected}
-    present = (words | others)[cast.gazes.target(session.probe.member.row)]
-    if (target := _choose("look at", present, [*words.values(), *others.values()])) == SPOT:
+    others = [name for name in session.stage.agents if name != session.selected]
+    present = words.get(looked_at := session.probe.gaze_target, str(looked_at))
+    if (target := _choose("look at", present, [*words.values(), *others])) == SPOT:
         session.aim.ask_for_gaze()
     elif target:
         session.direct().look_at({NOTHING: None, words[gaze.VIEWER]: CAMERA}.get(target, target))

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from imgui_bundle import imgui
 
-from shosa.bml.camera import Dolly
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import HIPS
+from shosa.scenes.camera import Dolly
 from shosa.scenes.files import Shot
 from shosa.ui.session import Session
 from shosa.view import OrbitCamera
@@ -33,7 +33,7 @@ class CameraWork:
     ) -> None:
         """`focus` gives the place to follow, from the selected agent's hips."""
         session, camera, stage = self._session, self._camera, self._session.stage
-        scripted = self._dolly.shot(stage.simulation.realizer.camera, stage.time, self._shot())
+        scripted = self._dolly.shot(stage.probe.camera_move, stage.time, self._shot())
         if by_hand:
             self._dolly.let_go()
         if session.player and session.player.recorded_camera:
@@ -44,12 +44,8 @@ class CameraWork:
         elif self._options.follow and session.selected:
             hips = session.agent.positions[HIPS]
             camera.follow(focus(hips) if focus else hips, seconds)
-        gazes = session.live.simulation.cast.gazes
-        if (
-            not session.player
-            and gazes.watch_viewer
-            and math.dist(gazes.viewer, camera.eye) > MOVED
-        ):
+        viewer = session.live.probe.viewer
+        if not session.player and viewer.is_watched and math.dist(viewer.place, camera.eye) > MOVED:
             session.live.move_viewer(camera.eye)
         if journal := session.stage.journal:
             journal.note_camera(self._shot())

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-if TYPE_CHECKING:
-    from shosa.ui.session import Session
+from shosa.ui.options import Options
+from shosa.ui.player import Player
 
 SLOW_MOTION = 0.25
 SINGLE_STEP = 1 / 60  # s
@@ -13,8 +13,15 @@ LONGEST_STEP = 1 / 60  # s, so that meters and trails see the motion between slo
 LONGEST_FRAME = 1.0  # s; a longer one was a sleeping laptop or a dragged window, and is skipped
 
 
+class Showing(Protocol):
+    """What the clock needs of the session."""
+
+    options: Options
+    player: Player | None
+
+
 class Clock:
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Showing) -> None:
         self.paused = self.slow = False
         self._session, self._steps_asked, self._owed = session, 0, 0.0
 

@@ -8,9 +8,9 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle.imgui_color_text_edit import TextEditor
 
 from shosa.atomic import replacing
+from shosa.bml import script_files
 from shosa.bml.xml_tree import ScriptError
 from shosa.errors import FileError, ShosaError
-from shosa.stage import script_files
 from shosa.ui import theme, widgets
 from shosa.ui.drafts import Unsaved, from_content, to_content
 from shosa.ui.prompt import Prompt
@@ -148,7 +148,7 @@ class Editor:
         self._stage = session.live
         try:
             agent = session.selected if session.selected in session.live.agents else None
-            remarks = session.live.simulation.realizer.check(self.text, agent)[2]
+            remarks = session.live.probe.check_script(self.text, agent)
             self.faults = [Fault(remark.line, remark.cause, False) for remark in remarks]
         except ScriptError as error:
             self.faults = [Fault(error.line, error.cause, True)]

@@ -37,7 +37,7 @@ def draw_feeling(session: Session, room: float) -> None:
     imgui.separator_text("Feeling")
     spare = room - em(BESIDES_PAD)
     _pad(session, min(max(spare, em(PAD_HEIGHTS[0])), em(PAD_HEIGHTS[1])))
-    adverbs = session.stage.simulation.cast.adverbs(session.probe.member.row)
+    adverbs = session.agent.adverbs
     for axis, value in adverbs.items():
         if axis != FOLDED:
             _adverb(session, axis, value)
@@ -55,9 +55,7 @@ def _adverb(session: Session, axis: str, value: float) -> None:
 
 
 def draw_more(session: Session) -> None:
-    _adverb(
-        session, FOLDED, session.stage.simulation.cast.adverbs(session.probe.member.row)[FOLDED]
-    )
+    _adverb(session, FOLDED, session.agent.adverbs[FOLDED])
     draw_bearing(session)
     idle = session.probe.idle
     tip = "How much the agent breathes, sways, blinks and glances. Right-click for 1."

@@ -4,7 +4,7 @@ import math
 
 from imgui_bundle import ImVec2, imgui
 
-from shosa.actions.reach import ARMS
+from shosa.anim.parts import ARMS, mask_of
 from shosa.ui import theme, widgets
 from shosa.ui.modifiers import ctrl_is_down
 from shosa.ui.session import Session
@@ -21,7 +21,7 @@ MOST_CLIPS = 4  # the latest so many have buttons
 def draw_gestures(session: Session) -> None:
     probe = session.probe
     running = {each.verb.name: each.phase / each.verb.marks[END] for each in probe.performances}
-    running |= dict([probe.clip]) if probe.clip else {}
+    running |= probe.clips
     keys = session.shortcuts | dict.fromkeys(
         [name for name in session.kit.clips if name in session.stage.clips][-MOST_CLIPS:], ""
     )
@@ -57,7 +57,7 @@ def status_line(session: Session) -> str:
         return busy
     if held := [each.verb.name for each in probe.performances if each.holds]:
         return f"Holding {' and '.join(held)}. Try the sliders; Esc lets go."
-    errand = session.selected in session.stage.simulation.handling.errands
+    errand = probe.is_on_an_errand
     if (thing := session.agent.holding) and not (session.clock.paused or errand):
         return f"Carrying the {thing}. Click the table to put it there, or the floor to walk."
     return "Paused. Space resumes, and . takes one step." if session.clock.paused else ""
@@ -65,11 +65,12 @@ def status_line(session: Session) -> str:
 
 def _hands_full(session: Session) -> str:
     probe = session.probe
-    hold = session.stage.simulation.cast.arms.holds.get(probe.member.row)
-    if hold and len(hold.grips) == len(ARMS):
+    if probe.hands_full == 2:
         for verb in (each.verb for each in probe.performances):
-            if set(ARMS) & set(verb.parts):
-                return f"Both hands are full: put down the {hold.thing.name} to see {verb.name}."
+            if mask_of(verb.parts) & ARMS:
+                return (
+                    f"Both hands are full: put down the {session.agent.holding} to see {verb.name}."
+                )
     return ""
 
 

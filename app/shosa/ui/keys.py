@@ -24,7 +24,7 @@ def read_keys(session: Session, view: View, recorder: Recorder, taken: str = "")
     """
     if command_is_down():
         return
-    if session.selected and not session.host:
+    if session.selected and not session.answers:
         _gesture_keys(session, taken)
     if not ctrl_is_down():
         _plain_keys(session, view, recorder)
@@ -35,11 +35,11 @@ def _plain_keys(session: Session, view: View, recorder: Recorder) -> None:
     if _pressed("escape"):
         if session.help or session.notice or session.aim.waiting:
             session.help, session.notice, session.aim.waiting = False, None, None
-        elif session.host:
+        elif session.answers:
             session.end_script()
         elif not session.player:
             session.stop()
-    if session.host:
+    if session.answers:
         for key in filter(_pressed, presenting.FREE_KEYS):
             session.ask_about(presenting.topic_of_key(session, key))
     elif session.selected:

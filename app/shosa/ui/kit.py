@@ -61,7 +61,7 @@ class Kit:
 
     def use_voice_queue(self, stage: Stage) -> None:
         """Give it voices, or take them away, as the options say."""
-        if self.speech_worker or stage.simulation.talk.voiced:
+        if self.speech_worker or stage.probe.is_voiced:
             stage.use_voice_queue(VoiceQueue(self.speech_worker if self.options.voices else None))
 
     def _bare_stage(self, scene: str) -> Stage:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from panda3d import core as p3d
 
 from shosa import signals
+from shosa.bml.script_files import load_script
 from shosa.cast.characters import character_named
 from shosa.errors import BadValueError
 from shosa.formats.logs.reader import LogFormat
@@ -18,7 +19,6 @@ from shosa.locomotion.spec import WalkerSpec, choose, motion_paths
 from shosa.measures.logs import score_agents
 from shosa.scenes.files import load_scene, scene_names
 from shosa.speech import voices
-from shosa.stage.script_files import load_script
 from shosa.ui import theme
 from shosa.ui.backend import Backend
 from shosa.ui.drafts import WHERE

@@ -64,7 +64,7 @@ class Layout:
             if timeline
             else (
                 "gestures",
-                (min(room, em(presenting.WIDEST if session.host else gestures.WIDEST)), 0),
+                (min(room, em(presenting.WIDEST if session.answers else gestures.WIDEST)), 0),
             )
         )
         with widgets.panel(
@@ -72,13 +72,13 @@ class Layout:
         ):
             if timeline:
                 timeline.draw()
-            elif session.host:
+            elif session.answers:
                 presenting.draw_questions(session)
             elif session.selected:
                 gestures.draw_gestures(session)
                 self._say_box.draw()
         bottom = widgets.places[name][1] - margin
-        if session.host:
+        if session.answers:
             return left, right, bottom
         if session.selected:
             with widgets.panel(
@@ -131,7 +131,7 @@ class Layout:
             widgets.caption(status, middle, bottom)
         elif (
             session.selected
-            and not (session.player or session.host)
+            and not (session.player or session.answers)
             and self._out_of_sight(left, right)
         ):
             widgets.caption(
@@ -140,7 +140,7 @@ class Layout:
         directed = self._menu.direct and self._menu.direct.fills_the_stage  # the keys are others
         if session.notice:
             help.draw_notice(session, session.notice, self._recorder, middle, top)
-        elif self._options.hint and not (session.player or session.host or directed):
+        elif self._options.hint and not (session.player or session.answers or directed):
             help.draw_hint(self._options, middle, top, right - left)
         self._recorder.exporter.draw()
         if session.help:
@@ -148,4 +148,4 @@ class Layout:
 
     def _awaited(self) -> str:
         stage = self._session.stage
-        return "Preparing the voice" if stage.voice_queue.holds_up(stage.simulation) else ""
+        return "Preparing the voice" if stage.waits_for_a_voice else ""

@@ -60,7 +60,7 @@ class Mouse:
         if (
             imgui.is_key_pressed(imgui.Key.escape)
             or not self._session.selected
-            or self._session.host
+            or self._session.answers
         ):
             self._pen.put_away()
         elif self._pen.points or (clicked and sketches):
@@ -92,7 +92,7 @@ class Mouse:
             self._view.camera.ground = ground
             self._pen.put_away()
             if ground.is_rough:
-                for choice in self._session.stage.simulation.cast.sources.walkers:
+                for choice in self._session.stage.probe.walkers:
                     work = functools.partial(compile_kernels, choice)
                     self._session.jobs.add("Preparing for rough ground", work, lambda _: None)
 
@@ -117,7 +117,7 @@ class Mouse:
         session, view = self._session, self._view
         body, surface = view.pick_body(pixel), view.pick_surface(pixel)
         other = None if body is None else list(session.stage.agents.values())[body]
-        if session.host:
+        if session.answers:
             session.ask_about(other.name if other else view.pick_prop(pixel), presenting.ANYTHING)
         elif session.aim.waiting:
             if other is not None and other is not session.agent:

@@ -4,11 +4,11 @@ import contextlib
 import functools
 from pathlib import Path
 
+from shosa.bml import script_files
 from shosa.cast.characters import character_named
 from shosa.errors import FileError, ShosaError
 from shosa.formats.toml_file import top_keys
 from shosa.paths import stamp
-from shosa.stage import script_files
 from shosa.ui.notices import Notice
 from shosa.ui.session import Session
 from shosa.verbs.files import files_of_verb, read_verb

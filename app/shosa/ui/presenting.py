@@ -4,7 +4,7 @@ import string
 
 from imgui_bundle import ImVec2, imgui
 
-from shosa.stage.script_files import TOUR
+from shosa.bml.script_files import TOUR
 from shosa.ui import theme, widgets
 from shosa.ui.session import Session
 from shosa.ui.theme import em
@@ -40,8 +40,7 @@ class SayBox:
 
 def draw_questions(session: Session) -> None:
     """In place of the gestures, while a script that has answers is on."""
-    assert session.host
-    answers = [answer for answer in session.host.script.answers.values() if answer.label]
+    answers = [answer for answer in session.answers.values() if answer.label]
     imgui.align_text_to_frame_padding()
     imgui.text_colored(theme.FAINT, "Interrupt at any time. Click a thing, or ask about")
     for answer in answers:
@@ -55,7 +54,7 @@ def draw_questions(session: Session) -> None:
 
 
 def topic_of_key(session: Session, key: str) -> str:
-    answers = session.host.script.answers.values() if session.host else ()
+    answers = session.answers.values()
     return next((each.topic for each in answers if each.key.lower() == key.lower()), ANYTHING)
 
 

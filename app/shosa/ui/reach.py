@@ -30,8 +30,8 @@ TASK_TIPS = {
 
 def targets(session: Session) -> dict[int, Array]:
     """The selected agent's, by side."""
-    reaches = session.stage.simulation.reaching.by_hand
-    return {s: np.array(r.point) for (name, s), r in reaches.items() if name == session.selected}
+    reaches = session.probe.reaches if session.selected else {}
+    return {side: reach.point for side, reach in reaches.items()}
 
 
 def draw_reach(session: Session) -> None:
@@ -52,9 +52,7 @@ def draw_reach(session: Session) -> None:
 
 def draw_hands(session: Session, right: float, bottom: float) -> None:
     """A panel that is there while the selected agent's hands are in use, but for a routine."""
-    simulation = session.stage.simulation
-    errand = simulation.handling.errands.get(session.selected)
-    if session.probe.member.row in simulation.cast.arms.by_row and not (errand and errand.keyed):
+    if session.probe.uses_hands:
         with widgets.panel("hands", (right, bottom - em(CAPTION)), (em(WIDTH), 0), (1, 1)):
             _hands(session)
 
@@ -75,7 +73,7 @@ def _hands(session: Session) -> None:
 
 
 def _begin(session: Session, side: int) -> None:
-    out, up, ahead = np.multiply(FIRST_TARGET, session.probe.member.character.skeleton.arm_length)
+    out, up, ahead = np.multiply(FIRST_TARGET, session.probe.character.skeleton.arm_length)
     way = quat.rotate(quat.exp((0, session.probe.place[2], 0)), (out * (1 - 2 * side), up, ahead))
     session.direct().reach(SIDES[side], session.agent.positions[UPPER_ARM[side]] + way)
 
@@ -103,10 +101,8 @@ def missed(session: Session) -> set[int]:
     """The sides whose hands have come as near as they can, and are short of their targets."""
     return {
         side
-        for (name, side), reach in session.stage.simulation.reaching.by_hand.items()
-        if name == session.selected
-        and math.isinf(reach.due)
-        and math.dist(session.agent.positions[HAND[side]], reach.point) > SHORT
+        for side, reach in (session.probe.reaches if session.selected else {}).items()
+        if reach.has_settled and math.dist(session.agent.positions[HAND[side]], reach.point) > SHORT
     }
 
 

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from shosa.bml import script_files
 from shosa.errors import ShosaError
 from shosa.speech import voices
-from shosa.stage import script_files
 from shosa.ui.background_jobs import BackgroundJobs
 from shosa.ui.prompt import Prompt
 from shosa.ui.session import Session

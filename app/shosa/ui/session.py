@@ -2,22 +2,22 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from shosa.bml.realizer import Host
+from shosa.bml import script_files
+from shosa.bml.model import Answer
 from shosa.errors import ShosaError
-from shosa.hands import arms
+from shosa.ik.reach.preparing import prepare_solver
 from shosa.locomotion.spec import WalkerSpec
 from shosa.measures.scores import Curve
 from shosa.recording import Recording
 from shosa.speech import voices
 from shosa.speech.worker import SpeechWorker
-from shosa.stage import script_files
 from shosa.stage.agent import Agent
-from shosa.stage.casting import free_name
-from shosa.stage.probe import Probe
+from shosa.stage.agent_probe import AgentProbe
+from shosa.stage.casting import free_name, put_on
 from shosa.stage.stage import Stage
 from shosa.ui.aim import Aim
 from shosa.ui.background_jobs import BackgroundJobs
@@ -110,8 +110,7 @@ class Session:
     @property
     def watched(self) -> list[str]:
         """Those who get trails and meters: the selected, and the first few who do not roam."""
-        roamers = self.stage.simulation.roaming.by_name
-        names = [name for name in self.stage.agents if name not in roamers][:MOST_WATCHED]
+        names = self.stage.probe.not_roaming[:MOST_WATCHED]
         return [*names, self.selected] if self.selected and self.selected not in names else names
 
     @property
@@ -120,20 +119,20 @@ class Session:
         return self.stage.agents[self.selected]
 
     @property
-    def probe(self) -> Probe:
-        return Probe(self.stage, self.selected)
+    def probe(self) -> AgentProbe:
+        return self.stage.probe.agent(self.selected)
 
     @property
-    def host(self) -> Host | None:
-        """The script that takes questions, in place of the usual clicks and keys."""
-        return None if self.player else self.live.simulation.realizer.host
+    def answers(self) -> Mapping[str, Answer]:
+        """Those of a script that takes questions, in place of the usual clicks and keys."""
+        return {} if self.player else self.live.probe.answers
 
     @property
     def shortcuts(self) -> dict[str, str]:
-        return assign_shortcuts(self.stage.simulation.cast.gesture_layer.library)
+        return assign_shortcuts(self.stage.probe.library)
 
     def verb(self, name: str) -> Verb:
-        return self.stage.simulation.cast.gesture_layer.library.gesture(name)
+        return self.stage.probe.library.gesture(name)
 
     def direct(self) -> Agent:
         """The selected agent, to be given a command. In a replay, that takes over."""
@@ -152,7 +151,7 @@ class Session:
         if self._hands_ready:
             act()
         else:
-            self.jobs.add("Getting the hands ready", arms.prepare, ready)
+            self.jobs.add("Getting the hands ready", prepare_solver, ready)
 
     def open_scene(self, scene: str) -> None:
         """Begin again in another scene. If it is faulty, the present one stays."""
@@ -162,22 +161,19 @@ class Session:
         """Perform it from the beginning of its scene, or of the present one."""
         file, present = script_files.load_script(Path(source)), self.stage.scene
         stage = self.kit.stage(scene or file.scene or str(present.file or present.name), named=True)
-        script_files.put_on(stage, file)
+        put_on(stage, file)
         self.notice = None
         self._go_live(stage, {})
         self.options.follow, self.quiet_about = False, 0
 
     def ask_about(self, *topics: str | None) -> None:
         """The first that the script can answer."""
-        answers = self.host.script.answers if self.host else {}
-        if topic := next((each for each in topics if each in answers), None):
+        if topic := next((each for each in topics if each in self.answers), None):
             self.live.ask(topic)
 
     def end_script(self) -> None:
         self.take_over()
-        realizer = self.live.simulation.realizer
-        parts = [*(run.agents for run in realizer.runs), self.host.agents if self.host else set()]
-        for name in sorted(set().union(*parts)):
+        for name in sorted(self.live.probe.scripted_agents):
             self.live.agents[name].stop()
 
     def use_voices(self, folder: Path) -> None:
@@ -257,13 +253,13 @@ class Session:
         stage, old = self.stage, self.selected
         x, z, facing = self.probe.place if old else (0.0, 0.0, 0.0)
         name = free_name(character, stage.agents)
-        walker, motions, *_ = self.probe.member.choice if old else self.kit.choice
+        walker, motions, *_ = self.probe.walker_spec if old else self.kit.choice
         agent = stage.add_agent(
             name, character=character, at=(x, z), facing=facing, walker=walker, motions=motions
         )
         if old:
             agent.set_adverbs(**stage.agents[old].adverbs)
-            agent.set_idle(Probe(stage, old).idle)
+            agent.set_idle(stage.probe.agent(old).idle)
             stage.remove_agent(old)
         self.selected = name
         self.kit.note_recast(stage, old, name, character)
@@ -313,5 +309,7 @@ class Session:
         for event in events:
             if event.kind == "warning" and event.action and event.action == self.quiet_about:
                 self.say(event.message[:LONGEST_REMARK])
+            elif event.kind == "arrived" and event.message and event.agent == self.selected:
+                self.say(f"{event.message[0].upper()}{event.message[1:]}.")
             elif event.kind == "warning":
                 self.notice = Notice(f"About the {event.name}", event.message)

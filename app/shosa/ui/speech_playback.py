@@ -8,7 +8,7 @@ drawn. The stage is only stepped differently, which does not change what it does
 import time
 from collections import deque
 
-from shosa.actions.say import Speech
+from shosa.stage.probe import Speech
 from shosa.ui.clock import LONGEST_FRAME
 from shosa.ui.session import Session
 from shosa.view.loudspeaker import Loudspeaker
@@ -48,7 +48,7 @@ class SpeechPlayback:
     def note_step(self, dt: float) -> None:
         """Note the utterances that began in the step just taken."""
         stage = self._session.stage
-        for speech in stage.simulation.talk.speaking.values() if self._is_heard else ():
+        for speech in stage.probe.speeches.values() if self._is_heard else ():
             is_new = speech.action not in self._started and speech.start > stage.time - dt - 1e-9
             if is_new and speech.utterance and speech.utterance.sound and self._loudspeaker.works:
                 self._begun[speech.action] = speech
@@ -58,7 +58,7 @@ class SpeechPlayback:
     def before_draw(self) -> None:
         """Stop what was cut off. An utterance that has finished on the stage plays to its end."""
         stage = self._session.stage
-        speaking = {speech.action for speech in stage.simulation.talk.speaking.values()}
+        speaking = {speech.action for speech in stage.probe.speeches.values()}
         for action in self._started.keys() - speaking:
             speech = self._started.pop(action)
             assert speech.utterance
@@ -71,7 +71,7 @@ class SpeechPlayback:
         self._latencies.append(time.perf_counter() - self._paced)
         self._loudspeaker.update()
         begun, self._begun = self._begun, {}
-        speaking = stage.simulation.talk.speaking.values() if self._is_heard else ()
+        speaking = stage.probe.speeches.values() if self._is_heard else ()
         for speech in speaking:
             if speech.action in self._started or not (speech.utterance and speech.utterance.sound):
                 continue
@@ -90,5 +90,5 @@ class SpeechPlayback:
 
     def _others_are_speaking(self) -> bool:
         """The stage must keep to real time for a sound that is under way."""
-        speaking = self._session.stage.simulation.talk.speaking.values()
+        speaking = self._session.stage.probe.speeches.values()
         return any(speech.action in self._started for speech in speaking)

@@ -9,7 +9,6 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import EYE, FOOT, HAND, HEAD, HIPS, JAW, PARENTS, TOES
-from shosa.stage.probe import Probe
 from shosa.ui import theme, widgets
 from shosa.ui.debug.reach_tasks import draw_reach_tasks
 from shosa.ui.reach import draw_targets
@@ -53,7 +52,7 @@ class Traces:
         for name in [name for name in self._kept if name not in stage.agents]:
             del self._kept[name]
         for name, past in self._pasts.items():
-            joints, planted = stage.agents[name].positions, Probe(stage, name).planted
+            joints, planted = stage.agents[name].positions, stage.probe.agent(name).planted
             x, _, z = joints[HIPS].tolist()
             if not past.places or math.dist(past.places[-1][1:], (x, z)) > TRAIL_SPACING:
                 past.places.append((stage.time, x, z))
@@ -72,16 +71,16 @@ class Traces:
     def marks(self) -> list[Mark]:
         stage = self._session.stage
         marks: list[Mark] = []
-        if stage.simulation.realizer.host:  # an audience has no use for them
+        if stage.probe.answers:  # an audience has no use for them
             return marks
         for name, past in self._pasts.items():
-            probe = Probe(stage, name)
+            probe = stage.probe.agent(name)
             if self._options.footprints:
                 marks += past.footprints
             if len(past.places) > 2:
                 marks.append(Trail(np.array(past.places)[:, 1:], fade=True))
-            if goal := probe.member.goal:
-                look = DRAWN if len(stage.simulation.walks.path(probe.member)) else (0.03, AHEAD)
+            if goal := probe.goal:
+                look = DRAWN if len(probe.path) else (0.03, AHEAD)
                 marks += [Trail(probe.route[:SHOWN_AHEAD], *look), Goal(goal[:2], goal[2])]
         if stroke := pen_of(self._session).points:
             marks += [Trail(stroke, *DRAWN), Ring(stroke[0], 0.08)]
@@ -95,7 +94,9 @@ class Traces:
             draw_reach_tasks(self._session, camera)
         draw_targets(self._session, camera)
         session = self._session
-        if len(session.stage.agents) > MOST_WATCHED and not session.host:  # its ring may be hidden
+        if (
+            len(session.stage.agents) > MOST_WATCHED and not session.answers
+        ):  # its ring may be hidden
             _name_tag(pen, camera, widgets.proper(session.selected), session.agent.positions, 1)
         for name, past in self._pasts.items():
             if name in self._session.lanes:

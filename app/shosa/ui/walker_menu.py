@@ -50,7 +50,7 @@ class WalkerMenu:
 
     def draw(self) -> None:
         session = self._session
-        present = session.probe.member.choice.walker if session.selected else ""
+        present = session.probe.walker_spec.walker if session.selected else ""
         for name, kind in WALKERS.items():
             if menu_item(name, ticked=name == present, enabled=bool(present)):
                 self._change(name)
@@ -92,7 +92,7 @@ class WalkerMenu:
         clip_files(motions)
         self.motions = motions
         session.say(f"Walkers that play clips will use: {self.clips_name}")
-        walker = session.probe.member.choice.walker if session.selected else "steps"
+        walker = session.probe.walker_spec.walker if session.selected else "steps"
         if WALKERS[walker].plays_clips and not (self.lab and self.lab.is_open):
             self._change(walker)
 

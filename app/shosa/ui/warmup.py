@@ -12,7 +12,7 @@ from shosa.workers import CONTEXT, cores
 
 
 def _gestures() -> None:
-    from shosa.locomotion.protocol import BASE_POSE
+    from shosa.anim.base_pose import BASE_POSE
     from shosa.motion.jit import records
     from shosa.verbs.layer import GestureLayer
     from shosa.verbs.library import WALK, built_in
@@ -20,8 +20,8 @@ def _gestures() -> None:
     gesture_layer = GestureLayer(built_in())
     gesture_layer.library.verbs[WALK].gait({})
     gesture_layer.advance(0.0)
-    gesture_layer.sample(0.0)
-    gesture_layer.underlay(0.0, records(0, BASE_POSE))
+    gesture_layer.sample(0.0, slice(None))
+    gesture_layer.underlay(0.0, slice(None), records(0, BASE_POSE))
 
 
 def _walking() -> None:
@@ -33,16 +33,16 @@ def _walking() -> None:
 def _posing() -> None:
     import numpy as np
 
+    from shosa.anim.base_pose import BASE_POSE
     from shosa.ik import gaze, last_limits, posing
     from shosa.ik.build import BUILD
-    from shosa.locomotion.protocol import BASE_POSE
     from shosa.motion.jit import records
 
     builds, rows, pose = records(0, BUILD), np.zeros((0, 0)), [np.zeros((0, 0, 0))] * 3
     posing.fit(builds, np.zeros(0), rows, records(0, BASE_POSE), *pose)
     posing.place_arms(builds, rows, *pose)
     last_limits.hold(builds, records(0, BASE_POSE), *pose)
-    gaze.turn_gazes(records(0, gaze.GAZE), records(0, BASE_POSE), (0.0, 0.0, 0.0), 0.0, rows)
+    gaze.turn_gazes(records(0, gaze.GAZE), records(0, BASE_POSE), (0.0, 0.0, 0.0), 0.0, 0, 0, rows)
 
 
 def _characters() -> None:

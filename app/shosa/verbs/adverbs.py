@@ -26,7 +26,7 @@ EMOTIONS = {
     }.items()
 }
 
-# A smoothed parameter is a value behind the filter: each adverb, and then the amount of idle motion.
+# The smoothed parameters are each adverb, and then the amount of idle motion.
 IDLE_PARAMETER = MOST_AXES
 PARAMETER_COUNT = MOST_AXES + 1
 RATE = 14.0  # 1/s, of the filter's three poles: half-way in 0.19 s, and 95% in 0.45 s
@@ -40,7 +40,7 @@ def decay(seconds: float) -> float:
 
 @jitable
 def read_smoothed(parameters: Array, parameter: int, seconds: float, decayed: float) -> float:
-    """A smoothed parameter's value so long after it was set. `smoothed parameters` holds (goal, a, b, c) for each."""
+    """Its value so long after it was set. `parameters` holds (goal, a, b, c) for each."""
     goal, a, b, c = (
         parameters[parameter, 0],
         parameters[parameter, 1],

@@ -1,29 +1,19 @@
 """The verbs that all the agents of a stage are performing. Each agent is a row."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from shosa.anim.splice import SPLICE
 from shosa.motion import channels
-from shosa.motion.jit import Array, records
+from shosa.motion.jit import Array, Record, records
 from shosa.verbs import idle, noise, sampling, sequencer, state
 from shosa.verbs.adverbs import FLOW_AXIS, IDLE_PARAMETER
 from shosa.verbs.flow.follow_through import FollowThrough
 from shosa.verbs.library import BREATH, MOST_WIDTH, SWAY, Library
 from shosa.verbs.pacing import Manner
-from shosa.verbs.verb import HOLD, STROKE, Verb
+from shosa.verbs.verb import Verb
 
-NO_TARGET = (0.0, 0.0, 0.0, 0.0)
+NO_TARGET: tuple[float, ...] = (0.0, 0.0, 0.0, 0.0)
 START_LANE = 90
-
-
-class Cue(NamedTuple):
-    kind: str
-    time: float
-    row: int
-    verb: str
-    action: int
 
 
 def grown(rows: Array, count: int) -> Array:
@@ -40,14 +30,15 @@ class GestureLayer:
         self.splices = records(0, SPLICE)
         self.gestures = np.zeros((0, channels.COUNT))  # the splice step's output
         self.rows = np.zeros((0, channels.COUNT))  # that, over the stance, idle motion and walk
-        self._cues = records(1, state.CUE)
+        self._endings = records(0, state.ENDING)
+        self._fated: dict[int, float] = {}  # rows with a change to come, and its time
         self._trailing = FollowThrough()
         self.use(library)
 
     def learn(self, verb: Verb) -> None:
-        """Performances that have begun, or are queued, go on with the verb that they had."""
-        waiting = np.arange(state.SLOTS) < state.QUEUE_SLOT + self.performers["queued"][:, None]
-        playing = self.plays["verb"][waiting & self.performers["present"][:, None]]
+        """Performances that have begun go on with the verb that they had."""
+        self._settle()
+        playing = self.plays["verb"][self.performers["present"], : state.RUNNING_SLOTS]
         self.use(self.library.adding([verb], np.unique(playing).tolist()))
 
     def use(self, library: Library) -> None:
@@ -60,7 +51,7 @@ class GestureLayer:
             grown(rows, count)
             for rows in (self.performers, self.plays, self.splices, self.gestures, self.rows)
         )
-        self._cues = records(1 + count * state.MOST_CUES, state.CUE)
+        self._endings = records(count * state.GESTURE_SLOTS, state.ENDING)
 
     def add(self, row: int, seed: int, time: float) -> None:
         for rows in (self.performers, self.plays, self.splices):
@@ -74,47 +65,22 @@ class GestureLayer:
             share = (1 + noise.draw(seed, START_LANE, loop)) / 2
             plays[slot].verb, plays[slot].phase = loop, share * self.library.verbs[loop].marks[-1]
 
-    def dismiss(self, row: int, time: float) -> list[Cue]:
-        """Cues for the gestures that are cut short because their agent leaves."""
-        cues = self.order(row, state.STOP, time)
-        relaxing = self.plays[row, : state.GESTURE_SLOTS]
-        return cues + [
-            Cue("interrupted", time, row, self.library.verbs[play.verb].name, int(play.action))
-            for play in relaxing[relaxing["verb"] != state.NO_VERB]
-        ]
-
-    def busy(self, row: int) -> bool:
-        """Whether a gesture that is queued now would have to wait. A held one lets go for it."""
-        plays, verbs = self.plays[row, : state.GESTURE_SLOTS], self.library.verbs
-        running = plays[plays["verb"] != state.NO_VERB]
-        unfinished = any(
-            play.phase < verbs[play.verb].marks[STROKE if play.holds else HOLD] for play in running
-        )
-        return unfinished or bool(self.performers[row].queued)
-
-    def has_arms_busy(self, row: int) -> bool:
-        """Whether a gesture of more than the head is under way or queued."""
-        running = self.plays["verb"][row, : state.GESTURE_SLOTS].tolist()
-        parts = (self.library.verbs[verb].parts for verb in running if verb != state.NO_VERB)
-        return any(each != ("head",) for each in parts) or bool(self.performers[row].queued)
-
-    def plays_action(self, row: int, action: int) -> bool:
-        plays = self.plays[row, : state.GESTURE_SLOTS]
-        return bool(((plays["verb"] != state.NO_VERB) & (plays["action"] == action)).any())
-
     def remove(self, row: int) -> None:
+        self._settle()
         self.performers[row].present = False
         self._trailing.keep(self._trailing.rows != row)
 
     def set_parameters(
         self, row: int, parameters: list[int], goals: list[float], time: float
     ) -> None:
-        """They begin to turn at the next SET_GOALS."""
+        """Give these smoothed parameters new goals."""
+        self._settle()
         self.performers["goals"][row, parameters] = goals
         if self.performers["goals"][row, FLOW_AXIS]:
             self._trailing.include(row, time)
+        self._run(time, row, state.SET_GOALS)
 
-    def request(
+    def play(
         self,
         row: int,
         verb: int,
@@ -122,60 +88,70 @@ class GestureLayer:
         hold: bool,
         target: tuple[float, ...],
         manner: Manner,
+        time: float,
     ) -> None:
-        """Say which gesture the next PLAY_NOW or PLAY_LATER means."""
-        count = len(manner.knots)
-        play = (
-            verb,
-            action,
-            0.0,
-            0.0,
-            0.0,
-            hold,
-            False,
-            count,
-            manner.laps,
-            target,
-            manner.jitter,
-            0,
-        )
+        """Start a gesture. Those that owned any of its parts must have been dropped."""
+        self._fated.pop(row, None)  # one splice serves for both
+        count, at_rest = len(manner.knots), (0.0, 0.0, 0.0, hold, False, state.GOES_ON)
+        play = verb, action, *at_rest, count, manner.laps, target, manner.jitter, 0
         self.plays[row, state.REQUEST_SLOT] = play
         if count:
             self.plays["knots"][row, state.REQUEST_SLOT, :count] = manner.knots
+        self._run(time, row, state.PLAY_REQUEST)
 
-    def order(self, row: int, order: int, time: float) -> list[Cue]:
-        """Carry out one of the orders in `state`, at once."""
-        return self._advance(time, row, order)
+    def play_of(self, row: int, action: int) -> Record:
+        """The running play of this action, or None."""
+        for play in self.plays[row, : state.GESTURE_SLOTS]:
+            if play["action"] == action and play["verb"] != state.NO_VERB:
+                return play
+        return None
 
-    def advance(self, time: float) -> list[Cue]:
-        cues: list[Cue] = []
+    def drop(self, row: int, action: int, time: float) -> None:
+        """Cut a gesture off, if it has not ended by itself."""
+        self._decide(row, action, state.DROPPED, time)
+
+    def relax(self, row: int, action: int, time: float) -> None:
+        """Have a gesture go on from the end of its stroke."""
+        self._decide(row, action, state.RELAXES, time)
+
+    def advance(self, time: float) -> list[tuple[int, int, float]]:
+        """Move the phases on. Return the row, the action and the time of each gesture's end."""
+        self._settle()
+        endings = []
         while len(self._trailing.rows) and (due := self._trailing.due) <= time:
-            cues += self._advance(due)
-            self._sample(due)
+            endings += self._run(due)
+            self._sample(due, slice(None))
             self._trailing.tick(self.performers, self.gestures)
-        return cues + self._advance(time)
+        return endings + self._run(time)
 
-    def sample(self, time: float) -> None:
-        self._sample(time)
+    def sample(self, time: float, rows: slice) -> None:
+        self._settle()
+        self._sample(time, rows)
         if len(self._trailing.rows):
             self._trailing.lay(time, self.gestures)
 
-    def _advance(
+    def underlay(self, time: float, rows: slice, base_poses: Array) -> None:
+        """`base_poses` are those of the `rows`."""
+        own = self.performers[rows], self.plays[rows], base_poses, self.gestures[rows]
+        idle.underlay(*own, time, self._table, self.rows[rows])
+
+    def _decide(self, row: int, action: int, fate: int, time: float) -> None:
+        if (play := self.play_of(row, action)) is not None:
+            play["fate"], self._fated[row] = fate, time
+
+    def _settle(self) -> None:
+        """Splice over the gestures that were dropped or relaxed with none to take their place."""
+        while self._fated:
+            row, time = self._fated.popitem()
+            self._run(time, row, state.MEET_FATES)
+
+    def _run(
         self, time: float, row: int = sequencer.ALL, order: int = state.NO_ORDER
-    ) -> list[Cue]:
-        cues, verbs = self._cues, self.library.verbs
-        count = sequencer.advance(
-            self.performers, self.plays, self.splices, time, self._table, cues, row, order
-        )
-        return [
-            Cue(state.CUES[kind], when, own, verbs[verb].name, action)
-            for kind, when, own, verb, action in (cues[1 : count + 1].tolist() if count else ())
-        ]
+    ) -> list[tuple[int, int, float]]:
+        rows = self.performers, self.plays, self.splices
+        count = sequencer.advance(*rows, time, self._table, self._endings, row, order)
+        return self._endings[:count].tolist() if count else []
 
-    def _sample(self, time: float) -> None:
-        sampling.sample(self.performers, self.plays, self.splices, time, self._table, self.gestures)
-
-    def underlay(self, time: float, base_poses: Array) -> None:
-        idle.underlay(
-            self.performers, self.plays, base_poses, self.gestures, time, self._table, self.rows
-        )
+    def _sample(self, time: float, rows: slice) -> None:
+        own = self.performers[rows], self.plays[rows], self.splices[rows]
+        sampling.sample(*own, time, self._table, self.gestures[rows])

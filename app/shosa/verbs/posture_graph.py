@@ -32,6 +32,7 @@ class Posture(Table, frozen=True):
     left: LeftLeg
     right: RightFoot | None = None  # else it is like the left
     pose: Change = Change()
+    room: tuple[Metres, Metres] = (0.0, 0.0)  # of floor that it needs, behind and ahead
 
 
 class Move(Table, frozen=True):

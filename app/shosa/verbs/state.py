@@ -9,7 +9,6 @@ from shosa.motion.jit import Array, record_type
 from shosa.verbs.adverbs import ADVERBS, PARAMETER_COUNT
 from shosa.verbs.weights import MOST_EXAMPLES
 
-MOST_QUEUED = 64
 LOOP_KINDS = ("stance", "breath", "sway", "walk")
 
 # An agent's plays. A gesture runs in the slot of the first part that it owns.
@@ -17,11 +16,11 @@ GESTURE_SLOTS = channels.PART_COUNT
 BREATH_SLOT, SWAY_SLOT = GESTURE_SLOTS, GESTURE_SLOTS + 1
 RUNNING_SLOTS = SWAY_SLOT + 1
 REQUEST_SLOT = RUNNING_SLOTS  # what a command asks for
-QUEUE_SLOT = REQUEST_SLOT + 1
-SLOTS = QUEUE_SLOT + MOST_QUEUED
+SLOTS = REQUEST_SLOT + 1
 
 NO_VERB = -1
 MOST_KNOTS = 8
+GOES_ON, RELAXES, DROPPED = range(3)
 
 PLAY = record_type(
     verb=np.int64,  # in the library, or NO_VERB
@@ -31,6 +30,7 @@ PLAY = record_type(
     wait=np.float64,  # s over which it gathers speed, while a splice brings the limbs to it
     holds=np.bool_,  # asked to stay on its stroke
     held=np.bool_,  # and now standing still there
+    fate=np.int8,  # what the next order does with it
     knot_count=np.int16,  # 0 unless its time warp is dictated
     laps=np.int32,  # times that it has yet to go back from its hold to its stroke
     target=(np.float64, 4),  # homogeneous; zeros for none
@@ -39,27 +39,24 @@ PLAY = record_type(
 )
 """One performance of one verb."""
 
-NO_ORDER, PLAY_NOW, PLAY_LATER, STOP, SET_GOALS = range(5)
+NO_ORDER, PLAY_REQUEST, MEET_FATES, SET_GOALS = range(4)
 
 PERFORMER = record_type(
     present=np.bool_,
     seed=np.int64,
     clock=np.float64,  # stage time at which the plays' phases hold
-    queued=np.int64,
     played=np.int64,
     style=np.int64,  # of `splice.TRANSITIONS`
     parameters_set=np.float64,  # stage time
-    # Once the smoothed parameters have settled a verb's weights hold, so they are kept, after its haste.
+    # Once the adverbs have settled a verb's weights hold, so they are kept, after its log rate.
     weighed=(np.uint8, GESTURE_SLOTS + len(LOOP_KINDS)),
     weights=(np.float64, (GESTURE_SLOTS + len(LOOP_KINDS), 1 + MOST_EXAMPLES)),
     parameters=(np.float64, (PARAMETER_COUNT, 4)),
     goals=(np.float64, PARAMETER_COUNT),
 )
 
-CUES = ("started", "finished", "interrupted")
-STARTED, FINISHED, INTERRUPTED = range(len(CUES))
-CUE = record_type(kind=np.int64, time=np.float64, row=np.int64, verb=np.int64, action=np.int64)
-MOST_CUES = 2 * (MOST_QUEUED + GESTURE_SLOTS + 1)  # for one agent in one call
+ENDING = record_type(row=np.int64, action=np.int64, time=np.float64)
+"""A gesture that has played to its end."""
 
 # Rows of the scratch array. The last three are triples: a value and two derivatives.
 QUERY, PACKED, GAPS, SPARE, SHOWN, OLD, NEW = 0, 1, 2, 3, 4, 7, 10

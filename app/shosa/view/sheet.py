@@ -12,6 +12,7 @@ from shosa.errors import BadValueError, unknown
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
 from shosa.motion.skeleton import HAND, HIPS
+from shosa.stage.inside import cast_of
 from shosa.stage.stage import Stage
 from shosa.verbs.adverbs import ADVERBS
 from shosa.verbs.verb import END, HOLD, READY, RELAX, STROKE, Verb
@@ -45,7 +46,7 @@ class Sitting:
         stage = Stage()
         is_file = self.source.lower().endswith(".toml") or Path(self.source).name != self.source
         name = stage.load_verb(self.source) if is_file else self.source
-        library = stage.simulation.cast.gesture_layer.library
+        library = stage.probe.library
         verbs = {verb.name: verb for verb in library.verbs if verb.kind != "gesture"}
         verbs |= {each: library.gesture(each) for each in library.gestures}
         if (name := spelt(name, verbs)) not in verbs:
@@ -103,7 +104,7 @@ def _perform(stage: Stage, verb: Verb, adverbs: dict[str, float]) -> Iterator[st
     if verb.kind == "walk":
         agent.go_to(0, 100)
         stage.step(GETTING_GOING)
-        base_pose = stage.simulation.cast.base_poses[0]
+        base_pose = cast_of(stage).base_poses[0]
         first = math.ceil(base_pose.cycle)
         for frame in range(FRAMES):
             while base_pose.cycle < first + frame / FRAMES:

@@ -1,10 +1,9 @@
 """Finds the frame at which a graph takes a body over, whatever that is doing."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from shosa.cast.cast import Member, Place
+from shosa.actions.body import Body
+from shosa.cast.cast import Place
 from shosa.cast.sources import COASTING
 from shosa.errors import BadValueError
 from shosa.graphs import routes, tracks
@@ -13,33 +12,30 @@ from shosa.graphs.graph import Graph
 from shosa.graphs.player import Fitting, GraphPlayer
 from shosa.graphs.routes import Room
 from shosa.motion.jit import Array
-from shosa.verbs import state
-
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
 
 TRIED = 6  # frames, before the nearest one at rest is taken
 UNREST_COST = 0.03  # m of difference in pose, for each second from rest
 FOOTING = 0.25  # m around the body that must be level
 
 
-def people_near(simulation: "Simulation", member: Member) -> Array:
-    rows = [
-        each.row for each in simulation.cast.members.values() if not (each is member or each.ghost)
-    ]
-    return on_floor(simulation.cast.base_poses["hips"][rows if not member.ghost else []])
+def people_near(body: Body) -> Array:
+    others = () if body.member.ghost else body.cast.members.values()
+    rows = [each.row for each in others if not (each is body.member or each.ghost)]
+    return on_floor(body.cast.base_poses["hips"][rows])
 
 
-def take_over(simulation: "Simulation", member: Member, graph: Graph) -> tuple[GraphPlayer, Room]:
-    simulation.frame(simulation.time)
-    cast, row, skeleton = simulation.cast, member.row, member.character.skeleton
-    hips, ground = cast.base_poses[row].hips.copy(), cast.sources.ground
-    if not ground.is_level(hips[::2], FOOTING):
-        raise BadValueError(f"{member.name} is on a slope or a step; walk to level ground first")
-    level = ground.height(*hips[::2])
+def check_footing(body: Body) -> None:
+    if not body.cast.ground.is_level(body.base_pose.hips[::2], FOOTING):
+        raise BadValueError(f"{body.name} is on a slope or a step; walk to level ground first")
+
+
+def take_over(body: Body, graph: Graph) -> tuple[GraphPlayer, Room]:
+    cast, row, skeleton = body.cast, body.row, body.member.character.skeleton
+    hips = body.base_pose.hips.copy()
+    level = cast.ground.height(*hips[::2])
     fitting, here = Fitting(skeleton, level), complex(hips[2], hips[0])
-    room, people = Room(ground, fitting.scale, level), people_near(simulation, member)
-    joints = tracks.joints_of(cast.positions[row] - (0, level, 0), cast.orientations[row], skeleton)
+    room, people = Room(cast.ground, fitting.scale, level), people_near(body)
+    joints = tracks.joints_of(body.positions - (0, level, 0), cast.orientations[row], skeleton)
 
     def make(place: Place) -> GraphPlayer:
         database, (x, z, facing) = graph.database, place
@@ -59,13 +55,6 @@ def take_over(simulation: "Simulation", member: Member, graph: Graph) -> tuple[G
             route = route.then(routes.lay(database, route, graph.way(frame)))
             if room.fits(database, route, people):
                 break
-        return GraphPlayer(graph, fitting, row, route, simulation.time)
+        return GraphPlayer(graph, fitting, row, route, body.time)
 
-    simulation.cut_solo(member)
-    simulation.reaching.stop(member, cut=True)
-    simulation.handling.break_off(member)
-    simulation.order(member, state.STOP)
-    simulation.walks.end(member, "interrupted", simulation.time)
-    simulation.postures.forget(member)
-    simulation.walks.mingle()
-    return cast.carry(member, make, simulation.time), room
+    return cast.carry(body.member, make), room

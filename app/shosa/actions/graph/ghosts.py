@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from shosa.actions.graph.roles import Role
+from shosa.anim.base_pose import BASE_POSE
 from shosa.cast.cast import Cast
-from shosa.graphs.player import in_world
+from shosa.graphs.player import GraphPlayer, in_world
 from shosa.graphs.routes import Route
 from shosa.ik import posing
-from shosa.locomotion.protocol import BASE_POSE
 from shosa.motion import channels
 from shosa.motion.jit import records
 from shosa.motion.kinematics import FACE, Pose
@@ -15,13 +14,13 @@ from shosa.motion.skeleton import BONE_COUNT
 from shosa.verbs.key_poses import rest_row
 
 
-def pose_at(cast: Cast, role: Role, route: Route, tick: int) -> Pose:
+def pose_at(cast: Cast, row: int, player: GraphPlayer, route: Route, tick: int) -> Pose:
     frame, turn, shift = (each[tick] for each in route)
     base_poses, rows = (
         records(1, BASE_POSE),
         np.zeros((1, channels.COUNT), cast.gesture_layer.rows.dtype),
     )
-    player, builds = role.player, cast.builds[role.member.row : role.member.row + 1]
+    builds = cast.builds[row : row + 1]
     player.fitting.write(in_world(player.graph.database.rows[frame], turn, shift), base_poses[0])
     rotations, positions, orientations = (np.zeros((1, BONE_COUNT, n)) for n in (4, 3, 4))
     posing.fit(builds, rest_row(), rows, base_poses, rotations, positions, orientations)

@@ -7,21 +7,25 @@ from pathlib import Path
 
 import numpy as np
 
-from shosa import commands
+from shosa.actions.body import Action
+from shosa.actions.gesture import Gesture
+from shosa.actions.posture import Assume
+from shosa.actions.walk import Walk
+from shosa.actions.world import World
 from shosa.cache import Arrays, baked
+from shosa.figures.characters import CHARACTERS
 from shosa.graphs import tracks
 from shosa.graphs.database import MotionDatabase
 from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
 from shosa.locomotion.clips.synthetic import SCRIPTS, Script
-from shosa.locomotion.spec import clip_files
+from shosa.locomotion.spec import WalkerSpec, clip_files
 from shosa.motion.clip import Clip
 from shosa.motion.clip_angles import in_one_hemisphere
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import HIPS
 from shosa.paths import ASSETS, stamp
 from shosa.scenes.files import load_scene
-from shosa.simulation import Simulation
 from shosa.verbs.library import built_in
 from shosa.verbs.posture_graph import STAND, posture_graph
 
@@ -58,33 +62,31 @@ def _perform() -> Arrays:
 
 class _Shoot:
     def __init__(self) -> None:
-        self.simulation = Simulation(load_scene("floor"), 0)
-        self.simulation.carry_out(commands.AddAgent(PERFORMER))
-        self.simulation.carry_out(commands.SetIdle(PERFORMER, IDLE))
-        self.simulation.advance_to(1.0)
+        self._world = World(load_scene("floor"), 0)
+        self.body = self._world.add(PERFORMER, CHARACTERS[PERFORMER], WalkerSpec(), (0.0, 0.0, 0.0))
+        self.body.set_idle(IDLE)
+        self._world.advance_to(1.0)
         self._hips: list[Array] = []
         self._rotations: list[Array] = []
 
     def take(self, act: Callable[["_Shoot"], None]) -> Array:
         self.film(PAUSE)
         act(self)
-        skeleton = self.simulation.cast.members[PERFORMER].character.skeleton
+        skeleton = self.body.member.character.skeleton
         rotations = in_one_hemisphere(np.array(self._rotations))
         return tracks.track_of(Clip("", skeleton, np.array(self._hips), rotations, 1 / RATE))
 
     def film(self, seconds: float) -> None:
-        simulation = self.simulation
+        world = self._world
         for _ in range(round(seconds * RATE)):
-            simulation.advance_to(simulation.time + 1 / RATE)
-            self._hips.append(simulation.cast.positions[0, HIPS].copy())
-            self._rotations.append(simulation.cast.rotations[0].copy())
+            world.advance_to(world.time + 1 / RATE)
+            self._hips.append(world.cast.positions[0, HIPS].copy())
+            self._rotations.append(world.cast.rotations[0].copy())
 
-    def film_through(self, command: commands.Command, then: float) -> None:
-        action, until = self.simulation.carry_out(command), self.simulation.time + LONGEST
-        while self.simulation.time < until and not any(
-            event.kind == "finished" and event.action == action
-            for event in self.simulation.take_events()
-        ):
+    def film_through(self, action: Action, then: float) -> None:
+        self.body.start(action)
+        until = self.body.time + LONGEST
+        while self.body.time < until and not action.outcome:
             self.film(1 / RATE)
         self.film(then)
 
@@ -94,18 +96,18 @@ def _stand(shoot: _Shoot) -> None:
 
 
 def _gesture(verb: str, shoot: _Shoot) -> None:
-    shoot.film_through(commands.Play(PERFORMER, verb), 2 * PAUSE)
+    shoot.film_through(Gesture(shoot.body, verb), 2 * PAUSE)
 
 
 def _assume(posture: str, shoot: _Shoot) -> None:
-    shoot.film_through(commands.Assume(PERFORMER, posture), HELD)
-    shoot.film_through(commands.Assume(PERFORMER, STAND), 2 * PAUSE)
+    shoot.film_through(Assume(posture), HELD)
+    shoot.film_through(Assume(STAND), 2 * PAUSE)
 
 
 def _walk(script: Script, shoot: _Shoot) -> None:
     for degrees, metres, seconds in script:
-        base_pose = shoot.simulation.cast.base_poses[0]
+        base_pose = shoot.body.base_pose
         (x, _, z), heading = base_pose.hips, base_pose.heading + math.radians(degrees)
         goal = x + metres * math.sin(heading), z + metres * math.cos(heading)
-        shoot.simulation.carry_out(commands.GoTo(PERFORMER, *goal))
+        shoot.body.start(Walk(float(goal[0]), float(goal[1])))
         shoot.film(seconds)

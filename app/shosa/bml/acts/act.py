@@ -1,19 +1,17 @@
 """What all acts share: their agent, their targets, and the adverbs that they set."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
 
+from shosa.actions.body import Action, Body
+from shosa.actions.world import World
+from shosa.anim.parts import NO_PART
 from shosa.bml.attributes import coordinates
 from shosa.bml.model import Behaviour
 from shosa.bml.schedule import Pace
-from shosa.cast.cast import Member
-from shosa.cast.gazes import CAMERA
 from shosa.errors import unknown
+from shosa.ik.gaze import CAMERA
 from shosa.motion.skeleton import HEAD
 from shosa.vocabulary import spelt
-
-if TYPE_CHECKING:
-    from shosa.simulation import Simulation
 
 Places = Mapping[str, tuple[float, ...]]
 Times = Mapping[str, float]  # of its sync points, on the stage's clock
@@ -29,20 +27,14 @@ class Act:
 
     fixed = False  # whether its times are settled once it has begun
     awaited: tuple[str, ...] = ()  # the points that come when the body gets there
-    needs: frozenset[str] = frozenset()  # what no other behaviour of its agent can have meanwhile
+    needs = NO_PART  # what no other behaviour of its agent can have meanwhile
     lets_go = "end"  # the point from which another can
 
-    def __init__(
-        self, behaviour: Behaviour, member: Member, simulation: "Simulation", places: Places
-    ) -> None:
-        self.behaviour, self.member, self.simulation, self.places = (
-            behaviour,
-            member,
-            simulation,
-            places,
-        )
+    def __init__(self, behaviour: Behaviour, body: Body, world: World, places: Places) -> None:
+        self.behaviour, self.body, self.world, self.places = behaviour, body, world, places
+        self.action: Action | None = None  # that it has started
         self.done = 0  # of its points
-        axes = simulation.cast.gesture_layer.library.axes
+        axes = world.cast.gesture_layer.library.axes
         self.adverbs = {spelt(axis, axes): value for axis, value in behaviour.adverbs.items()}
         self.warnings: list[str] = []  # what it will do otherwise than was asked
         self._before: dict[str, float] = {}
@@ -56,10 +48,16 @@ class Act:
 
     def stop(self) -> None:
         """Break off, after its start and before its end."""
+        if self.action:
+            self.body.interrupt(self.action)
+
+    def start(self, action: Action) -> None:
+        self.action = action
+        self.body.start(action)
 
     def is_there(self) -> bool:
         """At the point that is awaited."""
-        return True
+        return self.action is None or bool(self.action.outcome)
 
     def was_cut_off(self) -> bool:
         """By something else, so that it will not reach its other points."""
@@ -75,15 +73,15 @@ class Act:
 
     def take_adverbs(self) -> None:
         if self.adverbs:
-            self._before = self.simulation.cast.adverbs(self.member.row)
-            self.simulation.set_adverbs(self.member, self.adverbs)
+            self._before = self.world.cast.adverbs(self.body.row)
+            self.body.set_adverbs(self.adverbs)
 
     def return_adverbs(self) -> None:
         """Those that nothing has set since. A shift keeps them."""
         if self.adverbs and not self.behaviour.kind.endswith("Shift"):
-            now = self.simulation.cast.adverbs(self.member.row)
+            now = self.world.cast.adverbs(self.body.row)
             ours = [axis for axis, value in self.adverbs.items() if now[axis] == value]
-            self.simulation.set_adverbs(self.member, {axis: self._before[axis] for axis in ours})
+            self.body.set_adverbs({axis: self._before[axis] for axis in ours})
 
     def paced(self, times: Sequence[float], quickest: float, holds: tuple[int, ...] = ()) -> Pace:
         return Pace(self.behaviour.points, tuple(times), quickest, holds, self.behaviour.given)
@@ -97,19 +95,18 @@ class Act:
 
     def target(self, key: str = "target") -> str | tuple[float, ...]:
         """An agent's name, "camera", or a point."""
-        name, members = self.behaviour.words[key], self.simulation.cast.members
-        if name in members or (name.lower() == CAMERA and name not in self.places):
-            return name if name in members else CAMERA
-        places = {**self.simulation.landmarks, **self.places}
+        name, bodies = self.behaviour.words[key], self.world.bodies
+        if name in bodies or (name.lower() == CAMERA and name not in self.places):
+            return name if name in bodies else CAMERA
+        places = {**self.world.landmarks, **self.places}
         if point := places.get(spelt(name, places)) or coordinates(name):
             return point
-        raise Unplayable(unknown("target", name, [CAMERA, *members, *places]), "NO_SUCH_TARGET")
+        raise Unplayable(unknown("target", name, [CAMERA, *bodies, *places]), "NO_SUCH_TARGET")
 
     def point_of(self, target: str | tuple[float, ...]) -> tuple[float, ...]:
         """Where it is now. For an agent that has left, the camera stands in."""
         if not isinstance(target, str):
             return target
-        cast = self.simulation.posed_cast()
-        if member := cast.members.get(target):
-            return tuple(cast.positions[member.row, HEAD].tolist())
-        return cast.gazes.viewer
+        if body := self.world.bodies.get(target):
+            return tuple(body.positions[HEAD].tolist())
+        return self.world.cast.gazes.viewer

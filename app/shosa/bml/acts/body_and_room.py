@@ -3,10 +3,12 @@
 import math
 import re
 
-from shosa import commands
+from shosa.actions.posture import Assume, is_changing_posture, posture_of
+from shosa.actions.walk import Walk
+from shosa.anim.parts import LOWER_BODY
 from shosa.bml.acts.act import Act, Times, Unplayable
-from shosa.bml.camera import CameraMove
 from shosa.bml.schedule import Pace
+from shosa.scenes.camera import CameraMove
 from shosa.verbs.posture_graph import STAND, posture_graph
 
 QUICKEST = 0.1  # of the guessed time, which is only a guess
@@ -19,11 +21,11 @@ CAMERA_MOVE = 2.0  # s
 
 class Walking(Act):
     awaited = ("end",)
-    needs = frozenset({"legs"})
+    needs = LOWER_BODY
 
     def prepare(self) -> Pace:
         names = self.behaviour.words
-        self._target, self._action = self.target(), 0
+        self._target = self.target()
         self._facing: float | str | tuple[float, ...] | None = None
         if re.fullmatch(r"[-+]?\d{1,3}(\.\d*)?", facing := names.get("shosa:facing", "")):
             self._facing = math.radians(float(facing))
@@ -31,16 +33,16 @@ class Walking(Act):
             self._facing = self.target("shosa:facing")
         if (manner := names.get("manner", "WALK")).upper() != "WALK":
             self.warnings.append(f"the only manner is WALK, not {manner!r:.40}; use adverbs")
-        here, there = self.point_of(self.member.name), self.point_of(self._target)
+        here, there = self.point_of(self.body.name), self.point_of(self._target)
         seconds = SETTING_OFF + math.dist(here[::2], there[::2]) / WALKING_SPEED
         return self.paced((0.0, seconds), QUICKEST)
 
     def reach(self, point: str, times: Times) -> None:
         if point != "start":
             return
-        (here_x, _, here_z), (x, _, z) = map(self.point_of, (self.member.name, self._target))
+        (here_x, _, here_z), (x, _, z) = map(self.point_of, (self.body.name, self._target))
         facing, name = self._facing, self.behaviour.words["target"]
-        is_thing = name.lower() in self.simulation.landmarks and name not in self.places
+        is_thing = name.lower() in self.world.landmarks and name not in self.places
         if is_thing or isinstance(self._target, str):
             heading = math.atan2(x - here_x, z - here_z)
             short = min(STANDING_OFF, math.hypot(x - here_x, z - here_z))
@@ -49,19 +51,12 @@ class Walking(Act):
         if isinstance(facing, str | tuple):
             far_x, _, far_z = self.point_of(facing)
             facing = math.atan2(far_x - x, far_z - z)
-        self._action = self.simulation.walks.go_to(self.member, commands.GoTo(name, x, z, facing))
-
-    def is_there(self) -> bool:
-        return self.member.walk != self._action
-
-    def stop(self) -> None:
-        if not self.is_there():
-            self.simulation.walks.halt(self.member)
+        self.start(Walk(x, z, facing))
 
 
 class Posing(Act):
     awaited = ("ready", "end")
-    needs = frozenset({"legs"})
+    needs = LOWER_BODY
 
     def prepare(self) -> Pace:
         if not (stance := self.behaviour.words.get("stance")):
@@ -74,20 +69,18 @@ class Posing(Act):
         return self.paced(times, QUICKEST, (1,))
 
     def reach(self, point: str, times: Times) -> None:
-        postures = self.simulation.postures
         if point == "start":
-            self._former = postures.goal(self.member)
-            postures.assume(self.member, self._posture, self.simulation.act())
+            self._former = posture_of(self.body)
+            self.start(Assume(self._posture))
         elif point == "relax":
             self.stop()
 
     def is_there(self) -> bool:
-        return not self.simulation.postures.is_moving(self.member)
+        return not is_changing_posture(self.body)
 
     def stop(self) -> None:
-        postures = self.simulation.postures
-        if self.behaviour.kind == "posture" and postures.goal(self.member) == self._posture:
-            postures.assume(self.member, self._former, self.simulation.act())
+        if self.behaviour.kind == "posture" and posture_of(self.body) == self._posture:
+            self.start(Assume(self._former))
 
 
 class Waiting(Act):
@@ -113,7 +106,7 @@ class Filming(Act):
                 math.radians(numbers[k]) if k in numbers else None for k in ("yaw", "pitch")
             )
             aim = self.point_of(self._target), yaw, pitch, numbers.get("distance")
-            self.simulation.realizer.camera = CameraMove(times["start"], times["end"], *aim)
+            self.world.camera = CameraMove(times["start"], times["end"], *aim)
 
     def stop(self) -> None:
-        self.simulation.realizer.camera = None
+        self.world.camera = None

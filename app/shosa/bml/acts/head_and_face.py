@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
-from shosa.actions.attention import WIDEST_GAZE, Look
+from shosa.actions import attention
+from shosa.actions.interests import WIDEST_GAZE, Look
 from shosa.anim.additive import AdditiveTrack, Keys, mixing
+from shosa.anim.parts import Part
 from shosa.bml.acts.act import Act, Times, Unplayable
 from shosa.bml.schedule import Pace
 
@@ -47,7 +49,7 @@ class _Additive(Act):
     additive: AdditiveTrack
 
     def stop(self) -> None:
-        self.additive.fade(self.simulation.time, SETTLING)
+        self.additive.fade(self.world.time, SETTLING)
 
 
 class Nodding(_Additive):
@@ -67,8 +69,8 @@ class Nodding(_Additive):
             keys += [(time, back if count % 2 else 1.0) for count, time in enumerate(swings)]
             keys += [(at[5], back), (at[6], 0.0)]
             shape = depth * self.behaviour.numbers.get("amount", 1.0) * mixing(axis)[0]
-            self.additive = self.simulation.cast.additive_tracks.add(
-                self.member.row, Keys.through(keys, shape)
+            self.additive = self.world.cast.additive_tracks.add(
+                self.body.row, Keys.through(keys, shape)
             )
 
 
@@ -91,25 +93,25 @@ class Expressing(_Additive):
         return self.paced((0.0, ATTACK, ATTACK + HOLD, ATTACK + HOLD + RELEASE), QUICKEST, (1,))
 
     def reach(self, point: str, times: Times) -> None:
-        member, (start, peak, *_) = self.member, times.values()
+        body, (start, peak, *_) = self.body, times.values()
         if point == "start":
             keys = Keys.through([(start, 0.0), (peak, 1.0)], self._shape)
-            self.additive = self.simulation.cast.additive_tracks.add(member.row, keys)
+            self.additive = self.world.cast.additive_tracks.add(body.row, keys)
             if self.behaviour.kind == "faceShift":
-                if member.expression:
-                    member.expression.fade(start, peak - start)
-                member.expression = self.additive
+                if body.expression:
+                    body.expression.fade(start, peak - start)
+                body.expression = self.additive
         elif point == "relax":
             self.additive.fade(times["relax"], times["end"] - times["relax"])
 
 
 class Gazing(Act):
-    needs = frozenset({"gaze"})
+    needs = Part.GAZE
 
     def prepare(self) -> Pace:
         self._target, self._look = self.target(), Look()
-        if self._target == self.member.name:
-            raise Unplayable(f"{self.member.name} cannot look at itself", "NO_SUCH_TARGET")
+        if self._target == self.body.name:
+            raise Unplayable(f"{self.body.name} cannot look at itself", "NO_SUCH_TARGET")
         if self.behaviour.kind != "gaze":
             return self.paced((0.0, GAZE_TURNS), QUICKEST)
         times = 0.0, GAZE_TURNS, GAZE_TURNS + HOLD, 2 * GAZE_TURNS + HOLD
@@ -117,27 +119,27 @@ class Gazing(Act):
 
     def reach(self, point: str, times: Times) -> None:
         if point == "start":
-            kind, attention = self.behaviour.kind, self.simulation.attention
+            kind = self.behaviour.kind
             part = self.behaviour.words.get("influence", "HEAD" if "head" in kind else "")
             self._look = Look(
                 self._aim(), INFLUENCES.get(part, "trunk"), WIDEST.get(part, math.inf)
             )
-            (attention.glance if kind == "gaze" else attention.choose)(self.member, self._look)
+            (attention.glance if kind == "gaze" else attention.choose)(self.body, self._look)
         elif point == "relax":
             self.stop()
 
     def stop(self) -> None:
-        self.simulation.attention.look_back(self.member, self._look)
+        attention.look_back(self.body, self._look)
 
     def _aim(self) -> str | tuple[float, ...]:
         way = self.behaviour.words.get("offsetDirection", "RIGHT")
         angle = math.radians(self.behaviour.numbers.get("offsetAngle", 0.0)) * (way != "NONE")
-        if not angle and self._target in self.simulation.cast.members:
+        if not angle and self._target in self.world.bodies:
             return self._target
         if not angle:
             return "camera" if isinstance(self._target, str) else self._target
         left, up = ("LEFT" in way) - ("RIGHT" in way), ("UP" in way) - ("DOWN" in way)
-        eyes = np.array(self.point_of(self.member.name))
+        eyes = np.array(self.point_of(self.body.name))
         x, y, z = (self.point_of(self._target) - eyes).tolist()
         angle /= math.hypot(left, up)
         yaw, pitch = math.atan2(x, z) + left * angle, math.atan2(y, math.hypot(x, z)) + up * angle

@@ -1,16 +1,19 @@
 """Speech, gestures and pointing."""
 
-from shosa.actions.say import Speech
+from shosa.actions.aiming import WIDEST_SCRIPTED_AIM
+from shosa.actions.events import INTERRUPTED
+from shosa.actions.gesture import Gesture, claims_of
+from shosa.actions.say import Say
+from shosa.anim.parts import ARMS, NAMED
 from shosa.bml.acts.act import Act, Times, Unplayable
 from shosa.bml.schedule import Pace
-from shosa.commands import Play
 from shosa.verbs import pacing, warp
 from shosa.verbs.adverbs import ADVERBS
 from shosa.verbs.verb import END, HOLD, READY, START, STROKE
 
 QUICKEST = 0.35  # of its own time that a part of a gesture can be made in
 BEFORE_STROKE, AFTER_STROKE = 1, 4  # the gaps between sync points in which the hands can wait
-ARMS = {"LEFT_HAND": "left-arm", "RIGHT_HAND": "right-arm"}
+MODES = {"LEFT_HAND": "left-arm", "RIGHT_HAND": "right-arm"}
 
 
 class Speaking(Act):
@@ -18,31 +21,22 @@ class Speaking(Act):
 
     def prepare(self) -> Pace:
         text, marks = self.behaviour.text, self.behaviour.marks.values()
-        self.speech: Speech | None = None
-        talk = self.simulation.talk
-        self._timing = talk.timing(self.member.name, text) or talk.guess(text)
+        timings = self.world.timings
+        self._timing = timings.of(self.body.name, text) or timings.guess(text)
         return self.paced([0.0, *map(self._timing.time_of, marks), self._timing.seconds], 1.0)
 
     def reach(self, point: str, times: Times) -> None:
         if point == "start":
-            beats, action = (
-                self.behaviour.words.get("shosa:beats") != "false",
-                self.simulation.act(),
-            )
-            text = self.behaviour.text
-            self.speech = self.simulation.talk.say(self.member, text, beats, action, self._timing)
-
-    def stop(self) -> None:
-        if self.simulation.talk.speaking.get(self.member.name) is self.speech:
-            self.simulation.talk.cut(self.member)
+            beats = self.behaviour.words.get("shosa:beats") != "false"
+            self.start(Say(self.behaviour.text, beats, self._timing))
 
     def was_cut_off(self) -> bool:
-        return bool(self.speech and self.speech.cut_off)
+        return bool(self.action and self.action.outcome == INTERRUPTED)
 
     def share_said(self) -> float:
-        if self.speech is None:
+        if not isinstance(self.action, Say):
             return 0.0
-        return (self.simulation.time - self.speech.start) / self._timing.words[-1].end
+        return (self.body.time - self.action.start) / self._timing.words[-1].end
 
 
 class Gesturing(Act):
@@ -50,23 +44,23 @@ class Gesturing(Act):
     lets_go = "relax"
 
     def prepare(self) -> Pace:
-        names, library = self.behaviour.words, self.simulation.cast.gesture_layer.library
+        names, library = self.behaviour.words, self.world.cast.gesture_layer.library
         self._name = self.lexeme(names.get("lexeme", "point"), "verb", library.gestures)
-        verb, self._action = library.gesture(self._name), 0
+        verb = library.gesture(self._name)
         self._target = self.target() if "target" in names else None
         if self._target and not verb.aims:
             raise Unplayable(f"{self._name!r} takes no target")
-        both = set(ARMS.values()) <= set(verb.parts)
+        both = set(MODES.values()) <= set(verb.parts)
         if (mode := names.get("mode")) and (mode == "BOTH_HANDS") != both:
             self.warnings.append(f"{self._name!r} cannot be made with {mode}, so is made as usual")
-        self.needs = frozenset(verb.parts)
-        if not both and self.needs.intersection(ARMS.values()):
-            if mode in ARMS:
-                self.needs = self.needs.difference(ARMS.values()) | {ARMS[mode]}
+        self.needs = claims_of(verb.parts, verb.aims)
+        if not both and self.needs & ARMS:
+            if mode in MODES:
+                self.needs = self.needs & ~ARMS | NAMED[MODES[mode]]
             elif self._target:  # the nearer hand is not known until it starts
-                self.needs = self.needs.union(ARMS.values())
+                self.needs |= ARMS
         # Its own adverbs hold from its first instant, and leave the rest of the body as it is.
-        self._feeling = self.simulation.cast.adverbs(self.member.row) | self.adverbs
+        self._feeling = self.world.cast.adverbs(self.body.row) | self.adverbs
         self._own_adverbs = {
             axis: self.adverbs.pop(axis) for axis in ADVERBS if axis in self.adverbs
         }
@@ -77,26 +71,25 @@ class Gesturing(Act):
     def reach(self, point: str, times: Times) -> None:
         if point != "start":
             return
-        simulation, member = self.simulation, self.member
+        world, body = self.world, self.body
         verb, now = (
-            simulation.cast.gesture_layer.library.gesture(self._name),
-            simulation.cast.adverbs(member.row),
+            world.cast.gesture_layer.library.gesture(self._name),
+            world.cast.adverbs(body.row),
         )
         manner = pacing.paced(verb, warp.own_times(verb, self._feeling), list(times.values()))
         manner = manner._replace(
-            hand=ARMS.get(self.behaviour.words.get("mode", ""), ""),
+            hand=MODES.get(self.behaviour.words.get("mode", ""), ""),
             jitter=tuple(self._own_adverbs.get(axis, now[axis]) - now[axis] for axis in ADVERBS),
         )
         target = self.point_of(self._target) if self._target and verb.aims else None
-        self._action = simulation.act()
-        simulation.cut_solo(member)
-        simulation.gesture(
-            member, Play(member.name, self._name, target=target), self._action, manner
-        )
+        widest = WIDEST_SCRIPTED_AIM
+        self.start(Gesture(body, self._name, target=target, widest=widest, manner=manner))
+
+    def stop(self) -> None:
+        if self.action and not self.action.outcome:
+            self.action.stop(self.body)
 
     def was_cut_off(self) -> bool:
         """Once it has struck, the next gesture may take over from it."""
         before_stroke = self.under_way and self.done <= self.pace.points.index("stroke")
-        return before_stroke and not self.simulation.cast.gesture_layer.plays_action(
-            self.member.row, self._action
-        )
+        return before_stroke and self.is_there()

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from shosa.anim.base_pose import BASE_POSE
 from shosa.cache import Arrays, baked
 from shosa.locomotion.clips.rows import RATE
 from shosa.locomotion.clips.tracks import rows_of
-from shosa.locomotion.protocol import BASE_POSE
 from shosa.locomotion.steps.walker import StepsWalker
 from shosa.locomotion.takes import Take
 from shosa.motion import quaternions

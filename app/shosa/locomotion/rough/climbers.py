@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from shosa.locomotion.protocol import BASE_POSE
+from shosa.anim.base_pose import BASE_POSE
 from shosa.locomotion.rough.state import CHANNELS, CLIMB, PATCH, TREAD
 from shosa.locomotion.rough.ticks import add_ground, run_tick
 from shosa.locomotion.steps.state import Crowd, grown_to

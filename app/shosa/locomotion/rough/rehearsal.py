@@ -1,6 +1,6 @@
 """Compiles what a walker needs on rough ground, which is otherwise done at its first step."""
 
-from shosa.locomotion.protocol import BASE_POSE
+from shosa.anim.base_pose import BASE_POSE
 from shosa.locomotion.spec import WalkerSpec, prepare
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground, Slab

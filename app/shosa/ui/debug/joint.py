@@ -9,7 +9,7 @@ from shosa.anim.splice import TRANSITIONS
 from shosa.motion.angles import from_rotation
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import BONE, BONES
-from shosa.stage.probe import Splice
+from shosa.stage.agent_probe import Splice
 from shosa.ui import theme, widgets
 from shosa.ui.debug import plots
 from shosa.ui.session import Session

@@ -4,7 +4,6 @@ import numpy as np
 from imgui_bundle import ImVec2, ImVec4, imgui
 from numpy.typing import ArrayLike
 
-from shosa.hands.readings import read_tasks
 from shosa.ui import theme
 from shosa.ui.session import Session
 from shosa.ui.theme import em
@@ -14,8 +13,7 @@ SUNK = 0.004  # m, past which a sensor is shown as inside something
 
 
 def draw_reach_tasks(session: Session, camera: OrbitCamera) -> None:
-    cast = session.stage.simulation.posed_cast()
-    if (readings := read_tasks(cast, session.probe.member.row)) is None:
+    if (readings := session.probe.reach_readings) is None:
         return
     pen = imgui.get_background_draw_list()
 

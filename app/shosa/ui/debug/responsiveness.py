@@ -6,7 +6,6 @@ from imgui_bundle import imgui
 from shosa.measures import TAUS, BackgroundTrials, LiveMeter, Responsiveness
 from shosa.measures.rcc import FACINGS
 from shosa.measures.scores import FIGURES, figures
-from shosa.stage.probe import Probe
 from shosa.ui import theme, widgets
 from shosa.ui.debug import plots
 from shosa.ui.session import Session
@@ -29,7 +28,7 @@ class ResponsivenessTab:
         for name in [name for name in self._meters if name not in stage.agents]:
             del self._meters[name]
         for name in self._session.watched:
-            meter, goal = self.meter_of(name), Probe(stage, name).member.goal
+            meter, goal = self.meter_of(name), stage.probe.agent(name).goal
             meter.set_goal(goal and goal[:2])
             meter.observe(stage.time, stage.agents[name].positions)
 
@@ -53,7 +52,7 @@ class ResponsivenessTab:
         self._controls()
         room = imgui.get_content_region_avail().y - em(1.45) * (len(TAUS) + 2) - em(3.8)
         curves = {
-            f"{self._session.probe.member.choice.walker} trials": self.curve,
+            f"{self._session.probe.walker_spec.walker} trials": self.curve,
             **self._session.logs,
         }
         plots.rho_curves(curves, 0.64 * room, self.meter.points)
@@ -68,8 +67,8 @@ class ResponsivenessTab:
     def _keep_trials_current(self) -> None:
         probe = self._session.probe
         walker, skeleton, gait = (
-            probe.member.choice,
-            probe.member.character.skeleton,
+            probe.walker_spec,
+            probe.character.skeleton,
             probe.gait,
         )
         subject = walker, skeleton, gait, self._facing

@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from shosa.actions.graph.entry import people_near
-from shosa.actions.graph.ghosts import pose_at
-from shosa.actions.graph.roles import Chooser
 from shosa.graphs.search import Offer
 from shosa.graphs.tracks import RATE
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
 from shosa.motion.skeleton import HIPS
+from shosa.stage.graph_probe import GraphProbe
 from shosa.ui import theme, widgets
 from shosa.ui.direct.placing import stand_aside
 from shosa.ui.session import Session
@@ -44,10 +42,10 @@ class Choices:
         self._session, self._view = session, view
         self._tags: dict[str, widgets.Box] = {}
         self._pointed_for = 0.0
-        self._role: Chooser | None = None
+        self._role = 0  # its id
         self._asides: dict[str, complex] = {}  # kept, so that a choice comes back where it was
 
-    def update(self, role: Chooser | None, right: float) -> None:
+    def update(self, role: GraphProbe | None, right: float) -> None:
         """Place them and draw their tags, which stay to the left of `right`."""
         io, before = imgui.get_io(), {each.offer.name: each for each in self.shown}
         if imgui.is_mouse_pos_valid() and not io.want_capture_mouse:
@@ -56,8 +54,7 @@ class Choices:
         self.shown, self._tags = [], {}
         if role is None:
             return
-        so_far, cast = role.player.until(role.branch), self._session.stage.simulation.cast
-        poses = {each.name: pose_at(cast, role, each.route, each.height) for each in role.offers}
+        poses = {each.name: role.pose(each, each.height) for each in role.offers}
         self._stand_aside(role, {name: _on_floor(pose.positions) for name, pose in poses.items()})
         for offer in role.offers:
             pose, old, aside = poses[offer.name], before.get(offer.name), self._asides[offer.name]
@@ -66,8 +63,8 @@ class Choices:
                 place = place + (old.place - place) * math.exp(-GLIDING * io.delta_time)
             moved = (place - pose.positions[HIPS]) * (1, 0, 1)
             if offer.name == self.pointed:
-                pose = pose_at(cast, role, offer.route, self._previewed(offer))
-            trail = role.trail(so_far.then(offer.route))
+                pose = role.pose(offer, self._previewed(offer))
+            trail = role.trail(offer)
             pose = pose._replace(positions=pose.positions + moved)
             self.shown.append(Shown(offer, pose, trail, aside, place))
             self._tag(len(self.shown) - 1, right)
@@ -90,7 +87,7 @@ class Choices:
     def ghosts(self) -> list[Ghost]:
         if not self._session.selected:
             return []
-        character = self._session.probe.member.character
+        character = self._session.probe.character
         return [Ghost(character, each.pose, self._paint(n)) for n, each in enumerate(self.shown)]
 
     def marks(self) -> list[Mark]:
@@ -112,12 +109,12 @@ class Choices:
         first, last = max(offer.height - PREVIEW_LEAD, 0), len(offer.route.frames)
         return first + (offer.height - first + int(self._pointed_for * RATE)) % (last - first)
 
-    def _stand_aside(self, role: Chooser, reals: dict[str, complex]) -> None:
+    def _stand_aside(self, role: GraphProbe, reals: dict[str, complex]) -> None:
         """Those that go furthest choose first, and each allows for where the others were."""
-        simulation, yaw = self._session.stage.simulation, self._view.camera.yaw
-        people, own = people_near(simulation, role.member), _on_floor(self._session.agent.positions)
-        if role is not self._role:
-            self._role, self._asides = role, {}
+        yaw = self._view.camera.yaw
+        people, own = role.people, _on_floor(self._session.agent.positions)
+        if role.id != self._role:
+            self._role, self._asides = role.id, {}
         asides = self._asides
         for name in sorted(reals, key=lambda name: -abs(reals[name] - own)):
             others = [at + asides[n] for n, at in reals.items() if n != name and n in asides]

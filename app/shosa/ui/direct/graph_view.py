@@ -6,12 +6,12 @@ import itertools
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from shosa.actions.graph.roles import Role
 from shosa.graphs import links
 from shosa.graphs.graph import MAP_SIDE, Branch, Graph
 from shosa.graphs.tracks import RATE
 from shosa.locomotion.clips.graph import RULES
 from shosa.motion.jit import Array
+from shosa.stage.graph_probe import GraphProbe
 from shosa.ui import theme, widgets
 from shosa.ui.direct.pictures import Picture
 from shosa.ui.theme import em
@@ -37,17 +37,18 @@ class GraphView:
         self._middles: dict[str, Array] = {}  # of the largest cluster of each name
         self._tree: tuple[int, list[Branch]] = -RATE, []
 
-    def draw(self, graph: Graph, role: Role | None) -> None:
+    def draw(self, graph: Graph, role: GraphProbe | None) -> None:
         if graph is not self._graph:
             self._take_in(graph)
-        coming = role.player.route.frames[:SHOWN_TICKS] if role else np.zeros(0, int)
+        coming = role.coming[:SHOWN_TICKS] if role else np.zeros(0, int)
         side, half = widgets.share_of_row(2), len(graph.clusters) // 2
         imgui.separator_text("Distances between frames, and the clusters")
         self._draw_map(coming % half / half, side)
         imgui.same_line()
         self._draw_clusters(graph, coming, side)
         widgets.note(
-            f"{len(graph.database.names) // 2 - 1} clips and their mirror images: {2 * half:,} frames, "
+            f"{len(graph.database.names) // 2 - 1} clips and their mirror images: "
+            f"{2 * half:,} frames, "
             f"{graph.live.mean():.0%} of them live, in {len(graph.names)} clusters. Light is near. "
             "The coming path is green, and leaves the diagonal at each jump."
         )
@@ -58,8 +59,8 @@ class GraphView:
         widgets.name_last("pruning")
         if role:
             imgui.separator_text("This frame's tree")
-            if abs(role.player.ticks - self._tree[0]) >= RATE // 2:
-                self._tree = role.player.ticks, graph.tree(int(coming[0]))
+            if abs(role.ticks - self._tree[0]) >= RATE // 2:
+                self._tree = role.ticks, graph.tree(int(coming[0]))
             for depth, line in _lines(graph, self._tree[1], ())[:MOST_LINES]:
                 imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + em(depth))
                 imgui.text_wrapped(line)

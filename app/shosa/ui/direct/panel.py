@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 from imgui_bundle import imgui
 
-from shosa.actions.graph.department import PERFORMANCE
+from shosa.actions.events import PERFORMANCE
 from shosa.actions.graph.repertoire import graph_of
-from shosa.actions.graph.roles import Chooser, Role
 from shosa.graphs.graph import Graph
 from shosa.graphs.search import MOST_OFFERS
 from shosa.graphs.vision.gallery import gallery_of
 from shosa.motion.jit import Array
+from shosa.stage.graph_probe import GraphProbe
 from shosa.ui import widgets
 from shosa.ui.direct.choices import COLOURS, Choices
 from shosa.ui.direct.graph_view import GraphView
@@ -48,12 +48,12 @@ class Direct:
         return WIDTHS[self.page]
 
     @property
-    def role(self) -> Role | None:
-        return self._session.stage.simulation.directing.by_name.get(self._session.selected)
+    def role(self) -> GraphProbe | None:
+        return self._session.probe.graph if self._session.selected else None
 
     @property
-    def _chooser(self) -> Chooser | None:
-        return role if self.is_open and isinstance(role := self.role, Chooser) else None
+    def _chooser(self) -> GraphProbe | None:
+        return role if self.is_open and (role := self.role) and role.is_offering else None
 
     @property
     def fills_the_stage(self) -> bool:
@@ -156,9 +156,7 @@ class Direct:
                 self._performance()
             else:
                 self._choices()
-            if self.page == "Graph" and (
-                graph := self.role.player.graph if self.role else self._graph
-            ):
+            if self.page == "Graph" and (graph := self.role.graph if self.role else self._graph):
                 self._graph_view.draw(graph, self.role)
             if widgets.button("Close", -1, name="Close Direct"):
                 self.is_open = False

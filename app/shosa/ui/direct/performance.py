@@ -9,12 +9,13 @@ import numpy as np
 from imgui_bundle import imgui
 
 from shosa import commands
-from shosa.actions.graph.roles import Mimic
 from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
 from shosa.graphs.vision.gallery import LOOKS_A_SECOND, SIDES, gallery_of
 from shosa.graphs.vision.matcher import Sight
 from shosa.motion.jit import Array
+from shosa.stage.graph_probe import GraphProbe
+from shosa.stage.stage import Stage
 from shosa.ui import widgets
 from shosa.ui.direct.pictures import Picture
 from shosa.ui.session import Session
@@ -66,14 +67,16 @@ class Performance:
         self.feed: Feed | None = None
         self.is_live, self.status = False, ""
         self._session, self._pictures = session, [Picture(240, 180) for _ in TITLES]
-        self._role: Mimic | None = None
+        self._actor: tuple[Stage, str, int] | None = None  # with the id of its role
         self._due: float | None = None
 
     def begin(self, sights: Generator[Sight], motions: tuple[str, ...], *, live: bool) -> None:
         self.stop()
         name, stage = self._session.direct().name, self._session.live
         stage.submit(commands.BeginPerformance(name, motions))
-        self._role = stage.simulation.directing.by_name[name]  # type: ignore[assignment]
+        role = stage.probe.agent(name).graph
+        assert role
+        self._actor = stage, name, role.id
         self.feed, self.is_live, self._due = Feed(sights), live, None
         self.status = "Opening the camera..." if live else "Learning the background..."
 
@@ -89,9 +92,9 @@ class Performance:
     def stop(self) -> None:
         """The pictures go too. What has been decided on is still played."""
         self._stop_watching()
-        for picture in self._pictures if self._role else ():
+        for picture in self._pictures if self._actor else ():
             picture.show(None)
-        self._role, self.status = None, ""
+        self._actor, self.status = None, ""
 
     def draw(self) -> None:
         width = widgets.share_of_row(len(TITLES))
@@ -114,20 +117,29 @@ class Performance:
             picture.close()
 
     def _stop_watching(self) -> None:
-        if self.feed and self._role:
+        if self.feed and self._actor:
             self.feed.stop()
-            if self._is_followed():
-                self._session.live.submit(commands.Enact(self._role.member.name, ()))
+            if self._role():
+                self._session.live.submit(commands.Enact(self._actor[1], ()))
         self.feed = None
 
-    def _is_followed(self) -> bool:
-        return self._role in self._session.live.simulation.directing.by_name.values()
+    def _role(self) -> GraphProbe | None:
+        """The role that follows this performance, while the agent still has it."""
+        if self._actor is None:
+            return None
+        stage, name, own = self._actor
+        role = stage.probe.agent(name).graph if name in stage.agents else None
+        return (
+            role if role and role.id == own and role.doing and stage is self._session.live else None
+        )
 
     def _look(self) -> None:
-        stage, role = self._session.live, self._role
-        if self._session.player or not (self._is_followed() and role and role.doing):
+        stage, role = self._session.live, self._role()
+        if self._session.player or not role:
             self.stop()
-        if not (self.feed and role) or (not self.is_live and stage.time < (self._due or 0)):
+        if not (self.feed and role and self._actor) or (
+            not self.is_live and stage.time < (self._due or 0)
+        ):
             return
         if (sight := self.feed.take()) is None:
             self._stop_watching()
@@ -135,8 +147,8 @@ class Performance:
             return
         self._due = (stage.time if self._due is None else self._due) + 1 / LOOKS_A_SECOND
         if sight.frames and (not self.is_live or role.backlog < MOST_BACKLOG):
-            stage.submit(commands.Enact(role.member.name, sight.frames, more=True))
-        self._show(sight, role.player.graph)
+            stage.submit(commands.Enact(self._actor[1], sight.frames, more=True))
+        self._show(sight, role.graph)
 
     def _show(self, sight: Sight, graph: Graph) -> None:
         match = None

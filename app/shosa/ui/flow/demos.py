@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
+from shosa.bml.script_files import TOUR
 from shosa.scenes.files import load_scene
 from shosa.scenes.routines import Routine, SpinTable
-from shosa.stage.script_files import TOUR
 from shosa.ui import feeling, widgets
 from shosa.ui.flow.edits import FlowEdits
 from shosa.ui.session import Session

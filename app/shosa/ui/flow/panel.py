@@ -66,17 +66,17 @@ class FlowPanel:
         session, study = self._session, self._present_study()
         if not (study and self._shows_ghosts and session.selected):
             return []
-        simulation, member = session.stage.simulation, session.probe.member
         time = self._progress() or self._strip.playhead
-        spinning = simulation.demonstrations.spinning.get(member.name)
-        poses = study.poses(simulation.cast, member, time, spinning.spin if spinning else None)
+        poses = session.probe.study_poses(study, time)
         paints = [(each.x, each.y, each.z, OPACITY) for each in COLOURS]
         things: list[ThingGhost] = []
         for (name, at), paint in zip(study.placements(time), paints, strict=False):
             others = session.stage.things[name], *(each.placement for each in things)
             if not any(_coincide(at, other) for other in others):
                 things.append(ThingGhost(name, at, paint))
-        bodies = (Ghost(member.character, *each) for each in zip(poses, paints, strict=False))
+        bodies = (
+            Ghost(session.probe.character, *each) for each in zip(poses, paints, strict=False)
+        )
         return [*bodies, *things]
 
     def _subject(self) -> Routine | Verb:
@@ -167,7 +167,7 @@ class FlowPanel:
         if not session.selected:
             return None
         if self.motion in session.stage.routines:
-            return session.stage.simulation.demonstrations.progress(session.selected, self.motion)
+            return session.probe.routine_progress(self.motion)
         own = (each for each in session.probe.performances if each.verb.name == self.motion)
         return next((each.phase for each in own), None)
 

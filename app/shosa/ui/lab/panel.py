@@ -1,7 +1,9 @@
 """Sets up an experiment or a race, and runs it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Protocol
 
 from imgui_bundle import ImVec2, imgui
 
@@ -13,17 +15,19 @@ from shosa.measures.lab import request
 from shosa.measures.lab.report import check_folder, write_report
 from shosa.measures.lab.runner import Outcome
 from shosa.measures.lab.subjects import usual_values
+from shosa.measures.live import LiveMeter
 from shosa.measures.logs import ScoredLog, score_agents
 from shosa.measures.rcc import FACINGS
 from shosa.measures.scores import FIGURES, figures
 from shosa.overwriting import FileInTheWay
 from shosa.ui import widgets
+from shosa.ui.background_jobs import BackgroundJobs
 from shosa.ui.lab.job import LabJob
 from shosa.ui.lab.results import draw_results
 from shosa.ui.notices import Notice
+from shosa.ui.prompt import Prompt
 from shosa.ui.session import Session
 from shosa.ui.theme import em
-from shosa.ui.walker_menu import WalkerMenu
 
 EXPERIMENTS = {
     "compare": "Which technique is the most responsive?",
@@ -38,8 +42,24 @@ UNITS = ["m", "cm", "mm", "in", "ft"]
 LABELS = 5.6  # em
 
 
+class Walkers(Protocol):
+    """What the Lab needs of the menu that opens it."""
+
+    jobs: BackgroundJobs
+    prompt: Prompt
+    meters: Callable[[str], LiveMeter]
+    motions: tuple[str, ...]
+
+    @property
+    def clips_name(self) -> str: ...
+
+    def clips(self) -> None: ...
+
+    def race(self, walkers: Sequence[str]) -> None: ...
+
+
 class Lab:
-    def __init__(self, session: Session, walkers: WalkerMenu) -> None:
+    def __init__(self, session: Session, walkers: Walkers) -> None:
         self.is_open, self.experiment = True, "compare"
         self.jobs: dict[str, LabJob] = {}  # the latest of each experiment
         self._session, self._walkers = session, walkers

@@ -1,4 +1,4 @@
-"""Finds a script, built in or in a file, and sets a stage for it."""
+"""Finds a script, built in or in a file."""
 
 import contextlib
 from collections.abc import Iterator
@@ -11,13 +11,10 @@ from shosa.errors import BadValueError, FileError, unknown
 from shosa.formats.text import read_text
 from shosa.paths import ASSETS
 from shosa.scenes.files import scene_names
-from shosa.stage.stage import Stage
 
 FOLDER = ASSETS / "scripts"
 SUFFIXES = (".bml", ".xml")
 TOUR = "tour"
-MOST_ADDED = 12  # agents that a script's names put on the stage
-APART = 1.0  # m between them
 
 
 class ScriptFile(NamedTuple):
@@ -55,20 +52,6 @@ def load_script(source: Path) -> ScriptFile:
     path, text = script_text(source)
     with naming(path):
         return ScriptFile(path, text, read_script(text))
-
-
-def put_on(stage: Stage, file: ScriptFile) -> int:
-    """Add the agents that it names and the stage lacks, and perform it."""
-    blocks = file.script.every_block
-    named = [
-        name for block in blocks for name in (block.agent, *(b.agent for b in block.behaviours))
-    ]
-    missing = [name for name in dict.fromkeys(named) if name and name not in stage.agents]
-    with naming(file.path):
-        for index, name in enumerate(missing[:MOST_ADDED]):
-            row, column = divmod(index, 4)
-            stage.add_agent(name, at=(APART * (1.6, -1.8, 2.6, -2.8)[column], APART * row))
-        return stage.perform(file.text)
 
 
 @contextlib.contextmanager

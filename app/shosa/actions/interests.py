@@ -1,0 +1,28 @@
+"""The things that an agent has reason to look at."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+WIDEST_GAZE = math.radians(105)
+
+
+class Look(NamedTuple):
+    target: str | tuple[float, ...] | None = None
+    influence: str = "trunk"
+    widest: float = WIDEST_GAZE  # the bearing past which a standing agent turns its feet
+
+
+@dataclass
+class Interests:
+    glances: list[Look] = field(default_factory=list)
+    chosen: Look = field(default_factory=Look)
+    speaker: str | None = None
+    shown: Look = field(default_factory=Look)  # what its gaze was last sent to
+    listens: bool = True
+
+    @property
+    def strongest(self) -> Look:
+        """The latest glance comes first, then what it was told to look at, then who is speaking."""
+        look = self.glances[-1] if self.glances else self.chosen
+        return Look(self.speaker, widest=math.inf) if look.target is None and self.speaker else look

@@ -1,0 +1,27 @@
+"""Eases a finished pose in from another, on the splice's curve."""
+
+import numpy as np
+
+from shosa.anim.splice import seconds_for, to_rest
+from shosa.motion import quaternions
+from shosa.motion.jit import Array
+
+METRE = 3.0  # a metre's size as an offset, beside a radian's
+
+
+class PoseOffset:
+    """Each pose is the hips' place (3,) and the bones' local rotations (55, 4)."""
+
+    def __init__(self, old: tuple[Array, Array], new: tuple[Array, Array], time: float) -> None:
+        self._shift, turns = old[0] - new[0], quaternions.mul(old[1], quaternions.inverse(new[1]))
+        turns *= np.copysign(1.0, turns[:, 3:])
+        sines = np.linalg.norm(turns[:, :3], axis=1, keepdims=True)
+        self._axes, self._halves = turns[:, :3] / (sines + 1e-30), np.arctan2(sines, turns[:, 3:])
+        size = max(2 * self._halves.max(), METRE * np.linalg.norm(self._shift))
+        self._began, self._seconds = time, seconds_for(float(size))
+        self.ends = time + self._seconds
+
+    def over(self, hips: Array, rotations: Array, time: float) -> tuple[Array, Array]:
+        share = to_rest(1.0, 0.0, 0.0, self._seconds, time - self._began)
+        turns = np.hstack([self._axes * np.sin(share * self._halves), np.cos(share * self._halves)])
+        return hips + share * self._shift, quaternions.mul(turns, rotations)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from shosa.anim import masks
 from shosa.ik import limits
 from shosa.ik.arm import ArmGoal, solve_arm
 from shosa.motion.angles import to_rotation
@@ -94,11 +95,11 @@ def test_the_nearer_hand_points_and_the_head_turns_that_way(x, side):
 def test_limits_hold_any_angles_and_leave_easy_ones_alone():
     low, high = limits.LIMITS.T
     for wild in (low - 3, high + 3):
-        limits.keep_within(wild)
+        limits.keep_within(wild, np.zeros(masks.SIZE))
         assert (low - 1e-9 <= wild).all()
         assert (wild <= high + 1e-9).all()
     easy = (low + high) / 2
-    limits.keep_within(easy)
+    limits.keep_within(easy, np.zeros(masks.SIZE))
     assert np.array_equal(easy, (low + high) / 2)
 
 

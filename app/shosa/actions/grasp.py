@@ -13,6 +13,7 @@ from shosa.actions.interests import Look
 from shosa.actions.posture import is_changing_posture, posture_of
 from shosa.actions.reach import LETTING_GO, THERE
 from shosa.actions.walk import Walk
+from shosa.anim import masks
 from shosa.anim.parts import ARM, HANDS, Part
 from shosa.errors import BadValueError
 from shosa.hands.aims import Aim
@@ -212,7 +213,9 @@ def check_room(body: Body, thing: Thing, place: vec.Vec3) -> None:
 def _spot_for(body: Body, approach: Approach) -> Spot | None:
     """Where to stand, or None if the thing is at hand."""
     here = spot_of(body)
-    if not (body.find(Walk) or body.base_pose.alone) and approach.is_at_hand(here):
+    if not (body.find(Walk) or body.base_pose.overrides[masks.PELVIS]) and approach.is_at_hand(
+        here
+    ):
         return None
     others = [spot_of(each) for each in body.everyone.values() if each is not body]
     if not (spot := approach.spot(here, body.cast.ground, others)):

@@ -4,6 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
+from shosa.anim.masks import MASK
 from shosa.motion.jit import Array, record_type
 from shosa.motion.skeleton import BONE_COUNT
 
@@ -15,15 +16,24 @@ BASE_POSE = record_type(
     feet=(np.float64, (2, 4)),  # each foot's rotation in the world
     toes=(np.float64, 2),  # radians that the toes bend up from the foot
     planted=(np.uint8, 2),  # 1 while the foot is on the floor; numba has no boolean subarrays
-    moving=np.float64,  # 0 standing to 1 walking: how much the walk has the posture and pelvis
+    moving=np.float64,  # 0 standing to 1 walking: the weight of the walk verb's posture
     cycle=np.float64,  # strides so far; whole at a left heel strike, and a half at a right one
     swing=np.float64,  # how much of the walk verb's swing to play: 1 at a full stride
-    knees=np.float64,  # 0: the knees point by the feet; 1: as the thighs' `angles` have them
-    rooted=np.float64,  # 1 if the hip joints must stay put, as in kneeling: the pelvis only bends
-    alone=np.float64,  # 1 if `angles` are the whole pose, with no stance or idle motion under it
-    captured=np.float64,  # 1 while a whole-body clip plays: joint limits then leave the pose alone
+    overrides=MASK,  # where `angles` replace the stance, idle motion, the walk verb and the gaze
+    locks=MASK,  # where the stance, idle motion and gestures may not move the body
+    unlimited=MASK,  # where the joint limits leave the pose alone, as they do a captured clip
 )
-"""How a walker carries one body at one instant. It is constant while the body stands."""
+"""The lowest layer of one body at one instant. It is constant while the body stands.
+
+On a part that it does not override, its `angles` are added to the other layers. The legs are always
+solved for the feet; overriding them points the knees as the thighs' `angles` do.
+
+| Source | `overrides` | `locks` | `unlimited` |
+|---|---|---|---|
+| A walker | | root and pelvis, while it moves | |
+| A posture | legs | root | |
+| A clip | the parts that it plays | | the parts that it plays |
+"""
 
 
 class PoseSource(Protocol):

@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from shosa.anim import masks
 from shosa.anim.splice import UNLOADING, seconds_for, to_rest
 from shosa.motion import quat
 from shosa.motion.angles import FIRST_ARM_BONE
@@ -27,7 +28,9 @@ LIFT, MOST_LIFT = 0.25, 0.06  # of the way that a foot has to go, and in metres
 METRE = 3.0  # a metre's size as an offset, beside a radian's
 
 _FIELDS = {"hips": 3, "heading": 1, "cycle": 1, "angles": 3 * BONE_COUNT, "ankles": 6, "toes": 2}
-_FIELDS |= {"moving": 1, "swing": 1, "knees": 1, "alone": 1, "rooted": 1, "captured": 1}
+_FIELDS |= {"moving": 1, "swing": 1} | dict.fromkeys(
+    ("overrides", "locks", "unlimited"), masks.SIZE
+)
 _ENDS = np.cumsum(list(_FIELDS.values())).tolist()
 _AT = {name: slice(end - _FIELDS[name], end) for name, end in zip(_FIELDS, _ENDS, strict=True)}
 _FEET = slice(_ENDS[-1], _ENDS[-1] + 6)  # rotation vectors, after all the fields
@@ -43,7 +46,7 @@ class Transition:
         self._acceleration = ((third - second) - (second - first)) / INSTANT**2
         for name, period in (("heading", math.tau), ("cycle", 1.0)):
             first[_AT[name]] -= period * np.round(first[_AT[name]] / period)
-        if old[0].captured == 1:  # an arm that has circled in a clip must not unwind
+        if old[0].unlimited.max() == 1:  # an arm that has circled in a clip must not unwind
             first[_TWISTS] -= math.tau * np.round(first[_TWISTS] / math.tau)
         self._offset, self._began, self._dip = first, time, 0.0
 
@@ -51,7 +54,7 @@ class Transition:
         angles = np.abs(first[_AT["angles"]].reshape(-1, 3))
         size = max(angles.max(), 2 * angles[[HIPS, SPINE]].max(), METRE * gaps.max())
         self._seconds = max(seconds_for(size), SHORTEST)
-        to_stand = not (new[0].alone or new[0].moving)
+        to_stand = not (new[0].overrides[masks.PELVIS] or new[0].moving)
         falls = to_stand and first[_AT["ankles"]][1::3].min() > AIRBORNE
         if first[_AT["hips"]][1] < -LYING:
             self._seconds = GETTING_UP

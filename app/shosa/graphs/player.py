@@ -68,7 +68,7 @@ class Fitting:
         feet = [quat.mul(heading, foot) for foot in feet]
         base_pose.feet = feet
         base_pose.ankles = points[1:] - list(map(quat.rotate, feet, self._to_balls))
-        base_pose.knees = base_pose.alone = 1.0
+        base_pose.overrides = 1.0
 
 
 class GraphPlayer:

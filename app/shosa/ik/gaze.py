@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from shosa.anim import masks
 from shosa.motion import channels, quat, smooth, vec
 from shosa.motion.jit import Array, Record, jitable, kernel, record_type
 from shosa.motion.skeleton import CHEST, EYE, HEAD, HIPS, NECK, SPINE, UPPER_CHEST
@@ -93,7 +94,9 @@ def turn_gazes(
             by_eyes += share * (seen - by_eyes)
 
         # A pointing gesture looks where it points, and a clip where it was made to.
-        free = (1 - row[channels.AIM[0]] - row[channels.AIM[1]]) * (1 - base_pose.alone)
+        unaimed = 1 - row[channels.AIM[0]] - row[channels.AIM[1]]
+        free = unaimed * (1 - base_pose.overrides[masks.HEAD])
+        trunk *= 1 - base_pose.overrides[masks.TRUNK]
         angles, turned, bent = base_pose.angles, 0.0, 0.0
         led = angles[NECK, 1] + angles[HEAD, 1]  # a walker's head leads its turns
         for bone in (HIPS, SPINE, CHEST, UPPER_CHEST, NECK, HEAD):
@@ -101,7 +104,7 @@ def turn_gazes(
             bent += 0.5 * row[3 * bone] + angles[bone, 0]  # the eyes go along with half a nod
         neck = _within(head - trunk, MOST_HEAD) - by_head * led
         for bone, share in ((SPINE, 0.25), (CHEST, 0.35), (UPPER_CHEST, 0.4)):
-            row[3 * bone + 1] += free * share * trunk
+            row[3 * bone + 1] += unaimed * share * trunk
         for bone, share in ((NECK, 0.4), (HEAD, 0.6)):
             row[3 * bone + 1] += free * share * neck
             row[3 * bone] += free * share * nod

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from shosa.anim import masks
 from shosa.ik.lacking import LINKS
 from shosa.ik.legs import mixed
 from shosa.ik.limits import LIMITS, SOFTNESS
@@ -62,18 +63,18 @@ def _is_surely_clear(bone: int, q: quat.Quat) -> bool:
 def hold(
     builds: Array, base_poses: Array, rotations: Array, positions: Array, orientations: Array
 ) -> None:
-    """It is C2, and changes neither a pose that is clear of the limits nor a playing clip."""
+    """Apply the limits, C2. Joints that are clear of them, or `unlimited`, are not changed."""
     for agent in range(len(builds)):
         build, local, changed = builds[agent], rotations[agent], False
-        slack = base_poses[agent].captured
-        if not build.present or slack == 1:
+        if not build.present:
             continue
         if agent + 1 < len(builds):
             prefetch(builds[agent + 1].offsets[0])
             for bone in BONES:
                 prefetch(rotations[agent + 1, bone])
         for bone in BONES:
-            if _is_surely_clear(bone, quat.load(local, bone)):
+            slack = base_poses[agent].unlimited[masks.PART[3 * bone]]
+            if slack == 1 or _is_surely_clear(bone, quat.load(local, bone)):
                 continue
             above = build.offsets[bone - 1]
             if IS_LINK[bone - 1] and above[0] == 0 and above[1] == 0 and above[2] == 0:

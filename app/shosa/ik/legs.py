@@ -2,6 +2,7 @@
 
 import math
 
+from shosa.anim import masks
 from shosa.motion import quat, smooth, vec
 from shosa.motion.angles import to_rotation
 from shosa.motion.jit import Array, Record, jitable
@@ -86,12 +87,12 @@ def plant_feet(
         span, foot = vec.sub(vec.load(base_pose.ankles, side), hip), quat.load(base_pose.feet, side)
         knee = _knee(thigh, shin, vec.length(span))
         upright = _knee_heading(pelvis, foot, ankle_gap, 1.0 - 2.0 * side)
-        if base_pose.knees != 0:
+        if base_pose.overrides[masks.LEGS] != 0:
             hint = quat.about_y(base_pose.heading)  # with no gesture's turn of the pelvis
             for joint in (root, bone):
                 x, y, z = vec.load(base_pose.angles, joint)
                 hint = quat.mul(hint, to_rotation(joint, x, y, z))
-            upright = mixed(upright, hint, base_pose.knees)
+            upright = mixed(upright, hint, base_pose.overrides[masks.LEGS])
         hanging = quat.rotate(upright, vec.add(thigh, quat.rotate(knee, shin)))
         upper = quat.mul(quat.between(vec.unit(hanging), vec.unit(span)), upright)
         toes = quat.mul(foot, quat.exp((-base_pose.toes[side], 0.0, 0.0)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from shosa.anim import masks
 from shosa.motion import smooth
 from shosa.motion.angles import MIRROR_SIGNS
 from shosa.motion.jit import Array, jitable
@@ -44,12 +45,12 @@ MIDDLES, FREE_RANGES = LIMITS.mean(axis=1), np.ptp(LIMITS, axis=1) / 2 - SOFTNES
 
 
 @jitable
-def keep_within(angles: Array, slack: float = 0.0) -> None:
-    """Limit a row of angles in place. `slack` is the share of each excess that is kept."""
+def keep_within(angles: Array, unlimited: Array) -> None:
+    """Limit a row of angles in place. The mask gives the share of each excess that is kept."""
     near = 0  # seldom any, and counting them is vectorised
     for c in range(len(LIMITS)):
         near += abs(angles[c] - MIDDLES[c]) >= FREE_RANGES[c]
     for c in range(len(LIMITS) if near else 0):
         if not abs(angles[c] - MIDDLES[c]) < FREE_RANGES[c]:
             held = smooth.clamp(angles[c], LIMITS[c, 0], LIMITS[c, 1], SOFTNESS[c])
-            angles[c] = held + slack * (angles[c] - held)
+            angles[c] = held + unlimited[masks.PART[c]] * (angles[c] - held)

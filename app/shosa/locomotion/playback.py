@@ -74,7 +74,7 @@ class Playback:
             toes,
             self._planted[min(round(frame), len(self._planted) - 1)],
         )
-        base_pose.knees = base_pose.alone = base_pose.captured = 1.0
+        base_pose.overrides = base_pose.unlimited = 1.0
         return []
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Playback":

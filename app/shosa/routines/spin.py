@@ -85,7 +85,7 @@ class Spin:
         look = spotting(turned) * self._spots
         for bone, share in LOOK_SHARES.items():
             base_pose.angles[bone, 1] += share * look
-        base_pose.knees = base_pose.alone = 1.0
+        base_pose.overrides = 1.0
 
     def __deepcopy__(self, memo: dict[int, object]) -> "Spin":
         return copy.copy(self)  # nothing in it changes

@@ -2,6 +2,7 @@
 
 import math
 
+from shosa.anim import masks
 from shosa.motion import channels
 from shosa.motion.intrinsics import prefetch
 from shosa.motion.jit import Array, Record, jitable, kernel
@@ -91,13 +92,6 @@ def _drift(seed: int, time: float, amount: float, row: Array) -> None:
 
 
 @jitable
-def _leave_pelvis(base_pose: Record, row: Array) -> None:
-    for k in range(3):
-        row[k] *= 1 - base_pose.moving
-        row[channels.SHIFT + k] *= 1 - base_pose.moving
-
-
-@jitable
 def _under(
     performer: Record, plays: Array, base_pose: Record, time: float, table: VerbTable, row: Array
 ) -> float:
@@ -111,7 +105,7 @@ def _under(
     for loop in range(WALK + 1):
         phase, gain, mean_gain = 0.0, 0.0, 1.0
         if loop == WALK:
-            _leave_pelvis(base_pose, row)
+            masks.take_out(base_pose.locks, row, row)
             if base_pose.moving == 0 and base_pose.swing == 0:
                 continue
             phase = base_pose.cycle * table.verbs[WALK].marks[END]
@@ -129,9 +123,6 @@ def _under(
                 0.0,
             )
         sampling.add_verb(performer, loop, phase, gain, mean_gain, table, row)
-    if base_pose.alone != 0:
-        for c in range(channels.FACE):
-            row[c] *= 1 - base_pose.alone
     return amount
 
 
@@ -163,13 +154,11 @@ def underlay(
             free = 1 - gesture[channels.ENGAGED[side]]
             for c in range(3 * SHOULDER[side], 3 * (SHOULDER[side] + ARM_BONES)):
                 row[c] *= free
+        roaming = (1 - gesture[channels.ATTENTION]) * (1 - 0.7 * base_pose.moving)
+        _glance(performer.seed, time, amount * roaming, row)
+        _drift(performer.seed, time, amount, row)
+        masks.take_out(base_pose.overrides, row, row)
         for c in range(channels.COUNT):
             row[c] += gesture[c]
-        for k in range(3):  # the walk keeps the pelvis
-            row[k] -= base_pose.moving * gesture[k]
-            row[channels.SHIFT + k] -= base_pose.moving * gesture[channels.SHIFT + k]
-        restless = amount * (1 - base_pose.alone)
-        roaming = (1 - gesture[channels.ATTENTION]) * (1 - 0.7 * base_pose.moving)
-        _glance(performer.seed, time, restless * roaming, row)
-        _drift(performer.seed, time, restless, row)
+        masks.take_out(base_pose.locks, gesture, row)
         row[BLINK] += (1 - row[BLINK]) * _blink(performer.seed, time) * ease(amount, 0.0, 0.1)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.polynomial import Polynomial
 
+from shosa.anim import masks
 from shosa.motion import quat
 from shosa.motion.jit import Array, Record
 from shosa.motion.skeleton import HIPS, TOES, UPPER_LEG, Skeleton
@@ -108,7 +109,7 @@ class PostureMotion:
             base_pose.ankles[side] -= quat.rotate(foot, self._toes[side])
             base_pose.feet[side], base_pose.toes[side] = foot, toe_bend(pitch)
             base_pose.angles[UPPER_LEG[side], 0] = thigh - bend
-        base_pose.planted, base_pose.knees, base_pose.rooted = 1, 1.0, 1.0
+        base_pose.planted = base_pose.overrides[masks.LEGS] = base_pose.locks[masks.ROOT] = 1
 
     def _stretch_at(self, time: float) -> _Stretch | None:
         return next((each for each in self._stretches if time < each.end), None)

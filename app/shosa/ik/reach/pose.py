@@ -2,6 +2,7 @@
 
 import math
 
+from shosa.anim import masks
 from shosa.ik.legs import plant_feet
 from shosa.ik.reach import solver
 from shosa.ik.reach.chain import (
@@ -174,7 +175,7 @@ def reach(
         vec.store(chain.stance, bone, vec.load(positions, bone))
     moving = smooth.ease(base_pose.moving, 0.0, 1.0)  # a transition's splice may overshoot
     chain.heading = base_pose.heading
-    chain.afoot = smooth.ease(base_pose.rooted, 1.0, 0.0) * (1 - moving)
+    chain.afoot = smooth.ease(base_pose.locks[masks.ROOT], 1.0, 0.0)
     solver.set_ranges(chain, row, build.stature, moving)
     place_trunk(chain)
     for side in range(2):

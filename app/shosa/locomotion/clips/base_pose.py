@@ -2,6 +2,7 @@
 
 import math
 
+from shosa.anim import masks
 from shosa.locomotion.clips import rows as row
 from shosa.locomotion.clips.player import spline_shares
 from shosa.locomotion.steps.state import KEPT_POSES, within
@@ -31,7 +32,9 @@ def write_base_pose(
     heading = base_pose.heading = pose[row.TURN]
     base_pose.cycle, base_pose.swing = pose[row.CYCLE], pose[row.SWING]
     base_pose.moving = within(pose[row.MOVING], 0.0, 1.0)
-    base_pose.knees, base_pose.alone = CLIP_KNEES * pose[row.ALONE], pose[row.ALONE]
+    base_pose.locks[masks.ROOT] = base_pose.locks[masks.PELVIS] = base_pose.moving
+    masks.fill(base_pose.overrides, pose[row.ALONE])
+    base_pose.overrides[masks.LEGS] *= CLIP_KNEES
     for index in range(len(row.BONES)):
         for axis in range(3):
             base_pose.angles[row.BONES[index], axis] = pose[row.ANGLES + 3 * index + axis]

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from shosa.anim import masks
 from shosa.anim.base_pose import BASE_POSE
 from shosa.cache import Arrays, baked
 from shosa.locomotion.clips.rows import RATE
@@ -78,4 +79,5 @@ def _perform(script: Script) -> Array:
             for name in ("hips", "heading", "angles", "ankles", "feet", "toes", "planted")
         },
     )
-    return rows_of(take, np.column_stack([shot[f] for f in ("moving", "cycle", "swing", "alone")]))
+    weights = shot["moving"], shot["cycle"], shot["swing"], shot["overrides"][:, masks.PELVIS]
+    return rows_of(take, np.column_stack(weights))

@@ -2,6 +2,7 @@
 
 import math
 
+from shosa.anim import masks
 from shosa.locomotion.steps import state
 from shosa.locomotion.steps.trunk import twist
 from shosa.motion import quat
@@ -40,6 +41,7 @@ def write_base_pose(
     lean, roll, bank = pose[state.LEAN], pose[state.ROLL], pose[state.BANK]
     base_pose.heading, base_pose.cycle = heading, pose[state.CYCLE]
     base_pose.moving, base_pose.swing = pose[state.MOVING], pose[state.SWING]
+    base_pose.locks[masks.ROOT] = base_pose.locks[masks.PELVIS] = base_pose.moving
 
     angles = base_pose.angles
     angles[HIPS, 0], angles[HIPS, 1], angles[HIPS, 2] = PELVIS_LEAN * lean, turn, roll

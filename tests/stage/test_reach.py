@@ -6,7 +6,7 @@ import pytest
 import shosa
 from shosa.ik.limits import LIMITS
 from shosa.motion.angles import from_rotation
-from shosa.motion.skeleton import FOOT, HAND, HIPS, LOWER_ARM, SPINE, TOES, UPPER_ARM
+from shosa.motion.skeleton import BONE, FOOT, HAND, HIPS, LOWER_ARM, SPINE, TOES, UPPER_ARM
 
 FEET = [*FOOT, *TOES]
 NEAR = (0.25, 1.15, 0.35)
@@ -197,3 +197,37 @@ def test_bad_input_is_refused_and_changes_nothing(call):
     with pytest.raises(shosa.ShosaError):
         call(agent)
     assert stage.step(1) == [] and all(agent.reach_tasks.values())
+
+
+def sharpest(first, second, hertz):
+    """The greatest speed and step of acceleration of each arm or trunk joint, after `second`."""
+    stage = shosa.Stage()
+    agent, turns = stage.add_agent("hana"), []
+    first(agent), stage.step(1.6), second(agent)
+    for _ in range(round(1.4 * hertz)):
+        stage.step(1 / hertz)
+        turns.append(agent.rotations[[BONE[name] for name in UPPER_JOINTS]])
+    speeds = 2 * np.linalg.norm(np.diff(turns, axis=0), axis=-1).max() * hertz
+    return speeds, 2 * np.linalg.norm(np.diff(turns, 3, axis=0), axis=-1).max(axis=0) * hertz**2
+
+
+UPPER_JOINTS = "spine", "rightShoulder", "rightUpperArm", "rightLowerArm"
+
+
+@pytest.mark.parametrize("point", [(-0.2, 0.35, 0.5), (-0.1, 1.2, 0.4)])
+@pytest.mark.parametrize(
+    "move", [lambda a: a.go_to(0, 3), lambda a: a.go_to(3, 0), lambda a: a.assume("sit")]
+)
+def test_walking_or_kneeling_while_reaching_neither_snaps_nor_whips_the_arm(point, move):
+    (speed, coarse), (_, fine) = (
+        sharpest(lambda a: a.reach("right", point), move, hertz) for hertz in (240, 960)
+    )
+    assert np.degrees(speed) < 1200 and (fine < 0.6 * np.maximum(coarse, 8)).all()
+
+
+def test_an_arm_that_was_let_down_on_the_way_reaches_again_on_arrival():
+    stage = shosa.Stage()
+    agent, point = stage.add_agent("hana"), (-0.2, 1.2, -2.4)
+    agent.reach("right", point), agent.go_to(0, -2, facing=np.pi)
+    stage.step(8.0)
+    assert np.linalg.norm(agent.positions[BONE["rightHand"]] - point) < 0.005

@@ -9,6 +9,7 @@ from shosa import vocabulary
 from shosa.actions import attention
 from shosa.actions.body import Action, Body
 from shosa.actions.events import INTERRUPTED, UNREACHABLE
+from shosa.actions.hands import lead_hand
 from shosa.actions.interests import Look
 from shosa.actions.posture import is_changing_posture, posture_of
 from shosa.actions.reach import LETTING_GO, THERE
@@ -111,7 +112,7 @@ class Errand(Action):
                     aim: Aim | None = None if move == "rest" else Following(hold, side)
                     if move in ("hover", "open"):
                         aim = hold.hovering(side, float(move == "hover"))
-                    cast.lead_hand(body.row, side, aim, seconds)
+                    lead_hand(body, side, aim, seconds)
             case "raise" | "lower":
                 turn = thing.home.turn
                 if self.keyed:

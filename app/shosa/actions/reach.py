@@ -2,9 +2,13 @@
 
 import math
 
+import numpy as np
+
 from shosa.actions import attention
+from shosa.actions.aiming import bearing_of
 from shosa.actions.body import Action, Body
 from shosa.actions.events import UNREACHABLE
+from shosa.actions.hands import MOVING, lead_hand, next_look
 from shosa.anim import parts
 from shosa.errors import BadValueError
 from shosa.hands.aims import Point
@@ -15,6 +19,8 @@ THERE = 0.005  # m
 SECONDS = (0.55, 1.7)  # the least and the most that a reach takes
 PACE = 0.75  # s more, for the root of each metre
 LETTING_GO = 1.0  # s
+FORESIGHT, NEAREST = 1.0, 0.25  # m of a walk that are allowed for, and that must then be left
+WIDEST_BEARING = math.radians(50)  # of a point that a walking agent keeps to
 
 
 class Reach(Action):
@@ -25,6 +31,7 @@ class Reach(Action):
             raise BadValueError(f"{body.name}'s {SIDES[side]} hand holds the {hold.thing.name}")
         self.side, self.point, self.has_settled = side, point, False
         self.claims = parts.ARM[side] | parts.HAND[side]
+        self._due, self._is_out = math.inf, False  # when it settles, and whether the arm is led
         self._look = attention.look_toward(body, point)
         self._seconds = min(SECONDS[0] + PACE * math.sqrt(self.miss(body)), SECONDS[1])
 
@@ -32,22 +39,42 @@ class Reach(Action):
         return math.dist(body.positions[HAND[self.side]], self.point)
 
     def begin(self, body: Body) -> None:
-        body.cast.lead_hand(body.row, self.side, Point(self.point, self.side), self._seconds)
+        self._due = body.time + self._seconds
         if body.interests.chosen.target is None:
             attention.glance(body, self._look)
-        body.wake_at(self, body.time + self._seconds)
+        self.wake(body)
 
     def wake(self, body: Body) -> None:
-        self.has_settled = True
-        if (miss := self.miss(body)) <= THERE:
-            body.tell(self, "reached")
-        else:
-            remark = f"the {SIDES[self.side]} wrist is {miss:.3f} m from its target"
-            body.tell(self, UNREACHABLE, remark)
+        if self._can_keep_to_it(body) != self._is_out:
+            self._is_out = not self._is_out
+            if self._is_out:
+                lead_hand(body, self.side, Point(self.point, self.side), self._seconds)
+            else:
+                lead_hand(body, self.side, None, LETTING_GO)
+        if not self.has_settled and body.time >= self._due:
+            self.has_settled = True
+            if (miss := self.miss(body)) <= THERE:
+                body.tell(self, "reached")
+            else:
+                remark = f"the {SIDES[self.side]} wrist is {miss:.3f} m from its target"
+                body.tell(self, UNREACHABLE, remark)
+        body.wake_at(self, min(next_look(body), math.inf if self.has_settled else self._due))
+
+    def _can_keep_to_it(self, body: Body) -> bool:
+        """False while the agent walks past the point or away from it, which would whip the arm."""
+        route = body.cast.route(body.member)
+        if not (len(route) or body.base_pose.moving > MOVING):
+            return True
+        left = min(float(np.hypot(*np.diff(route, axis=0).T).sum()), FORESIGHT)
+        bearing = abs(bearing_of(body, self.point))
+        ahead = math.dist(body.base_pose.hips[::2], self.point[::2]) * math.cos(bearing)
+        # An arm that has been let down needs more, so that it does not waver at the edge.
+        return bearing < WIDEST_BEARING / (2 - self._is_out) and ahead > left + NEAREST
 
     def release(self, body: Body, taken: parts.Part) -> None:
         attention.look_back(body, self._look)
-        body.cast.lead_hand(body.row, self.side, None, LETTING_GO)
+        if self._is_out:
+            lead_hand(body, self.side, None, LETTING_GO)
 
     def stop(self, body: Body) -> None:
         (body.end if self.has_settled else body.interrupt)(self)

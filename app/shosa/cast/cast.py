@@ -14,7 +14,6 @@ from shosa.cast.gazes import Gazes
 from shosa.cast.pose_offset import PoseOffset
 from shosa.cast.sources import PoseSources
 from shosa.figures.props import Prop
-from shosa.hands.aims import Aim
 from shosa.hands.arms import Arms
 from shosa.hands.things import Bodies, Placement
 from shosa.ik import last_limits, posing
@@ -255,10 +254,6 @@ class Cast:
 
     def route(self, member: Member) -> Array:
         return member.walker.route(member.row) if self.walks(member) else np.zeros((0, 2))
-
-    def lead_hand(self, row: int, side: int, aim: Aim | None, seconds: float) -> None:
-        """Hand an arm over to an aim, or back, in so many seconds."""
-        self.arms.lead(self.builds, row, side, aim, self.time, seconds)
 
     def adverbs(self, row: int) -> dict[str, float]:
         """As they were last set; the motion follows them through a filter."""

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 import numpy as np
 
 from shosa.figures.props import Prop
-from shosa.hands.aims import Aim, HandGoal
+from shosa.hands.aims import Abandoned, Aim, HandGoal
 from shosa.hands.fades import Fades
 from shosa.hands.grips import solid_of
 from shosa.hands.holding import Hold
@@ -18,7 +19,16 @@ from shosa.motion import quat
 from shosa.motion.jit import Array, records
 
 SWITCHING = 0.8  # s over which a lesser task comes or goes
+CHANGING_FOOTING = 1.0  # s
 ALL_ON = (True,) * len(LESSER_TASKS)
+
+
+class Footing(Enum):
+    """What the legs are doing. The solver shifts the hips only while an agent stands."""
+
+    STANDS = auto()
+    WALKS = auto()
+    KNEELS = auto()
 
 
 @dataclass
@@ -27,6 +37,7 @@ class Pair:
 
     build: Array  # one row
     aims: tuple[Fades[Aim | None], ...] = field(default_factory=lambda: (Fades(None), Fades(None)))
+    footing: Fades[Footing] = field(default_factory=lambda: Fades(Footing.STANDS))
     chain: Array = field(default_factory=lambda: records(1, CHAIN))
 
 
@@ -48,13 +59,35 @@ class Arms:
         self.blocks = np.array([b for b in map(block_of, self.props) if b]).reshape(-1, 7)
         self._switches: dict[int, Fades[tuple[bool, ...]]] = {}
 
-    def lead(self, builds: Array, row: int, side: int, aim: Aim | None, *when: float) -> None:
-        """Hand an arm over to an aim, or back. `when` is the time and the seconds that it takes."""
+    def lead(
+        self, bodies: Bodies, row: int, side: int, aim: Aim | None, time: float, seconds: float
+    ) -> None:
+        """Hand an arm over to an aim, or back, in so many seconds."""
         if row not in self.by_row:
-            build = builds[row : row + 1].copy()
+            build = bodies.builds[row : row + 1].copy()
             build["long_armed"] = False  # a hand that is sent to the floor may go there
             self.by_row[row] = Pair(build)
-        self.by_row[row].aims[side].go(aim, *when)
+        aims, pose = self.by_row[row].aims[side], bodies.base_poses[row]
+        if aim is None:
+            here = tuple(pose.hips.tolist()), float(pose.heading), time
+            aims.change_each(
+                lambda old: Abandoned(old, *here) if old and not isinstance(old, Abandoned) else old
+            )
+        aims.go(aim, time, seconds)
+
+    def are_in_use(self, row: int, time: float) -> bool:
+        aims = self.by_row[row].aims if row in self.by_row else ()
+        return any(each.latest is not None or not each.settled(time) for each in aims)
+
+    def set_footing(
+        self, row: int, footing: Footing, time: float, *, at_once: bool = False
+    ) -> None:
+        """Arms that are only being let down keep the footing that they had."""
+        pair = self.by_row[row]
+        if at_once:
+            pair.footing = Fades(footing)
+        elif footing is not pair.footing.latest and any(aims.latest for aims in pair.aims):
+            pair.footing.go(footing, time, CHANGING_FOOTING)
 
     def tasks(self, row: int) -> dict[str, bool]:
         switches = self._switches[row].latest if row in self._switches else ALL_ON
@@ -95,14 +128,15 @@ class Arms:
             if row in posed:
                 hold.thing.move(bodies, time)
         for row, pair in [each for each in self.by_row.items() if each[0] in posed]:
-            if all(aims.latest is None and aims.settled(time) for aims in pair.aims):
-                del self.by_row[row]
+            if not self.are_in_use(row, time):
                 continue
+            shares = list(pair.footing.shares(time))
+            pair.chain["walking"] = sum(s for s, f in shares if f is Footing.WALKS)
+            pair.chain["afoot"] = sum(s for s, f in shares if f is Footing.STANDS)
             for side, aims in enumerate(pair.aims):
-                goals = [
-                    (share, aim.goal()) for share, aim in aims.shares(time) if aim and share > 0
-                ]
-                _ask(pair.chain, side, goals)
+                base_pose = bodies.base_poses[row]
+                shown = [(share, aim) for share, aim in aims.shares(time) if aim and share > 0]
+                _ask(pair.chain, side, [(s, aim.goal(base_pose, time)) for s, aim in shown])
             switches = self._switches.get(row) or Fades(ALL_ON)
             pair.chain["tasks"] = sum(s * np.array(on) for s, on in switches.shares(time))
             if pair.chain["weights"].any():

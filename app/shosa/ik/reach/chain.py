@@ -74,12 +74,13 @@ CHAIN = record_type(
     fingers=(np.float64, (2, 15, 3)),  # joint angles
     loads=(np.float64, 2),  # in each hand, as a share of the body's mass
     tasks=(np.float64, 3),  # 0 to 1: how far each lesser task is switched on
+    afoot=np.float64,  # 0 to 1: how free the hips are to shift
+    walking=np.float64,  # 0 to 1: how far the trunk is kept upright for a walk
     # The body that it starts from.
     offsets=(np.float64, (BONE_COUNT, 3)),
     given=(np.float64, (BONE_COUNT, 4)),  # local rotations
     stance=(np.float64, (BONE_COUNT, 3)),  # joints in the world
     heading=np.float64,
-    afoot=np.float64,  # 1 if the hips are free to shift
     aims=(np.float64, (2, 3)),  # the goals, kept out of the body and from behind the back
     active=(np.float64, 2),  # 1 for each arm that is being solved
     lows=(np.float64, FREEDOMS),

@@ -2,7 +2,6 @@
 
 import math
 
-from shosa.anim import masks
 from shosa.ik.legs import plant_feet
 from shosa.ik.reach import solver
 from shosa.ik.reach.chain import (
@@ -93,12 +92,15 @@ def _mix_solutions(chain: Record, build: Record, blocks: Array) -> None:
     mixed, weights = chain.mixed, chain.weights
     for i in range(FREEDOMS):
         mixed[0, i] = mixed[1, i] = mixed[2, i] = 0.0
+    lifts = chain.bias[LIFT[0]], chain.bias[LIFT[1]]
     for arms in range(1, 4):
         chain.active[0], chain.active[1] = arms & 1, arms >> 1
         left = weights[0] if chain.active[0] else 1 - weights[0]
         right = weights[1] if chain.active[1] else 1 - weights[1]
         if left == 0 or right == 0:
             continue
+        for side in range(2):  # or the other arm would feel this one set in
+            chain.bias[LIFT[side]] = lifts[side] * chain.active[side]
         solver.solve(chain, build, blocks)
         chain.x[1] -= SOFT_KNEES[0] * chain.x[0] ** 2 + SOFT_KNEES[1] * chain.x[HIP_TWIST] ** 2
         for i in range(FREEDOMS):
@@ -106,6 +108,7 @@ def _mix_solutions(chain: Record, build: Record, blocks: Array) -> None:
                 mixed[0, i] += chain.active[0] * right * chain.x[i]
                 mixed[1, i] += chain.active[1] * left * chain.x[i]
                 mixed[2, i] += left * right * chain.x[i]
+    chain.bias[LIFT[0]], chain.bias[LIFT[1]] = lifts
 
 
 @jitable
@@ -173,10 +176,8 @@ def reach(
         vec.store(chain.offsets, bone, vec.load(build.offsets, bone))
         quat.store(chain.given, bone, quat.load(rotations, bone))
         vec.store(chain.stance, bone, vec.load(positions, bone))
-    moving = smooth.ease(base_pose.moving, 0.0, 1.0)  # a transition's splice may overshoot
     chain.heading = base_pose.heading
-    chain.afoot = smooth.ease(base_pose.locks[masks.ROOT], 1.0, 0.0)
-    solver.set_ranges(chain, row, build.stature, moving)
+    solver.set_ranges(chain, row, build.stature)
     place_trunk(chain)
     for side in range(2):
         if chain.weights[side] != 0:

@@ -57,7 +57,7 @@ SKIN = -0.03  # m; with the softness of `clearance`, an aim gives only as it tou
 
 
 @jitable
-def set_ranges(chain: Record, row: Array, stature: float, moving: float) -> None:
+def set_ranges(chain: Record, row: Array, stature: float) -> None:
     """What the gesture in `row` has used of a joint's range is not there to be used again."""
     for freedom in range(FREEDOMS):
         used, size = 0.0, 1.0
@@ -69,7 +69,7 @@ def set_ranges(chain: Record, row: Array, stature: float, moving: float) -> None
             for bone in range(SPINE, UPPER_CHEST + 1):
                 used += row[3 * bone + freedom - BEND]
         if freedom < TRUNK_FREEDOMS:
-            size *= 1 - (1 - WALKING_RANGE) * moving
+            size *= 1 - (1 - WALKING_RANGE) * chain.walking
         chain.lows[freedom] = -size * (smooth.ramp(used - LOWS[freedom], 0.01) + 1e-3)
         chain.highs[freedom] = size * (smooth.ramp(HIGHS[freedom] - used, 0.01) + 1e-3)
         chain.x[freedom] = chain.bias[freedom] = 0.0

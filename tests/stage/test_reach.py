@@ -203,8 +203,10 @@ def sharpest(first, second, hertz):
     """The greatest speed and step of acceleration of each arm or trunk joint, after `second`."""
     stage = shosa.Stage()
     agent, turns = stage.add_agent("hana"), []
-    first(agent), stage.step(1.6), second(agent)
-    for _ in range(round(1.4 * hertz)):
+    first(agent), stage.step(1.55)
+    for frame in range(round(1.4 * hertz)):
+        if frame == hertz // 20:
+            second(agent)
         stage.step(1 / hertz)
         turns.append(agent.rotations[[BONE[name] for name in UPPER_JOINTS]])
     speeds = 2 * np.linalg.norm(np.diff(turns, axis=0), axis=-1).max() * hertz

@@ -40,10 +40,10 @@ def convert(
     _check_out(out, (source, character, mapping, asf), force)
     with output.working(f"Converting {source.name}"):
         from shosa.atomic import replacing
-        from shosa.cast.characters import character_named
         from shosa.export.terms import check_terms
         from shosa.formats import characters
         from shosa.formats.clips import files_of, read_motion, takes_of
+        from shosa.scenes.characters import character_named
 
         overrides = options.overrides_for(source, mapping, up, scale, fps, asf)
         performer = character_named(character)
@@ -85,9 +85,9 @@ def _write_bvh(file: IO[bytes], clip: "Clip", character: "Character") -> None:
 def _write_glb(file: IO[bytes], clip: "Clip", character: "Character") -> None:
     import numpy as np
 
-    from shosa.export.faces import with_baked_face
     from shosa.formats.gltf.writer import Actor, write_glb
     from shosa.motion.kinematics import FACE
+    from shosa.view.face_baking import with_baked_face
 
     skin = with_baked_face(character.load_skin(), np.zeros(len(FACE)))
     motion = clip.hips, clip.rotations.astype(float), np.ones(len(clip.hips), bool)

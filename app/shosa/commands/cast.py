@@ -8,13 +8,13 @@ import numpy as np
 from shosa import values
 from shosa.actions.body import Body
 from shosa.actions.resume import resume_from
-from shosa.cast.characters import DEFAULT_CHARACTER, character_named
 from shosa.commands.base import AgentCommand, StageCommand
 from shosa.errors import BadValueError
 from shosa.figures.characters import CHARACTERS
 from shosa.locomotion.kinds import WALKERS
 from shosa.locomotion.spec import choose
 from shosa.motion.skeleton import BONE_COUNT
+from shosa.scenes.characters import DEFAULT_CHARACTER, character_named
 from shosa.simulation import Simulation
 from shosa.verbs.files import read_verb
 from shosa.vocabulary import spelt

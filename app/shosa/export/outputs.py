@@ -13,7 +13,6 @@ from shosa.atomic import replacing
 from shosa.bml import script_files
 from shosa.errors import BadValueError, FileError, unknown
 from shosa.export import gif, rehearsal, soundtrack, takes
-from shosa.export.faces import with_baked_face
 from shosa.export.frames import Report, frame_times, reported
 from shosa.export.pictures import Pictures
 from shosa.export.request import FORMATS, Request
@@ -23,6 +22,7 @@ from shosa.formats.gltf.writer import Actor, write_glb
 from shosa.journal.lines import Outside
 from shosa.journal.reader import read_tape
 from shosa.recording import Recording, open_recording
+from shosa.view.face_baking import with_baked_face
 from shosa.view.view import View
 
 PALETTE_SAMPLES = 12  # frames, spread over a GIF

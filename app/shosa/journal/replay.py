@@ -12,13 +12,13 @@ from msgspec.structs import replace
 
 from shosa import commands
 from shosa.actions.events import Event
-from shosa.cast.characters import DEFAULT_CHARACTER, character_named
 from shosa.errors import ShosaError
 from shosa.journal import poses
 from shosa.journal.history import History
 from shosa.journal.lines import Chunk, Order, Tape
 from shosa.locomotion.spec import choose, prepare
 from shosa.motion.character import Character
+from shosa.scenes.characters import DEFAULT_CHARACTER, character_named
 from shosa.scenes.files import Scene
 from shosa.simulation import Simulation
 

@@ -10,13 +10,13 @@ from panda3d import core as p3d
 
 from shosa import signals
 from shosa.bml.script_files import load_script
-from shosa.cast.characters import character_named
 from shosa.errors import BadValueError
 from shosa.formats.logs.reader import LogFormat
 from shosa.journal.reader import read_tape
 from shosa.journal.writer import check_free
 from shosa.locomotion.spec import WalkerSpec, choose, motion_paths
 from shosa.measures.logs import score_agents
+from shosa.scenes.characters import character_named
 from shosa.scenes.files import load_scene, scene_names
 from shosa.speech import voices
 from shosa.ui import theme

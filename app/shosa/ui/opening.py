@@ -5,10 +5,10 @@ import functools
 from pathlib import Path
 
 from shosa.bml import script_files
-from shosa.cast.characters import character_named
 from shosa.errors import FileError, ShosaError
 from shosa.formats.toml_file import top_keys
 from shosa.paths import stamp
+from shosa.scenes.characters import character_named
 from shosa.ui.notices import Notice
 from shosa.ui.session import Session
 from shosa.verbs.files import files_of_verb, read_verb

@@ -20,10 +20,10 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 import shosa
-from shosa.cast.characters import character_named
 from shosa.formats.clips import load_clip
 from shosa.motion.kinematics import FACE, Pose
 from shosa.motion.skeleton import HEAD, HIPS, REFERENCE
+from shosa.scenes.characters import character_named
 from shosa.scenes.files import Backdrop, load_scene
 from shosa.view import View
 

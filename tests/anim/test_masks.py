@@ -3,11 +3,12 @@ import pytest
 
 import shosa
 from shosa.anim import masks
+from shosa.anim.base_pose import PoseSource
 from shosa.anim.parts import LOWER_BODY, Part
 from shosa.motion.skeleton import HAND, HEAD, LOWER_ARM, SPINE
 
 
-class Frozen:
+class Frozen(PoseSource):
     """A source that overrides some parts with the pose at rest, and bends an elbow backward."""
 
     def __init__(self, standing, parts):

@@ -108,3 +108,18 @@ def test_a_route_through_many_people_is_as_short_as_on_a_map_of_them_all():
         assert ours == pytest.approx(best, abs=1e-6)
         gaps = [np.hypot(*np.subtract(*pair)) for pair in itertools.product(ways[0], people)]
         assert min(gaps) > PERSONAL_SPACE - 0.03
+
+
+def test_one_agents_timers_and_change_of_source_work_out_no_other_body(monkeypatch):
+    stage = party()
+    stage.step(1.0)
+    cast, body = stage._simulation.cast, stage._simulation.bodies["guest 4"]
+    cast.move_to(1.001)  # as before a timer fires
+    others = np.arange(len(cast.builds)) != body.row
+    before = cast.sources.poses[others], cast.positions[others]
+    monkeypatch.setattr(type(body.member.walker), "advance", None)
+    hips = body.positions[0].copy()
+    cast.return_to_walker(body.member)
+    assert body.base_pose.hips == pytest.approx(hips, abs=0.05)
+    assert np.array_equal(cast.sources.poses[others], before[0])
+    assert np.array_equal(cast.positions[others], before[1])

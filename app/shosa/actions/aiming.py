@@ -65,7 +65,7 @@ def look_at(
             others = [CAMERA, *(name for name in cast.members if name != body.name)]
             target = vocabulary.choice("thing to look at", target, others)
         if member := cast.members.get(target):
-            what, point = member.row, tuple(cast.base_poses["hips"][member.row].tolist())
+            what, point = member.row, tuple(cast.sources.pose(member.row).hips.tolist())
         else:
             what, point = gaze.VIEWER, cast.gazes.viewer
     place = in_space(body, point)

@@ -109,7 +109,7 @@ class Body:
 
     @property
     def base_pose(self) -> Record:
-        return self.cast.base_poses[self.row]
+        return self.cast.sources.pose(self.row)
 
     @property
     def positions(self) -> Array:

@@ -27,7 +27,7 @@ class PlayClip(Action):
         if not self._hold or any(each.waits_for(self) for each in body.queue[:1]):
             body.end(self)
             return
-        with body.cast.sources.changing_source(body.row, body.member.walker, body.time):
+        with body.cast.sources.changing_source(body.row):
             self._playback.stop()  # at whatever speed it reached its last frame
 
     def release(self, body: Body, taken: Part) -> None:

@@ -27,7 +27,7 @@ class Assume(Action):
                 motion.head_for(self.name, body.time)
             body.wake_at(self, motion.ends)
         else:
-            if body.cast.source_pose(body.row).moving or len(body.cast.route(body.member)):
+            if body.cast.sources.source_pose(body.row).moving or len(body.cast.route(body.member)):
                 body.cast.halt(body.member)
             body.wake_at(self, body.time)
 
@@ -39,14 +39,14 @@ class Assume(Action):
                 cast.return_to_walker(body.member)
         elif (
             not cast.walks(body.member)
-            or cast.source_pose(body.row).moving
+            or cast.sources.source_pose(body.row).moving
             or self._seeks_room(body)
         ):
             body.wake_at(self, body.time + LOOK_AGAIN)
         elif self.name == STAND:
             body.end(self)
         else:
-            standing, skeleton = cast.source_pose(body.row).copy(), body.member.character.skeleton
+            standing, skeleton = cast.sources.source_pose(body.row), body.member.character.skeleton
             floor = cast.ground.height(*standing.hips[::2])
             motion = PostureMotion(skeleton, body.row, standing, body.time, floor)
             motion.head_for(self.name, body.time)

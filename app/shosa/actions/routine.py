@@ -144,7 +144,7 @@ class Pirouette(Action):
         elif body.find(Walk) or body.base_pose.moving:
             body.wake_at(self, body.time + LOOK_AGAIN)
         else:
-            standing = cast.source_pose(body.row)
+            standing = cast.sources.source_pose(body.row)
             spin = Spin(self._table, self._curve, skeleton, body.row, standing, body.time)
             self.spin = cast.carry(body.member, lambda _: spin)
             body.wake_at(self, body.time + self._curve.seconds)

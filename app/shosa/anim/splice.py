@@ -13,7 +13,7 @@ from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT, RUNS
 from shosa.motion.intrinsics import prefetch
 from shosa.motion.jit import Array, Record, jitable, record_type, span
 from shosa.motion.skeleton import HAND, HIPS, LOWER_ARM, NECK, SHOULDER, SPINE, UPPER_ARM
-from shosa.motion.smooth import ease
+from shosa.motion.smooth import bump, ease
 
 TRANSITIONS = ("splice", "cut", "crossfade", "spring")  # all but the first are for comparison
 BEZIER, CUT, CROSSFADE, SPRING = range(len(TRANSITIONS))
@@ -29,6 +29,7 @@ SPLICE = record_type(
 )
 
 UNIT_SECONDS = 0.5  # for an offset of size 1; least acceleration for the time goes as size**0.4
+METRE = 3.0  # a metre's size as an offset, beside a radian's
 MEAN_SPEED = 2.6  # the most size that is closed in a second, so that long sweeps do not whip
 SHORTEST, LONGEST = 0.22, 1.1  # s
 BRAKING = 0.11  # s for each root of a rad/s
@@ -100,8 +101,7 @@ def _shares(splice: Record, part: int, t: float) -> tuple[float, float, float, f
     if style == BEZIER:
         x = to_rest(1.0, -splice.closing[part], 0.0, seconds, t)
         v, a = to_rest(0.0, 1.0, 0.0, splice.braking[part], t), to_rest(0.0, 0.0, 1.0, UNLOADING, t)
-        bulge = 4 * t * (seconds - t) / (seconds * seconds)
-        return 1.0, x, v, a, bulge * bulge * bulge
+        return 1.0, x, v, a, bump(t / seconds)
     if style == CROSSFADE:
         return t / seconds, 1 - t / seconds, 0.0, 0.0, 0.0
     rate = SPRING_RATE / seconds

@@ -25,7 +25,7 @@ from shosa.motion.character import Character
 from shosa.motion.clip import Clip
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
-from shosa.motion.jit import Array, Record, kernel, records
+from shosa.motion.jit import Array, kernel, records
 from shosa.motion.kinematics import Pose, forward
 from shosa.motion.skeleton import BONE_COUNT, HAND, HIPS
 from shosa.verbs.key_poses import rest_row
@@ -80,8 +80,6 @@ class Cast:
         self.positions = np.zeros((0, BONE_COUNT, 3))
         self.orientations = np.zeros((0, BONE_COUNT, 4))  # in the world
         self.introduction_due = math.inf
-        self._base_poses: Array | None = self.sources.carried  # None until they are asked for
-        self._newcomers: list[int] = []  # rows with no base pose yet
         self._unposed: set[int] = set()  # rows that the last frame did not have
         self._posed_alone: set[int] | None = None  # between frames, the rows that have a pose
         self._offsets: dict[int, PoseOffset] = {}
@@ -90,39 +88,25 @@ class Cast:
     def frame(self, time: float) -> News:
         """Move everyone on to `time`, and pose them."""
         self.time, self._posed_alone = time, None
-        self._base_poses, arrivals = self.sources.advance(time)
-        ended = self.gesture_layer.advance(time)
-        if self._unposed:
-            self._newcomers, self._unposed = [], set()
+        arrivals, ended = self.sources.advance(time), self.gesture_layer.advance(time)
+        self._unposed.clear()
         self._pose(EVERYONE)
         return News(ended, arrivals)
 
     def move_to(self, time: float) -> News:
         """Run the ticks up to `time`, between two frames. Poses are worked out when asked for."""
-        self.time, self._base_poses, self._posed_alone = time, None, set()
+        self.time, self._posed_alone = time, set()
         return News(self.gesture_layer.advance(time), self.sources.tick(time))
 
     @property
     def base_poses(self) -> Array:
         """Everyone's, as they were before this instant's commands."""
-        if self._base_poses is None:
-            self._base_poses = self.sources.advance(self.time)[0]
-        elif self._newcomers:
-            self._base_poses = self._base_poses.copy()
-            fresh = self.sources.advance(self.time)[0]
-            self._base_poses[self._newcomers] = fresh[self._newcomers]
-        self._newcomers = []
-        return self._base_poses
+        return self.sources.all_poses()
 
     @property
     def bodies(self) -> Bodies:
         pose = self.rotations, self.positions, self.orientations
         return Bodies(self.builds, self.base_poses, self.gesture_layer.rows, *pose)
-
-    def source_pose(self, row: int) -> Record:
-        """The base pose that a row's source gives, with no transition over it."""
-        self.base_poses  # noqa: B018 (it brings the sources up to the present)
-        return self.sources.carried[row]
 
     def pose_one(self, row: int) -> None:
         """Pose one agent at the present time, unless that has been done."""
@@ -131,7 +115,7 @@ class Cast:
             self._unposed.discard(row)
             if alone is not None:
                 alone.add(row)
-            self._pose(slice(row, row + 1))
+            self._pose_row(row)
 
     def posed(self) -> "Cast":
         """This cast, once those who have come since the last frame are posed too."""
@@ -139,8 +123,13 @@ class Cast:
             self.pose_one(row)
         return self
 
+    def _pose_row(self, row: int) -> None:
+        for needed in (row, *self.gazes.watched_by(row)):
+            self.sources.pose(needed)
+        self._pose(slice(row, row + 1))
+
     def _pose(self, rows: slice) -> None:
-        time, layer, everyones = self.time, self.gesture_layer, self.base_poses
+        time, layer, everyones = self.time, self.gesture_layer, self.sources.poses
         builds, base_poses, angles = self.builds[rows], everyones[rows], layer.rows[rows]
         pose = self.rotations[rows], self.positions[rows], self.orientations[rows]
         layer.sample(time, rows)  # adverbs, weights, time warp, blend and splice
@@ -150,7 +139,9 @@ class Cast:
         posing.fit(builds, rest_row(), angles, base_poses, *pose)  # limits, and the feet
         posing.place_arms(builds, angles, *pose)  # aim, and hands clear of the body
         if self.arms.by_row or self.arms.loose:
-            self.arms.pose(self.bodies, rows, time)  # reach and grasp, with trunk and balance
+            whole = self.rotations, self.positions, self.orientations
+            bodies = Bodies(self.builds, everyones, layer.rows, *whole)
+            self.arms.pose(bodies, rows, time)  # reach and grasp, with trunk and balance
         last_limits.hold(builds, base_poses, *pose)  # limits again, for what those turned
         if self.arms.holds:
             self.arms.carry(self.positions, rows)
@@ -173,16 +164,15 @@ class Cast:
         self.builds[row] = build_of(character)[0]
         self.gesture_layer.add(row, seed, self.time)
         self.gazes.add(row, character.skeleton)
-        walker.add(row, character.skeleton, place[:2], place[2], self.gait(row))
-        self._newcomers.append(row)
+        self._give_to_walker(member, place)
+        self.sources.cut(row)
         self._unposed.add(row)
         return member
 
     def remove(self, member: Member) -> None:
         self.gazes.remove(member.row, self.base_poses, self.time)
         del self.members[member.name], self.by_row[member.row]
-        self._let_go(member)
-        self.sources.forget(member.row)
+        self.sources.detach(member.row)
         self.gesture_layer.remove(member.row)
         self.additive_tracks.remove(member.row)
         self.arms.remove(member.row)
@@ -193,12 +183,10 @@ class Cast:
 
     def change_walker(self, member: Member, spec: WalkerSpec) -> None:
         """The new walker has the body standing, with no goal."""
-        row, old, walker = member.row, member.walker, self._walker(spec)
-        if walker is not old and self.walks(member):
-            with self.sources.changing_source(row, old, self.time, walker) as (x, z, facing):
-                old.remove(row)
-                walker.add(row, member.character.skeleton, (x, z), facing, self.gait(row))
-        member.spec, member.walker = spec, walker
+        walks, old = self.walks(member), member.walker
+        member.spec, member.walker = spec, self._walker(spec)
+        if walks and member.walker is not old:
+            self.return_to_walker(member)
 
     def introduce_if_due(self) -> bool:
         """Tell each walker where the bodies that it does not carry are. Return whether it did."""
@@ -208,7 +196,7 @@ class Cast:
         base_poses, any_others = self.base_poses[[member.row for member in solid]], False
         bodies = np.column_stack([base_poses["hips"][:, ::2], base_poses["moving"] > 0.5])
         for walker in self.sources.walkers.values():
-            own = [m.walker is walker and self.walks(m) for m in solid]
+            own = [self.sources.by_row[m.row] is walker for m in solid]
             walker.see_others(bodies[~np.array(own, bool)] if any(own) else bodies[:0])
             any_others |= any(own) and not all(own)
         self.introduction_due = self.time + INTRODUCE_EVERY if any_others else math.inf
@@ -222,26 +210,24 @@ class Cast:
         radii = np.tile((HIPS_ROOM, ANKLE_ROOM, ANKLE_ROOM), len(rows))
         return np.column_stack([points.reshape(-1, 2), radii])
 
-    def source_of(self, member: Member) -> PoseSource | None:
-        """The clip, posture or graph that has the body. None, if its walker has."""
-        return self.sources.others.get(member.row)
+    def source_of(self, member: Member) -> PoseSource:
+        return self.sources.by_row[member.row]
 
     def walks(self, member: Member) -> bool:
-        return member.row not in self.sources.others
+        return self.sources.by_row[member.row] is member.walker
 
     def carry(self, member: Member, make: Callable[[Place], Source]) -> Source:
-        """Hand the body to the source that is made for the x, z and facing that it is at."""
-        with self.sources.changing_source(member.row, member.walker, self.time) as place:
-            self._let_go(member)
-            self.sources.others[member.row] = source = make(place)
+        """Splice a body over to another source, which `make` gives it to at its x, z and facing."""
+        with self.sources.changing_source(member.row) as place:
+            self.sources.detach(member.row)
+            self.sources.attach(member.row, source := make(place))
         self.introduction_due = self.time
         return source
 
     def return_to_walker(self, member: Member) -> None:
-        row, skeleton = member.row, member.character.skeleton
-        with self.sources.changing_source(row, member.walker, self.time) as (x, z, facing):
-            self._let_go(member)
-            member.walker.add(row, skeleton, (x, z), facing, self.gait(row))
+        with self.sources.changing_source(member.row) as place:
+            self.sources.detach(member.row)
+            self._give_to_walker(member, place)
 
     def halt(self, member: Member) -> None:
         if self.walks(member):
@@ -288,17 +274,15 @@ class Cast:
 
     def stand_at(self, member: Member, place: Place) -> None:
         """Give a body to its walker at another place, at once."""
-        row, skeleton = member.row, member.character.skeleton
-        self._let_go(member)
-        self.sources.forget(row)
-        member.walker.add(row, skeleton, place[:2], place[2], self.gait(row))
-        self._newcomers.append(row)
-        self._unposed.add(row)
+        self.sources.detach(member.row)
+        self._give_to_walker(member, place)
+        self.sources.cut(member.row)
+        self._unposed.add(member.row)
 
     def ease_from(self, row: int, hips: Array, rotations: Array) -> None:
         """Give a body this pose now, and take it smoothly to its own."""
         self._offsets.pop(row, None)
-        self._pose(slice(row, row + 1))
+        self._pose_row(row)
         own = self.positions[row, HIPS], self.rotations[row]
         self._offsets[row] = PoseOffset((hips, rotations), own, self.time)
         self._unposed.discard(row)
@@ -315,22 +299,21 @@ class Cast:
         return twin
 
     def _walker(self, spec: WalkerSpec) -> Walker:
-        walker = self.sources.walker(spec, self.time)
+        walker = self.sources.walker(spec)
         if len(self.sources.walkers) > 1:
             self.introduction_due = self.time
         return walker
 
-    def _let_go(self, member: Member) -> None:
-        if not self.sources.others.pop(member.row, None):
-            member.walker.remove(member.row)
+    def _give_to_walker(self, member: Member, place: Place) -> None:
+        row, skeleton = member.row, member.character.skeleton
+        member.walker.add(row, skeleton, place[:2], place[2], self.gait(row))
+        self.sources.attach(row, member.walker)
 
     def _make_room(self) -> None:
         before = len(self.builds)
         count = max(2 * before, 2)
         self.gesture_layer.make_room(count)
-        if self._base_poses is not None:
-            self._base_poses = grown(self._base_poses, count)
-        self.sources.carried = grown(self.sources.carried, count)
+        self.sources.make_room(count)
         self.builds, self.gazes.rows = grown(self.builds, count), grown(self.gazes.rows, count)
         self.rotations, self.positions, self.orientations = (
             grown(rows, count) for rows in (self.rotations, self.positions, self.orientations)

@@ -32,6 +32,11 @@ class Gazes:
         own = self.rows[row]
         return int(own.targets[own.count - 1]) if own.count else gaze.NOTHING
 
+    def watched_by(self, row: int) -> list[int]:
+        """The rows of the agents that this one's gaze depends on."""
+        own = self.rows[row]
+        return [target for target in own["targets"][: own["count"]].tolist() if target >= 0]
+
     def add(self, row: int, skeleton: Skeleton) -> None:
         self.rows[row] = np.zeros((), gaze.GAZE)
         self.rows[row].height = skeleton.rest[[HEAD, *EYE], 1].max() - skeleton.rest[HIPS, 1]

@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from shosa.anim.splice import seconds_for, to_rest
+from shosa.anim.splice import METRE, seconds_for, to_rest
 from shosa.motion import quaternions
 from shosa.motion.jit import Array
-
-METRE = 3.0  # a metre's size as an offset, beside a radian's
 
 
 class PoseOffset:

@@ -1,85 +1,140 @@
-"""The sources of the base poses on one ground: walkers and clips, and the transitions between."""
+"""The pose source of each body, the transitions between sources, and the base poses they give."""
 
 import contextlib
 import copy
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
+from shosa.anim import transition
 from shosa.anim.base_pose import BASE_POSE, PoseSource
-from shosa.anim.transition import INSTANT, Transition
+from shosa.anim.transition import INSTANT, TRANSITION, as_channels
 from shosa.locomotion.protocol import Walker
 from shosa.locomotion.spec import WalkerSpec, prepare
 from shosa.motion.ground import Ground
-from shosa.motion.jit import Array, records
+from shosa.motion.jit import Array, Record, records
+from shosa.verbs.layer import grown
 
 COASTING = 0.22  # s of its velocity by which a body is taken over ahead of where it is
 
 
 class PoseSources:
     def __init__(self, ground: Ground) -> None:
-        self.carried = records(0, BASE_POSE)  # as the walkers and clips write them
-        self.others: dict[int, PoseSource] = {}  # by row: the clip or posture that has it, if any
-        self.ground = ground
+        self.ground, self.time = ground, 0.0
         self.walkers: dict[WalkerSpec, Walker] = {}
         self.warnings: dict[WalkerSpec, str] = {}  # what each one's clips lack, if anything
-        self._transitions: dict[int, Transition] = {}
+        self.by_row: dict[int, PoseSource] = {}
+        self.poses = records(0, BASE_POSE)  # a stale row is brought up to date by `pose`
+        self._stale = np.zeros(0, bool)
+        self._between_frames = False
+        self._bodies: Counter[PoseSource] = Counter()  # how many each source carries
+        self._transitions = records(0, TRANSITION)
+        self._transitions_end = 0.0  # none runs after this time
+        self._spliced = False  # whether `poses` has had a transition added since it was cleared
+        self._scratch, self._turns = records(0, BASE_POSE), np.zeros(6)
 
-    def walker(self, choice: WalkerSpec, time: float) -> Walker:
-        if choice not in self.walkers:
-            way = prepare(choice)
-            self.warnings[choice] = str(way.facts.get("warning", ""))
-            self.walkers[choice] = way.walker(self.ground)
-            self.walkers[choice].advance(time, self.carried)
-        return self.walkers[choice]
+    def make_room(self, count: int) -> None:
+        rows = self.poses, self._stale, self._transitions, self._scratch
+        self.poses, self._stale, self._transitions, self._scratch = (grown(r, count) for r in rows)
+
+    def walker(self, spec: WalkerSpec) -> Walker:
+        if spec not in self.walkers:
+            baked = prepare(spec)
+            self.warnings[spec] = str(baked.facts.get("warning", ""))
+            self.walkers[spec] = baked.walker(self.ground)
+            self.walkers[spec].advance(self.time, self.poses)
+        return self.walkers[spec]
+
+    def attach(self, row: int, source: PoseSource) -> None:
+        """Note that `source`, which has been told of this body, now carries it."""
+        self.by_row[row] = source
+        self._bodies[source] += 1
+
+    def detach(self, row: int) -> None:
+        """Take a body from its source."""
+        source = self.by_row.pop(row)
+        source.remove(row)
+        self._bodies[source] -= 1
+        if not self._bodies[source]:
+            del self._bodies[source]
+
+    def cut(self, row: int) -> None:
+        """Have a body take its source's pose at once, with no transition."""
+        self._transitions["seconds"][row], self._stale[row] = 0.0, True
+        as_channels(self.poses)[row] = 0.0
 
     def tick(self, time: float) -> list[tuple[int, float]]:
-        """Run the walkers' ticks up to `time`, and return the arrivals on the way."""
+        """Run the walkers' ticks up to a `time` between frames. Return the arrivals on the way."""
+        self.time, self._between_frames = time, True
+        self._stale.fill(True)
         due = (walker for walker in self.walkers.values() if walker.has_tick_by(time))
-        return [each for walker in due for each in walker.advance(time, self.carried)]
+        return [each for walker in due for each in walker.advance(time, self.poses)]
 
-    def advance(self, time: float) -> tuple[Array, list[tuple[int, float]]]:
-        """Everyone's base pose at `time`, and the arrivals on the way."""
-        sources: list[PoseSource] = [*self.walkers.values(), *self.others.values()]
-        arrivals = [each for source in sources for each in source.advance(time, self.carried)]
-        if not self._transitions:
-            return self.carried, arrivals
-        self._transitions = {
-            row: each for row, each in self._transitions.items() if time < each.ends
-        }
-        base_poses = self.carried.copy()
-        for row, transition in self._transitions.items():
-            transition.apply(base_poses[row], time)
-        return base_poses, arrivals
+    def advance(self, time: float) -> list[tuple[int, float]]:
+        """Write everyone's base pose at `time`, and return the arrivals on the way."""
+        self.time, self._between_frames = time, False
+        self._stale.fill(False)
+        if self._spliced:  # a source writes only the fields that it uses
+            as_channels(self.poses).fill(0.0)
+        sources = dict.fromkeys((*self.walkers.values(), *self._bodies))
+        arrivals = [each for source in sources for each in source.advance(time, self.poses)]
+        self._spliced = time < self._transitions_end
+        self._splice(slice(None), time, self.poses)
+        return arrivals
 
-    def forget(self, row: int) -> None:
-        self._transitions.pop(row, None)
-        self.carried = self.carried.copy()  # the last frame's may be these, and are still read
-        self.carried[row] = np.zeros((), BASE_POSE)
+    def all_poses(self) -> Array:
+        """Everyone's base pose now."""
+        if self._between_frames:
+            self.advance(self.time)
+        for row in self._stale.nonzero()[0].tolist():
+            self.pose(row)
+        return self.poses
+
+    def pose(self, row: int) -> Record:
+        """One body's base pose now. No other body's is worked out for this."""
+        if self._stale[row] and row in self.by_row:
+            self._stale[row], own = False, slice(row, row + 1)
+            self.poses[own] = self._peek(row, self.time)
+            self._splice(own, self.time, self.poses[own])
+        return self.poses[row]
+
+    def source_pose(self, row: int) -> Record:
+        """A copy of the base pose that a body's source gives now, with no transition over it."""
+        return self._peek(row, self.time).copy()[0]
 
     @contextlib.contextmanager
-    def changing_source(
-        self, row: int, walker: Walker, time: float, successor: Walker | None = None
-    ) -> Iterator[tuple[float, float, float]]:
-        """Splice over a change in what carries a body. Gives the x, z and facing to go on from."""
-        old = self._look_ahead(row, walker, time)
-        spin = (old[1].heading - old[0].heading) * (row in self.others)  # a walker steers its own
-        self.forget(row)
-        x, _, z = old[0].hips + (old[1].hips - old[0].hips) * (COASTING / INSTANT)
-        yield float(x), float(z), float(old[0].heading + spin * (COASTING / INSTANT))
-        new = self._look_ahead(row, successor or walker, time)
-        self.carried[row], self._transitions[row] = new[0], Transition(old, new, time)
+    def changing_source(self, row: int) -> Iterator[tuple[float, float, float]]:
+        """Splice over a change of a body's source. Gives the x, z and facing to go on from."""
+        self.pose(row)  # until time moves on, it is read as it was before the change
+        old, ahead = self._look_ahead(row), COASTING / INSTANT
+        x, _, z = (old[0].hips + (old[1].hips - old[0].hips) * ahead).tolist()
+        steers = self.by_row[row] in self.walkers.values()
+        yield x, z, float(old[0].heading + (old[1].heading - old[0].heading) * ahead * (not steers))
+        own = self._transitions[row]
+        own.seconds = 0.0
+        transition.begin(own, old, self._look_ahead(row), self.time)
+        self._transitions_end = max(self._transitions_end, self.time + own.seconds)
+        self._spliced = True
 
-    def _look_ahead(self, row: int, walker: Walker, time: float) -> Array:
-        """A copy of its carrier is run on, since past frames would depend on the step size."""
-        source = copy.deepcopy(self.others.get(row, walker), {id(self.ground): self.ground})
-        base_poses, seen = self.carried.copy(), records(3, BASE_POSE)
+    def _look_ahead(self, row: int) -> Array:
+        """Three base poses from now on. Past frames would depend on the step size."""
+        seen = records(3, BASE_POSE)
         for index in range(3):
-            source.advance(time + index * INSTANT, base_poses)
-            seen[index] = base_poses[row]
-            if row in self._transitions:
-                self._transitions[row].apply(seen[index], time + index * INSTANT)
+            time, pose = self.time + index * INSTANT, seen[index : index + 1]
+            pose[:] = self._peek(row, time)
+            self._splice(slice(row, row + 1), time, pose)
         return seen
+
+    def _peek(self, row: int, time: float) -> Array:
+        own = self._scratch[row : row + 1]
+        as_channels(own).fill(0.0)
+        self.by_row[row].peek(row, time, self._scratch)
+        return own
+
+    def _splice(self, rows: slice, time: float, poses: Array) -> None:
+        if time < self._transitions_end:
+            transition.apply(self._transitions[rows], time, self._turns, as_channels(poses))
 
     def __deepcopy__(self, memo: dict[int, object]) -> "PoseSources":
         memo[id(self.ground)] = self.ground

@@ -10,6 +10,7 @@ import math
 
 import numpy as np
 
+from shosa.anim.base_pose import PoseSource
 from shosa.anim.splice import to_rest
 from shosa.graphs import routes, tracks
 from shosa.graphs.graph import Graph
@@ -71,7 +72,7 @@ class Fitting:
         base_pose.overrides = 1.0
 
 
-class GraphPlayer:
+class GraphPlayer(PoseSource):
     """`route` begins with the latest tick that has been worked out, which is number `ticks`."""
 
     def __init__(

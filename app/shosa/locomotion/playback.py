@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 
+from shosa.anim.base_pose import PoseSource
 from shosa.motion import quat, splines
 from shosa.motion.angles import from_rotation
 from shosa.motion.clip import Clip
@@ -20,7 +21,7 @@ _WIDTHS = (3, 1, 4, 3 * BONE_COUNT, 6, 8, 2)
 _ENDS = np.cumsum(_WIDTHS)[:-1]
 
 
-class Playback:
+class Playback(PoseSource):
     def __init__(
         self,
         clip: Clip,

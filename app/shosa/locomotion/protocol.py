@@ -22,9 +22,6 @@ class Walker(PoseSource, Protocol):
     ) -> None:
         """Stand a body exactly `at` a place. If that is not free, its first walk leads out."""
 
-    def remove(self, slot: int) -> None:
-        """Forget a body."""
-
     def set_gait(self, slot: int, gait: Gait) -> None:
         """Ease toward a gait, or the nearest that legs can do. A standing body does not move."""
 

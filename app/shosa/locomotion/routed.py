@@ -27,6 +27,7 @@ MOST_GAIT = Gait(
 )
 FARTHEST = 1e7  # m from the origin; much further and rounding would show in the steps
 WALL_THICKNESS = 1.0  # m
+ALL = slice(None)
 
 
 def _possible(gait: Gait) -> list[float]:
@@ -95,8 +96,8 @@ class RoutedWalker(abc.ABC):
         """On rough ground, say whether each foot is down, and where and when it lands."""
 
     @abc.abstractmethod
-    def _run_ticks(self, base_poses: Array, last: int, share: float) -> int:
-        """Run the ticks up to `last`, and write the base poses `share` through that one.
+    def _run_ticks(self, base_poses: Array, last: int, share: float, slots: slice = ALL) -> int:
+        """Run the ticks up to `last`, and write the base poses of `slots` `share` through that one.
 
         Stops early after a tick that brings news, and returns its number; otherwise returns 0.
         """
@@ -167,8 +168,15 @@ class RoutedWalker(abc.ABC):
             arrivals += [(slot, (stopped - 1) * TICK) for slot in self._take_news()]
         self._tick = last
         if self._climbers:
-            self._climbers.put_on_ground(base_poses, share)
+            self._climbers.put_on_ground(base_poses, share, ALL)
         return arrivals
+
+    def peek(self, slot: int, time: float, base_poses: Array) -> None:
+        """No tick is run: the latest one's cubic goes on past its end."""
+        share, own = 1.0 - (self._tick - time / TICK), slice(slot, slot + 1)
+        self._run_ticks(base_poses, self._tick, share, own)
+        if self._climbers:
+            self._climbers.put_on_ground(base_poses, share, own)
 
     def _climb(self, climbers: Climbers, last: int) -> list[tuple[int, float]]:
         """Run one tick at a time, each followed by the ground's, for as long as anyone moves."""

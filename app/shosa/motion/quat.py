@@ -58,6 +58,14 @@ def exp(v: Vec3) -> Quat:
 
 
 @jitable
+def log(q: Quat) -> Vec3:
+    """The rotation vector that `exp` turns into `q`, by the shorter way."""
+    sine = math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2]) + 1e-30
+    factor = math.copysign(2 * math.atan2(sine, abs(q[3])) / sine, q[3])
+    return factor * q[0], factor * q[1], factor * q[2]
+
+
+@jitable
 def about_y(angle: float) -> Quat:
     """The turn to a heading, however many times it has gone round."""
     sine, cosine = trig.sin_cos(0.5 * angle)

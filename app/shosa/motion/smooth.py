@@ -11,6 +11,13 @@ def ease(value: float, start: float, end: float) -> float:
 
 
 @jitable
+def bump(share: float) -> float:
+    """Rise from 0 to 1 and fall back, as `share` goes from 0 to 1. It is 0 outside that."""
+    height = max(4 * share * (1 - share), 0.0)
+    return height * height * height
+
+
+@jitable
 def ramp(value: float, width: float) -> float:
     """`max(value, 0)`, rounded within `width` of the corner and exact outside it.
 

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 
+from shosa.anim.base_pose import PoseSource
 from shosa.hands.things import yawed
 from shosa.motion import quat
 from shosa.motion.jit import Array, Record
@@ -36,7 +37,7 @@ def spotting(turned: float) -> float:
     return -FURTHEST_LOOK * math.tanh(wanted / FURTHEST_LOOK)
 
 
-class Spin:
+class Spin(PoseSource):
     """It begins on the feet that `standing` has."""
 
     def __init__(

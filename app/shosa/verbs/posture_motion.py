@@ -9,6 +9,7 @@ import numpy as np
 from numpy.polynomial import Polynomial
 
 from shosa.anim import masks
+from shosa.anim.base_pose import PoseSource
 from shosa.motion import quat
 from shosa.motion.jit import Array, Record
 from shosa.motion.skeleton import HIPS, TOES, UPPER_LEG, Skeleton
@@ -28,7 +29,7 @@ class _Stretch(NamedTuple):
     end: float
 
 
-class PostureMotion:
+class PostureMotion(PoseSource):
     """It begins standing on the feet that `base pose` has, which it keeps as far apart.
 
     The ground about it is level, at the height `floor`.

@@ -8,7 +8,7 @@ from shosa.locomotion.clips import rows as row
 from shosa.locomotion.clips.landings import foresee
 from shosa.locomotion.clips.state import LOCK, PLAYER, ClipTables
 from shosa.locomotion.clips.ticks import run_ticks, stand
-from shosa.locomotion.routed import RoutedWalker
+from shosa.locomotion.routed import ALL, RoutedWalker
 from shosa.locomotion.steps.state import grown_to
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, records
@@ -38,11 +38,14 @@ class ClipWalker(RoutedWalker):
         crowd = self._crowd
         foresee(self._tables, crowd.bodies, crowd.steerings, self._players, self._locks, treads)
 
-    def _run_ticks(self, base_poses: Array, last: int, share: float) -> int:
+    def _run_ticks(self, base_poses: Array, last: int, share: float, slots: slice = ALL) -> int:
         crowd = self._crowd
-        rows = crowd.bodies, crowd.steerings, self._players, self._locks, crowd.routes
+        rows = crowd.bodies[slots], crowd.steerings[slots], self._players[slots], self._locks[slots]
+        routes, poses = crowd.routes[slots], base_poses[slots]
         around, room = (self._blocks, self._navigator.strangers), (self._room, self._query)
-        return run_ticks(self._tables, *rows, *around, *room, base_poses, self._tick, last, share)
+        return run_ticks(
+            self._tables, *rows, routes, *around, *room, poses, self._tick, last, share
+        )
 
     def __deepcopy__(self, memo: dict[int, object]) -> "ClipWalker":
         memo[id(self._tables)] = self._tables

@@ -58,6 +58,7 @@ class Climbers:
         if not only_fresh:
             self.are_moving = moves
 
-    def put_on_ground(self, base_poses: Array, share: float) -> None:
+    def put_on_ground(self, base_poses: Array, share: float, slots: slice) -> None:
         if self._has_ticked:
-            add_ground(self._crowd.bodies, self._climbs, share, self._pose, base_poses)
+            rows = self._crowd.bodies[slots], self._climbs[slots]
+            add_ground(*rows, share, self._pose, base_poses[slots])

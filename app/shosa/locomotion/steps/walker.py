@@ -4,7 +4,7 @@ import cmath
 
 import numpy as np
 
-from shosa.locomotion.routed import RoutedWalker
+from shosa.locomotion.routed import ALL, RoutedWalker
 from shosa.locomotion.steps import state
 from shosa.locomotion.steps.footsteps import SETTLING_TIME, STANCE_OUT, TOE_OUT
 from shosa.locomotion.steps.landings import foresee
@@ -42,9 +42,9 @@ class StepsWalker(RoutedWalker):
     def _foresee(self, treads: Array) -> None:
         foresee(self._crowd.bodies, self._crowd.feet, treads)
 
-    def _run_ticks(self, base_poses: Array, last: int, share: float) -> int:
+    def _run_ticks(self, base_poses: Array, last: int, share: float, slots: slice = ALL) -> int:
         crowd = self._crowd
-        rows = crowd.bodies, crowd.steerings, crowd.feet, crowd.routes
+        rows = crowd.bodies[slots], crowd.steerings[slots], crowd.feet[slots], crowd.routes[slots]
         around = self._blocks, self._navigator.strangers
         room = self._future, self._pose
-        return run_ticks(*rows, *around, *room, base_poses, self._tick, last, share)
+        return run_ticks(*rows, *around, *room, base_poses[slots], self._tick, last, share)

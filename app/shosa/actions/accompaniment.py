@@ -3,7 +3,7 @@
 from shosa.actions.body import Body, Policy
 from shosa.actions.gesture import Gesture
 from shosa.actions.posture import is_changing_posture
-from shosa.anim.additive import Keys, mixing
+from shosa.anim.additive import keyed, mixing
 from shosa.anim.parts import UPPER_BODY, Part
 from shosa.speech import prosody
 from shosa.speech.utterance import Rhythm
@@ -53,4 +53,4 @@ def nod(body: Body) -> None:
     late, deep = (1 + draw(seed, NOD_LANE + k, int(now)) for k in range(2))
     keys = [(now + 0.1 * late + time, level) for time, level in NOD]
     shape = NOD_DEPTH * (0.75 + 0.25 * deep) * mixing("bend")[0]
-    body.cast.additive_tracks.add(body.row, Keys.through(keys, shape))
+    body.cast.additive_tracks.add(body.row, keyed(keys, shape))

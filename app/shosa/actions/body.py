@@ -11,7 +11,6 @@ from shosa import vocabulary
 from shosa.actions.clock import Clock, Timer
 from shosa.actions.events import FINISHED, INTERRUPTED, STARTED, Choice, Event
 from shosa.actions.interests import Interests
-from shosa.anim.additive import AdditiveTrack
 from shosa.anim.parts import NO_PART, Part
 from shosa.cast.cast import Cast, Member
 from shosa.errors import BadValueError
@@ -99,7 +98,7 @@ class Body:
         self.queue: list[Action] = []
         self.interests = Interests()
         self.turning_to: float | None = None  # the facing of its last turn on the spot
-        self.expression: AdditiveTrack | None = None  # that a script has left on its face
+        self.expression = 0  # the id of the additive track that a script has left on its face
         self.scripted_gesture: float | None = None  # when one is next due; None in no script
         self._queue_timer: Timer | None = None
 

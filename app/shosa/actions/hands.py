@@ -6,7 +6,6 @@ from shosa.actions.body import Action, Body
 from shosa.anim.parts import Part
 from shosa.hands.aims import Aim
 from shosa.hands.arms import Footing
-from shosa.verbs.posture_motion import PostureMotion
 
 LOOK_AGAIN = 1 / 15  # s
 MOVING = 0.02  # of the base pose's `moving`, from which an agent counts as walking
@@ -46,6 +45,6 @@ class MindFooting(Action):
 
 
 def _footing(body: Body) -> Footing:
-    if isinstance(body.cast.source_of(body.member), PostureMotion):
+    if body.row in body.cast.sources.postures.goals:
         return Footing.KNEELS
     return Footing.WALKS if body.base_pose.moving > MOVING else Footing.STANDS

@@ -8,7 +8,7 @@ from shosa.anim.parts import LOWER_BODY, Part
 from shosa.hands.spots import Spot, room_for_posture
 from shosa.motion.skeleton import REFERENCE
 from shosa.verbs.posture_graph import STAND, posture_graph
-from shosa.verbs.posture_motion import PostureMotion
+from shosa.verbs.posture_player import Goal
 
 LOOK_AGAIN = 1 / 30  # s, while an agent comes to a stop
 
@@ -22,10 +22,8 @@ class Assume(Action):
 
     def begin(self, body: Body) -> None:
         self.claims = Part.PELVIS | Part.LEGS  # so halting, or reaching for a thing, leaves it be
-        if motion := _motion(body):
-            if motion.goal != self.name:
-                motion.head_for(self.name, body.time)
-            body.wake_at(self, motion.ends)
+        if _goal(body):
+            body.wake_at(self, body.cast.sources.postures.head_for(body.row, self.name, body.time))
         else:
             if body.cast.sources.source_pose(body.row).moving or len(body.cast.route(body.member)):
                 body.cast.halt(body.member)
@@ -33,7 +31,7 @@ class Assume(Action):
 
     def wake(self, body: Body) -> None:
         cast = body.cast
-        if _motion(body):
+        if _goal(body):
             body.end(self)
             if self.name == STAND:
                 cast.return_to_walker(body.member)
@@ -48,10 +46,12 @@ class Assume(Action):
         else:
             standing, skeleton = cast.sources.source_pose(body.row), body.member.character.skeleton
             floor = cast.ground.height(*standing.hips[::2])
-            motion = PostureMotion(skeleton, body.row, standing, body.time, floor)
-            motion.head_for(self.name, body.time)
-            cast.carry(body.member, lambda _: motion)
-            body.wake_at(self, motion.ends)
+            player = cast.sources.postures
+            cast.carry(
+                body.member,
+                lambda _: player.add(body.row, skeleton, standing, floor, self.name, body.time),
+            )
+            body.wake_at(self, player.goals[body.row].ends)
 
     def _seeks_room(self, body: Body) -> bool:
         """Whether it is on its way to level floor with nothing where its legs will go."""
@@ -75,35 +75,34 @@ class GetUp(Action):
 
     def wake(self, body: Body) -> None:
         body.end(self)
-        motion = _motion(body)
-        if motion and motion.goal == STAND and motion.ends <= body.time and not body.find(Assume):
+        goal = _goal(body)
+        if goal and goal.posture == STAND and goal.ends <= body.time and not body.find(Assume):
             body.cast.return_to_walker(body.member)
 
 
 def get_up(body: Body) -> float:
     """Bring a body that its walker does not have to its feet. Return when to look again."""
-    if not (motion := _motion(body)):
+    if not _goal(body):
         return body.time + LOOK_AGAIN  # a motion graph is giving it back by itself
-    if motion.goal != STAND:
-        motion.head_for(STAND, body.time)
+    ends = body.cast.sources.postures.head_for(body.row, STAND, body.time)
     rising = body.find(GetUp) or GetUp()
     if not rising.id:
         body.start(rising)
-    body.wake_at(rising, motion.ends)
-    return motion.ends
+    body.wake_at(rising, ends)
+    return ends
 
 
 def posture_of(body: Body) -> str:
     """The posture that it is in, or on its way to."""
     if assuming := body.find(Assume):
         return assuming.name
-    return motion.goal if (motion := _motion(body)) else STAND
+    return goal.posture if (goal := _goal(body)) else STAND
 
 
 def is_changing_posture(body: Body) -> bool:
     return bool(body.find(Assume) or body.find(GetUp))
 
 
-def _motion(body: Body) -> PostureMotion | None:
-    source = body.cast.source_of(body.member)
-    return source if isinstance(source, PostureMotion) else None
+def _goal(body: Body) -> Goal | None:
+    """None, unless the posture player has the body."""
+    return body.cast.sources.postures.goals.get(body.row)

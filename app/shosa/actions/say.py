@@ -5,7 +5,7 @@ from typing import NamedTuple
 from shosa.actions import accompaniment, attention
 from shosa.actions.body import Action, Body
 from shosa.actions.events import INTERRUPTED, SPEECH, Event
-from shosa.anim.additive import AdditiveTrack, Spline, mixing
+from shosa.anim.additive import mixing, spline
 from shosa.anim.parts import Part
 from shosa.speech import prosody, words
 from shosa.speech.utterance import Utterance, Word
@@ -32,7 +32,7 @@ class Say(Action):
         self.text, self.utterance, self.start = text, utterance, 0.0
         self._beats = beats
         self._cues: list[tuple[float, int, float]] = []  # the next one last
-        self._tracks: list[tuple[AdditiveTrack, float]] = []  # and how soon each can end
+        self._tracks: list[tuple[int, float]] = []  # their ids, and how soon each can end
         self._groups: list[tuple[Word, ...]] = []  # of words that are shown together
 
     def begin(self, body: Body) -> None:
@@ -44,13 +44,13 @@ class Say(Action):
         shown = () if timing.rhythm else timing.words  # none, where they are withheld
         self.utterance, self.start, self._groups = timing, now, words.subtitles(self.text, shown)
         curves = [
-            (Spline(now, prosody.MOUTH_STEP, prosody.mouth_track(timing), _MOUTH), MOUTH_SHUTS)
+            (spline(now, prosody.MOUTH_STEP, prosody.mouth_track(timing), _MOUTH), MOUTH_SHUTS)
         ]
         cues = [(word.start, WORD, float(index)) for index, word in enumerate(shown)]
         cues += [(time - accompaniment.NOD_LEAD, NOD, 0) for time in prosody.nods(rhythm)]
         if self._beats:
             head = prosody.head_track(rhythm, timing.seconds, accompaniment.seed_of(body, self.id))
-            curves.append((Spline(now, prosody.HEAD_STEP, head, _HEAD), HEAD_SETTLES))
+            curves.append((spline(now, prosody.HEAD_STEP, head, _HEAD), HEAD_SETTLES))
             cues += [(start, BEAT, now + at) for start, at in accompaniment.beats(rhythm)]
         cues.append((timing.seconds, END, 0))
         self._tracks = [(body.cast.additive_tracks.add(body.row, c), fade) for c, fade in curves]
@@ -81,7 +81,7 @@ class Say(Action):
 
     def release(self, body: Body, taken: Part) -> None:
         for track, seconds in self._tracks if self._cues else ():
-            track.fade(body.time, seconds)
+            body.cast.additive_tracks.fade(track, body.time, seconds)
         if audience := body.find(Audience):
             body.wake_at(audience, body.time + LISTENERS_STAY)
 

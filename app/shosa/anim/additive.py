@@ -1,107 +1,153 @@
-"""Motion of the mouth, face and head that is added over whatever else an agent does.
+"""Additive tracks: motion of the mouth, face and head that is added over whatever else plays.
 
-Each accent is a C2 function of the stage's time, and exactly zero before it is dropped.
+Each track is a C2 function of the stage's time, and is exactly zero from its end on.
 """
 
-import bisect
 import math
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from shosa.motion import channels, splines
-from shosa.motion.jit import Array
+from shosa.motion.jit import Array, Record, jitable, kernel, record_type, records
 from shosa.motion.kinematics import FACE
 from shosa.motion.skeleton import HEAD, NECK
 from shosa.motion.smooth import ease
 
+CONTROLS = ("bend", "turn", "tilt", *FACE)  # the first three are the head's
 NECK_SHARE = 0.35
 CLOSEST = 0.03  # s between keys
+WIDTH = 4  # the most curves in one track
+MOST_FADES = 3  # of one track at once
+
+TRACK = record_type(
+    id=np.int64,
+    row=np.int64,
+    start=np.float64,
+    end=np.float64,
+    step=np.float64,  # s between a spline's points. It is 0 for keys, whose points are level, time.
+    first=np.int64,  # of its points, among those of all tracks
+    count=np.int64,
+    mixing=(np.float64, (WIDTH, len(CONTROLS))),
+    fade_count=np.int64,
+    fades=(np.float64, (MOST_FADES, 2)),  # when each starts and ends
+)
 
 
 def mixing(*controls: str) -> Array:
-    """(controls, channels) what each moves: one of the face's, or the head's bend, turn or tilt."""
-    rows = np.zeros((len(controls), channels.COUNT))
-    for row, name in zip(rows, controls, strict=True):
-        if name in FACE:
-            row[channels.FACE + FACE.index(name)] = 1.0
-        else:
-            axis = ("bend", "turn", "tilt").index(name)
-            row[3 * NECK + axis], row[3 * HEAD + axis] = NECK_SHARE, 1 - NECK_SHARE
-    return rows
+    """(curves, CONTROLS) the matrix by which each curve moves the control of that name."""
+    return np.eye(len(CONTROLS))[[CONTROLS.index(name) for name in controls]]
 
 
-class Spline(NamedTuple):
-    """A uniform B-spline that begins and ends at rest."""
+class Curves(NamedTuple):
+    """What a track plays. `spline` and `keyed` make one."""
 
     start: float
+    end: float
     step: float
-    points: Array  # (points, controls)
+    points: Array
     mixing: Array
 
-    @property
-    def end(self) -> float:
-        return self.start + self.step * (len(self.points) - 3)
 
-    def at(self, time: float) -> Array:
-        first, shares = splines.basis((time - self.start) / self.step, len(self.points) - 3)
-        return np.asarray(np.dot(shares, self.points[first : first + 4]) @ self.mixing)
+def spline(start: float, step: float, points: Array, mixing: Array) -> Curves:
+    """A uniform B-spline, whose `points` (n, curves) begin and end at rest."""
+    return Curves(start, start + step * (len(points) - 3), step, points, mixing)
 
 
-class Keys(NamedTuple):
-    """One shape, eased from each level to the next. It stays at the last."""
-
-    times: tuple[float, ...]
-    levels: tuple[float, ...]
-    shape: Array  # (channels,)
-
-    @classmethod
-    def through(cls, keys: list[tuple[float, float]], shape: Array) -> "Keys":
-        times, levels = [keys[0][0]], [keys[0][1]]
-        for time, level in keys[1:]:
-            if level != levels[-1] or time > times[-1] + CLOSEST:
-                times.append(max(time, times[-1] + CLOSEST))
-                levels.append(level)
-        return cls(tuple(times), tuple(levels), shape)
-
-    @property
-    def end(self) -> float:
-        return math.inf if self.levels[-1] else self.times[-1]
-
-    def at(self, time: float) -> Array:
-        key = min(max(bisect.bisect_right(self.times, time), 1), len(self.times) - 1)
-        before, after = self.levels[key - 1 : key + 1]
-        return self.shape * (before + (after - before) * ease(time, *self.times[key - 1 : key + 1]))
-
-
-@dataclass(eq=False)
-class AdditiveTrack:
-    row: int
-    curve: Spline | Keys
-    end: float
-    fades: list[tuple[float, float]] = field(default_factory=list)
-
-    def fade(self, time: float, seconds: float) -> None:
-        self.fades.append((time, time + max(seconds, CLOSEST)))
-        self.end = min(self.end, self.fades[-1][1])
+def keyed(keys: list[tuple[float, float]], shape: Array) -> Curves:
+    """One `shape` (CONTROLS,), eased from each (time, level) to the next. It stays at the last."""
+    times, levels = [keys[0][0]], [keys[0][1]]
+    for time, level in keys[1:]:
+        if level != levels[-1] or time > times[-1] + CLOSEST:
+            times.append(max(time, times[-1] + CLOSEST))
+            levels.append(level)
+    end = math.inf if levels[-1] else times[-1]
+    return Curves(times[0], end, 0.0, np.column_stack([levels, times]), shape[None])
 
 
 class AdditiveTracks:
-    def __init__(self) -> None:
-        self._all: list[AdditiveTrack] = []
+    """Everyone's tracks, in the order in which they were added, and their points end to end."""
 
-    def add(self, row: int, curve: Spline | Keys) -> AdditiveTrack:
-        self._all.append(AdditiveTrack(row, curve, curve.end))
-        return self._all[-1]
+    def __init__(self) -> None:
+        self._tracks, self._points = records(0, TRACK), np.zeros((0, WIDTH))
+        self._count = self._point_count = self._last_id = 0
+        self._time = self._end = 0.0  # of the last frame, and of the track that ends last
+
+    def add(self, row: int, curves: Curves) -> int:
+        """Play curves on the agent in `row`, and return the track's id."""
+        count, width = curves.points.shape
+        if self._count == len(self._tracks) or self._point_count + count > len(self._points):
+            self._make_room(count)
+        self._last_id += 1
+        track, first = self._tracks[self._count], self._point_count
+        track.id, track.row, track.first, track.count = self._last_id, row, first, count
+        track.start, track.end, track.step = curves[:3]
+        track.mixing[: len(curves.mixing)] = curves.mixing
+        self._points[first : first + count, :width] = curves.points
+        self._count, self._point_count = self._count + 1, first + count
+        self._end = max(self._end, curves.end)
+        return self._last_id
+
+    def fade(self, track_id: int, time: float, seconds: float) -> None:
+        """Fade a track out from `time`, unless it has ended."""
+        for index in np.flatnonzero(self._tracks["id"] == track_id).tolist():
+            track, end = self._tracks[index], time + max(seconds, CLOSEST)
+            if track.fade_count < MOST_FADES:
+                track.fades[track.fade_count] = time, end
+                track.fade_count, track.end = track.fade_count + 1, min(track.end, end)
+                self._end = float(self._tracks["end"].max())
 
     def remove(self, row: int) -> None:
-        self._all = [additive for additive in self._all if additive.row != row]
+        self._tracks["end"][self._tracks["row"] == row] = 0.0
 
     def lay(self, time: float, posed: slice, rows: Array) -> None:
-        if self._all:
-            self._all = [additive for additive in self._all if time < additive.end]
-            among = range(len(rows))[posed]
-            for additive in (each for each in self._all if each.row in among):
-                gain = math.prod(1 - ease(time, *fade) for fade in additive.fades)
-                rows[additive.row] += gain * additive.curve.at(time)
+        """Add the tracks to the `posed` ones of everyone's `rows` of channels."""
+        self._time = time
+        if time < self._end:
+            first, end, _ = posed.indices(len(rows))
+            add_tracks(self._tracks[: self._count], self._points, time, first, end, rows)
+
+    def _make_room(self, count: int) -> None:
+        """Drop the tracks that have ended, and leave room for more than `count` new points."""
+        kept = self._tracks[self._tracks["end"] > self._time]
+        points = [self._points[each.first : each.first + each.count] for each in kept]
+        kept["first"] = np.cumsum(kept["count"]) - kept["count"]
+        self._count, self._point_count = len(kept), int(kept["count"].sum())
+        self._tracks = records(2 * len(kept) + 8, TRACK)
+        self._tracks[: len(kept)] = kept
+        self._points = np.concatenate([*points, np.zeros((self._point_count + 2 * count, WIDTH))])
+
+
+@jitable
+def _level(track: Record, points: Array, curve: int, time: float) -> float:
+    if track.step:
+        first, shares = splines.basis((time - track.start) / track.step, track.count - 3)
+        level = 0.0
+        for k in range(4):
+            level += shares[k] * points[track.first + first + k, curve]
+        return level
+    key = track.first + 1
+    while key < track.first + track.count - 1 and points[key, 1] <= time:
+        key += 1
+    before, after = points[key - 1, 0], points[key, 0]
+    return float(before + (after - before) * ease(time, points[key - 1, 1], points[key, 1]))
+
+
+@kernel
+def add_tracks(
+    tracks: Array, points: Array, time: float, first: int, end: int, rows: Array
+) -> None:
+    for index in range(len(tracks)):
+        track = tracks[index]
+        if time >= track.end or not first <= track.row < end:
+            continue
+        row, gain = rows[track.row], 1.0
+        for fade in range(track.fade_count):
+            gain *= 1 - ease(time, track.fades[fade, 0], track.fades[fade, 1])
+        for curve in range(WIDTH if track.step else 1):
+            level, moves = gain * _level(track, points, curve, time), track.mixing[curve]
+            for axis in range(3):
+                row[3 * NECK + axis] += NECK_SHARE * level * moves[axis]
+                row[3 * HEAD + axis] += (1 - NECK_SHARE) * level * moves[axis]
+            for control in range(len(FACE)):
+                row[channels.FACE + control] += level * moves[3 + control]

@@ -15,6 +15,7 @@ from shosa.locomotion.spec import WalkerSpec, prepare
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, Record, records
 from shosa.verbs.layer import grown
+from shosa.verbs.posture_player import PosturePlayer
 
 COASTING = 0.22  # s of its velocity by which a body is taken over ahead of where it is
 
@@ -24,6 +25,7 @@ class PoseSources:
         self.ground, self.time = ground, 0.0
         self.walkers: dict[WalkerSpec, Walker] = {}
         self.warnings: dict[WalkerSpec, str] = {}  # what each one's clips lack, if anything
+        self.postures = PosturePlayer()
         self.by_row: dict[int, PoseSource] = {}
         self.poses = records(0, BASE_POSE)  # a stale row is brought up to date by `pose`
         self._stale = np.zeros(0, bool)

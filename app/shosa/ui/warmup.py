@@ -45,6 +45,20 @@ def _posing() -> None:
     gaze.turn_gazes(records(0, gaze.GAZE), records(0, BASE_POSE), (0.0, 0.0, 0.0), 0.0, 0, 0, rows)
 
 
+def _layers() -> None:
+    import numpy as np
+
+    from shosa.anim import additive, transition
+    from shosa.anim.base_pose import BASE_POSE
+    from shosa.motion.jit import records
+    from shosa.verbs.posture_player import PosturePlayer
+
+    rows = np.zeros((0, 0))
+    transition.apply(records(0, transition.TRANSITION), 0.0, np.zeros(6), rows)
+    additive.add_tracks(records(0, additive.TRACK), rows, 0.0, 0, 0, rows)
+    PosturePlayer().advance(0.0, records(0, BASE_POSE))
+
+
 def _characters() -> None:
     from shosa.figures.characters import CHARACTERS
 
@@ -61,6 +75,7 @@ TASKS = (
     Task("Baking the gestures", _gestures),
     Task("Compiling the walker", _walking),
     Task("Compiling the body", _posing),
+    Task("Compiling postures and speech", _layers),
     Task("Modelling Hana and Ren", _characters),
 )
 

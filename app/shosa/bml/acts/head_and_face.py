@@ -6,7 +6,7 @@ import numpy as np
 
 from shosa.actions import attention
 from shosa.actions.interests import WIDEST_GAZE, Look
-from shosa.anim.additive import AdditiveTrack, Keys, mixing
+from shosa.anim.additive import keyed, mixing
 from shosa.anim.parts import Part
 from shosa.bml.acts.act import Act, Times, Unplayable
 from shosa.bml.schedule import Pace
@@ -46,10 +46,13 @@ GAZE_TURNS = 0.6  # s
 
 
 class _Additive(Act):
-    additive: AdditiveTrack
+    track: int
 
     def stop(self) -> None:
-        self.additive.fade(self.world.time, SETTLING)
+        self.fade(self.track, self.world.time, SETTLING)
+
+    def fade(self, track: int, time: float, seconds: float) -> None:
+        self.world.cast.additive_tracks.fade(track, time, seconds)
 
 
 class Nodding(_Additive):
@@ -69,9 +72,7 @@ class Nodding(_Additive):
             keys += [(time, back if count % 2 else 1.0) for count, time in enumerate(swings)]
             keys += [(at[5], back), (at[6], 0.0)]
             shape = depth * self.behaviour.numbers.get("amount", 1.0) * mixing(axis)[0]
-            self.additive = self.world.cast.additive_tracks.add(
-                self.body.row, Keys.through(keys, shape)
-            )
+            self.track = self.world.cast.additive_tracks.add(self.body.row, keyed(keys, shape))
 
 
 class Expressing(_Additive):
@@ -95,14 +96,13 @@ class Expressing(_Additive):
     def reach(self, point: str, times: Times) -> None:
         body, (start, peak, *_) = self.body, times.values()
         if point == "start":
-            keys = Keys.through([(start, 0.0), (peak, 1.0)], self._shape)
-            self.additive = self.world.cast.additive_tracks.add(body.row, keys)
+            keys = keyed([(start, 0.0), (peak, 1.0)], self._shape)
+            self.track = self.world.cast.additive_tracks.add(body.row, keys)
             if self.behaviour.kind == "faceShift":
-                if body.expression:
-                    body.expression.fade(start, peak - start)
-                body.expression = self.additive
+                self.fade(body.expression, start, peak - start)
+                body.expression = self.track
         elif point == "relax":
-            self.additive.fade(times["relax"], times["end"] - times["relax"])
+            self.fade(self.track, times["relax"], times["end"] - times["relax"])
 
 
 class Gazing(Act):

@@ -3,10 +3,15 @@ import math
 
 import numpy as np
 import pytest
+import shapely
+from scipy.sparse.csgraph import dijkstra
 
+from benchmarked import benchmark
 from locomotion.floor import ROOM, clearance
-from shosa.locomotion.routes import BODY_RADIUS, GIVING_WAY, PERSONAL_SPACE, RouteFinder
+from shosa.locomotion.routes import BODY_RADIUS, PERSONAL_SPACE, RouteFinder
 from shosa.motion.ground import Bounds, Ground, Obstacle
+
+BENCH = benchmark("routes")
 
 
 def length(*points):
@@ -54,9 +59,36 @@ def test_a_wish_on_a_person_stops_on_the_near_side():
     assert way[-1] == pytest.approx((0, PERSONAL_SPACE), abs=0.06)
 
 
-def test_stepping_aside_leaves_a_path_clear_where_there_is_room():
-    path = [(0.0, -3.0), (0.0, 3.0)]
-    assert RouteFinder(Ground()).step_aside((0.1, 1.0), path, []) == [
-        pytest.approx((GIVING_WAY, 1))
-    ]
-    assert RouteFinder(Ground(Bounds(-0.5, -3, 0.5, 3))).step_aside((0.1, 1.0), path, []) == []
+def shortest_by_all_pairs(area, start, goal):
+    """Dijkstra's length on the full visibility graph of a polygon."""
+    points = np.vstack([start, goal, np.unique(shapely.get_coordinates(area), axis=0)])
+    rows, columns = np.triu_indices(len(points), 1)
+    lines = shapely.linestrings(np.stack([points[rows], points[columns]], axis=1))
+    shapely.prepare(sight := area.buffer(1e-6))
+    lengths = np.zeros((len(points), len(points)))
+    lengths[rows, columns] = shapely.length(lines) * shapely.covers(sight, lines)
+    return dijkstra(lengths, directed=False, indices=0)[1]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_route_among_props_and_people_is_the_shortest(seed):
+    rng = np.random.default_rng(seed)
+    boxes = rng.uniform((0, 0, 0.1, 0.1, 0), (7, 7, 0.8, 0.5, 3), (7, 5))
+    boxes = boxes.round(0 if seed % 2 else 9)  # some in line with others
+    boxes[:, 2:4] += 0.25
+    finder = RouteFinder(Ground(Bounds(-3, -3, 10, 10), tuple(Obstacle(*b) for b in boxes)))
+    people = [tuple(each) for each in rng.uniform(0, 7, (seed, 2)).tolist()]
+    start, goal = (-2.0, float(rng.integers(7))), (9.0, float(rng.integers(7)))
+    taken = shapely.union_all([shapely.Point(each).buffer(PERSONAL_SPACE, 3) for each in people])
+    best = shortest_by_all_pairs(finder.region(start, goal).area - taken, start, goal)
+    assert length(start, *finder.find(start, goal, people)) == pytest.approx(best, abs=2e-3)
+
+
+def test_five_times_the_props_take_about_five_times_the_search():
+    def visits(count):
+        finder, errands = RouteFinder(BENCH.ground(count, 0)), BENCH.errands(count, 0, 30)
+        for start, goal in errands:
+            finder.find(start, goal)
+        return finder.region((-2.0, -2.0), (0.0, 0.0)).mesh.visits
+
+    assert 0 < visits(250) < 8 * visits(50)

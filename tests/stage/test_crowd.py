@@ -1,5 +1,4 @@
 import copy
-import itertools
 
 import numpy as np
 import pytest
@@ -7,9 +6,7 @@ from scipy.spatial.distance import pdist
 
 import shosa
 from shosa.journal import journal
-from shosa.locomotion.routes import PERSONAL_SPACE, RouteFinder
 from shosa.locomotion.spec import WalkerSpec
-from shosa.motion.ground import Ground
 from shosa.scenes.files import load_scene
 from shosa.stage.casting import add_cast
 
@@ -96,18 +93,6 @@ def test_a_crowd_that_cannot_fit_is_refused_by_its_line(tmp_path):
     path.write_text("format = 1\n[crowd]\nx = [0, 3]\nz = [0, 3]\ncount = 10\n")
     with pytest.raises(shosa.ShosaError, match=r"5.*room for only 9"):
         load_scene(path)
-
-
-def test_a_route_through_many_people_is_as_short_as_on_a_map_of_them_all():
-    finder, luck = RouteFinder(Ground()), np.random.default_rng(0)
-    for _ in range(10):
-        people = [tuple(each) for each in luck.uniform((1, -2), (9, 2), (14, 2)).tolist()]
-        start, wish = (0.0, 0.0), (10.0, 0.0)
-        ways = finder.find(start, wish, people), finder.region(start, wish, people).way(start, wish)
-        ours, best = (np.hypot(*np.diff([start, *way], axis=0).T).sum() for way in ways)
-        assert ours == pytest.approx(best, abs=1e-6)
-        gaps = [np.hypot(*np.subtract(*pair)) for pair in itertools.product(ways[0], people)]
-        assert min(gaps) > PERSONAL_SPACE - 0.03
 
 
 def test_one_agents_timers_and_change_of_source_work_out_no_other_body(monkeypatch):

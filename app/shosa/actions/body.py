@@ -11,7 +11,7 @@ from shosa import vocabulary
 from shosa.actions.clock import Clock, Timer
 from shosa.actions.events import FINISHED, INTERRUPTED, STARTED, Choice, Event
 from shosa.actions.interests import Interests
-from shosa.anim.parts import NO_PART, Part
+from shosa.anim.parts import LOWER_BODY, NO_PART, Part
 from shosa.cast.cast import Cast, Member
 from shosa.errors import BadValueError
 from shosa.motion.jit import Array, Record
@@ -42,6 +42,7 @@ class Action:
     starts_late = False  # whether it calls `Body.announce` itself, when it really begins
     outlasts_stop = False  # whether `Body.stop` leaves it running
     is_pastime = False  # whether it ends as soon as the agent is given something else to do
+    steps_aside = False  # whether the body may make way for others, though this claims its legs
 
     id = 0
     parent: "Action | None" = None
@@ -181,6 +182,8 @@ class Body:
         """`at` is the time of an end that a kernel found within the last step."""
         action.outcome = kind
         self.running.remove(action)
+        if action.claims & LOWER_BODY:
+            self.pin()
         self.wake_at(action, math.inf)
         self._tell_of_itself(action, kind, at)
         for child in [each for each in self.running if each.parent is action]:
@@ -215,6 +218,11 @@ class Body:
             action.timer.cancel()
         action.timer = self.clock.call_at(time, self._wake, action) if time < math.inf else None
 
+    def pin(self) -> None:
+        """Tell the walker whether an action needs the body to keep its place."""
+        needs = any(each.claims & LOWER_BODY and not each.steps_aside for each in self.running)
+        self.member.walker.pin(self.row, is_pinned=needs)
+
     def announce(self, action: Action) -> None:
         self._tell_of_itself(action, STARTED)
 
@@ -231,6 +239,8 @@ class Body:
 
     def _begin(self, action: Action) -> None:
         self.running.append(action)
+        if action.claims & LOWER_BODY:
+            self.pin()
         if not action.starts_late:
             self.announce(action)
         action.begin(self)

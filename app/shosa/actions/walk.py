@@ -16,7 +16,7 @@ SHORT = 0.3  # m from its goal, beyond which a walk has not got there
 class Walk(Action):
     """By the shortest way to (x, z), or else along a `path` that ends there."""
 
-    name, claims, outlasts_stop = WALK, LOWER_BODY, True
+    name, claims, outlasts_stop, steps_aside = WALK, LOWER_BODY, True, True
 
     def __init__(
         self, x: float, z: float, facing: float | None = None, path: Array = NO_PATH
@@ -70,7 +70,9 @@ def change_walker(body: Body, spec: WalkerSpec) -> None:
     """Switch an agent's walker, keeping its current goal."""
     walk, before = body.find(Walk), body.member.walker
     path = walk.path(body) if walk else NO_PATH
+    before.pin(body.row, is_pinned=False)
     body.cast.change_walker(body.member, spec)
+    body.pin()
     if walk and walk.has_set_off and body.member.walker is not before:
         walk._path = path
         walk.wake(body)

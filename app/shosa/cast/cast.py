@@ -195,9 +195,11 @@ class Cast:
         solid = [member for member in self.by_row.values() if not member.ghost]
         base_poses, any_others = self.base_poses[[member.row for member in solid]], False
         bodies = np.column_stack([base_poses["hips"][:, ::2], base_poses["moving"] > 0.5])
+        notices = {w: w.notice() for w in dict.fromkeys(m.walker for m in solid if self.walks(m))}
         for walker in self.sources.walkers.values():
             own = [self.sources.by_row[m.row] is walker for m in solid]
-            walker.see_others(bodies[~np.array(own, bool)] if any(own) else bodies[:0])
+            heard = [each for other, each in notices.items() if other is not walker and any(own)]
+            walker.see_others(bodies[~np.array(own, bool)] if any(own) else bodies[:0], heard)
             any_others |= any(own) and not all(own)
         self.introduction_due = self.time + INTRODUCE_EVERY if any_others else math.inf
         return True

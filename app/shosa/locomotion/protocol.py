@@ -1,8 +1,10 @@
 """What a walker is given, and what it hands to the rest of the frame."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from shosa.anim.base_pose import PoseSource
+from shosa.locomotion.steps.turns import Notice
 from shosa.motion.gait import Gait
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import Skeleton
@@ -42,13 +44,22 @@ class Walker(PoseSource, Protocol):
     def halt(self, slot: int) -> None:
         """Stop as soon as a person could."""
 
+    def pin(self, slot: int, *, is_pinned: bool) -> None:
+        """Say whether a body with no goal must keep its place. If not, it makes way for others.
+
+        This lasts for the slot, whether or not a body is in it. Making way brings no arrival.
+        """
+
     def has_tick_by(self, time: float) -> bool:
         """Whether `advance` to this time would run a tick."""
 
     def resting_place(self, slot: int) -> tuple[float, float]:
         """Where a body was at its last arrival."""
 
-    def see_others(self, others: Array) -> None:
+    def notice(self) -> Notice:
+        """What other walkers must know, for their bodies to take turns with its own."""
+
+    def see_others(self, others: Array, notices: Sequence[Notice] = ()) -> None:
         """Learn of the bodies that it does not carry: rows of x, z and 1 if walking, else 0.
 
         It is told four times a second, and goes around them as it does around its own.

@@ -3,6 +3,7 @@
 import abc
 import cmath
 import math
+from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
@@ -14,6 +15,8 @@ from shosa.locomotion.steps import state
 from shosa.locomotion.steps.navigator import Navigator, send
 from shosa.locomotion.steps.proportions import measure
 from shosa.locomotion.steps.state import TICK
+from shosa.locomotion.steps.traffic import Traffic
+from shosa.locomotion.steps.turns import Notice
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array
@@ -61,6 +64,7 @@ class RoutedWalker(abc.ABC):
     def __init__(self, ground: Ground) -> None:
         self._crowd, self._blocks = state.Crowd(), _blocks(ground)
         self._navigator = Navigator(ground, self._crowd)
+        self._traffic = Traffic(self._crowd, self._navigator)
         self._climbers = Climbers(ground, self._crowd) if ground.is_rough else None
         self._tick = 0  # the latest that was run
         self._time = 0.0
@@ -104,6 +108,8 @@ class RoutedWalker(abc.ABC):
 
     def remove(self, slot: int) -> None:
         self._body(slot)["mode"] = state.ABSENT
+        self._forget_errand(slot)
+        self._review()
         self._rows = int(np.flatnonzero(self._crowd.bodies["mode"]).max(initial=-1)) + 1
 
     def set_gait(self, slot: int, gait: Gait) -> None:
@@ -119,8 +125,9 @@ class RoutedWalker(abc.ABC):
                 f"a goal must be finite and within {FARTHEST:g} m, not ({x}, {z}) facing {facing}"
             )
         self._send(slot, complex(z, x), math.nan if facing is None else facing)
-        self._navigator.forget_path(slot)
-        return self._navigator.find_route(slot, self._tick)
+        goal = self._navigator.find_route(slot, self._tick)
+        self._review()
+        return goal
 
     def follow(self, slot: int, path: Array) -> None:
         self._check(slot)
@@ -128,6 +135,7 @@ class RoutedWalker(abc.ABC):
             raise BadValueError(f"a path must have points, all within {FARTHEST:g} m")
         self._send(slot, complex(path[-1, 1], path[-1, 0]), math.nan)
         self._navigator.follow(slot, path, self._tick)
+        self._review()
 
     def path(self, slot: int) -> Array:
         self._check(slot)
@@ -136,10 +144,16 @@ class RoutedWalker(abc.ABC):
     def halt(self, slot: int) -> None:
         body = self._body(slot)
         body["waypoints"] = 0
-        self._navigator.forget_path(slot)
+        self._forget_errand(slot)
         self._rouse()
         if body["mode"] != state.STEPPING:
             body["mode"] = state.STARTING
+        self._review()
+
+    def pin(self, slot: int, *, is_pinned: bool) -> None:
+        (self._navigator.pinned.add if is_pinned else self._navigator.pinned.discard)(slot)
+        if is_pinned and self._traffic.is_aside(slot):
+            self.halt(slot)
 
     def has_tick_by(self, time: float) -> bool:
         return _tick_at(time) > self._tick
@@ -147,12 +161,19 @@ class RoutedWalker(abc.ABC):
     def resting_place(self, slot: int) -> Point:
         return self._resting_places[slot]
 
-    def see_others(self, others: Array) -> None:
-        self._navigator.see_others(others, self._tick)
+    def notice(self) -> Notice:
+        return self._traffic.notice()
+
+    def see_others(self, others: Array, notices: Sequence[Notice] = ()) -> None:
+        self._navigator.see_others(others, notices, self._tick)
+        self._traffic.hear(notices)
+        self._review()
 
     def route(self, slot: int) -> Array:
         self._check(slot)
         routed = np.array(self._navigator.remaining(slot)).reshape(-1, 2)
+        if not len(routed) and self._traffic.is_waiting(slot):
+            routed = state.as_points(self._crowd.steerings["place"][slot : slot + 1])
         return np.concatenate([routed, self._navigator.unrouted(slot)])
 
     def advance(self, time: float, base_poses: Array) -> list[tuple[int, float]]:
@@ -200,8 +221,18 @@ class RoutedWalker(abc.ABC):
         return cast(np.void, self._crowd.bodies[slot])
 
     def _send(self, slot: int, wish: complex, facing: float) -> None:
+        self._forget_errand(slot)
         send(self._crowd.bodies, int(slot), wish, float(facing))
         self._rouse()
+
+    def _forget_errand(self, slot: int) -> None:
+        self._navigator.forget_path(slot)
+        self._navigator.cornered.clear()
+        self._traffic.forget(slot)
+
+    def _review(self) -> None:
+        if self._traffic.review(self._tick):
+            self._rouse()
 
     def _rouse(self) -> None:
         if self._climbers:
@@ -213,11 +244,14 @@ class RoutedWalker(abc.ABC):
         for slot in self._crowd.bodies["news"].nonzero()[0].tolist():
             body = self._crowd.bodies[slot]
             news, body["news"] = body["news"], state.NO_NEWS
-            if news == state.ARRIVED:
+            if news == state.ARRIVED and self._traffic.arrive(slot):
                 arrived.append(slot)
                 self._resting_places[slot] = state.as_point(self._crowd.steerings["place"][slot])
             elif news == state.STUCK:
-                self._navigator.get_unstuck(slot, self._tick)
+                self._traffic.get_unstuck(slot, self._tick)
             elif news == state.OUTDATED:
-                self._navigator.find_route(slot, self._tick)
+                self._traffic.reroute(slot, self._tick)
+            elif news == state.CHECKPOINT:
+                self._traffic.look_ahead(slot, self._tick)
+        self._review()
         return arrived

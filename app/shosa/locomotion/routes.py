@@ -1,16 +1,15 @@
-"""Shortest ways over a ground, on a visibility graph of the space that a body's centre can use."""
+"""Shortest ways over a ground, through the space that a body's centre can use."""
 
 import functools
-import itertools
 import math
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike
-from scipy.sparse.csgraph import dijkstra
 from shapely import affinity
 
+from shosa.locomotion.navmesh import NODE, Navmesh
 from shosa.motion.ground import Ground, Obstacle
 from shosa.motion.jit import Array
 
@@ -19,11 +18,14 @@ Point = tuple[float, float]
 BODY_RADIUS = 0.28  # m
 PERSONAL_SPACE = 0.62  # m between the centres of two bodies, on a route or at a goal
 ON_SOMEONE = 0.1  # m
-GIVING_WAY = 0.8  # m from the path of someone who is let through
 OPEN_MARGIN = 100.0  # m of an endless floor that is mapped around the things on it
 SIGHT_TOLERANCE = 1e-4  # m by which a line may graze an outline, against rounding
-FEW, MARGIN = 4, 0.3  # people who are all mapped; m beside the straight way within which others are
 CORNER_PIECES = 3  # straight pieces in a rounded quarter turn
+SINGLE_FILE = 0.8  # m; where a body's centre has less width than this, two do not try to pass
+NEARBY = 3.0  # m round a wish, in which a free place is looked for first
+
+_RING = np.exp(0.5j * math.pi / CORNER_PIECES * np.arange(4 * CORNER_PIECES))  # round a person
+_INSIDE_RING = math.cos(0.25 * math.pi / CORNER_PIECES) - SIGHT_TOLERANCE
 
 
 def _footprint(obstacle: Obstacle) -> shapely.Polygon:
@@ -37,69 +39,104 @@ def _nearest(area: shapely.Geometry, point: Point) -> Point:
     return x, z
 
 
-def _cross(a: Array, b: Array) -> Array:
-    return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
+def _complex(points: ArrayLike) -> Array:
+    return np.asarray(np.reshape(points, (-1, 2)) @ (1, 1j))
+
+
+def _turns(ring: Array) -> Array:
+    """(3, n) the points of an outline, and the directions from each to its two neighbours."""
+    sides = np.array([np.roll(ring, 1), np.roll(ring, -1)]) - ring
+    return np.vstack([ring, sides / abs(sides)])
+
+
+_RING_TURNS = _turns(_RING)
 
 
 class Region:
-    """One connected piece of free floor, and the distances between its corners."""
+    """One connected piece of free floor. People are not part of its map, so it is made once."""
 
     def __init__(self, area: shapely.Polygon) -> None:
         self.area = area
-        self._sight = area.buffer(SIGHT_TOLERANCE, join_style="mitre")
-        shapely.prepare(self._sight)
-        oriented = shapely.orient_polygons(area)
-        rings = [np.array(ring.coords)[:-1] for ring in (oriented.exterior, *oriented.interiors)]
-        corners = np.concatenate(rings)
-        before = np.concatenate([np.roll(ring, 1, axis=0) for ring in rings]) - corners
-        after = np.concatenate([np.roll(ring, -1, axis=0) for ring in rings]) - corners
-        jutting = _cross(before, after) > 0  # a shortest way bends at no other corner
-        self._corners, self._before, self._after = corners[jutting], before[jutting], after[jutting]
-
-    def _tangent(self, points: Array) -> Array:
-        """(points, corners) whether the line from a point brushes past a corner."""
-        lines = self._corners - points[:, None]
-        return _cross(lines, self._before) * _cross(lines, self._after) > -1e-9
-
-    def _distances(self, points: Array, candidates: Array) -> Array:
-        """(points, corners) lengths of the candidate lines that are clear; the rest infinite."""
-        rows, columns = np.nonzero(candidates)
-        ends = np.stack([points[rows], self._corners[columns]], axis=1)
-        clear = shapely.covers(self._sight, shapely.linestrings(ends))
-        lengths = np.full(candidates.shape, np.inf)
-        lengths[rows, columns] = np.where(clear, np.hypot(*(ends[:, 0] - ends[:, 1]).T), np.inf)
-        return lengths
+        shapely.prepare(area)
 
     @functools.cached_property
-    def _shortest(self) -> tuple[Array, Array]:
-        tangent = self._tangent(self._corners)
-        edges = self._distances(self._corners, np.triu(tangent & tangent.T, 1))
-        lengths, previous = dijkstra(edges, directed=False, return_predecessors=True)
-        return lengths, previous
+    def _sight(self) -> shapely.Polygon:
+        sight = self.area.buffer(SIGHT_TOLERANCE, join_style="mitre")
+        shapely.prepare(sight)
+        return sight
 
-    def holds(self, points: Array) -> Array:
-        return np.asarray(shapely.contains_xy(self._sight, points[:, 0], points[:, 1]))
+    @functools.cached_property
+    def mesh(self) -> Navmesh:
+        return Navmesh(self._sight)
+
+    @functools.cached_property
+    def _corners(self) -> Array:
+        """Those that jut into the floor. A shortest way bends at no other."""
+        rings = shapely.get_rings(shapely.orient_polygons(self.area))
+        turns = np.hstack([_turns(_complex(shapely.get_coordinates(r)[:-1])) for r in rings])
+        return self.mesh.nodes(*turns[:, (turns[1].conj() * turns[2]).imag > 0])
+
+    @functools.cached_property
+    def _wide(self) -> shapely.Geometry:
+        wide = self.area.buffer(-SINGLE_FILE / 2, 4).buffer(SINGLE_FILE / 2 + 0.03, 4)
+        shapely.prepare(wide)
+        return wide
+
+    def is_narrow(self, points: Array) -> Array:
+        """Whether there is too little room for two to pass, at each of (n, 2) points."""
+        return ~np.asarray(shapely.contains_xy(self._wide, *points.T))
+
+    def holds(self, points: Array, people: Sequence[Point] = ()) -> Array:
+        """Whether a body could stand at each of (n, 2) points."""
+        gaps = abs(_complex(points)[:, None] - _complex(people)).min(axis=1, initial=math.inf)
+        return np.asarray(shapely.contains_xy(self._sight, *points.T) & (gaps >= PERSONAL_SPACE))
 
     def nearest(self, point: Point) -> Point:
-        return _nearest(self.area, point)
+        is_on_it = self.area.is_empty or shapely.intersects_xy(self.area, *point)
+        return point if is_on_it else _nearest(self.area, point)
 
-    def way(self, start: Point, goal: Point) -> list[Point]:
-        """The places to pass, up to a goal in this region, from a start that may be outside it."""
-        entry = _nearest(self.area, start)
-        return [*([] if entry == start else [entry]), *self._corners_between(entry, goal), goal]
+    def way(self, start: Point, wish: Point, people: Sequence[Point] = ()) -> list[Point]:
+        """The places to pass after `start`. The last is the reachable one nearest to `wish`."""
+        entry, goal = self.nearest(start), self.nearest(wish)
+        if people and min(math.dist(goal, each) for each in people) < PERSONAL_SPACE:
+            near = self.area.intersection(shapely.Point(goal).buffer(NEARBY, 1))
+            free = near.difference(self._taken(entry, people))
+            goal = goal if free.is_empty else _nearest(free, wish)
+        way = self.way_to_any(entry, np.array([goal]), people)
+        if not way:  # people cut it off
+            pieces = shapely.get_parts(self.area.difference(self._taken(entry, people)))
+            own = pieces[shapely.distance(pieces, shapely.Point(entry)).argmin()]
+            if not own.is_empty:
+                way = self.way_to_any(entry, np.array([_nearest(own, wish)]), people)
+        return [entry, *way] if entry != start or not way else way
 
-    def _corners_between(self, start: Point, goal: Point) -> list[Point]:
-        if start == goal or self._sight.covers(shapely.LineString([start, goal])):
-            return []
-        ends = np.array([start, goal])
-        outward, inward = self._distances(ends, self._tangent(ends))
-        lengths, previous = self._shortest
-        total = outward[:, None] + lengths + inward
-        first, last = np.unravel_index(total.argmin(), total.shape)
-        passed = [last]
-        while previous[first, passed[-1]] >= 0:
-            passed.append(previous[first, passed[-1]])
-        return [(x, z) for x, z in self._corners[passed[::-1]].tolist()]
+    def way_to_any(self, start: Point, goals: Array, people: Sequence[Point]) -> list[Point]:
+        """The shortest way to any of (n, 2) goals. Empty if there is none."""
+        ends, (centres, radii) = _complex(np.vstack([start, goals])), self._circles(start, people)
+        if len(goals) == 1:
+            line = shapely.linestrings([start, goals[0]])
+            gaps = shapely.distance(line, shapely.points(centres.real, centres.imag))
+            if ends[0] == ends[1] or ((gaps >= radii).all() and self._sight.covers(line)):
+                return [(float(goals[0, 0]), float(goals[0, 1]))]
+        turns = np.tile(_RING_TURNS, len(centres))
+        turns[0] = (centres[:, None] + radii[:, None] * _RING).ravel()
+        given = self.mesh.nodes(*np.hstack([np.outer((1, 0, 0), ends), turns]))
+        nodes = np.concatenate([given.view(np.uint8), self._corners.view(np.uint8)]).view(NODE)
+        way = self.mesh.search(nodes, len(goals), centres, radii * _INSIDE_RING)
+        return [(place.real, place.imag) for place in way]
+
+    def _circles(self, start: Point, people: Sequence[Point]) -> tuple[Array, Array]:
+        """The centres and radii to keep out of. A body that is too near someone gets no nearer."""
+        centres = _complex(people)
+        return centres, np.minimum(abs(centres - complex(*start)), PERSONAL_SPACE)
+
+    def _taken(self, start: Point, people: Sequence[Point]) -> shapely.Geometry:
+        centres, radii = self._circles(start, people)
+        points = shapely.points(centres.real, centres.imag)
+        return shapely.union_all(shapely.buffer(points, radii, quad_segs=CORNER_PIECES))
+
+
+NOWHERE = Region(shapely.Polygon())
 
 
 class RouteFinder:
@@ -115,19 +152,18 @@ class RouteFinder:
     def __deepcopy__(self, _: object) -> "RouteFinder":
         return self  # its answers depend on nothing but the ground
 
-    def _map(self, people: tuple[Point, ...], extent: tuple[float, ...]) -> list[Region]:
+    def _map(self, extent: tuple[float, ...]) -> tuple[shapely.STRtree, list[Region]]:
         low_x, low_z, high_x, high_z = extent
         floor = shapely.box(low_x, low_z, high_x, high_z).buffer(-BODY_RADIUS)
-        taken = [shapely.Point(each).buffer(PERSONAL_SPACE, CORNER_PIECES) for each in people]
-        free = floor.difference(shapely.union_all([self._furniture, *taken]))
-        return [Region(part) for part in shapely.get_parts(free) if not part.is_empty]
+        parts = [each for each in shapely.get_parts(floor - self._furniture) if not each.is_empty]
+        return shapely.STRtree(parts), [Region(part) for part in parts]
 
     def _extent(self, points: Array) -> tuple[float, ...]:
         """The walls, or else a box around everything, rounded so that its map is used again."""
         if self._bounds:
             return self._bounds
-        cells = np.concatenate([points, shapely.get_coordinates(self._furniture)]) / OPEN_MARGIN
-        low, high = np.round(cells.min(axis=0)) - 1, np.round(cells.max(axis=0)) + 1
+        cells = np.vstack([points, np.reshape(self._furniture.bounds, (2, 2))]) / OPEN_MARGIN
+        low, high = np.round(np.nanmin(cells, axis=0)) - 1, np.round(np.nanmax(cells, axis=0)) + 1
         return tuple(OPEN_MARGIN * np.concatenate([low, high]))
 
     def find(self, start: Point, wish: Point, people: Sequence[Point] = ()) -> list[Point]:
@@ -136,33 +172,16 @@ class RouteFinder:
             # Every side of that person is about as near, so take the side that we come from.
             share = min(PERSONAL_SPACE / math.dist(start, wish), 1.0)
             wish = wish[0] + share * (start[0] - wish[0]), wish[1] + share * (start[1] - wish[1])
-        # A map costs the square of its people, so of a crowd it has only those who prove to matter.
-        places, heeded = (
-            shapely.points(np.reshape(people, (-1, 2))),
-            np.full(len(people), len(people) <= FEW),
-        )
-        way, room = [wish], PERSONAL_SPACE + MARGIN
-        while True:
-            met = shapely.dwithin(shapely.LineString([start, *way]), places, room)
-            if room < PERSONAL_SPACE + MARGIN and not (met & ~heeded).any():
-                return way
-            heeded |= met
-            region = self.region(start, wish, list(itertools.compress(people, heeded)))
-            way = region.way(start, _nearest(region.area, wish)) if region else [start]
-            room = PERSONAL_SPACE
+        region = self.region(start, wish)
+        return region.way(start, wish, people) if region else [start]
 
-    def step_aside(
-        self, start: Point, path: Sequence[Point], people: Sequence[Point]
-    ) -> list[Point]:
-        """The way to the nearest place that leaves someone's `path` clear; empty for none."""
-        region = self.region(start, start, people)
-        taken = shapely.LineString(path).buffer(GIVING_WAY)
-        if not region or (clear := region.area.difference(taken)).is_empty:
-            return []
-        return region.way(start, _nearest(clear, start))
-
-    def region(self, start: Point, wishes: ArrayLike, people: Sequence[Point]) -> Region | None:
+    def region(self, start: Point, wishes: ArrayLike) -> Region | None:
         """The free floor that `start` is on or nearest to, as far as one or more `wishes`."""
-        extent = self._extent(np.vstack([start, np.asarray(wishes)]))
-        regions, here = self._regions(tuple(people), extent), shapely.Point(start)
-        return min(regions, key=lambda each: each.area.distance(here), default=None)
+        tree, regions = self._regions(self._extent(np.vstack([start, np.asarray(wishes)])))
+        if len(regions) < 2:
+            return regions[0] if regions else None
+        return regions[int(tree.query_nearest(shapely.Point(start)).min())]
+
+
+finder_for = functools.lru_cache(maxsize=4)(RouteFinder)
+"""The finder that all the walkers on a ground share."""

@@ -70,20 +70,22 @@ def easings(pieces: Array) -> Array:
 
 def leg_along(finder: RouteFinder, start: Point, path: Array, people: Sequence[Point]) -> Leg:
     """Where the path cannot be walked, the way goes round to the next point that can."""
-    region = finder.region(start, path, people)
+    region = finder.region(start, path)
     if region is None:
         return Leg([start], [len(path) - 1], len(path))
     leg, here, detours, before = Leg([], [], len(path)), start, 0, -2
-    for index in np.flatnonzero(region.holds(path)).tolist():
+    for index in np.flatnonzero(region.holds(path, people)).tolist():
         if len(leg.way) > LEAST_AHEAD + 5 and (len(leg.way) >= STRETCH or detours >= MOST_DETOURS):
             return leg._replace(end=before + 1)
         point = float(path[index, 0]), float(path[index, 1])
-        way = [point] if index == before + 1 else region.way(here, point)
+        way = [point] if index == before + 1 else region.way(here, point, people)
+        if way[-1] != point:  # people cut it off
+            break
         leg.way.extend(way)
         leg.marks.extend([index] * len(way))
         here, detours, before = point, detours + (index != before + 1), index
     if before != len(path) - 1:
-        way = region.way(here, region.nearest((path[-1, 0], path[-1, 1])))
+        way = region.way(here, (float(path[-1, 0]), float(path[-1, 1])), people)
         leg.way.extend(way)
         leg.marks.extend([len(path) - 1] * len(way))
     return leg

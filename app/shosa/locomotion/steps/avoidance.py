@@ -5,7 +5,9 @@ import math
 from shosa.locomotion.steps import neighbours
 from shosa.locomotion.steps.state import (
     BRISKNESS,
+    CHECKPOINT,
     MOST_LIMITS,
+    NO_NEWS,
     OUTDATED,
     STEPPING,
     STUCK,
@@ -130,9 +132,13 @@ def look_about(
         apart = one.place + one.velocity * min((tick - one.seen) * TICK, STALE) - place
         if max(abs(apart.real), abs(apart.imag)) <= SIGHT:
             sidestep += _heed(body, steering, offset, apart, one.velocity, one.walking, one.stood)
-    veer = within(VEER_GAIN * sidestep / body.cruise, -MOST_VEER, MOST_VEER)
+    veer = (
+        0.0 if body.in_file else within(VEER_GAIN * sidestep / body.cruise, -MOST_VEER, MOST_VEER)
+    )
     body.veer += (veer - body.veer) * VEER_RESPONSE
 
+    if body.news == NO_NEWS and body.waypoints > 0 and steering.left < body.checkpoint:
+        body.news = CHECKPOINT
     if body.provisional and body.waypoints > 0 and (tick - body.routed) * TICK > SECOND_THOUGHTS:
         body.news = OUTDATED
     if 0 < body.renewal <= steering.waypoint and body.waypoints > 0:

@@ -17,7 +17,7 @@ TICKS_PER_LOOK = 4  # a body looks about and aims its foot again this often
 # What a body is doing.
 ABSENT, STANDING, STEPPING, STARTING, SETTLING = range(5)
 # What the kernel has to tell of it.
-NO_NEWS, ARRIVED, OUTDATED, STUCK = range(4)
+NO_NEWS, ARRIVED, OUTDATED, STUCK, CHECKPOINT = range(5)
 
 # A pose is a row of channels. The first are springs, and the rest are set outright.
 SWAY, TWIST, ROLL, LEAN, BANK, EYES, HEAD, CHEST, MOVING, CYCLE, SWING, DIP, SINK, SAG = range(14)
@@ -70,6 +70,11 @@ BODY = record_type(
     least_left=_REAL,  # the shortest that the way still to go has been
     stalled=_REAL,  # seconds since then
     patience=_REAL,  # the most of those, before another route is sought
+    # Its part in the traffic.
+    checkpoint=_REAL,  # it has news once less than this is left of its way
+    waits=np.bool_,  # its route leads only to a place where it waits for its turn
+    is_aside=np.bool_,  # it was idle and made way for someone; its wish is where it stood
+    in_file=np.bool_,  # it is in a narrow place, so it does not veer to pass anyone
     # What it saw when it last looked.
     veer=_REAL,  # off the route, to pass someone
     limits=_WHOLE,  # how many half-planes it must stay in
@@ -170,6 +175,15 @@ class Crowd:
 def as_point(place: complex) -> tuple[float, float]:
     """(x, z)"""
     return float(place.imag), float(place.real)
+
+
+def as_points(places: Array) -> Array:
+    """(n, 2) of x and z"""
+    return np.column_stack([places.imag, places.real])
+
+
+def as_place(point: tuple[float, float]) -> complex:
+    return complex(point[1], point[0])
 
 
 @jitable

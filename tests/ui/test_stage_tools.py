@@ -23,6 +23,19 @@ def test_a_floor_click_walks_the_selected_agent_there(user):
     assert user.session.stage.agents["ren"].positions[0] == pytest.approx(ren, abs=0.06)
 
 
+@pytest.mark.parametrize("name", ["hana", "ren"])
+def test_the_window_says_when_a_walk_ends_short(user, name):
+    agent = user.session.stage.agents[name]
+    agent.go_to(0.0, -20.0)
+    for _ in range(20):
+        user.wait(0.5)
+        if user.session.stage.probe.agent(name).goal is None:
+            break
+    assert user.session.remark.startswith(f"{name.title()} stopped ")
+    short = math.dist(agent.positions[0, ::2], (0, -20))
+    assert float(user.session.remark.split()[2]) == pytest.approx(short, abs=0.1)
+
+
 def test_dragging_sets_the_final_facing(user):
     user.drag((-0.6, 0, 0.6), (0.4, 0, 0.6))
     user.wait(4)

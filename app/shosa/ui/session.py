@@ -309,7 +309,7 @@ class Session:
         for event in events:
             if event.kind == "warning" and event.action and event.action == self.quiet_about:
                 self.say(event.message[:LONGEST_REMARK])
-            elif event.kind == "arrived" and event.message and event.agent == self.selected:
+            elif event.kind == "arrived" and event.message and event.agent in self.watched:
                 self.say(f"{event.message[0].upper()}{event.message[1:]}.")
             elif event.kind == "warning":
                 self.notice = Notice(f"About the {event.name}", event.message)

@@ -22,6 +22,7 @@ import numpy as np
 
 import shosa
 from shosa import commands
+from shosa.anim.clip_player import CLIP_PARTS
 from shosa.anim.splice import TRANSITIONS
 from shosa.formats.bvh_writer import write_bvh
 from shosa.ik.limits import LIMITS
@@ -237,9 +238,12 @@ class Orders:
         return self.agent.set_transition, {"transition": self.among(["splice", *TRANSITIONS])}
 
     def play(self):
-        verb = self.among([*self.stage.gestures, *self.stage.clips, "point", "present"])
+        verb = self.among([*self.stage.gestures, *self.stage.clips * 6, "point", "present"])
         target = self.point() if verb in ("point", "present") or self.flag(0.02) else None
         manner = {"hold": self.flag(0.3), "queue": self.flag(0.3), "target": target}
+        chance = 0.4 if verb in self.stage.clips else 0.02
+        some = self.luck.sample(list(CLIP_PARTS), self.pick((1, 1, 2, 3)))
+        manner |= {"loop": self.flag(chance), "parts": some if self.flag(chance) else None}
         return self.agent.play, {"verb": verb, **manner}
 
     def stop(self):

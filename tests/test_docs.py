@@ -43,6 +43,7 @@ FILES = {  # that an example takes the reader to have
     "halt.toml": lambda path: path.write_text(blocks("verbs.md", "toml")[0], "utf-8"),
     "my-walks/": clips_in,
     "clips": clips_in,
+    "walk.bvh": lambda path: act(path, "walk"),
     "video.mp4": film,
 }
 

@@ -6,9 +6,9 @@ from scipy.spatial.transform import Rotation
 
 import shosa
 from acted import DT, act
+from shosa.anim.clip_player import LATE
 from shosa.formats.bvh_writer import write_bvh
 from shosa.formats.clips import load_clip
-from shosa.locomotion.playback import LATE
 from shosa.measures import continuity_ratio, foot_slip
 from shosa.motion.skeleton import (
     BONE_COUNT,
@@ -190,3 +190,108 @@ def test_a_readers_warning_is_an_event_of_the_stage(walk):
     (event,) = stage.step(0.1)
     assert (event.kind, event.name) == ("warning", "clip") and event.message.startswith(name)
     assert "frames" in event.message
+
+
+def stride(path):
+    """Two seconds from the middle of a walk, which end in another phase than they begin in."""
+    clip = load_clip(act(path, "walk"))
+    with path.open("wb") as file:
+        write_bvh(file, REFERENCE, clip.hips[45:105], clip.rotations[45:105], DT)
+    return path
+
+
+def test_a_looped_walk_goes_on_in_step_until_it_is_stopped(tmp_path):
+    stage, agent, name = staged(path := stride(tmp_path / "stride.bvh"))
+    speed = np.linalg.norm(np.diff(load_clip(path).hips[[0, -1]], axis=0)) / (59 * DT)
+    agent.play(name, loop=True)
+    events, frames = stage.step(1.0), []
+    for _ in range(300):
+        events += stage.step(DT)
+        frames.append(agent.positions)
+    hips = np.array(frames)[:, HIPS]
+    assert np.diff(hips[:, 0]) / DT == pytest.approx(speed, rel=0.25)
+    line = np.polyval(np.polyfit(hips[:, 0], hips[:, 2], 1), hips[:, 0])
+    assert abs(hips[:, 2] - line).max() < 0.05 and foot_slip(frames, 30) < 0.02
+    assert kinds(events) == [("started", name)]
+    agent.stop()
+    assert kinds(stage.step(0.1)) == [("interrupted", name)]
+
+
+@pytest.mark.parametrize("parts", [None, ["left-arm", "trunk"], ["legs"]])
+def test_a_loop_is_c2_at_its_start_its_seam_and_its_end(tmp_path, parts):
+    path = stride(tmp_path / "stride.bvh")
+
+    def perform(rate):
+        stage, agent, name = staged(path)
+        stage.step(0.1)
+        frames = []
+        for frame in range(round(3.6 * rate)):
+            if frame == rate // 10:
+                agent.play(name, loop=True, parts=parts)
+            if frame == round(2.8 * rate):
+                agent.stop()
+            stage.step(1 / rate)
+            frames.append(agent.rotations[[HIPS, SPINE, *UPPER_ARM, *FOOT, *LOWER_LEG]])
+        return frames
+
+    assert continuity_ratio(perform, floor=8) < 0.5
+
+
+def test_a_standing_loop_stays_where_it_is_and_a_queued_gesture_waits_for_its_lap(tmp_path):
+    stage, agent, name = staged(act(tmp_path / "bow.bvh", "bow"))
+    agent.play(name, loop=True)
+    stage.step(2.0)
+    feet = agent.positions[list(FOOT)]
+    stage.step(300.0)
+    assert agent.positions[list(FOOT)] == pytest.approx(feet, abs=0.02)
+    agent.play("nod", queue=True)
+    finished, started = stage.step(6.0)[:2]
+    assert kinds([finished, started]) == [("finished", name), ("started", "nod")]
+    assert finished.time == started.time > 302
+
+
+def test_one_arm_of_a_clip_plays_over_a_walk_and_beside_a_gesture(tmp_path):
+    path, poses = contortion(tmp_path / "twist.bvh"), []
+    for plays in (False, True):
+        stage, agent, name = staged(path)
+        agent.go_to(9, 2)
+        if plays:
+            agent.play(name, parts=["left-arm"])
+        agent.play("nod")
+        assert "interrupted" not in dict(kinds(stage.step(LATE + 40 * DT)))
+        poses.append(Rotation.from_quat(agent.rotations))
+    own = Rotation.from_quat(load_clip(path).rotations[40, UPPER_ARM[0]])
+    assert np.degrees((own.inv() * poses[1][UPPER_ARM[0]]).magnitude()) < 1
+    others = [HIPS, SPINE, HEAD, UPPER_ARM[1], *LOWER_LEG]
+    assert np.degrees((poses[0].inv() * poses[1]).magnitude()[others]).max() < 1
+
+
+def test_loops_on_parts_do_not_depend_on_the_step_size_and_replay(tmp_path):
+    path, ends = stride(tmp_path / "stride.bvh"), []
+    for count in (1, 70):
+        stage, agent, name = staged(path, record=tmp_path / f"{count}.shosa")
+        for second, parts in enumerate((["legs"], ["head", "left-arm"], ["left-arm"], None), 1):
+            agent.play(name, loop=True, parts=parts)
+            for _ in range(count - 1):
+                stage.step(1 / 32)
+            stage.step(2.5 * second - stage.time)
+            ends.append(agent.positions)
+        stage.close()
+    assert np.array_equal(ends[:4], ends[4:])
+    assert shosa.open_recording(tmp_path / "70.shosa").exact
+
+
+@pytest.mark.parametrize(
+    ("verb", "options", "message"),
+    [
+        ("wave", {"loop": True}, "only a clip"),
+        ("stroll.bvh", {"loop": True, "hold": True}, "not both"),
+        ("stroll.bvh", {"parts": ["tail"]}, "left-arm"),
+        ("stroll.bvh", {"parts": []}, "left-arm"),
+    ],
+)
+def test_a_wrong_loop_or_part_is_refused(walk, verb, options, message):
+    stage, agent, _ = staged(walk)
+    with pytest.raises(shosa.ShosaError, match=message):
+        agent.play(verb, **options)
+    assert stage.step(0.1) == []

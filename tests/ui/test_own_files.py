@@ -55,6 +55,16 @@ def test_a_clip_is_picked_from_its_folder_played_and_interrupted(user, tmp_path)
     assert user.session.probe.clips
 
 
+def test_a_clip_is_looped_on_one_arm_from_the_menu(user, tmp_path):
+    user.choose("Verbs", "Loop clips")
+    user.click("menu Verbs")
+    user.choose("Play clips on", "left-arm")
+    give(user, "Verbs", "Play a clip...", act(tmp_path / "nod.bvh", "nod", before=0))
+    user.press("1")
+    user.session.stage.step(10.0)
+    assert user.session.probe.clips.keys() == {"nod.bvh"}
+
+
 def test_a_verb_is_made_from_clips_and_a_key_time_is_corrected(user, tmp_path):
     user.click("menu Verbs")
     user.click("item Make a verb from clips...")

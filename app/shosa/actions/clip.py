@@ -1,41 +1,72 @@
-"""Plays a whole-body clip, from where the agent stands."""
+"""Plays a clip, or some parts of one. One that has the legs goes on from where the agent stands."""
 
+import math
+from collections.abc import Sequence
+
+from shosa import vocabulary
 from shosa.actions.body import Action, Body
-from shosa.anim.parts import WHOLE_BODY, Part
-from shosa.locomotion.playback import Playback
+from shosa.anim.clip_player import CLIP_PARTS, LATE, ClipPlayer
+from shosa.anim.parts import WHOLE_BODY, Part, with_hands
+from shosa.cast.cast import Place
+from shosa.errors import BadValueError
+
+
+def part_names(given: object) -> tuple[str, ...]:
+    """Check a list of parts, and return each once, as it is spelt in CLIP_PARTS."""
+    if not (isinstance(given, list | tuple | set | frozenset) and given):
+        raise BadValueError(f"parts must list some of {', '.join(CLIP_PARTS)}, not {given!r:.60}")
+    names = {vocabulary.choice("part", name, CLIP_PARTS) for name in given}
+    return tuple(name for name in CLIP_PARTS if name in names)
 
 
 class PlayClip(Action):
-    """With `hold` it stays on its last frame."""
+    """With `hold` it stays on its last frame, and with `loop` it repeats."""
 
-    claims = WHOLE_BODY
-
-    def __init__(self, name: str, *, hold: bool = False) -> None:
-        self.name, self._hold = name, hold
-        self._began = self._ends = 0.0
+    def __init__(
+        self, name: str, *, hold: bool, loop: bool, parts: Sequence[str] | None = None
+    ) -> None:
+        self.name, self._hold, self._loop = name, hold, loop
+        self.claims = Part(sum(CLIP_PARTS[part] for part in parts)) if parts else WHOLE_BODY
 
     def begin(self, body: Body) -> None:
         cast, skeleton = body.cast, body.member.character.skeleton
-        clip, self._began = cast.clips[self.name], body.time
-        self._playback = cast.carry(
-            body.member, lambda at: Playback(clip, skeleton, body.row, at, body.time, cast.ground)
-        )
-        self._ends = self._playback.ends
-        body.wake_at(self, self._ends)
+        player, span = cast.sources.clip_player, cast.clips.spans[self.name]
+        clip = body.row, skeleton, cast.clips.rows, span, body.time
+
+        def play_from(place: Place) -> ClipPlayer:
+            player.play(*clip, parts=self.claims, loop=self._loop, place=place)
+            return player
+
+        if self.claims & Part.ROOT:
+            cast.carry(body.member, play_from)
+        else:
+            self._overlay = player.play(*clip, parts=self.claims, loop=self._loop)
+        self._began = body.time + LATE
+        self._seconds = (span.lap_frames if self._loop else span.frames) * span.frame_time
+        if not self._loop:
+            body.wake_at(self, self._began + self._seconds)
 
     def wake(self, body: Body) -> None:
-        if not self._hold or any(each.waits_for(self) for each in body.queue[:1]):
+        if not (self._hold or self._loop) or any(each.waits_for(self) for each in body.queue[:1]):
             body.end(self)
-            return
-        with body.cast.sources.changing_source(body.row):
-            self._playback.stop()  # at whatever speed it reached its last frame
 
     def release(self, body: Body, taken: Part) -> None:
-        body.cast.return_to_walker(body.member)
+        if self.claims & Part.ROOT:
+            body.cast.return_to_walker(body.member)
+        else:
+            body.cast.sources.pose(body.row)  # until time moves on, it is read as it was
+            body.cast.sources.clip_player.fade_out(self._overlay, body.time)
+
+    def waits_for(self, other: Action) -> bool:
+        return bool(with_hands(self.claims) & other.claims)
 
     def make_way(self, body: Body) -> bool:
-        return body.time >= self._ends
+        if self._loop and not self.timer:  # it will end with this lap
+            laps = max(math.ceil((body.time - self._began) / self._seconds), 1)
+            body.wake_at(self, max(self._began + laps * self._seconds, body.time))
+        return not self.timer
 
     def progress(self, body: Body) -> float:
-        """The share of it that has been played."""
-        return min((body.time - self._began) / max(self._ends - self._began, 1e-9), 1.0)
+        """The share of it, or of this lap, that has been played."""
+        laps = max(body.time - self._began, 0.0) / self._seconds
+        return laps % 1.0 if self._loop else min(laps, 1.0)

@@ -10,6 +10,7 @@ import numpy as np
 
 from shosa.anim.additive import AdditiveTracks
 from shosa.anim.base_pose import PoseSource
+from shosa.anim.clips import ClipDatabase
 from shosa.cast.gazes import Gazes
 from shosa.cast.pose_offset import PoseOffset
 from shosa.cast.sources import PoseSources
@@ -22,7 +23,6 @@ from shosa.locomotion.protocol import Walker
 from shosa.locomotion.spec import WalkerSpec
 from shosa.motion import channels, quat
 from shosa.motion.character import Character
-from shosa.motion.clip import Clip
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, kernel, records
@@ -72,7 +72,7 @@ class Cast:
         self.by_row: dict[int, Member] = {}
         self.gesture_layer = GestureLayer(library)
         self.builds = records(0, BUILD)
-        self.clips: dict[str, Clip] = {}
+        self.clips = ClipDatabase()
         self.gazes, self.additive_tracks = Gazes(), AdditiveTracks()
         self.arms = Arms(props)
         self.sources = PoseSources(ground)
@@ -173,6 +173,7 @@ class Cast:
         self.gazes.remove(member.row, self.base_poses, self.time)
         del self.members[member.name], self.by_row[member.row]
         self.sources.detach(member.row)
+        self.sources.clip_player.remove_overlays(member.row)
         self.gesture_layer.remove(member.row)
         self.additive_tracks.remove(member.row)
         self.arms.remove(member.row)
@@ -294,7 +295,7 @@ class Cast:
         """A copy that shares what was baked."""
         library = self.gesture_layer.library
         characters = (member.character for member in self.members.values())
-        shared = self.ground, library, *vars(library).values(), *characters, *self.clips.values()
+        shared = self.ground, library, *vars(library).values(), *characters
         memo.update((id(each), each) for each in shared)
         twin = memo[id(self)] = copy.copy(self)
         vars(twin).update(copy.deepcopy(vars(self), memo))

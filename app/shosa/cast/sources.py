@@ -9,6 +9,7 @@ import numpy as np
 
 from shosa.anim import transition
 from shosa.anim.base_pose import BASE_POSE, PoseSource
+from shosa.anim.clip_player import ClipPlayer
 from shosa.anim.transition import INSTANT, TRANSITION, as_channels
 from shosa.locomotion.protocol import Walker
 from shosa.locomotion.spec import WalkerSpec, prepare
@@ -23,6 +24,7 @@ COASTING = 0.22  # s of its velocity by which a body is taken over ahead of wher
 class PoseSources:
     def __init__(self, ground: Ground) -> None:
         self.ground, self.time = ground, 0.0
+        self.clip_player = ClipPlayer(ground)
         self.walkers: dict[WalkerSpec, Walker] = {}
         self.warnings: dict[WalkerSpec, str] = {}  # what each one's clips lack, if anything
         self.postures = PosturePlayer()
@@ -33,7 +35,7 @@ class PoseSources:
         self._bodies: Counter[PoseSource] = Counter()  # how many each source carries
         self._transitions = records(0, TRANSITION)
         self._transitions_end = 0.0  # none runs after this time
-        self._spliced = False  # whether `poses` has had a transition added since it was cleared
+        self._spliced = False  # whether `poses` has had a transition or an overlay since cleared
         self._scratch, self._turns = records(0, BASE_POSE), np.zeros(6)
 
     def make_room(self, count: int) -> None:
@@ -65,6 +67,7 @@ class PoseSources:
         """Have a body take its source's pose at once, with no transition."""
         self._transitions["seconds"][row], self._stale[row] = 0.0, True
         as_channels(self.poses)[row] = 0.0
+        self.clip_player.remove_overlays(row)
 
     def tick(self, time: float) -> list[tuple[int, float]]:
         """Run the walkers' ticks up to a `time` between frames. Return the arrivals on the way."""
@@ -83,6 +86,7 @@ class PoseSources:
         arrivals = [each for source in sources for each in source.advance(time, self.poses)]
         self._spliced = time < self._transitions_end
         self._splice(slice(None), time, self.poses)
+        self._spliced |= self.clip_player.lay_over(time, self.poses)
         return arrivals
 
     def all_poses(self) -> Array:
@@ -99,6 +103,7 @@ class PoseSources:
             self._stale[row], own = False, slice(row, row + 1)
             self.poses[own] = self._peek(row, self.time)
             self._splice(own, self.time, self.poses[own])
+            self._spliced |= self.clip_player.lay_over(self.time, self.poses, row)
         return self.poses[row]
 
     def source_pose(self, row: int) -> Record:

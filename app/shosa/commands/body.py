@@ -3,7 +3,7 @@
 from shosa import values, vocabulary
 from shosa.actions import attention, posture
 from shosa.actions.body import Action, Body, Policy
-from shosa.actions.clip import PlayClip
+from shosa.actions.clip import PlayClip, part_names
 from shosa.actions.gesture import Gesture
 from shosa.actions.interests import Look
 from shosa.anim.splice import TRANSITIONS
@@ -60,6 +60,8 @@ class Play(AgentCommand):
     hold: bool = False
     queue: bool = False
     target: tuple[float, ...] | None = None  # (x, y, z), or (x, z) on the floor
+    loop: bool = False
+    parts: tuple[str, ...] | None = None  # of a clip; by default the whole body
 
     is_aside = True
 
@@ -67,18 +69,23 @@ class Play(AgentCommand):
         self.hold, self.queue = values.flag("hold", self.hold), values.flag("queue", self.queue)
         if self.target is not None:
             self.target = values.point("target", self.target, 3, 2)
+        self.loop = values.flag("loop", self.loop)
+        if self.loop and self.hold:
+            raise BadValueError("a loop has no last frame to hold; give loop or hold, not both")
+        if self.parts is not None:
+            self.parts = part_names(self.parts)
 
     def direct(self, body: Body, simulation: Simulation) -> int:
-        cast = body.cast
-        name = vocabulary.choice(
-            "verb", self.verb, [*cast.gesture_layer.library.gestures, *cast.clips]
-        )
-        if name not in cast.clips:
-            action: Action = Gesture(body, name, hold=self.hold, target=self.target)
-        elif self.target is None:
-            action = PlayClip(name, hold=self.hold)
+        gestures, clips = body.cast.gesture_layer.library.gestures, body.cast.clips.spans
+        name = vocabulary.choice("verb", self.verb, [*gestures, *clips])
+        if name in clips:
+            if self.target is not None:
+                raise BadValueError(f"{name!r} is a clip, and takes no target")
+            action: Action = PlayClip(name, hold=self.hold, loop=self.loop, parts=self.parts)
+        elif self.loop or self.parts:
+            raise BadValueError(f"{name!r} is a gesture; only a clip takes loop and parts")
         else:
-            raise BadValueError(f"{name!r} is a clip, and takes no target")
+            action = Gesture(body, name, hold=self.hold, target=self.target)
         return body.start(action, Policy.QUEUE if self.queue else Policy.INTERRUPT)
 
 

@@ -13,7 +13,7 @@ from shosa.errors import BadValueError
 from shosa.figures.characters import CHARACTERS
 from shosa.locomotion.kinds import WALKERS
 from shosa.locomotion.spec import choose
-from shosa.motion.skeleton import BONE_COUNT
+from shosa.motion.skeleton import BONE_COUNT, REFERENCE
 from shosa.scenes.characters import DEFAULT_CHARACTER, character_named
 from shosa.simulation import Simulation
 from shosa.verbs.files import read_verb
@@ -69,10 +69,12 @@ class LoadClip(StageCommand):
 
     def carry_out(self, simulation: Simulation) -> str:
         from shosa.formats.clips import load_clip  # the readers are slow to import
+        from shosa.locomotion.takes import frames_of, take_of
 
         path = Path(self.path)
         name = path.name if self.take is None else f"{path.name}: {self.take}"
-        clip = simulation.cast.clips[name] = load_clip(path, take=self.take)
+        clip = load_clip(path, take=self.take)
+        simulation.cast.clips.add(name, frames_of(take_of(clip, REFERENCE)), clip.frame_time)
         if clip.warnings:
             simulation.clock.warn("clip", "\n".join(f"{name}: {each}" for each in clip.warnings))
         return name

@@ -26,7 +26,7 @@ class OfferChoices(AgentCommand):
         from shosa.actions.graph.repertoire import graph_of
 
         graph, chooser = graph_of(self.motions), body.find(Chooser)
-        if not (chooser and chooser.is_playing(body, graph)):
+        if not (chooser and chooser.is_playing(graph)):
             body.start(chooser := Chooser(body, graph))
         chooser.offer(body, self.wait)
 

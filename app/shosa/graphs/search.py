@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from shosa.graphs import actions, routes
+from shosa.graphs.follower import RouteFollower
 from shosa.graphs.graph import Graph
-from shosa.graphs.player import GraphPlayer
 from shosa.graphs.routes import Room, Route
 from shosa.motion.jit import Array
 
@@ -53,28 +53,28 @@ def _as_they_look(traits: Array) -> Array:
 
 
 class Search:
-    """For ways on from tick number `tick` of a player's route.
+    """For ways on from tick number `tick` of a follower's route.
 
     What was on offer before is tried first and keeps its number, so that the user can aim at it.
     """
 
     def __init__(
         self,
-        player: GraphPlayer,
+        follower: RouteFollower,
         tick: int,
         kept: list[Offer],
         shown: dict[str, int],
         refused: frozenset[int],
     ) -> None:
-        self.tick, self._graph, self._start = tick, player.graph, player.until(tick).part(-1)
+        self.tick, self._graph, self._start = tick, follower.graph, follower.until(tick).part(-1)
         self._order, self._found = [offer.name for offer in kept], dict[str, Offer]()
-        graph, frame = player.graph, int(self._start.frames[0])
+        graph, frame = follower.graph, int(self._start.frames[0])
         self._points = _as_they_look(graph.traits)
         self._merits = -SECONDS_COST * graph.seconds[:-1, frame].astype(float)
         self._merits -= SHOWN_COST * np.array([shown.get(name, 0) for name in graph.names])
         self._merits -= BACKWARD_COST * (graph.traits[:, actions.AHEAD] < -actions.STROLLING)
 
-        rest = int(graph.clusters[player.route.frames[-1]])  # where it will end up, unasked
+        rest = int(graph.clusters[follower.route.frames[-1]])  # where it will end up, unasked
         self._rest = rest if rest >= 0 else graph.standing
         near = np.intersect1d(graph.actions, [*graph.reachable(frame), graph.standing]).tolist()
         others = [each for each in near if graph.names[each] != graph.names[self._rest]]

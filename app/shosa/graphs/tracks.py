@@ -8,19 +8,20 @@ import numpy as np
 from scipy.interpolate import make_interp_spline
 from scipy.ndimage import gaussian_filter1d
 
+from shosa.anim import clips as layout
 from shosa.cache import Arrays, baked
 from shosa.errors import FileError
 from shosa.formats.clips import files_of, load_clip, takes_of
 from shosa.locomotion.clips import rows as gait
 from shosa.locomotion.clips.captured import TRIMMED, WHOLE_BODY
 from shosa.locomotion.clips.tracks import ANTIALIAS, rows_of
-from shosa.locomotion.takes import take_of
+from shosa.locomotion.takes import frames_of, take_of
 from shosa.motion import quaternions
 from shosa.motion import skeleton as bones
 from shosa.motion.angles import MIRROR_SIGNS
 from shosa.motion.clip import Clip
 from shosa.motion.jit import Array
-from shosa.motion.skeleton import BONE_COUNT, MIRRORED, REFERENCE
+from shosa.motion.skeleton import MIRRORED, REFERENCE
 
 RATE = gait.RATE
 
@@ -35,12 +36,10 @@ JOINT_BONES = np.array(
 )
 TO_SKULL = np.array([0.0, 0.08, 0.01])  # m from the head's joint to its middle
 
-# The channels. The pelvis's and the feet's quaternions are about the heading.
-_WIDTHS = np.array([9, 1, 4, 8, 2, 3 * BONE_COUNT, 2, 3 * len(JOINT_BONES)])
-POINTS, HEADING, PELVIS, FEET, TOES, ANGLES, CONTACTS, JOINTS = (
-    slice(int(end - width), int(end)) for width, end in zip(_WIDTHS, _WIDTHS.cumsum(), strict=True)
-)  # POINTS are the hips and the balls of the feet
-PLAYED = ANGLES.stop  # so many channels make a base pose
+# The channels: those of the clip database, and then the joints.
+_EDGES = [layout.POINTS, layout.HEADING, layout.TURNS, layout.TURNS + 4, layout.TOES, layout.ANGLES]
+_EDGES += [layout.CONTACTS, layout.CHANNELS, layout.CHANNELS + 3 * len(JOINT_BONES)]
+POINTS, HEADING, PELVIS, FEET, TOES, ANGLES, CONTACTS, JOINTS = map(slice, _EDGES, _EDGES[1:])
 
 
 def track_of(clip: Clip) -> Array:
@@ -49,18 +48,15 @@ def track_of(clip: Clip) -> Array:
     contacts = gait.feet_of(rows_of(take, WHOLE_BODY))[..., gait.CONTACT]
     if not len(contacts):
         return np.zeros((0, JOINTS.stop))
-    balls = take.ankles + quaternions.rotate(take.feet, gait.TO_BALL)
-    back = quaternions.about(quaternions.Y, -take.heading)
     positions, orientations = (each[clip.first :] for each in clip.in_world())
     joints = joints_of(positions, orientations, clip.skeleton)
-    parts = (take.hips, balls, take.heading, quaternions.mul(back, take.pelvis))
-    parts += (quaternions.mul(back[:, None], take.feet), take.toes, take.angles, joints)  # type: ignore[assignment]
-    rows = np.hstack([part.reshape(len(joints), -1) for part in parts])
+    rows = np.hstack([frames_of(take), joints.reshape(len(joints), -1)])
     if take.frame_time < 0.9 / RATE:
         rows = gaussian_filter1d(rows, ANTIALIAS / take.frame_time, axis=0, mode="nearest")
     times = np.arange(len(rows)) * take.frame_time
     rows = make_interp_spline(times, rows, k=min(3, len(rows) - 1))(np.arange(len(contacts)) / RATE)
-    return np.hstack([rows[:, :PLAYED], contacts, rows[:, PLAYED:]])
+    rows[:, CONTACTS] = contacts
+    return np.asarray(rows)
 
 
 def joints_of(positions: Array, orientations: Array, skeleton: bones.Skeleton) -> Array:

@@ -6,13 +6,15 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
+from shosa.motion import quaternions
 from shosa.motion.clip import Clip
 from shosa.motion.clip_angles import clip_angles, headings, in_one_hemisphere
 from shosa.motion.jit import Array
-from shosa.motion.skeleton import FOOT, HIPS, TOES, Skeleton
+from shosa.motion.skeleton import FOOT, HIPS, REFERENCE, TOES, Skeleton
 from shosa.verbs.key_poses import from_rest
 
 HEADING_BLUR = 0.15  # s; what the pelvis does faster than this is its twist
+CONTACT_BLUR = 0.03  # s
 PLANTED_HEIGHT, PLANTED_SPEED = 0.06, 0.35  # m and m/s of a ball or a heel, for the reference body
 
 
@@ -58,6 +60,16 @@ def take_of(clip: Clip, skeleton: Skeleton) -> Take:
         toes=toes,
         planted=_planted(clip, positions),
     )
+
+
+def frames_of(take: Take) -> Array:
+    """(frames, channels) as the clip database has them, of a take on the reference body."""
+    balls = take.ankles + quaternions.rotate(take.feet, REFERENCE.offsets[list(TOES)])
+    back = quaternions.about(quaternions.Y, -take.heading)[:, None]
+    turns = quaternions.mul(back, np.concatenate([take.pelvis[:, None], take.feet], axis=1))
+    contacts = gaussian_filter1d(1.0 * take.planted, CONTACT_BLUR / take.frame_time, axis=0)
+    fields = take.hips, balls, take.heading, turns, take.toes, take.angles, contacts
+    return np.hstack([each.reshape(len(balls), -1) for each in fields])
 
 
 def _planted(clip: Clip, positions: Array) -> Array:

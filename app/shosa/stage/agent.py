@@ -63,16 +63,18 @@ class Agent:
         hold: bool = False,
         queue: bool = False,
         target: Sequence[float] | Array | None = None,
+        loop: bool = False,
+        parts: Sequence[str] | None = None,
     ) -> int:
-        """Start a gesture at once, cutting off those that own its body parts. Returns its id.
+        """Start a gesture or a clip at once, cutting off whatever has its parts. Returns its id.
 
         `queue` waits for the others instead, `hold` stays on the stroke until `stop`, and `target`
-        aims a pointing verb at (x, y, z), or at (x, z) on the floor.
+        aims a pointing verb at (x, y, z), or at (x, z) on the floor. A clip can `loop` until it is
+        stopped, and can play only some `parts`: "trunk", "head", "left-arm", "right-arm", "legs".
         """
-        point = cast(tuple[float, ...] | None, target)
-        return cast(
-            int, self._submit(commands.Play(self._present().name, verb, hold, queue, point))
-        )
+        point, names = cast(tuple[float, ...] | None, target), cast(tuple[str, ...] | None, parts)
+        play = commands.Play(self._present().name, verb, hold, queue, point, loop, names)
+        return cast(int, self._submit(play))
 
     def say(self, text: str, *, beats: bool = True) -> int:
         """Speak at once, cutting off what it was saying. Returns the speech's id.

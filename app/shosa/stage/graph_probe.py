@@ -13,9 +13,9 @@ from shosa.motion.kinematics import Pose
 
 class GraphProbe:
     def __init__(self, body: Body, action: OnGraph) -> None:
-        self._body, self._action, player = body, action, action.player
-        self.id, self.graph, self.room = action.id, player.graph, action.room
-        self.ticks, self.coming = player.ticks, player.route.frames
+        self._body, self._action, follower = body, action, action.follower
+        self.id, self.graph, self.room = action.id, follower.graph, action.room
+        self.ticks, self.coming = follower.ticks, follower.route.frames
         self.doing = action.doing if isinstance(action, Role) else ""
         self.backlog = action.backlog if isinstance(action, Mimic) else 0  # frames yet to be laid
         self._chooser = action if isinstance(action, Chooser) else None
@@ -29,7 +29,7 @@ class GraphProbe:
         return people_near(self._body)
 
     def pose(self, offer: Offer, tick: int) -> Pose:
-        return pose_at(self._body.cast, self._body.row, self._action.player, offer.route, tick)
+        return pose_at(self._body.cast, self._body.row, self._action.follower, offer.route, tick)
 
     def trail(self, offer: Offer) -> Array:
         assert self._chooser

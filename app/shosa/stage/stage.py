@@ -90,7 +90,7 @@ class Stage:
     @property
     def clips(self) -> tuple[str, ...]:
         """The whole-body clips that `play` takes."""
-        return tuple(self._simulation.cast.clips)
+        return tuple(self._simulation.cast.clips.spans)
 
     @property
     def things(self) -> dict[str, Placement]:

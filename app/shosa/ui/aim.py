@@ -30,6 +30,8 @@ class Selection(Protocol):
 class Aim:
     def __init__(self, session: Selection) -> None:
         self.hold = self.queue = False  # for every gesture, while their buttons are lit
+        self.loop = False  # for every clip
+        self.parts: set[str] = set()  # that a clip plays on; with none, the whole body
         self.waiting: Request | None = None
         self._session = session
 
@@ -74,5 +76,13 @@ class Aim:
                     agent.look_at(target)
                 elif verb == PUT_DOWN:
                     agent.release(target)
+                elif verb in self._session.stage.clips:
+                    hold, parts = hold and not self.loop, sorted(self.parts) or None
+                    agent.play(verb, hold=hold, queue=queue, loop=self.loop, parts=parts)
                 else:
                     agent.play(verb, hold=hold, queue=queue, target=target)
+
+    def describe_clip(self) -> str:
+        """How a clip's button would play it."""
+        parts = ", ".join(sorted(self.parts)) or "the whole body"
+        return f"a {'looping ' * self.loop}clip, on {parts}"

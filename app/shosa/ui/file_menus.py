@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
+from shosa.anim.clip_player import CLIP_PARTS
 from shosa.formats.toml_file import top_keys
 from shosa.paths import ASSETS
 from shosa.ui import opening
@@ -49,6 +50,7 @@ class FileMenus:
         imgui.separator_text("Clips")
         if menu_item("Play a clip..."):
             ask("Play a clip", opener.open_clip, suffixes=opening.MOTIONS)
+        self._clip_options()
         if self._session.kit.clips and menu_item("Put the clips' buttons away"):
             self._session.kit.clips.clear()
         for path, takes in opener.takes.items():
@@ -63,6 +65,18 @@ class FileMenus:
             if menu(name):
                 self._set(name, folder, clips)
                 imgui.end_menu()
+
+    def _clip_options(self) -> None:
+        aim = self._session.aim
+        if menu_item("Loop clips", ticked=aim.loop):
+            aim.loop = not aim.loop
+        if menu("Play clips on"):
+            if menu_item("the whole body", ticked=not aim.parts):
+                aim.parts.clear()
+            for part in CLIP_PARTS:
+                if menu_item(part, ticked=part in aim.parts):
+                    aim.parts ^= {part}
+            imgui.end_menu()
 
     def _set(self, name: str, folder: Path, clips: list[Path]) -> None:
         if (ASSETS / "recipes" / f"{name}.toml").is_file():

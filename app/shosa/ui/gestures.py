@@ -77,7 +77,7 @@ def _hands_full(session: Session) -> str:
 def _gesture(session: Session, name: str, key: str, width: float, done: float | None) -> None:
     io, pen = imgui.get_io(), imgui.get_window_draw_list()
     lit = done is not None or bool(session.aim.waiting and session.aim.waiting.verb == name)
-    about = "a whole-body clip" if name in session.stage.clips else session.verb(name).about
+    about = session.aim.describe_clip() if name in session.stage.clips else session.verb(name).about
     tip = f"{name}: {about}\nWith Shift it is held; with Ctrl it is queued."
     pressed = widgets.button("", width, lit=lit, tip=tip, name=f"play {name}")
     # On macOS a click with Ctrl arrives as a right click.

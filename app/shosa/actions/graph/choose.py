@@ -49,7 +49,7 @@ class Chooser(Role):
         )
 
     def trail_of(self, offer: Offer) -> Array:
-        return self.trail(self.player.until(self.branch).then(offer.route))
+        return self.trail(self.follower.until(self.branch).then(offer.route))
 
     def choose(self, body: Body, choice: str | int) -> int:
         names = [offer.name for offer in self.offers]
@@ -57,7 +57,7 @@ class Chooser(Role):
             choice = names[choice]
         offer = self.offers[names.index(vocabulary.choice("choice", choice, names))]
         tick, offer = self._sooner(body, offer) or (self.branch, offer)
-        self.player.take(tick, offer.route)
+        self.follower.take(tick, offer.route)
         self._done = tick + offer.done + 2
         self._begin_again(self._tick + 2 * ROUND)
         return self.do(body, offer.name)
@@ -72,7 +72,7 @@ class Chooser(Role):
 
     def _sooner(self, body: Body, offer: Offer) -> tuple[int, Offer] | None:
         """The same thing from this very tick, if that ends where its trail did."""
-        graph, start = self.player.graph, self.player.until(self._tick).part(-1)
+        graph, start = self.follower.graph, self.follower.until(self._tick).part(-1)
         if np.isfinite(graph.seconds[offer.cluster, start.frames[0]]):
             sooner = search.attempt(graph, start, offer.cluster, offer.bend)
             miss = math.dist(*(self.trail(each.route.part(-1))[0] for each in (offer, sooner)))
@@ -96,4 +96,4 @@ class Chooser(Role):
         self._search_on(tick, frozenset())
 
     def _search_on(self, tick: int, refused: frozenset[int]) -> None:
-        self._search = Search(self.player, tick, self.offers, self._shown, refused)
+        self._search = Search(self.follower, tick, self.offers, self._shown, refused)

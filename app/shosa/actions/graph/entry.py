@@ -3,13 +3,14 @@
 import numpy as np
 
 from shosa.actions.body import Body
+from shosa.anim.clip_player import ClipPlayer, scale_of
 from shosa.cast.cast import Place
 from shosa.cast.sources import COASTING
 from shosa.errors import BadValueError
 from shosa.graphs import routes, tracks
 from shosa.graphs.database import VELOCITY_TIME, WEIGHTS, on_floor, seen_from_hips
+from shosa.graphs.follower import RouteFollower
 from shosa.graphs.graph import Graph
-from shosa.graphs.player import Fitting, GraphPlayer
 from shosa.graphs.routes import Room
 from shosa.motion.jit import Array
 
@@ -29,32 +30,34 @@ def check_footing(body: Body) -> None:
         raise BadValueError(f"{body.name} is on a slope or a step; walk to level ground first")
 
 
-def take_over(body: Body, graph: Graph) -> tuple[GraphPlayer, Room]:
+def take_over(body: Body, graph: Graph) -> tuple[RouteFollower, Room]:
     cast, row, skeleton = body.cast, body.row, body.member.character.skeleton
     hips = body.base_pose.hips.copy()
     level = cast.ground.height(*hips[::2])
-    fitting, here = Fitting(skeleton, level), complex(hips[2], hips[0])
-    room, people = Room(cast.ground, fitting.scale, level), people_near(body)
+    scale, here = scale_of(skeleton), complex(hips[2], hips[0])
+    room, people = Room(cast.ground, scale, level), people_near(body)
     joints = tracks.joints_of(body.positions - (0, level, 0), cast.orientations[row], skeleton)
 
-    def make(place: Place) -> GraphPlayer:
+    clip_player, made = cast.sources.clip_player, []
+
+    def make(place: Place) -> ClipPlayer:
         database, (x, z, facing) = graph.database, place
         coasted = complex(z, x) - here
-        velocity = coasted / COASTING * np.exp(-1j * facing) / fitting.scale
+        velocity = coasted / COASTING * np.exp(-1j * facing) / scale
         gaps = (database.shapes - seen_from_hips(joints, facing)) * WEIGHTS[:, None]
         gaps = np.linalg.norm(gaps, axis=(1, 2)) + UNREST_COST * graph.seconds[-1]
         gaps += VELOCITY_TIME * abs(on_floor(database.motions[:, tracks.HIPS]) - velocity)
         gaps[~database.playable(0)] = np.inf
         resting = np.where(graph.seconds[-1] == 0, gaps, np.inf).argmin()
         for frame in map(int, [*np.argsort(gaps, kind="stable")[:TRIED], resting]):
-            own = (
-                on_floor(database.motions[frame, tracks.HIPS]) * np.exp(1j * facing) * fitting.scale
-            )
+            own = on_floor(database.motions[frame, tracks.HIPS]) * np.exp(1j * facing) * scale
             at = here + (coasted - own * COASTING) / 2
-            route = routes.beginning(database, frame, at, facing, fitting.scale)
+            route = routes.beginning(database, frame, at, facing, scale)
             route = route.then(routes.lay(database, route, graph.way(frame)))
             if room.fits(database, route, people):
                 break
-        return GraphPlayer(graph, fitting, row, route, body.time)
+        made.append(RouteFollower(graph, route, clip_player, row, skeleton, level, body.time))
+        return clip_player
 
-    return cast.carry(body.member, make), room
+    cast.carry(body.member, make)
+    return made[0], room

@@ -3,25 +3,28 @@
 import numpy as np
 
 from shosa.anim.base_pose import BASE_POSE
+from shosa.anim.clip_player import ClipPlayer
 from shosa.cast.cast import Cast
-from shosa.graphs.player import GraphPlayer, in_world
+from shosa.graphs.follower import RouteFollower
 from shosa.graphs.routes import Route
 from shosa.ik import posing
 from shosa.motion import channels
+from shosa.motion.ground import Ground
 from shosa.motion.jit import records
 from shosa.motion.kinematics import FACE, Pose
 from shosa.motion.skeleton import BONE_COUNT
 from shosa.verbs.key_poses import rest_row
 
 
-def pose_at(cast: Cast, row: int, player: GraphPlayer, route: Route, tick: int) -> Pose:
-    frame, turn, shift = (each[tick] for each in route)
+def pose_at(cast: Cast, row: int, follower: RouteFollower, route: Route, tick: int) -> Pose:
     base_poses, rows = (
         records(1, BASE_POSE),
         np.zeros((1, channels.COUNT), cast.gesture_layer.rows.dtype),
     )
     builds = cast.builds[row : row + 1]
-    player.fitting.write(in_world(player.graph.database.rows[frame], turn, shift), base_poses[0])
+    ghost, skeleton = ClipPlayer(Ground()), cast.by_row[row].character.skeleton
+    RouteFollower(follower.graph, route.part(tick), ghost, 0, skeleton, follower.level, 0.0)
+    ghost.advance(0.0, base_poses)
     rotations, positions, orientations = (np.zeros((1, BONE_COUNT, n)) for n in (4, 3, 4))
     posing.fit(builds, rest_row(), rows, base_poses, rotations, positions, orientations)
     posing.place_arms(builds, rows, rotations, positions, orientations)

@@ -38,7 +38,7 @@ class Mimic(Role):
         return len(self._path)
 
     def enact(self, frames: Sequence[int], more: bool) -> None:
-        usable = self.player.graph.usable
+        usable = self.follower.graph.usable
         if not all(0 <= frame < len(usable) and usable[frame] for frame in frames):
             raise BadValueError("this path was matched against another graph")
         if not self._path:
@@ -53,11 +53,11 @@ class Mimic(Role):
                 self._finish_doing(body)
         for _ in range(search.TRIALS):
             if self._path and self._laid <= self._tick + LEAD:
-                self._try(body, self.player.until(self._laid).part(-1))
+                self._try(body, self.follower.until(self._laid).part(-1))
 
     def _try(self, body: Body, start: Route) -> None:
         """Each way of going on has its turn: the bends, and then the actions that turn most."""
-        graph, bends = self.player.graph, sorted(search.BENDS, key=lambda b: b * self._bend < 0)
+        graph, bends = self.follower.graph, sorted(search.BENDS, key=lambda b: b * self._bend < 0)
         turning = np.argsort(-abs(graph.traits[:, actions.TURN]), kind="stable")
         turning = turning[abs(graph.traits[turning, actions.TURN]) > actions.TURNING]
         index, self._tried = self._tried % (len(bends) + len(turning)), self._tried + 1
@@ -71,12 +71,12 @@ class Mimic(Role):
             if not self._sees_far(body, route.part(-1)):
                 return
         if self.fits(body, start, route):
-            self.player.take(self._laid, route)
+            self.follower.take(self._laid, route)
             self._path, self._laid = self._path[ticks:], self._laid + ticks
             self._tried, self._bend = 0, math.copysign(bool(bend), bend)
 
     def _sees_far(self, body: Body, end: Route) -> bool:
-        database, frame = self.player.graph.database, end.frames[0]
+        database, frame = self.follower.graph.database, end.frames[0]
         ahead = database.points[frame, 0] + SIGHT * np.exp(1j * database.heading[frame])
         gaps = self.room.gaps(self.room.scale * end.placed(ahead[None]), people_near(body))
         return bool(gaps.min() > routes.MARGINS[0])

@@ -8,8 +8,8 @@ from shosa.actions.body import Action, Body
 from shosa.actions.graph.entry import check_footing, people_near, take_over
 from shosa.anim.parts import WHOLE_BODY, Part
 from shosa.graphs import actions, search, tracks
+from shosa.graphs.follower import RouteFollower
 from shosa.graphs.graph import Graph
-from shosa.graphs.player import GraphPlayer
 from shosa.graphs.routes import Room, Route
 from shosa.graphs.tracks import RATE
 from shosa.motion.jit import Array
@@ -18,33 +18,33 @@ HANDING_OVER = 1.2  # m/s of the hips, below which a walker takes a body without
 
 
 class OnGraph(Action):
-    """An action with a graph's player. It is woken half-way through each of the player's ticks."""
+    """An action that follows a route. It is woken half-way through each of the route's ticks."""
 
     silent = True
-    player: GraphPlayer
+    follower: RouteFollower
     room: Room
 
     def begin(self, body: Body) -> None:
-        self._wakes = math.floor((body.time - self.player.began) * RATE + 0.5)
+        self._wakes = math.floor((body.time - self.follower.began) * RATE + 0.5)
         self._sleep(body)
 
     def wake(self, body: Body) -> None:
         self._wakes += 1
-        self.player.catch_up(body.time)
+        self.follower.catch_up(body.time)
         self._sleep(body)
 
-    def is_playing(self, body: Body, graph: Graph) -> bool:
-        return self.player.graph is graph and body.cast.source_of(body.member) is self.player
+    def is_playing(self, graph: Graph) -> bool:
+        return self.follower.graph is graph and self.follower.is_playing
 
     def fits(self, body: Body, start: Route, route: Route) -> bool:
-        return self.room.fits(self.player.graph.database, start.then(route), people_near(body))
+        return self.room.fits(self.follower.graph.database, start.then(route), people_near(body))
 
     def _sleep(self, body: Body) -> None:
-        body.wake_at(self, self.player.began + (self._wakes + 0.5) / RATE)
+        body.wake_at(self, self.follower.began + (self._wakes + 0.5) / RATE)
 
     @property
     def _tick(self) -> int:
-        """The last that the player can have worked out."""
+        """The last tick that the clip player can have worked out."""
         return self._wakes + 2
 
 
@@ -61,10 +61,10 @@ class Role(OnGraph):
     claims = WHOLE_BODY
 
     def __init__(self, body: Body, graph: Graph) -> None:
-        self._graph: Graph | None = graph  # until it has a player
+        self._graph: Graph | None = graph  # until it has a follower
         self._deed: Deed | None = None
-        if (before := body.find(OnGraph)) and before.is_playing(body, graph):
-            self.player, self.room, self._graph = before.player, before.room, None
+        if (before := body.find(OnGraph)) and before.is_playing(graph):
+            self.follower, self.room, self._graph = before.follower, before.room, None
         else:
             check_footing(body)
 
@@ -76,11 +76,11 @@ class Role(OnGraph):
         for leaver in body.all(Leaver):
             body.end(leaver)
         if self._graph:
-            (self.player, self.room), self._graph = take_over(body, self._graph), None
+            (self.follower, self.room), self._graph = take_over(body, self._graph), None
         super().begin(body)
 
     def release(self, body: Body, taken: Part) -> None:
-        body.start(Leaver(self.player, self.room))
+        body.start(Leaver(self.follower, self.room))
 
     def make_way(self, body: Body) -> bool:
         return not self.doing
@@ -93,7 +93,7 @@ class Role(OnGraph):
 
     def trail(self, route: Route) -> Array:
         """(ticks, 2) the x and z of the hips."""
-        points = self.player.graph.database.points[route.frames, :1]
+        points = self.follower.graph.database.points[route.frames, :1]
         hips = self.room.scale * route.placed(points)
         return np.hstack([hips.imag, hips.real])
 
@@ -107,8 +107,8 @@ class Leaver(OnGraph):
 
     outlasts_stop = True
 
-    def __init__(self, player: GraphPlayer, room: Room) -> None:
-        self.player, self.room = player, room
+    def __init__(self, follower: RouteFollower, room: Room) -> None:
+        self.follower, self.room = follower, room
         self._last: int | None = None  # the wake at which it lets go
 
     def begin(self, body: Body) -> None:
@@ -116,7 +116,7 @@ class Leaver(OnGraph):
         body.wake_at(self, body.time)  # by when another source may have taken the body
 
     def wake(self, body: Body) -> None:
-        if not self.is_playing(body, self.player.graph):
+        if not self.is_playing(self.follower.graph):
             body.end(self)
             return
         if self._last is None:
@@ -129,13 +129,13 @@ class Leaver(OnGraph):
             body.cast.return_to_walker(body.member)
 
     def _head_for_standing(self, body: Body) -> int:
-        player, graph, database = self.player, self.player.graph, self.player.graph.database
-        player.catch_up(body.time)
-        start = player.until(self._tick).part(-1)
+        follower, graph, database = self.follower, self.follower.graph, self.follower.graph.database
+        follower.catch_up(body.time)
+        start = follower.until(self._tick).part(-1)
         standing = search.attempt(graph, start, graph.standing, 0.0).route
         if self.fits(body, start, standing):
-            player.take(self._tick, standing)
-        coming = player.until(self._tick + len(standing.frames)).frames
+            follower.take(self._tick, standing)
+        coming = follower.until(self._tick + len(standing.frames)).frames
         speeds = np.linalg.norm(database.motions[coming, tracks.HIPS], axis=1)
         upright = database.joints[coming, tracks.HIPS, 1] > actions.CROUCHING
         ready = upright & (speeds < HANDING_OVER) & (database.contacts[coming] > 0)

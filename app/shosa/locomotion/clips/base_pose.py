@@ -3,9 +3,9 @@
 import math
 
 from shosa.anim import masks
+from shosa.anim.player import output
 from shosa.locomotion.clips import rows as row
-from shosa.locomotion.clips.player import spline_shares
-from shosa.locomotion.steps.state import KEPT_POSES, within
+from shosa.locomotion.steps.state import within
 from shosa.motion import quat
 from shosa.motion.angles import to_rotation
 from shosa.motion.jit import Array, Record, jitable
@@ -18,17 +18,8 @@ CLIP_KNEES = 0.5  # of their direction; the rest follows the feet, which the loc
 def write_base_pose(
     body: Record, player: Record, share: float, pose: Array, base_pose: Record
 ) -> None:
-    """The ticks are the control points of a cubic B-spline. `pose` is room to work in."""
-    oldest, newer, newest = spline_shares(share)
-    poses, first = player.poses, player.newest + KEPT_POSES
-    for channel in range(row.CHANNELS):
-        base = poses[(first - 2) % KEPT_POSES, channel]  # so that a constant stays exactly so
-        pose[channel] = (
-            base
-            + newest * (poses[first % KEPT_POSES, channel] - base)
-            + newer * (poses[(first - 1) % KEPT_POSES, channel] - base)
-            + oldest * (poses[(first - 3) % KEPT_POSES, channel] - base)
-        )
+    """`pose` is room to work in."""
+    output(player, share, pose)
     heading = base_pose.heading = pose[row.TURN]
     base_pose.cycle, base_pose.swing = pose[row.CYCLE], pose[row.SWING]
     base_pose.moving = within(pose[row.MOVING], 0.0, 1.0)

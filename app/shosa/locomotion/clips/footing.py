@@ -1,22 +1,19 @@
-"""Fits a row to one body's legs, locks its planted feet, and puts it in the world.
+"""Fits a row to one body's legs, runs the foot lock on it, and puts it in the world.
 
-A foot on the floor is held against whatever the splice and the steering would do to it. In the air
-it gives that shift back. Lengths are for the reference body.
+Lengths are for the reference body.
 """
 
 import math
 
+from shosa.anim import foot_lock
 from shosa.locomotion.clips import rows as row
 from shosa.locomotion.clips.state import ARCADE
 from shosa.locomotion.steps.proportions import HIP_OUT
 from shosa.locomotion.steps.state import TICK, direction, norm, seen_from
 from shosa.locomotion.steps.trunk import STRAIGHT_SPAN
 from shosa.motion.jit import Array, Record, jitable
-from shosa.motion.smooth import clamp, ease, ramp
+from shosa.motion.smooth import ease, ramp
 
-MOST_SHIFT, MOST_TWIST = 0.135, 0.35  # m and rad, beyond which a held foot is let slide
-SLIDING = 20.0  # 1/s
-RELEASE, RELEASE_RESPONSE = 10.0, 36.0  # 1/s
 FLIGHT, LIFT = 0.36, 0.04  # s and m, of a shuffling step
 LEAD = 0.25  # s of the root's motion by which that step lands ahead
 SHUFFLING_SINK = 0.012  # m
@@ -24,8 +21,6 @@ SOLE_SOFTNESS, REACH_SOFTNESS = 0.008, 0.016  # m
 TRAILING_SOFTNESS = 0.03  # m more, or a knee that was held straight would snap as it is let go
 SPRING = 20.0  # 1/s
 MOST_DROP = 0.03  # m
-PASSING_GAP, PASSING_CURVE, PASSING_SOFTNESS = 0.12, 0.9, 0.04  # m across the ankles; 1/m; m
-FORESIGHT, PARTING, MOST_PARTING = 0.07, 14.0, 2.0  # s; 1/m; m/s
 MOST_HEEL_RAISE = 0.5  # rad
 
 
@@ -33,26 +28,6 @@ MOST_HEEL_RAISE = 0.5  # rad
 def _spring(value: float, rate: float, target: float) -> tuple[float, float]:
     rate += SPRING * TICK * (SPRING * (target - value) - 2.0 * rate)
     return value + rate * TICK, rate
-
-
-@jitable
-def _hold(lock: Record, ball: complex, yaw: float, swivel: float, size: float) -> None:
-    """Keep a planted foot from following the ball and yaw that it is given. It may `swivel`."""
-    lock.shift -= lock.grip * (ball - lock.ball)
-    lock.twist -= lock.grip * (yaw - lock.yaw - swivel * TICK)
-    lock.shift *= 1.0 - SLIDING * TICK * ease(norm(lock.shift) / size, MOST_SHIFT, 2 * MOST_SHIFT)
-    lock.twist *= 1.0 - SLIDING * TICK * ease(abs(lock.twist), MOST_TWIST, 2 * MOST_TWIST)
-    lock.ball, lock.yaw = ball, yaw
-
-
-@jitable
-def _release(lock: Record, shift: complex, twist: float) -> None:
-    free, response = 1.0 - lock.grip, RELEASE_RESPONSE * TICK
-    wanted = RELEASE * (shift - lock.shift) + lock.parting
-    lock.shift_rate += (free * wanted - lock.shift_rate) * response
-    lock.twist_rate += (free * RELEASE * (twist - lock.twist) - lock.twist_rate) * response
-    lock.shift += free * TICK * lock.shift_rate
-    lock.twist += free * TICK * lock.twist_rate
 
 
 @jitable
@@ -85,13 +60,14 @@ def _place_foot(
     """Lock one foot, and keep its sole on the floor or above it."""
     size, through = body.size, 1.0 - lock.flight / FLIGHT
     aloft = ease(through, 0.0, 0.25) * ease(through, 1.0, 0.8)
-    lock.grip = clamp(1.3 * foot[row.CONTACT] - 0.15, 0.0, 1.0, 0.14) * (1.0 - aloft)
+    lock.grip = foot_lock.grip_of(foot[row.CONTACT]) * (1.0 - aloft)
     local, yaw = from_root(body, foot[row.BALL_Z], foot[row.BALL_X], side), foot[row.YAW]
     ball = steering.place + steering.ahead * local
-    _hold(lock, ball, steering.heading + yaw, foot[row.SWIVEL] * player.rate, size)
+    swivel = foot[row.SWIVEL] * player.rate * TICK
+    foot_lock.hold(lock, ball, steering.heading + yaw, 0j, swivel, size, TICK)
     lead = aloft * LEAD
     turning = 1j * player.spin * (ball - steering.place)
-    _release(lock, lead * (player.drive + turning), lead * player.spin)
+    foot_lock.release(lock, lead * (player.drive + turning), lead * player.spin, TICK)
     foot[row.YAW] = lock.yaw + lock.twist
 
     to_heel = complex(-body.ball_ahead - body.heel_behind, -body.ball_height)
@@ -105,16 +81,6 @@ def _place_foot(
     foot[row.BALL_Y] = lowest + clear + LIFT * size * (4.0 * through * (1.0 - through)) ** 3
     ankle = _ankle(body, lock, foot)[0]
     lock.ankle, lock.swing = ankle, (ankle - lock.ankle) * (1.0 / TICK)
-
-
-@jitable
-def _part(body: Record, locks: Array, across: complex) -> None:
-    """Send a flying foot around the other leg, if it is about to brush it."""
-    soon = locks[0].ankle - locks[1].ankle + (locks[0].swing - locks[1].swing) * FORESIGHT
-    apart = seen_from(across, soon)
-    gap = PASSING_GAP * body.breadth - PASSING_CURVE * apart.imag**2 / body.size
-    speed = MOST_PARTING * math.tanh(PARTING * ramp(gap - apart.real, PASSING_SOFTNESS))
-    locks[0].parting, locks[1].parting = across * speed, -across * speed
 
 
 @jitable
@@ -143,7 +109,7 @@ def place_body(
     sink = SHUFFLING_SINK * busy * (1.0 - pose[row.MOVING])
     height = body.ankle_height + size * (pose[row.Y] - sink) - player.sag
     across = direction(steering.heading + pose[row.ANGLES + 1]) * 1j
-    _part(body, locks, across)
+    foot_lock.keep_apart(locks, across, body.breadth, size)
 
     softness, needed = 1e-5 + REACH_SOFTNESS * size * busy, 0.0
     for index in range(2):

@@ -2,10 +2,10 @@
 
 import math
 
-from shosa.anim.splice import to_rest
+from shosa.anim.foot_lock import RELEASE
+from shosa.anim.player import splice_shares
 from shosa.locomotion.clips import rows as row
-from shosa.locomotion.clips.footing import FLIGHT, LEAD, RELEASE, from_root
-from shosa.locomotion.clips.player import BRAKING
+from shosa.locomotion.clips.footing import FLIGHT, LEAD, from_root
 from shosa.locomotion.clips.state import ARCADE, REST, ClipTables
 from shosa.locomotion.steps.state import STEPPING, TICK, direction
 from shosa.motion.jit import Array, Record, jitable, kernel
@@ -21,14 +21,10 @@ SHUFFLE_DOWN = 0.1  # of a shuffling step, that is left as the foot grips
 def _soon(tables: ClipTables, player: Record, head: float, seconds: float, channel: int) -> float:
     """A channel of the clip at `head`, with what is left of the splice so many seconds on."""
     frame = len(tables.rows) - 1 if head == REST else int(head)
-    value, age = float(tables.rows[frame, channel]), player.age + seconds
+    value, (x, v, _) = float(tables.rows[frame, channel]), splice_shares(player, seconds)
     if head != REST:
         value += (head - frame) * (tables.rows[frame + 1, channel] - value)
-    if age < player.seconds:
-        value += to_rest(1.0, 0.0, 0.0, player.seconds, age) * player.offset[0, channel]
-        braking = to_rest(0.0, 1.0, 0.0, min(BRAKING, player.seconds), age)
-        value += braking * player.offset[1, channel]
-    return value
+    return float(value + x * player.offset[0, channel] + v * player.offset[1, channel])
 
 
 @jitable

@@ -1,11 +1,11 @@
-"""What the player keeps for each body, and what it is given to play."""
+"""The state that a clip walker keeps for each body, and the tables that it plays from."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from shosa.anim.player import player_fields
 from shosa.locomotion.clips.rows import CHANNELS
-from shosa.locomotion.steps.state import KEPT_POSES
 from shosa.motion.jit import Array, record_type
 
 SPAN = 6  # frames of a graph that are played between two decisions
@@ -18,11 +18,6 @@ PLAYER = record_type(
     head=_REAL,  # the frame that is playing, with its fraction; or REST
     due=_REAL,  # the head at which it next decides
     rate=_REAL,  # seconds of clip in a second
-    # The splice.
-    offset=(_REAL, (3, CHANNELS)),  # with its velocity and acceleration
-    age=_REAL,  # s
-    seconds=_REAL,
-    laps=_REAL,  # added to the clip's CYCLE, so that it runs on across jumps
     # What moves the root besides the clip.
     drive=_FLOOR,  # m/s
     spin=_REAL,  # rad/s
@@ -35,27 +30,10 @@ PLAYER = record_type(
     dawdling=_REAL,  # s for which it has hardly moved
     busy=_REAL,  # 1 on an errand, and down to 0 once that is done
     calm=_WHOLE,  # ticks since then
-    # Its pose. In these rows, the pelvis, the ankles and the feet's YAW are in the world.
+    # Its pose. The pelvis, the ankles and the feet's YAW are kept in the world.
     sag=_REAL,
     sag_rate=_REAL,
-    newest=_WHOLE,
-    poses=(_REAL, (KEPT_POSES, CHANNELS)),  # a ring; TURN is the heading, and each BALL an ankle
-)
-
-LOCK = record_type(
-    ball=_FLOOR,  # where the clip and the splice last had the foot
-    yaw=_REAL,
-    shift=_FLOOR,  # from there to where it is held
-    twist=_REAL,
-    shift_rate=_FLOOR,  # at which those are given back while it is in the air
-    twist_rate=_REAL,
-    flight=_REAL,  # s left of a shuffling step
-    grip=_REAL,  # 0 in the air to 1 on the floor
-    ankle=_FLOOR,
-    swing=_FLOOR,  # the ankle's velocity
-    drop=_REAL,  # m by which it is lowered, if a splice would leave it above the floor
-    drop_rate=_REAL,
-    parting=_FLOOR,  # m/s at which it should get clear of the other
+    **player_fields(CHANNELS),  # in its `poses`, TURN is the heading and each BALL an ankle
 )
 
 TUNING = record_type(
@@ -87,7 +65,7 @@ class ClipTables(NamedTuple):
 
 
 def tables_of(rows: Array, tuning: dict[str, float], **arrays: Array) -> ClipTables:
-    """Every book has the same types, so the kernel is compiled once for all methods."""
+    """All tables have the same types, so the kernel is compiled once for all methods."""
     settings = np.zeros(1, TUNING)
     for name, value in tuning.items():
         settings[name] = value

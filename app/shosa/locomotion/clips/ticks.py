@@ -2,12 +2,14 @@
 
 import math
 
+import numpy as np
+
+from shosa.anim.player import KEPT, add_splice, jump, keep, read
 from shosa.locomotion.clips import driving
 from shosa.locomotion.clips import rows as row
 from shosa.locomotion.clips.base_pose import write_base_pose
 from shosa.locomotion.clips.footing import place_body
 from shosa.locomotion.clips.matching import choose_match
-from shosa.locomotion.clips.player import jump, sample
 from shosa.locomotion.clips.state import ARCADE, GRAPH, REST, SPAN, ClipTables
 from shosa.locomotion.clips.values import choose_edge
 from shosa.locomotion.steps import state
@@ -29,6 +31,32 @@ CALMING = 0.35  # s from the end of an errand to standing still
 SETTING_OFF = 1.2  # times the reach of a shuffle, beyond which a body at rest takes to the clips
 RUN_UP = 2.5  # m/s; where something would block this, a body turns on the spot before it sets off
 ARCADE_STOP = 0.15  # m
+INSTANT = 1e-3  # s between the three samples that give a jump's derivatives
+PERIODS = 1.0 * (np.arange(row.CHANNELS) == row.CYCLE)
+
+
+@jitable
+def _read(rows: Array, player: Record, head: float, seconds: float, out: Array) -> None:
+    """Sample the clip at `head`, a very few `seconds` on."""
+    if head == REST:
+        for channel in range(row.CHANNELS):
+            out[channel] = rows[len(rows) - 1, channel]
+    else:
+        read(rows, int(head), head - int(head) + seconds * player.rate * row.RATE, out)
+
+
+@jitable
+def _jump(rows: Array, player: Record, head: float, seconds: float, room: Array) -> None:
+    for index in range(3):
+        _read(rows, player, player.head, (index - 1) * INSTANT, room[index])
+        _read(rows, player, head, (index - 1) * INSTANT, room[3])
+        for channel in range(row.CHANNELS):
+            room[index, channel] -= room[3, channel]
+    jump(player, room, INSTANT, PERIODS)
+    player.head, player.seconds = head, seconds
+    if head == REST:  # the cycle stays where it is
+        player.wraps[row.CYCLE] += player.offset[0, row.CYCLE]
+        player.offset[0, row.CYCLE] = 0.0
 
 
 @jitable
@@ -144,9 +172,9 @@ def stand(
 ) -> None:
     """Fill `pose` for a new body, whose rows of `players` and `locks` are zero."""
     body, player = bodies[slot], players[slot]
-    player.head, player.calm, player.rate = REST, state.KEPT_POSES, _pace(tables.tuning[0], body)
+    player.head, player.calm, player.rate = REST, KEPT, _pace(tables.tuning[0], body)
     for _ in range(2):  # the first only tells the locks where the feet are
-        sample(tables.rows, player, 0.0, pose)
+        _read(tables.rows, player, REST, 0.0, pose)
         place_body(tables.tuning[0], body, steerings[slot], player, locks[slot], pose)
         player.sag = player.sag_rate = 0.0
         for index in range(2):
@@ -196,19 +224,17 @@ def run_ticks(
             head = _next_head(tables, body, steering, player, feet, tick, query)
             if abs(head - player.head) > 0.5:
                 resting = head == REST and tuning.method != ARCADE
-                jump(tables.rows, player, head, RESTING_BLEND if resting else tuning.blend, room)
+                _jump(tables.rows, player, head, RESTING_BLEND if resting else tuning.blend, room)
             for index in range(2):
                 feet[index].flight = max(feet[index].flight - TICK, 0.0)
 
-            sample(tables.rows, player, 0.0, pose)
+            _read(tables.rows, player, player.head, 0.0, pose)
+            add_splice(player, 0.0, pose)
             _move_root(tuning, body, steering, player, feet, pose)
-            before, player.newest = player.newest, (player.newest + 1) % state.KEPT_POSES
             if player.calm == 0:
                 place_body(tuning, body, steering, player, feet, pose)
-            for channel in range(row.CHANNELS):
-                latest = player.poses[before, channel] if player.calm else pose[channel]
-                player.poses[player.newest, channel] = latest
-            if player.calm >= state.KEPT_POSES:
+            keep(player, player.poses[player.newest] if player.calm else pose)
+            if player.calm >= KEPT:
                 body.mode, body.news, body.waypoints = state.STANDING, state.ARRIVED, 0
                 body.stood = tick
             has_news |= body.news != state.NO_NEWS

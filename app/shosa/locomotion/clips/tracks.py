@@ -8,7 +8,7 @@ from scipy.spatial.transform import Rotation
 from shosa.locomotion.clips import rows as row
 from shosa.locomotion.clips.rows import RATE
 from shosa.locomotion.steps.proportions import HEEL_BEHIND
-from shosa.locomotion.takes import Take
+from shosa.locomotion.takes import CONTACT_BLUR, Take
 from shosa.motion import quaternions
 from shosa.motion.clip_angles import clip_angles, headings
 from shosa.motion.jit import Array
@@ -19,7 +19,6 @@ ANTIALIAS = 0.016  # s of blur on a take that has more frames than are kept
 PLACE_BLUR, HEADING_BLUR = 0.12, 0.2  # s, between the pelvis and the root
 CONTACT_HEIGHT = 0.04  # m under a heel or a ball
 CONTACT_SPEED, CONTACT_SLACK = 0.22, 0.2  # m/s, and more for each m/s of the root
-CONTACT_BLUR = 0.03  # s
 
 _TO_MIDDLE = REFERENCE.offsets[list(UPPER_LEG)].mean(axis=0)
 _TO_HEEL = np.array([0.0, -row.ANKLE_HEIGHT, -HEEL_BEHIND])

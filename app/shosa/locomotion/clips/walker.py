@@ -1,12 +1,13 @@
-"""The walker that plays a book of clips."""
+"""The walker that plays clips chosen by a graph or by motion matching."""
 
 import copy
 
 import numpy as np
 
+from shosa.anim.foot_lock import LOCK
 from shosa.locomotion.clips import rows as row
 from shosa.locomotion.clips.landings import foresee
-from shosa.locomotion.clips.state import LOCK, PLAYER, ClipTables
+from shosa.locomotion.clips.state import PLAYER, ClipTables
 from shosa.locomotion.clips.ticks import run_ticks, stand
 from shosa.locomotion.routed import ALL, RoutedWalker
 from shosa.locomotion.steps.state import grown_to

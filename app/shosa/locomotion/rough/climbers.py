@@ -1,29 +1,19 @@
 """The rows of one walker's bodies on rough ground."""
 
-import cmath
 import copy
 import math
 
 import numpy as np
 
 from shosa.anim.base_pose import BASE_POSE
-from shosa.locomotion.rough.state import CHANNELS, CLIMB, PATCH, TREAD
+from shosa.locomotion.rough.state import CHANNELS, CLIMB, TREAD
 from shosa.locomotion.rough.ticks import add_ground, run_tick
 from shosa.locomotion.steps.state import Crowd, grown_to
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, records
+from shosa.motion.surface import patches_of
 
 FOOT_ROOM = 0.4  # m round a standing body's middle, that its soles are within
-
-
-def _patches(ground: Ground) -> Array:
-    raised = [(*slab, False) for slab in ground.slabs]
-    barred = [(*obstacle, 0.0, 0.0, 0, True) for obstacle in ground.obstacles]
-    rows = [
-        (complex(z, x), cmath.rect(1, facing), half_depth, half_width, *rest)
-        for x, z, half_width, half_depth, facing, *rest in raised + barred
-    ]
-    return np.array(rows, PATCH)
 
 
 class Climbers:
@@ -34,7 +24,7 @@ class Climbers:
         self.are_moving = False  # until they do, no tick is needed
         self._crowd, self._climbs = crowd, records(0, CLIMB)
         self._ground, self._has_ticked = ground, False
-        self._patches = _patches(ground)
+        self._patches = patches_of(ground)
         self._near, self._pose = copy.copy(self._patches), np.zeros(CHANNELS)
 
     def add(self, slot: int, at: tuple[float, float]) -> bool:

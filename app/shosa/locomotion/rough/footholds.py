@@ -2,9 +2,10 @@
 
 import math
 
-from shosa.locomotion.steps.state import TICK, direction, norm, seen_from, within
-from shosa.motion.ground import HIGHEST_STEP, SEAM
+from shosa.locomotion.steps.state import TICK, direction, norm, seen_from
+from shosa.motion.ground import HIGHEST_STEP
 from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.surface import surface
 
 NEAR = 2.0  # m from a body, times its size, within which the ground can matter
 HALF_SOLE = 0.04  # m across, for the reference body
@@ -32,27 +33,6 @@ def gather(patches: Array, place: complex, size: float, near: Array) -> int:
             near[count] = patch
             count += 1
     return count
-
-
-@jitable
-def surface(patches: Array, place: complex) -> tuple[float, complex, bool]:
-    """The height and the grade at a place, and whether it is barred."""
-    highest, grade, barred = 0.0, 0j, False
-    for index in range(len(patches)):
-        patch = patches[index]
-        local = seen_from(patch.ahead, place - patch.centre)
-        if abs(local.real) > patch.half_depth + SEAM or abs(local.imag) > patch.half_width + SEAM:
-            continue
-        barred |= patch.barred
-        share, rise = within(0.5 - 0.5 * local.real / patch.half_depth, 0.0, 1.0), 0.0
-        if patch.treads:
-            share = max(math.ceil(share * patch.treads), 1) / patch.treads
-        else:
-            rise = (patch.front - patch.back) / (2.0 * patch.half_depth)
-        height = patch.front + share * (patch.back - patch.front)
-        if height > highest:
-            highest, grade = height, patch.ahead * rise
-    return highest, grade, barred
 
 
 @jitable

@@ -13,17 +13,6 @@ CHANNELS = FEET + 2 * FOOT_CHANNELS
 
 _REAL, _FLOOR, _WHOLE = np.float64, np.complex128, np.int64
 
-PATCH = record_type(
-    centre=_FLOOR,
-    ahead=_FLOOR,
-    half_depth=_REAL,
-    half_width=_REAL,
-    front=_REAL,  # these three as in a Slab
-    back=_REAL,
-    treads=_WHOLE,
-    barred=np.bool_,  # it is a hole or an obstacle, and has no height
-)
-
 TREAD = record_type(
     # What its walker says of a foot, on a level floor.
     down=np.bool_,

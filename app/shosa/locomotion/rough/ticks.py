@@ -4,7 +4,7 @@ import math
 
 from shosa.locomotion.rough import state
 from shosa.locomotion.rough.feet import fly, stand
-from shosa.locomotion.rough.footholds import choose_hold, gather, keep_hold, surface
+from shosa.locomotion.rough.footholds import choose_hold, gather, keep_hold
 from shosa.locomotion.rough.state import spring
 from shosa.locomotion.steps.state import (
     ABSENT,
@@ -24,6 +24,7 @@ from shosa.motion.ground import HIGHEST_STEP
 from shosa.motion.jit import Array, Record, jitable, kernel
 from shosa.motion.skeleton import CHEST, HEAD, HIPS, SPINE
 from shosa.motion.smooth import ease, ramp
+from shosa.motion.surface import surface
 
 SETTLED = 100  # ticks of standing, after which nothing moves
 BEHIND, LOOKS, LOOK_SPACING = 0.3, 7, 0.2  # m of ground that is judged for its steepness

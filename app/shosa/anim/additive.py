@@ -90,7 +90,7 @@ class AdditiveTracks:
 
     def fade(self, track_id: int, time: float, seconds: float) -> None:
         """Fade a track out from `time`, unless it has ended."""
-        for index in np.flatnonzero(self._tracks["id"] == track_id).tolist():
+        for index in np.flatnonzero(self._tracks["id"][: self._count] == track_id).tolist():
             track, end = self._tracks[index], time + max(seconds, CLOSEST)
             if track.fade_count < MOST_FADES:
                 track.fades[track.fade_count] = time, end

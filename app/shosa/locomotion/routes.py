@@ -21,7 +21,7 @@ ON_SOMEONE = 0.1  # m
 OPEN_MARGIN = 100.0  # m of an endless floor that is mapped around the things on it
 SIGHT_TOLERANCE = 1e-4  # m by which a line may graze an outline, against rounding
 CORNER_PIECES = 3  # straight pieces in a rounded quarter turn
-SINGLE_FILE = 0.8  # m; where a body's centre has less width than this, two do not try to pass
+SINGLE_FILE = 1.0  # m; where a body's centre has less width than this, two do not try to pass
 NEARBY = 3.0  # m round a wish, in which a free place is looked for first
 
 _RING = np.exp(0.5j * math.pi / CORNER_PIECES * np.arange(4 * CORNER_PIECES))  # round a person

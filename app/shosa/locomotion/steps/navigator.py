@@ -309,7 +309,8 @@ class Navigator:
         is_cut_off = math.dist(way[-1], goal) > PERSONAL_SPACE + SAME_GOAL
         if walking and (is_cut_off or (bodies["setbacks"][slot] > 1 and not self._is_roomy)):
             return False
-        self._set_route(slot, start, way, tick, provisional=is_cut_off)
+        is_moved = math.dist(way[-1], goal) > SAME_GOAL  # by someone who may walk on
+        self._set_route(slot, start, way, tick, provisional=is_moved)
         return True
 
     def give_up(self, slot: int, tick: int) -> None:

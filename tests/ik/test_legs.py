@@ -11,10 +11,11 @@ from shosa.motion.skeleton import FOOT, LOWER_LEG, REFERENCE, TOES, UPPER_LEG, S
 LEGS = slice(1, 9)
 
 
-def plant(hips, tilt=(0, 0, 0), skeleton=REFERENCE, toes=0.0, sign=1):
+def plant(hips, tilt=(0, 0, 0), skeleton=REFERENCE, toes=0.0, sign=1, give=0.0):
     """Solve legs whose feet lie flat where the T-pose has them."""
     base_pose = records(1, BASE_POSE)[0]
     base_pose.ankles, base_pose.feet, base_pose.toes = skeleton.rest[[*FOOT]], (0, 0, 0, 1), toes
+    base_pose.give = give
     rotations, positions, orientations = np.zeros((55, 4)), np.zeros((55, 3)), np.zeros((55, 4))
     positions[0], orientations[0] = hips, sign * Rotation.from_rotvec(tilt).as_quat()
     plant_feet(skeleton.offsets, base_pose, rotations, positions, orientations)
@@ -25,6 +26,15 @@ def knee_bends(positions):
     thighs = positions[[*LOWER_LEG]] - positions[[*UPPER_LEG]]
     shins = positions[[*FOOT]] - positions[[*LOWER_LEG]]
     return np.degrees(np.arctan2(np.cross(thighs, shins)[:, 0], (thighs * shins).sum(axis=1)))
+
+
+def test_give_lets_a_knee_straighten_more_gently_and_leaves_the_feet_in_place():
+    rising, peaks = REFERENCE.rest[0] + np.outer(np.arange(-0.08, 0.08, 5e-4), (0, 1, 0)), []
+    for give in (0.0, 0.03):
+        poses = [plant(hips, give=give)[1] for hips in rising]
+        assert max(abs(p[[*FOOT]] - REFERENCE.rest[[*FOOT]]).max() for p in poses) < 1e-9
+        peaks.append(abs(np.diff([knee_bends(p)[0] for p in poses], 2)).max())
+    assert peaks[1] < peaks[0] / 10
 
 
 def crooked():

@@ -26,11 +26,13 @@ RAISED, LOWERING = 0.2, 0.9  # m above its stand, from which a foot takes so man
 DIP = 0.05  # m that the hips give meanwhile, so that its knee does not lock
 STEP_SHARE = 0.6  # of the whole, that each foot takes to come to a stand
 LIFT, MOST_LIFT = 0.25, 0.06  # of the way that a foot has to go, and in metres
+MOST_GIVE, FULL_GIVE_AT = 0.03, 0.15  # m, and the m that a foot must have to go for that
+GIVE_EASES = 0.12, 0.25  # s in which it sets in, and ends
 
 # A base pose is spliced as a row of numbers. The feet's turns come last, as rotation vectors.
-ROOT, HEADING, CYCLE, ANGLES, ANKLES, FEET = (
+ROOT, HEADING, CYCLE, ANGLES, ANKLES, GIVE, FEET = (
     dict(BASE_POSE.fields or {})[name][1] // 8
-    for name in ("hips", "heading", "cycle", "angles", "ankles", "feet")
+    for name in ("hips", "heading", "cycle", "angles", "ankles", "give", "feet")
 )
 CHANNELS = FEET + 6
 COASTS = (ROOT, ROOT + 2, HEADING)  # they keep their velocity for the whole transition
@@ -44,6 +46,7 @@ TRANSITION = record_type(
     leader=np.int64,  # the foot that steps first
     lifts=(np.float64, 2),  # m
     dip=np.float64,  # m
+    give=np.float64,  # m; a leg that the offset stretches must not snap straight
 )
 
 
@@ -83,6 +86,7 @@ def _plan_steps(transition: Record, offset: Array, to_stand: bool) -> None:
         seconds, dip = max(seconds, LOWERING), DIP
     transition.seconds, transition.dip = seconds, dip
     transition.step = seconds * (STEP_SHARE if to_stand and not falls else 1.0)
+    transition.give = MOST_GIVE * min(gaps.max() / FULL_GIVE_AT, 1.0)
     transition.leader = np.argmax(gaps + heights)  # the one in the air
     transition.lifts = (not falls) * np.minimum(LIFT * gaps, MOST_LIFT)
 
@@ -112,6 +116,8 @@ def _step_feet(transition: Record, t: float, kept: float, pose: Array, turns: Ar
             turns[c] += behind * offset[FEET + c]
         pose[ANKLES + 3 * side + 1] += transition.lifts[side] * bump((t - start) / step)
     pose[ROOT + 1] -= transition.dip * bump(t / transition.seconds)
+    giving = ease(t, 0.0, GIVE_EASES[0]) * ease(transition.seconds - t, 0.0, GIVE_EASES[1])
+    pose[GIVE] += transition.give * giving
 
 
 @kernel

@@ -65,7 +65,7 @@ def plant_feet(
     """
     root = int(HIPS)
     hips, pelvis = vec.load(positions, root), quat.load(orientations, root)
-    excess = -1.0
+    excess, softness = -1.0, SOFTNESS + max(base_pose.give, 0.0)
     for side in range(2):
         bone = UPPER_LEG[side]
         hip = vec.add(hips, quat.rotate(pelvis, vec.load(offsets, bone)))
@@ -74,8 +74,8 @@ def plant_feet(
         aside = thigh[0] + shin[0]
         length = vec.length((0.0, thigh[1], thigh[2])) + vec.length((0.0, shin[1], shin[2]))
         room = (REACH * length) ** 2 + aside * aside - x * x - z * z
-        excess += smooth.ramp(y - math.sqrt(smooth.ramp(room, 0.01)) - excess, SOFTNESS)
-    hips = hips[0], hips[1] - smooth.ramp(excess, SOFTNESS), hips[2]
+        excess += smooth.ramp(y - math.sqrt(smooth.ramp(room, 0.01)) - excess, softness)
+    hips = hips[0], hips[1] - smooth.ramp(excess, softness), hips[2]
     vec.store(positions, root, hips)
 
     between_ankles = vec.sub(vec.load(base_pose.ankles, 0), vec.load(base_pose.ankles, 1))

@@ -15,7 +15,7 @@ def test_a_gesture_starts_and_finishes_under_its_id():
     events = stage.step(10)
     assert story(events) == [("started", "wave", action), ("finished", "wave", action)]
     assert (events[0].time, events[0].agent) == (4.0, "hana")
-    assert events[1].time == pytest.approx(4 + 2.58, abs=0.15)
+    assert events[1].time == pytest.approx(4 + 2.73, abs=0.15)
 
 
 def waving():
@@ -199,4 +199,4 @@ def test_the_walk_keeps_the_legs_and_a_gesture_takes_the_arm():
     waves, bows, walks = films
     assert waves[:, :SPINE] == pytest.approx(walks[:, :SPINE], abs=1e-3)
     assert bows[:, :SPINE] == pytest.approx(walks[:, :SPINE], abs=1e-3)
-    assert waves[-30:, WRISTS[1], 1].min() > 1.3
+    assert waves[-30:, WRISTS[1], 1].min() > 1.25

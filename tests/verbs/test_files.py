@@ -49,12 +49,18 @@ def test_a_format_1_file_keeps_its_flow_attack_and_decay():
     assert shaping == (((0.8, 1, 0, 0), (0.8, 0, 0.75, 0.25)), 0.5, -0.25)
 
 
+def upright_wrist(agent, side):
+    """Where a wrist would be if the chest had not moved."""
+    wrist = agent.positions[WRISTS[side]] - agent.positions[BONE["upperChest"]]
+    return orientation(agent, "upperChest").inv().apply(wrist) + REFERENCE.rest[BONE["upperChest"]]
+
+
 def test_a_format_1_file_puts_the_wrist_where_it_says():
-    assert held(FROZEN).positions[WRISTS[1]] == pytest.approx((-0.32, 1.45, 0.22), abs=0.012)
+    assert upright_wrist(held(FROZEN), 1) == pytest.approx((-0.32, 1.45, 0.22), abs=0.012)
 
 
 def test_a_verb_brings_its_own_adverb():
-    half, full = (held(FROZEN, formality=value).positions[WRISTS[1], 1] for value in (0.5, 1))
+    half, full = (upright_wrist(held(FROZEN, formality=value), 1)[1] for value in (0.5, 1))
     assert (half, full) == pytest.approx((1.50, 1.55), abs=0.012)
     with pytest.raises(shosa.ShosaError, match="unknown adverb 'formality'"):
         alone(formality=1)
@@ -71,12 +77,9 @@ def test_an_example_stretches_the_phases_that_it_names():
 
 
 def test_an_example_moves_an_arm_that_its_pose_left_alone_from_rest():
-    agent = held(FROZEN, size=-1)
-    wrist = agent.positions[WRISTS[0]] - agent.positions[BONE["upperChest"]]
-    wrist = orientation(agent, "upperChest").inv().apply(wrist)
-    height = wrist[1] + REFERENCE.rest[BONE["upperChest"], 1]
-    assert wrist[0] > 0.2
-    assert 0.84 < height < 0.93
+    out, height, _ = upright_wrist(held(FROZEN, size=-1), 0)
+    assert out > 0.2
+    assert 0.84 < height < 0.96  # the support bends its elbow a little further
 
 
 def test_mirror_gives_the_gesture_to_the_other_arm(save):

@@ -52,6 +52,7 @@ def _bulk() -> Array:
     bulk[channels.FACE : channels.ATTENTION + 1] = 0.2
     for engaged, aim, target in zip(channels.ENGAGED, channels.AIM, channels.TARGET, strict=True):
         bulk[engaged], bulk[aim], bulk[target : target + 4] = 0.3, 0.5, 0.0
+    bulk[channels.SUPPORT :] = np.repeat([30.0, 4.0, 2.0, 0.5, 0.5], 3)
     return bulk
 
 

@@ -136,11 +136,12 @@ class Cast:
         self.gazes.turn(time, rows, everyones, layer.gestures)  # eyes, head and trunk
         layer.underlay(time, rows, base_poses)  # stance, breath, sway, the walk's arms, noise
         self.additive_tracks.lay(time, rows, layer.rows)  # speech, nods, a script's faces
+        whole = self.rotations, self.positions, self.orientations
+        bodies = Bodies(self.builds, everyones, layer.rows, *whole)
+        self.arms.support(bodies, layer.gestures, rows, time)  # weight, for hands that are led
         posing.fit(builds, rest_row(), angles, base_poses, *pose)  # limits, and the feet
         posing.place_arms(builds, angles, *pose)  # aim, and hands clear of the body
         if self.arms.by_row or self.arms.loose:
-            whole = self.rotations, self.positions, self.orientations
-            bodies = Bodies(self.builds, everyones, layer.rows, *whole)
             self.arms.pose(bodies, rows, time)  # reach and grasp, with trunk and balance
         last_limits.hold(builds, base_poses, *pose)  # limits again, for what those turned
         if self.arms.holds:

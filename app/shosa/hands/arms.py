@@ -11,6 +11,7 @@ from shosa.hands.aims import Abandoned, Aim, HandGoal
 from shosa.hands.fades import Fades
 from shosa.hands.grips import solid_of
 from shosa.hands.holding import Hold
+from shosa.hands.support import add_support
 from shosa.hands.things import Bodies, things_among
 from shosa.ik.reach import pose
 from shosa.ik.reach.chain import CHAIN
@@ -114,6 +115,12 @@ class Arms:
             if (place := thing.bound_for if thing in aloft else thing.home.place)
         ]
         return np.reshape(circles, (-1, 3))
+
+    def support(self, bodies: Bodies, gestures: Array, rows: slice, time: float) -> None:
+        """Let the rest of each body in `rows` answer what its hands are led to do."""
+        for row, pair in self.by_row.items():
+            if row in range(len(gestures))[rows] and self.are_in_use(row, time):
+                add_support(bodies, row, pair.aims, gestures[row], time)
 
     def pose(self, bodies: Bodies, rows: slice, time: float) -> None:
         """Move the things, and the hands of the agents in `rows`."""

@@ -28,13 +28,14 @@ class Fades(Generic[Value]):
     def change_each(self, change: Callable[[Value], Value]) -> None:
         self._layers = [(start, end, change(value)) for start, end, value in self._layers]
 
-    def shares(self, time: float) -> Iterator[tuple[float, Value]]:
-        """The latest first. They add up to 1."""
+    def shares(self, time: float, haste: float = 0.0) -> Iterator[tuple[float, Value]]:
+        """The latest first; they add up to 1. A `haste` of 1 runs ahead, and one of -1 behind."""
         left = 1.0
         for start, end, value in reversed(self._layers):
             if end <= time:
                 yield left, value
                 return
-            share = left * smooth.ease(time, start, end)
+            eased = smooth.ease(time, start, end)
+            share = left * eased * (1 + haste * (1 - eased))
             yield share, value
             left -= share

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from shosa.bml import script_files
 from shosa.bml.model import Answer
 from shosa.errors import ShosaError
-from shosa.ik.reach.preparing import prepare_solver
+from shosa.hands.preparing import prepare_solver
 from shosa.locomotion.spec import WalkerSpec
 from shosa.measures.scores import Curve
 from shosa.recording import Recording

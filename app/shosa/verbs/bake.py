@@ -12,11 +12,13 @@ from shosa.motion.smooth import ease
 from shosa.verbs import key_poses, warp
 from shosa.verbs.inbetween import inbetween
 from shosa.verbs.schema import Example, Stretch, VerbFile
+from shosa.verbs.support.baking import support_of
 from shosa.verbs.verb import END, HOLD, READY
 
 GESTURE_SPANS = 48  # for each second; loops are slower and make do with fewer
 LOOP_SPANS = 20
 QUICKEST_TAKEOVER = 0.4  # s in which a gesture takes an arm from the walk's swing
+VIGOUR = {"mood": 0.15, "energy": 0.22}  # the log of the support's gain, for each unit
 
 
 def bake(file: VerbFile, examples: list[Example], marks: Array) -> Arrays:
@@ -29,15 +31,22 @@ def bake(file: VerbFile, examples: list[Example], marks: Array) -> Arrays:
     poses, log_rates = [], []
     for example in examples:
         rows = _key_rows(file, example, times, marks)
-        samples = inbetween(times, rows, hits, spans, loop=loop)
+        samples = inbetween(times, rows, hits, spans, loop=loop, trail=file.trail)
         if not loop:
             _take_parts(samples, file.parts, marks)
+            gain = file.support * example.support * _vigour(example.at)
+            samples[:, channels.SUPPORT :] = gain * support_of(samples, times[-1] / spans)
         points = splines.fit(samples, loop=loop)
         if not loop:
             points[-3:] = 0.0  # so it ends at rest, with no velocity or acceleration
         poses.append(np.where(np.abs(points) < 1e-9, 0.0, points))
         log_rates.append(_log_rate(example.stretch, marks, spans))
     return {"poses": np.array(poses, np.float32), "log_rates": np.array(log_rates)}
+
+
+def _vigour(adverbs: dict[str, float]) -> float:
+    """The share of the usual support for this feeling. A larger gesture gets more by itself."""
+    return math.exp(sum(gain * adverbs.get(axis, 0.0) for axis, gain in VIGOUR.items()))
 
 
 def _key_rows(file: VerbFile, example: Example, times: Array, marks: Array) -> Array:

@@ -23,6 +23,7 @@ from shosa.verbs import adverbs, sampling
 from shosa.verbs.library import STANCE, WALK
 from shosa.verbs.noise import draw, noise
 from shosa.verbs.state import BREATH_SLOT, SWAY_SLOT, VerbTable
+from shosa.verbs.support.layer import add_support
 from shosa.verbs.verb import END
 
 BLINK = channels.FACE + FACE.index("blink")
@@ -161,4 +162,5 @@ def underlay(
         for c in range(channels.COUNT):
             row[c] += gesture[c]
         masks.take_out(base_pose.locks, gesture, row)
+        add_support(gesture, base_pose, row)
         row[BLINK] += (1 - row[BLINK]) * _blink(performer.seed, time) * ease(amount, 0.0, 0.1)

@@ -47,15 +47,18 @@ def _springs() -> tuple[Array, Array, Array]:
     return table[:, 0], table[:, 1], table[:, 2]
 
 
-def inbetween(times: Array, rows: Array, hits: Array, spans: int, *, loop: bool) -> Array:
+def inbetween(
+    times: Array, rows: Array, hits: Array, spans: int, *, loop: bool, trail: float = 0.0
+) -> Array:
     """`spans` + 1 even samples of the motion through `rows` at `times`.
 
     Motion eases into a key where it turns back, unless that key is one of the `hits`.
+    The left arm moves `trail` seconds after the right.
     """
     end = times[-1]
     count = spans if loop else spans + round(SETTLING * spans / end)
     at = np.arange(count) * end / spans
-    samples = _trailing(_joined(times, rows, hits, np.minimum(at, end), loop), end / spans)
+    samples = _trailing(_joined(times, rows, hits, np.minimum(at, end), loop), end / spans, trail)
     samples = np.vstack([samples, samples[:1]])[: spans + 1]
     for side in range(2):
         if np.ptp(rows[:, 3 * SHOULDER[side] : 3 * HAND[side]], axis=0).any():
@@ -79,9 +82,10 @@ def _joined(times: Array, rows: Array, hits: Array, at: Array, loop: bool) -> Ar
     return np.where(hits[key, None], struck, curve(at))
 
 
-def _trailing(samples: Array, step: float) -> Array:
+def _trailing(samples: Array, step: float, trail: float) -> Array:
     """Each channel through its spring. The spring's own lag is taken out, and its delay put in."""
     frequency, damping, delay = _springs()
+    delay[3 * SHOULDER[0] : 3 * SHOULDER[1]] += trail
     s = 2j * np.pi * np.fft.rfftfreq(len(samples), step)[:, None]
     response = frequency**2 / (s * s + 2 * damping * frequency * s + frequency**2)
     blur = np.full(channels.COUNT, BLUR)
@@ -91,12 +95,18 @@ def _trailing(samples: Array, step: float) -> Array:
     return np.fft.irfft(np.fft.rfft(samples, axis=0) * response, len(samples), axis=0)
 
 
-def _drag_hand(samples: Array, side: int, step: float, loop: bool) -> None:
+def wrist_path(samples: Array, side: int) -> tuple[Array, Rotation]:
+    """The wrist's place from the collarbone's root, and the forearm's turn, in the chest."""
     angles = (samples + rest_row())[:, : channels.ANGLES].reshape(len(samples), -1, 3)
     turned, wrist = Rotation.identity(len(samples)), np.zeros((len(samples), 3))
     for bone in (SHOULDER[side], UPPER_ARM[side], LOWER_ARM[side]):
         turned *= Rotation.from_quat([to_rotation(bone, *a) for a in angles[:, bone].tolist()])
         wrist += turned.apply(REFERENCE.offsets[bone + 1])
+    return wrist, turned
+
+
+def _drag_hand(samples: Array, side: int, step: float, loop: bool) -> None:
+    wrist, turned = wrist_path(samples, side)
     velocity = gaussian_filter1d(
         wrist[:-1], max(HAND_BLUR / step, 1), axis=0, order=1, mode="wrap" if loop else "nearest"
     )

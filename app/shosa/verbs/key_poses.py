@@ -29,6 +29,7 @@ from shosa.motion.skeleton import (
     SPINE,
     UPPER_ARM,
     UPPER_CHEST,
+    UPPER_LEG,
 )
 from shosa.paths import ASSETS
 from shosa.verbs.schema import BodyFile, Change, HandShape, KeyPose
@@ -52,6 +53,7 @@ SHARES = {  # how a bend is spread over the bones
 }
 JOINT_CURLS = np.array([0.9, 1.15, 0.7])  # of a finger's curl, from the knuckle outward
 FINGER_SPREADS = (-1.3, -0.2, 0.8, 2.0)
+STANDING_KNEE = math.radians(8)
 THUMB_HINGE = np.array([0.5, 0.7, -0.5]) / math.sqrt(0.99)
 
 
@@ -67,7 +69,7 @@ def terms_of(change: Change) -> Terms:
         return {(name, k): v for k, v in asdict(table).items() if v is not None} if table else {}
 
     terms = given("both", "left") | given("both", "right")
-    for group in (*SIDES, *SHARES, "face"):
+    for group in (*SIDES, *SHARES, "knees", "face"):
         terms = changed(terms, given(group, group))
     return terms
 
@@ -93,9 +95,10 @@ def varied(terms: Terms, change: Terms) -> Terms:
 def mirrored(terms: Terms) -> Terms:
     other = {"left": "right", "right": "left"}
     signs: dict[str, Any] = {"turn": -1, "tilt": -1, "shift": (-1, 1, 1)}
+    flipped = {at: np.multiply(terms[at], signs[at[1]]) for at in terms if at[1] in signs}
     return {
-        (other.get(group, group), key): np.multiply(value, signs[key]) if key in signs else value
-        for (group, key), value in terms.items()
+        (other.get(group, group), other.get(key, key)): value
+        for (group, key), value in (terms | flipped).items()
     }
 
 
@@ -141,6 +144,9 @@ def _absolute_row(terms: Terms) -> Array:
         for bone, share in shares.items():
             angles[bone] = share * np.radians([bend, turn, -tilt])
     row[channels.SHIFT : channels.SHIFT + 3] = terms.get(("hips", "shift"), 0.0)
+    left, right = (_sinking(terms.get(("knees", side), 0.0)) for side in SIDES)
+    row[channels.SHIFT + 1] -= (left + right) / 2
+    angles[HIPS, 2] += math.atan2(right - left, 2 * REFERENCE.rest[UPPER_LEG[0], 0])
     row[channels.FACE : channels.ATTENTION] = [terms.get(("face", key), 0.0) for key in FACE]
     for index, side in enumerate(SIDES):
         source = terms if (side, "wrist") in terms else changed(rest_terms(), terms)
@@ -149,6 +155,12 @@ def _absolute_row(terms: Terms) -> Array:
         angles[first : first + ARM_BONES] = _arm_angles(arm) * (MIRROR_SIGNS if index else 1)
         row[channels.AIM[index]] = arm.get("aim", 0.0)
     return row
+
+
+def _sinking(degrees: float) -> float:
+    """Metres that a hip joint goes down when its knee bends so much further."""
+    bend = STANDING_KNEE + math.radians(max(degrees, 0.0))
+    return REFERENCE.leg_length * (math.cos(STANDING_KNEE / 2) - math.cos(bend / 2))
 
 
 def _arm_angles(arm: dict[str, Any]) -> Array:

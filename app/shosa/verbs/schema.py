@@ -21,6 +21,7 @@ Degrees = Annotated[float, Meta(ge=-180, le=180)]
 Metres = Annotated[float, Meta(ge=-2.5, le=2.5)]
 Share = Annotated[float, Meta(ge=-2, le=2)]
 Factor = Annotated[float, Meta(ge=0.2, le=5)]
+Support = Annotated[float, Meta(ge=0, le=3)]
 Point = tuple[Metres, Metres, Metres]
 Direction = Literal["out", "in", "up", "down", "forward", "back"] | Point
 Axis = Annotated[str, spelling(lambda axis: spelt(axis, (*ADVERBS, FLOW)))]
@@ -49,6 +50,11 @@ class Hips(Bend, frozen=True):
     shift: Point | None = None
 
 
+class Knees(Table, frozen=True):
+    left: Degrees | None = None
+    right: Degrees | None = None
+
+
 class Face(Table, frozen=True):
     smile: Share | None = None
     brows: Share | None = None
@@ -64,6 +70,7 @@ class Change(Table, frozen=True):
     right: Arm | None = None
     both: Arm | None = None
     hips: Hips | None = None
+    knees: Knees | None = None
     trunk: Bend | None = None
     head: Bend | None = None
     eyes: Bend | None = None
@@ -104,6 +111,7 @@ class Example(Table, frozen=True):
     at: Adverbs
     stretch: Factor | Stretch = 1.0
     amplitude: Annotated[float, Meta(ge=0, le=4)] = 1.0
+    support: Support = 1.0
     pose: dict[str, Change] = {}  # noqa: RUF012  (msgspec copies it)
     gait: GaitTable = GaitTable()
 
@@ -123,6 +131,8 @@ class VerbFile(Heading, frozen=True, kw_only=True):
     keys: Annotated[tuple[Key, ...], Meta(min_length=1, max_length=MOST_KEYS)]
     pose: Annotated[dict[str, KeyPose], Meta(max_length=MOST_POSES)]
     kind: Kind = "gesture"
+    support: Support = 1.0
+    trail: Annotated[float, Meta(ge=0, le=0.2)] = 0.0
     example: Annotated[tuple[Example, ...], Meta(max_length=MOST_EXAMPLES - 1)] = ()
 
     def __post_init__(self) -> None:

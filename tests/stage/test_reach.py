@@ -160,7 +160,7 @@ def with_and_without(task, point, scene="floor"):
 
 
 def test_sensors_take_the_elbow_out_of_the_body():
-    on, off = with_and_without("sensors", (-0.2, 1.03, 0.19))
+    on, off = with_and_without("sensors", (-0.14, 0.98, 0.13))
     assert on.sensors[0][2] < 0.002 < 0.01 < off.sensors[0][2]
 
 

@@ -88,6 +88,10 @@ def test_a_cut_is_rougher_than_a_splice(rcc, tmp_path):
     figures = {row["name"]: row for row in rows(tmp_path / "out" / "details.csv")}
     assert list(figures) == ["splice", "cut", "crossfade", "spring"]
     assert float(figures["cut"]["acceleration"]) > 3 * float(figures["splice"]["acceleration"])
+    splice, spring = figures["splice"], figures["spring"]
+    assert float(splice["rho"]) > 0.89
+    assert float(splice["jerk"]) < float(spring["jerk"])
+    assert float(splice["continuity"]) < 0.5 < float(spring["continuity"])
 
 
 def test_dropping_the_only_walk_is_a_finding_and_other_groups_get_their_change(rcc, tmp_path):

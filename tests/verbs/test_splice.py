@@ -5,7 +5,7 @@ import pytest
 from scipy.interpolate import BSpline
 
 import shosa
-from shosa.anim.splice import to_rest
+from shosa.anim.splice import curve
 from shosa.measures import continuity_ratio
 from shosa.motion.skeleton import BONE, SPINE
 from verbs.performing import WRISTS, alone, film
@@ -14,14 +14,15 @@ START, SECONDS = (0.7, -3.0, 25.0), 0.6
 MOST_HAND_SPEED = 5.5  # m/s
 
 
-def test_the_curve_is_the_clamped_b_spline_that_starts_so_and_ends_at_rest():
-    knots = np.r_[0, 0, 0, np.linspace(0, SECONDS, 4), [SECONDS] * 3]
+@pytest.mark.parametrize("inner", [(0.2, 0.4), (0.03, 0.12)])
+def test_the_curve_is_the_clamped_b_spline_that_starts_so_and_ends_at_rest(inner):
+    knots, own = np.r_[[0] * 4, inner, [SECONDS] * 4], (*inner, SECONDS)
     shapes = BSpline(knots, np.eye(6), 3)
     ends = [shapes(t, order) for t in (0, SECONDS) for order in range(3)]
     expected = BSpline(knots, np.linalg.solve(ends, [*START, 0, 0, 0]), 3)
     times = np.linspace(0, SECONDS, 50)
-    assert [to_rest(*START, SECONDS, t) for t in times] == pytest.approx(expected(times), abs=1e-12)
-    assert to_rest(*START, SECONDS, 2 * SECONDS) == 0
+    assert [curve(START, own, t) for t in times] == pytest.approx(expected(times), abs=1e-11)
+    assert curve(START, own, 2 * SECONDS) == 0
 
 
 def ratio(script, seconds, transition="splice"):

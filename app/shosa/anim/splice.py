@@ -13,7 +13,8 @@ from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT, RUNS
 from shosa.motion.intrinsics import prefetch
 from shosa.motion.jit import Array, Record, jitable, record_type, span
 from shosa.motion.skeleton import HAND, HIPS, LOWER_ARM, NECK, SHOULDER, SPINE, UPPER_ARM
-from shosa.motion.smooth import bump, ease
+from shosa.motion.smooth import ease
+from shosa.motion.vec import Vec3
 
 TRANSITIONS = ("splice", "cut", "crossfade", "spring")  # all but the first are for comparison
 BEZIER, CUT, CROSSFADE, SPRING = range(len(TRANSITIONS))
@@ -32,9 +33,12 @@ UNIT_SECONDS = 0.5  # for an offset of size 1; least acceleration for the time g
 METRE = 3.0  # a metre's size as an offset, beside a radian's
 MEAN_SPEED = 2.6  # the most size that is closed in a second, so that long sweeps do not whip
 SHORTEST, LONGEST = 0.22, 1.1  # s
+ONSET = 0.03  # s in which a limb's acceleration turns toward the new motion
+DRIVEN, EASING = 0.2, 1.3  # it is driven for this share of the time, which is drawn out by so much
 BRAKING = 0.11  # s for each root of a rad/s
 LONGEST_BRAKING = 0.3  # s
-UNLOADING = 0.15  # s in which the old acceleration is lost
+LIMB_BRAKING = 0.2  # s; the longest for the splice itself
+UNLOADING = 0.15  # s in which a whole body loses its old acceleration
 GRAIN = 0.05  # s; durations are multiples, since two knots a hair apart would make a spike of jerk
 SWEEP = (0.6, 1.6)  # radians of an upper arm's rise or fall: with no detour, and with all of it
 FOLDED, FORWARD = 1.35, 0.55  # radians from rest on a detour: the elbow, and the upper arm ahead
@@ -60,19 +64,25 @@ BULK = _bulk()  # how much of the body each channel moves; sizes are root sums o
 
 
 @jitable
-def to_rest(offset: float, velocity: float, acceleration: float, seconds: float, t: float) -> float:
-    """The curve that starts like this, and is at rest after so many seconds.
+def curve(start: Vec3, knots: Vec3, t: float) -> float:
+    """Sets off with this offset, velocity and acceleration, and is at rest by the last knot.
 
-    One cubic cannot match acceleration at both ends, so it is three Béziers joined C2: a clamped
-    B-spline with knots at thirds, whose last three control points are zero.
+    One cubic cannot match acceleration at both ends, so it is three Béziers joined C2 at the other
+    two knots. It is summed here from a truncated cube for each knot.
     """
-    h = seconds / 3
-    first = offset
-    second = offset + velocity * h / 3
-    third = offset + velocity * h + acceleration * h * h / 3
-    a, b, c = max(1 - t / h, 0.0), max(2 - t / h, 0.0), max(3 - t / h, 0.0)
-    a, b, c = a * a * a, b * b * b, c * c * c
-    return first * a + second * (b / 4 - 2 * a) + third * (c / 6 - 0.75 * b + 1.5 * a)
+    offset, velocity, acceleration = start
+    total = 0.0
+    for i in range(3):
+        own, p, q = knots[i], knots[(i + 1) % 3], knots[(i + 2) % 3]
+        left, gain = max(own - t, 0.0), offset + velocity * (p + q) / 3 + acceleration * p * q / 6
+        total += gain * left * left * left / (own * (own - p) * (own - q))
+    return total
+
+
+@jitable
+def to_rest(offset: float, velocity: float, acceleration: float, seconds: float, t: float) -> float:
+    """The curve with knots at thirds. It is the gentlest, and suits what moves the whole body."""
+    return curve((offset, velocity, acceleration), (seconds / 3, 2 * seconds / 3, seconds), t)
 
 
 @jitable
@@ -100,9 +110,12 @@ def _shares(splice: Record, part: int, t: float) -> tuple[float, float, float, f
     """Of the verbs' pose, the offset, its velocity, its acceleration, and the detour."""
     seconds, style = splice.seconds[part], splice.style[part]
     if style == BEZIER:
-        x = to_rest(1.0, -splice.closing[part], 0.0, seconds, t)
-        v, a = to_rest(0.0, 1.0, 0.0, splice.braking[part], t), to_rest(0.0, 0.0, 1.0, UNLOADING, t)
-        return 1.0, x, v, a, bump(t / seconds)
+        knots = ONSET, max(DRIVEN * seconds, 2 * ONSET), seconds
+        x = curve((1.0, -splice.closing[part], 0.0), knots, t)
+        v = curve((0.0, 1.0, 0.0), (ONSET, 3 * ONSET, splice.braking[part]), t)
+        a = curve((0.0, 0.0, 1.0), (ONSET, 2 * ONSET, 3 * ONSET), t)
+        left = curve((1.0, 0.0, 0.0), knots, t)
+        return 1.0, x, v, a, 4 * left * (1 - left)
     if style == CROSSFADE:
         return t / seconds, 1 - t / seconds, 0.0, 0.0, 0.0
     rate = SPRING_RATE / seconds
@@ -157,6 +170,7 @@ def begin(
             xv += BULK[c] * offset[0, c] * offset[1, c]
             vv += BULK[c] * offset[1, c] * offset[1, c]
     seconds = seconds_for(math.sqrt(xx)) / tempo
+    seconds *= EASING if style == BEZIER else 1.0
     closing = min(max(-xv / (xx + 1e-12), 0.0), 2.4 / seconds) if style == BEZIER else 0.0
     astray = math.sqrt(max(vv + closing * (2 * xv + closing * xx), 0.0))
     for c in range(COUNT):
@@ -168,6 +182,6 @@ def begin(
         plan_detour(splice.detour, part - LEFT_ARM_PART, old, new)
     braking = min(max(BRAKING * math.sqrt(astray), UNLOADING), LONGEST_BRAKING)
     seconds *= 1 - closing * seconds / 12  # with a running start it is there sooner
-    splice.braking[part] = _in_grains(braking)
+    splice.braking[part] = _in_grains(min(braking, LIMB_BRAKING))
     splice.seconds[part] = _in_grains(max(seconds, braking))
     splice.start[part], splice.closing[part], splice.style[part] = clock, closing, style

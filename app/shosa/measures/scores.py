@@ -20,6 +20,8 @@ FIGURES = ("ρ", "95% interval", "progress/s", "slip, cm/s", "m/s²")
 class Score(NamedTuple):
     point: Responsiveness
     tallies: Array  # a row for each goal, in the order that they were given
+    jerk: float = math.nan  # of gestures: the wrists' peak, in m/s³ at 240 Hz
+    continuity: float = math.nan  # and the ratio of `continuity_ratio`
 
     def convergence(self) -> tuple[Array, Array]:
         """Frames run so far, and ρ over those."""

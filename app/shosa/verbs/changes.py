@@ -19,6 +19,7 @@ ENTRIES = 9  # phases tried, from the start to the verb's latest entry
 LOOK_AHEAD = 0.08  # s that a moving limb goes on before a splice can turn it
 GATHERING = 0.3  # s in which a gesture that is joined part-way gets up to speed
 LEAST_PATIENCE = 0.6  # of a large splice, that even a gesture joined at its start waits for
+SPLICE_PATIENCE = 0.68  # of the wait that the transitions for comparison get
 TEMPO_GAIN = 0.12  # log of a splice's tempo, for each unit of energy and of speed
 MOST_HURRY = 0.5  # of its own time that a splice is given, to be over by a dictated stroke
 ENERGY_AXIS = adverbs.ADVERBS.index("energy")
@@ -123,4 +124,5 @@ def choose_entry(performer: Record, play: Record, table: VerbTable) -> None:
     wait = splice.seconds_for(widest) * max(skipped, LEAST_PATIENCE) * min(widest, 1.0)
     if latest > 0:  # joined at full speed, it would leave the limbs behind to whip after it
         wait = max(wait, GATHERING)
-    play.wait = wait / tempo(performer) if wait > splice.UNLOADING else 0.0
+    patience = SPLICE_PATIENCE if performer.style == splice.BEZIER else 1.0
+    play.wait = patience * wait / tempo(performer) if wait > splice.UNLOADING else 0.0

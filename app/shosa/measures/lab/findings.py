@@ -10,7 +10,7 @@ from shosa.measures import rcc
 from shosa.measures.goals import SIDES
 from shosa.measures.lab.runner import Outcome, Result
 from shosa.measures.rcc import Responsiveness
-from shosa.measures.scores import FIGURES, figures, is_within_noise, mean_rho
+from shosa.measures.scores import FIGURES, Score, figures, is_within_noise, mean_rho
 
 SECTOR = 30  # degrees of bearing
 SLOWER = 0.9  # of the best progress, under which a high ρ may only be slowness
@@ -56,6 +56,13 @@ def table(outcome: Outcome) -> Table:
             for bearing, point in sectors(outcome, result).items()
         ]
         return Table(("", "goal", *FIGURES[:-1]), rows)
+    if experiment == "gestures":
+        rows = [
+            (result.name, f"{score.point.tau:g}", *_of_gestures(score))
+            for result in results
+            for score in result.scores
+        ]
+        return Table(("", "τ, s", *FIGURES[:3], FIGURES[-1], "jerk, m/s³", "continuity"), rows)
     extra = {"sweep": ("transitions",), "drop": ("clips dropped", "change in ρ")}.get(
         experiment, ()
     )
@@ -74,6 +81,11 @@ def table(outcome: Outcome) -> Table:
         if not result.scores:
             rows.append((result.name, *"-" * (1 + len(FIGURES) + len(extra))))
     return Table(("", "τ, s", *FIGURES, *extra), rows)
+
+
+def _of_gestures(score: Score) -> tuple[str, ...]:
+    *responsiveness, _, acceleration = figures(score.point)
+    return *responsiveness, acceleration, f"{score.jerk:.0f}", f"{score.continuity:.2f}"
 
 
 def _change(whole: Result, result: Result, index: int) -> str:
@@ -116,8 +128,8 @@ def _order(ranked: list[Result]) -> str:
 
 
 def _roughness(ranked: list[Result]) -> str:
-    peaks = (f"{r.name} {np.mean([s.point.acceleration for s in r.scores]):.0f}" for r in ranked)
-    return f"But a jump raises ρ too. The hands' mean m/s² is: {', '.join(peaks)}."
+    peaks = (f"{r.name} {max(score.jerk for score in r.scores):,.0f}" for r in ranked)
+    return f"But a jump raises ρ too. The wrists' peak jerk in m/s³ is: {'; '.join(peaks)}."
 
 
 def _progress(result: Result) -> float:

@@ -35,7 +35,9 @@ a smoother walk. Logs and controllers have no feet to slip."""
 GESTURES = """A new gesture is asked for every τ seconds, and held. D is the mean distance in
 centimetres of the head, shoulders, elbows and wrists from the pose that it holds. ρ is the share of
 all change in D that was decrease, and progress the net decrease a second. m/s² is the hands' RMS
-acceleration, which is what a cut costs."""
+acceleration. Jerk is the wrists' peak at 240 Hz. Continuity is the largest step in a joint's
+angular acceleration at 960 Hz over that at 240 Hz: 0.25 for a C² motion, 1 for C¹, and more for a
+rougher one. Those two are of each trial's first four seconds, or its first two gestures."""
 
 
 def check_folder(folder: Path, request: Request, *, force: bool = False) -> None:
@@ -55,11 +57,12 @@ def check_folder(folder: Path, request: Request, *, force: bool = False) -> None
 def write_report(outcome: Outcome, folder: Path, *, force: bool = False) -> list[Path]:
     from shosa.measures.lab import charts  # matplotlib is slow to import
 
-    points = [(result.name, score.point) for result in outcome.results for score in result.scores]
+    scores = [(result.name, score) for result in outcome.results for score in result.scores]
+    details = [(name, *score.point, score.jerk, score.continuity) for name, score in scores]
     picture = charts.draw(outcome, "svg", whole=True).decode()
     contents = (
-        _csv(("name", *CURVE), [(name, *point[: len(CURVE)]) for name, point in points]),
-        _csv(("name", *Responsiveness._fields), [(name, *point) for name, point in points]),
+        _csv(("name", *CURVE), [row[: 1 + len(CURVE)] for row in details]),
+        _csv(("name", *Responsiveness._fields, "jerk", "continuity"), details),
         charts.draw(outcome, "png", whole=False),
         _page(outcome, picture[picture.index("<svg") :]).encode(errors="replace"),
     )

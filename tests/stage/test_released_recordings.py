@@ -55,10 +55,13 @@ def test_a_take_over_of_format_1_starts_from_the_pose_that_is_shown(carrying, tm
     with carrying.branch(record=tmp_path / "branch.shosa") as stage:
         assert np.abs(np.subtract([a.positions for a in stage.agents.values()], shown)).max() < 1e-3
         assert stage.things["bowl"].place == pytest.approx(bowl, abs=1e-3)
-        for _ in range(30):  # no command follows so soon, so it goes on much as it did
+        gaps = [np.zeros_like(shown)]
+        for _ in range(30):  # no command follows so soon, so it only eases into today's motion
             stage.step(1 / 60), carrying.step(1 / 60)
-            for name, agent in stage.agents.items():
-                assert np.abs(agent.positions - carrying.agents[name].positions).max() < 0.1
+            both = zip(stage.agents.values(), carrying.agents.values(), strict=True)
+            gaps.append([live.positions - stored.positions for live, stored in both])
+        assert np.abs(np.diff(gaps, axis=0)).max() < 0.02
+        assert np.abs(gaps).max() < 0.25
     assert shosa.open_recording(tmp_path / "branch.shosa").exact
 
 

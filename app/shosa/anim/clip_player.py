@@ -19,7 +19,7 @@ from shosa.anim.parts import LOWER_BODY, NAMED, Part
 from shosa.anim.playback import CUES, FADE, FIRST_TICK, PERIODS, PLAYBACK, ROOM, play
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, records
-from shosa.motion.skeleton import HIPS, REFERENCE, TOES, Skeleton
+from shosa.motion.skeleton import HIPS, REFERENCE, TOES, UPPER_LEG, Skeleton
 from shosa.motion.surface import patches_of
 
 LATE, GATHERING = 0.4, 0.3  # s: while the body goes to a clip's first pose, it gets up to speed
@@ -199,6 +199,7 @@ class ClipPlayer:
         state.lap_turn, state.lap_shift = span.lap_turn, span.lap_shift
         state.tick, state.frame = FIRST_TICK - 1, span.first + FIRST_TICK - 1
         state.scale, state.to_balls = scale_of(skeleton), skeleton.offsets[list(TOES)]
+        state.leg, state.to_thighs = skeleton.leg_length, skeleton.offsets[list(UPPER_LEG)]
         state.rises = level + skeleton.rest[joints, 1] - state.scale * REFERENCE.rest[joints, 1]
         state.floors = level + skeleton.rest[list(TOES), 1]
         return Playback(index, row, rows)

@@ -17,7 +17,8 @@ SLIDING = 20.0  # 1/s
 RELEASE, RELEASE_RESPONSE = 10.0, 36.0  # 1/s
 LONGEST_TICK, MOST_RESPONSE = 1 / 30, 0.5  # s, and a share of a tick: more would be unstable
 PASSING_GAP, PASSING_CURVE, PASSING_SOFTNESS = 0.12, 0.9, 0.04  # m across the ankles; 1/m; m
-FORESIGHT, PARTING, MOST_PARTING = 0.07, 14.0, 2.0  # s; 1/m; m/s
+LEAST_FORESIGHT, FORESIGHT, SLOW_PASSING = 0.02, 0.07, 0.3  # s; s; m/s
+PARTING, MOST_PARTING = 14.0, 2.0  # 1/m; m/s
 
 _REAL, _FLOOR = np.float64, np.complex128
 
@@ -32,6 +33,7 @@ LOCK = record_type(
     ankle=_FLOOR,  # where it is shown
     swing=_FLOOR,  # the ankle's velocity
     parting=_FLOOR,  # m/s at which it should get clear of the other
+    blocked=_REAL,  # 0 to 1: how far the other leg is in the way of giving the shift back
     # Only a walker uses these.
     flight=_REAL,  # s left of a shuffling step
     drop=_REAL,  # m by which it is lowered, if a splice would leave it above the floor
@@ -55,7 +57,7 @@ def hold(
     lock.shift -= lock.grip * (ball - lock.ball - slip)
     lock.twist -= lock.grip * (yaw - lock.yaw - swivel)
     sliding, far = SLIDING * min(tick, LONGEST_TICK), math.hypot(lock.shift.real, lock.shift.imag)
-    lock.shift *= 1.0 - sliding * ease(far / size, MOST_SHIFT, 2 * MOST_SHIFT)
+    lock.shift *= 1.0 - sliding * (1.0 - lock.blocked) * ease(far / size, MOST_SHIFT, 2 * MOST_SHIFT)
     lock.twist *= 1.0 - sliding * ease(abs(lock.twist), MOST_TWIST, 2 * MOST_TWIST)
     lock.ball, lock.yaw = ball, yaw
 
@@ -73,13 +75,26 @@ def release(lock: Record, shift: complex, twist: float, tick: float) -> None:
 
 
 @jitable
-def keep_apart(locks: Array, across: complex, breadth: float, size: float) -> None:
-    """Send a lifted foot around the other leg, if it is about to brush it.
+def show(lock: Record, ankle: complex, tick: float) -> None:
+    """Note where the ankle has been put in this tick."""
+    lock.ankle, lock.swing = ankle, (ankle - lock.ankle) * (1.0 / tick)
+
+
+@jitable
+def keep_apart(locks: Array, across: complex, breadth: float, size: float, most: float) -> None:
+    """Send a lifted foot around the other leg, from just before they pass until they have.
 
     `across` points to the body's left. `breadth` and `size` are times the reference body's.
+    The feet count as no more than `most` metres too close.
     """
-    soon = locks[0].ankle - locks[1].ankle + (locks[0].swing - locks[1].swing) * FORESIGHT
-    apart = soon * across.conjugate()
-    gap = PASSING_GAP * breadth - PASSING_CURVE * apart.imag**2 / size
-    speed = MOST_PARTING * math.tanh(PARTING * ramp(gap - apart.real, PASSING_SOFTNESS))
-    locks[0].parting, locks[1].parting = across * speed, -across * speed
+    now = (locks[0].ankle - locks[1].ankle) * across.conjugate()
+    swing = (locks[0].swing - locks[1].swing) * across.conjugate()
+    abreast = -now.imag * swing.imag / (swing.imag**2 + SLOW_PASSING**2)  # s from now
+    soon = now + swing * min(max(abreast, LEAST_FORESIGHT), FORESIGHT)
+    gap = PASSING_GAP * breadth - PASSING_CURVE * soon.imag**2 / size
+    urgency = math.tanh(PARTING * min(ramp(gap - soon.real, PASSING_SOFTNESS), most))
+    for side in range(2):
+        outward = across * (1.0 - 2.0 * side)
+        aside = max((locks[side].shift * outward.conjugate()).real, 0.0)
+        locks[side].parting = outward * urgency * (MOST_PARTING + RELEASE * aside)
+        locks[side].blocked = urgency * ease(aside / size, 0.0, MOST_SHIFT)

@@ -23,6 +23,7 @@ SHORTEST_SPLICE, LONGEST_SPLICE = 0.37, 1.0  # s
 SECONDS_A_METRE, SECONDS_A_RADIAN = 1.67, 0.4  # that a splice lasts, for the points and the angles
 FADE = 0.6  # s in which an overlay takes its parts, or gives them back
 CREEP = 0.15  # 1/s at which a loop's planted feet go back, or each lap's slip would add up
+LEG_SPAN, SPAN_SOFTNESS = 0.99, 0.016  # the share of its length that a leg should span; m
 CUES = 4  # the length of the ring of cues
 FIRST_TICK = -1  # the spline at tick 0 has a control point before it
 
@@ -48,6 +49,8 @@ PLAYBACK = record_type(
     rises=(_REAL, 3),  # m added to the scaled heights of the hips and the balls
     floors=(_REAL, 2),  # the heights of the balls on the floor
     to_balls=(_REAL, (2, 3)),  # from the ankles
+    to_thighs=(_REAL, (2, 3)),  # from the hips
+    leg=_REAL,  # m
     drapes=np.bool_,
     overrides=masks.MASK,  # as in a base pose
     unlimited=masks.MASK,
@@ -155,6 +158,61 @@ def _lock_foot(rows: Array, playback: Record, lock: Record, side: int, pose: Arr
 
 
 @jitable
+def _turn_of(pose: Array, index: int) -> quat.Quat:
+    q = pose[TURNS + 4 * index :]
+    factor = 1.0 / math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
+    return q[0] * factor, q[1] * factor, q[2] * factor, q[3] * factor
+
+
+@jitable
+def _joint(pose: Array, index: int, offset: vec.Vec3) -> vec.Vec3:
+    """The place of a joint that is at `offset` from the hips or from a ball."""
+    point, turn = pose[POINTS + 3 * index :], quat.about_y(pose[HEADING])
+    turned = quat.rotate(quat.mul(turn, _turn_of(pose, index)), offset)
+    return vec.add((point[0], point[1], point[2]), turned)
+
+
+@jitable
+def _ankle(playback: Record, pose: Array, side: int) -> vec.Vec3:
+    return _joint(pose, 1 + side, vec.scale(vec.load(playback.to_balls, side), -1.0))
+
+
+@jitable
+def _stance(playback: Record, pose: Array) -> tuple[complex, complex, float]:
+    """Where each ankle is on the floor, and by how much the hips are too high for the legs."""
+    ankles = _ankle(playback, pose, 0), _ankle(playback, pose, 1)
+    span, excess = (LEG_SPAN * playback.leg) ** 2, -math.inf
+    for side in range(2):
+        x, y, z = vec.sub(_joint(pose, 0, vec.load(playback.to_thighs, side)), ankles[side])
+        excess = max(excess, y - math.sqrt(max(span - x * x - z * z, 0.25 * span)))
+    left, right = complex(ankles[0][2], ankles[0][0]), complex(ankles[1][2], ankles[1][0])
+    return left, right, ramp(excess, SPAN_SOFTNESS)
+
+
+@jitable
+def _splice_and_lock(rows: Array, playback: Record, locks: Array, pose: Array) -> None:
+    """Add the splice to a placed frame, and lock its feet.
+
+    That must leave no foot deeper in the floor, no leg more stretched and the ankles no closer
+    than the clip itself has them. So a clip that has not jumped is left as it is.
+    """
+    own_left, own_right, own_excess = _stance(playback, pose)
+    own_across = 1j * cmath.rect(1.0, pose[HEADING])
+    lowest = min(pose[POINTS + 4], playback.floors[0]), min(pose[POINTS + 7], playback.floors[1])
+    player.add_splice(playback, 0.0, pose)
+    for side in range(2):
+        pose[POINTS + 4 + 3 * side] = max(pose[POINTS + 4 + 3 * side], lowest[side])
+        _lock_foot(rows, playback, locks[side], side, pose)
+    left, right, excess = _stance(playback, pose)
+    pose[POINTS + 1] -= max(excess - own_excess, 0.0)
+    foot_lock.show(locks[0], left, playback.frame_time)
+    foot_lock.show(locks[1], right, playback.frame_time)
+    across = 1j * cmath.rect(1.0, pose[HEADING])
+    lost = (own_left - own_right) * own_across.conjugate() - (left - right) * across.conjugate()
+    foot_lock.keep_apart(locks, across, playback.scale, playback.scale, max(lost.real, 0.0))
+
+
+@jitable
 def _sample(
     rows: Array, patches: Array, playback: Record, locks: Array, time: float, room: Array
 ) -> None:
@@ -166,25 +224,11 @@ def _sample(
     while playback.tick < whole + 2:
         _move_on(rows, playback, room)
         _place(rows, playback, playback.frame, pose)
-        lowest = (
-            min(pose[POINTS + 4], playback.floors[0]),
-            min(pose[POINTS + 7], playback.floors[1]),
-        )
-        player.add_splice(playback, 0.0, pose)
-        for side in range(2):  # a splice must not push a foot into the floor
-            pose[POINTS + 4 + 3 * side] = max(pose[POINTS + 4 + 3 * side], lowest[side])
-            _lock_foot(rows, playback, locks[side], side, pose)
+        _splice_and_lock(rows, playback, locks, pose)
         if playback.drapes:
             drape(rows, patches, playback, pose)
         player.keep(playback, pose)
     player.output(playback, place - whole, pose)
-
-
-@jitable
-def _turn_of(pose: Array, index: int) -> quat.Quat:
-    q = pose[TURNS + 4 * index :]
-    factor = 1.0 / math.sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3])
-    return q[0] * factor, q[1] * factor, q[2] * factor, q[3] * factor
 
 
 @jitable
@@ -200,14 +244,10 @@ def _write(playback: Record, pose: Array, base_pose: Record) -> None:
         base_pose.hips[axis] = pose[POINTS + axis]
     base_pose.heading, heading = pose[HEADING], quat.about_y(pose[HEADING])
     for side in range(2):
-        foot, ball = quat.mul(heading, _turn_of(pose, 1 + side)), pose[POINTS + 3 + 3 * side :]
-        to_ball = quat.rotate(foot, vec.load(playback.to_balls, side))
-        quat.store(base_pose.feet, side, foot)
-        vec.store(base_pose.ankles, side, vec.sub((ball[0], ball[1], ball[2]), to_ball))
-        base_pose.toes[side], base_pose.planted[side] = (
-            pose[TOES + side],
-            pose[CONTACTS + side] > 0.5,
-        )
+        quat.store(base_pose.feet, side, quat.mul(heading, _turn_of(pose, 1 + side)))
+        vec.store(base_pose.ankles, side, _ankle(playback, pose, side))
+        base_pose.toes[side] = pose[TOES + side]
+        base_pose.planted[side] = pose[CONTACTS + side] > 0.5
 
 
 @jitable

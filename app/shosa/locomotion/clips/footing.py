@@ -79,8 +79,7 @@ def _place_foot(
     lock.drop, lock.drop_rate = _spring(lock.drop, lock.drop_rate, wanted)
     clear = ramp(clear - lock.drop, softness)
     foot[row.BALL_Y] = lowest + clear + LIFT * size * (4.0 * through * (1.0 - through)) ** 3
-    ankle = _ankle(body, lock, foot)[0]
-    lock.ankle, lock.swing = ankle, (ankle - lock.ankle) * (1.0 / TICK)
+    foot_lock.show(lock, _ankle(body, lock, foot)[0], TICK)
 
 
 @jitable
@@ -109,7 +108,7 @@ def place_body(
     sink = SHUFFLING_SINK * busy * (1.0 - pose[row.MOVING])
     height = body.ankle_height + size * (pose[row.Y] - sink) - player.sag
     across = direction(steering.heading + pose[row.ANGLES + 1]) * 1j
-    foot_lock.keep_apart(locks, across, body.breadth, size)
+    foot_lock.keep_apart(locks, across, body.breadth, size, math.inf)
 
     softness, needed = 1e-5 + REACH_SOFTNESS * size * busy, 0.0
     for index in range(2):

@@ -19,6 +19,7 @@ WALKING_SPEED, STILL_SPEED = 0.4, 0.2  # m/s
 STILL_TURN = 0.4  # rad/s
 STILL_FEET, STILL_CROUCH = 0.45, 0.06  # m between the feet, and under standing height
 TAKE_OFF, LEAP = 3, 24  # frames in which both feet leave the floor, and around that
+CROUCH, STRAIN = 0.1, 9  # m under standing height; frames that count around a crouch or a flight
 LEAST_WALK = 1.0  # s, in the whole set
 CHANGE_TIME = 2.0  # s within which a start, a stop or a turn is looked for
 LEAST_TURN = math.radians(45.0)
@@ -79,6 +80,12 @@ class LocomotionDatabase:
         later = np.minimum(self.frames + TAKE_OFF, self.last)
         takes_off = self.planted[before].all(axis=1) & (self.contacts + self.contacts[later] == 0)
         return np.asarray(maximum_filter1d(takes_off.astype(int), 2 * LEAP) > 0)
+
+    def strain(self, frames: int) -> Array:
+        """The share of so many frames from each that are near a flight or a crouch."""
+        low = self.rows[:, row.Y] < row.standing()[0, row.Y] - CROUCH
+        near = np.cumsum(maximum_filter1d(1.0 * (low | (self.contacts == 0)), 2 * STRAIN + 1))
+        return np.asarray((near[np.minimum(self.frames + frames, self.last)] - near) / frames)
 
     def playable(self, frames: int) -> Array:
         """Whether so many frames can be played from each."""

@@ -24,6 +24,7 @@ STEP = SPAN / RATE
 MISS_COST, SHORT_COST = 15.0, 30.0  # of stopping: for each m², and each m beyond a shuffle
 AVERTED_COST = 1.2  # for each second and radian of facing away from the goal
 RETREAT_COST = 3.0  # for each metre further from it; a radian counts as RADIAN metres
+STRAIN_COST = 3.0  # for each second near a flight or a crouch, so that it walks where it can
 RADIAN = 1.0
 NEAR = 0.5  # m, within which the goal's direction matters less and less
 STILL_SPEED, FULL_SPEED = 0.1, 0.5  # m/s at which the steering correction sets in, and is whole
@@ -94,13 +95,18 @@ def _sweep(
         out[frame, HALT] = STEP + best[HALT]
 
 
-def solve(tables: ClipTables, moves: Array, turns: Array) -> Array:
-    """The `values` of a book that has all else. The root `moves` and `turns` so in each SPAN."""
+def solve(tables: ClipTables, moves: Array, turns: Array, strain: Array) -> Array:
+    """Return the `values` for tables that have all else.
+
+    The other arguments are for the SPAN after each frame: how the root moves and turns, and the
+    share of it in which the body flies or crouches.
+    """
     tuning, count = tables.tuning[0], len(moves)
     speeds = np.maximum(abs(moves), abs(turns)) / STEP
     steering = np.interp(speeds, (STILL_SPEED, FULL_SPEED), (0.0, tuning.correction * STEP))
     steps, costs = np.zeros((count, HALT), np.int32), np.zeros((count, HALT), np.float32)
     _lay_out(moves, turns, steering, steps, costs)
+    costs += STRAIN_COST * STEP * strain[:, None]
     misses = np.array([*(_miss_cost(abs(goal), tuning.shuffle) for goal in GOALS), 0], np.float32)
     guess = np.r_[10.0 + 3.0 * abs(GOALS) + 3.0 * abs(np.angle(GOALS)), 10.0]  # too high, to fall
     values, best = np.tile(guess.astype(np.float32), (count, 1)), np.zeros(CELLS, np.float32)

@@ -66,9 +66,8 @@ def graph_way(database: LocomotionDatabase, settings: Settings) -> ClipWay:
         stops = np.where(database.still, 0.0, ALOFT_COST + BRAKING_COST * database.speed)
         arrays = {"starts": graph.starts, "targets": graph.targets, "costs": costs}
         arrays["stops"] = np.where(graph.live, stops, np.inf)
-        table = values.solve(
-            _tables(database, GRAPH, settings, {}, **arrays), *database.travel(SPAN)
-        )
+        tables = _tables(database, GRAPH, settings, {}, **arrays)
+        table = values.solve(tables, *database.travel(SPAN), database.strain(SPAN))
         counts = np.r_[jumps[: graph.starts[-2]].sum(), graph.removed]
         return arrays | {"values": table, "counts": counts}
 

@@ -65,6 +65,24 @@ def straight():
     return synthetic_tracks()[0][90:240]
 
 
+def test_a_graph_walks_upright_though_it_could_go_faster_in_a_crouch(straight):
+    crouched = straight.copy()
+    crouched[:, rows.Y] -= 0.15 * np.interp(np.arange(150), (10, 25, 125, 140), (0, 1, 1, 0))
+    crouched[25:125, rows.AHEAD] *= 1.2
+    floor = Floor(walker=bake("graph", [straight, crouched]))
+    floor.walker.go_to(0, 0.0, 20.0)
+    assert np.ptp(floor.film(12.0, RATE)["hips"][:, 1]) < 0.1
+
+
+def test_the_ankles_pass_each_other_though_the_clip_crosses_them(straight):
+    narrow = straight.copy()
+    rows.feet_of(narrow)[..., rows.BALL_X] = (-0.02, 0.02)
+    floor = Floor(walker=bake("matching", [narrow]))
+    floor.walker.go_to(0, 0.0, 20.0)
+    ankles = floor.film(8.0, 120)["ankles"][240:, :, ::2]
+    assert np.linalg.norm(ankles[:, 0] - ankles[:, 1], axis=1).min() > 0.05
+
+
 @pytest.mark.parametrize("walker", BAKES)
 def test_the_default_takes_are_called_synthetic_and_walk_without_sliding(walker):
     way = prepare(choose(walker))

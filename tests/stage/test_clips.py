@@ -192,11 +192,12 @@ def test_a_readers_warning_is_an_event_of_the_stage(walk):
     assert "frames" in event.message
 
 
-def stride(path):
-    """Two seconds from the middle of a walk, which end in another phase than they begin in."""
+def stride(path, frames=60):
+    """The middle of a walk, which ends in another phase than it begins in."""
+    middle = slice(45, 45 + frames)
     clip = load_clip(act(path, "walk"))
     with path.open("wb") as file:
-        write_bvh(file, REFERENCE, clip.hips[45:105], clip.rotations[45:105], DT)
+        write_bvh(file, REFERENCE, clip.hips[middle], clip.rotations[middle], DT)
     return path
 
 
@@ -217,9 +218,11 @@ def test_a_looped_walk_goes_on_in_step_until_it_is_stopped(tmp_path):
     assert kinds(stage.step(0.1)) == [("interrupted", name)]
 
 
-@pytest.mark.parametrize("parts", [None, ["left-arm", "trunk"], ["legs"]])
-def test_a_loop_is_c2_at_its_start_its_seam_and_its_end(tmp_path, parts):
-    path = stride(tmp_path / "stride.bvh")
+@pytest.mark.parametrize(
+    ("parts", "length"), [(None, 60), (None, 27), (["left-arm", "trunk"], 60), (["legs"], 60)]
+)
+def test_a_loop_is_c2_at_its_start_its_seam_and_its_end(tmp_path, parts, length):
+    path = stride(tmp_path / "stride.bvh", length)  # 27 frames are less than a whole stride
 
     def perform(rate):
         stage, agent, name = staged(path)
@@ -235,6 +238,17 @@ def test_a_loop_is_c2_at_its_start_its_seam_and_its_end(tmp_path, parts):
         return frames
 
     assert continuity_ratio(perform, floor=8) < 0.5
+
+
+def test_a_loop_plays_the_way_into_its_lap_only_once(tmp_path):
+    clip = load_clip(path := act(tmp_path / "start.bvh", "walk", before=0))
+    with path.open("wb") as file:
+        write_bvh(file, REFERENCE, clip.hips[:90], clip.rotations[:90], DT)
+    stage, agent, name = staged(path)
+    agent.play(name, loop=True)
+    stage.step(2.0)
+    places = [(stage.step(0.1), agent.positions[HIPS, 0])[1] for _ in range(50)]
+    assert np.diff(places).min() / 0.1 > 1.0
 
 
 def test_a_standing_loop_stays_where_it_is_and_a_queued_gesture_waits_for_its_lap(tmp_path):

@@ -41,7 +41,7 @@ class PlayClip(Action):
             cast.carry(body.member, play_from)
         else:
             self._overlay = player.play(*clip, parts=self.claims, loop=self._loop)
-        self._began = body.time + LATE
+        self._began = body.time + LATE + self._loop * span.lead_in * span.frame_time
         self._seconds = (span.lap_frames if self._loop else span.frames) * span.frame_time
         if not self._loop:
             body.wake_at(self, self._began + self._seconds)

@@ -88,7 +88,9 @@ class ClipPlayer:
         state.began, state.gathering, state.drapes = time + LATE, GATHERING, self._is_uneven
         state.overrides = state.unlimited = masks.weights_of(parts)
         if loop:
-            state.loops, state.last = True, span.first + span.lap_frames
+            state.loops, state.last = True, span.first + span.lead_in + span.lap_frames
+            state.lap_frames, state.lap_turn = span.lap_frames, span.lap_turn
+            state.lap_shift = span.lap_shift
         if parts & Part.ROOT:
             self._sources[row] = playback
         else:
@@ -196,7 +198,6 @@ class ClipPlayer:
         state, self._batches = self._states[index], None
         state.first, state.last = span.first, span.first + span.frames
         state.frame_time, state.stride, state.signs = span.frame_time, 1, 1.0
-        state.lap_turn, state.lap_shift = span.lap_turn, span.lap_shift
         state.tick, state.frame = FIRST_TICK - 1, span.first + FIRST_TICK - 1
         state.scale, state.to_balls = scale_of(skeleton), skeleton.offsets[list(TOES)]
         state.leg, state.to_thighs = skeleton.leg_length, skeleton.offsets[list(UPPER_LEG)]

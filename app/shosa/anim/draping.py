@@ -30,7 +30,7 @@ def _ball_ahead(rows: Array, playback: Record, side: int, seconds: float) -> com
     axis = cmath.rect(1.0, playback.turn)
     shift, first, last = playback.shift, playback.first, playback.last
     if playback.loops and frame > last:
-        frame, shift = frame - (last - first), shift + axis * playback.lap_shift
+        frame, shift = frame - playback.lap_frames, shift + axis * playback.lap_shift
         axis *= cmath.rect(1.0, playback.lap_turn)
     ball = rows[min(max(frame, first), last), POINTS + 3 + 3 * side :]
     return playback.scale * (shift + axis * complex(ball[2], ball[0]))

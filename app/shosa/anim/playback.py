@@ -37,6 +37,7 @@ PLAYBACK = record_type(
     first=_WHOLE,
     last=_WHOLE,  # of the clip, or of its lap if it loops
     frame_time=_REAL,
+    lap_frames=_WHOLE,
     lap_turn=_REAL,
     lap_shift=_FLOOR,
     loops=np.bool_,
@@ -128,8 +129,9 @@ def _move_on(rows: Array, playback: Record, room: Array) -> None:
         playback.bent += turn - playback.turn
         playback.turn, playback.shift = turn, shift
     elif playback.frame == playback.last and playback.stride:
-        playback.stride, frame = playback.loops, playback.first if playback.loops else playback.last
+        playback.stride, frame = playback.loops, playback.last
         if playback.loops:
+            frame -= playback.lap_frames
             shift += cmath.rect(1.0, turn) * playback.lap_shift
             turn += playback.lap_turn
         _jump(rows, playback, frame, turn, shift, room)

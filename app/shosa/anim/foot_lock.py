@@ -57,9 +57,8 @@ def hold(
     lock.shift -= lock.grip * (ball - lock.ball - slip)
     lock.twist -= lock.grip * (yaw - lock.yaw - swivel)
     sliding, far = SLIDING * min(tick, LONGEST_TICK), math.hypot(lock.shift.real, lock.shift.imag)
-    lock.shift *= 1.0 - sliding * (1.0 - lock.blocked) * ease(
-        far / size, MOST_SHIFT, 2 * MOST_SHIFT
-    )
+    too_far = ease(far / size, MOST_SHIFT, 2 * MOST_SHIFT)
+    lock.shift *= 1.0 - sliding * (1.0 - lock.blocked) * too_far
     lock.twist *= 1.0 - sliding * ease(abs(lock.twist), MOST_TWIST, 2 * MOST_TWIST)
     lock.ball, lock.yaw = ball, yaw
 

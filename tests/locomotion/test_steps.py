@@ -82,13 +82,38 @@ def test_a_happy_walk_bounces_far_more_than_a_sad_one():
 
 
 def test_a_steady_walk_lands_on_a_straight_leg_at_whole_cycles_and_rides_smoothly():
-    frames = steady()
+    frames = steady(gait=Gait(unevenness=0))
     strikes = landings(frames, 0)
     assert (knee_bends(frames)[strikes, 0] < 16).all()
     assert 58 < knee_bends(frames).max() < 77
     assert (frames["cycle"][strikes] + 0.5) % 1 == pytest.approx(0.5, abs=0.03)
     assert frames["swing"] == pytest.approx(1, abs=0.05)
     assert np.abs(np.diff(frames["hips"][::2, 1], 2)).max() * 30**2 < 5
+
+
+def test_steps_differ_a_little_unless_the_gait_is_even():
+    def spread(gait):
+        frames = steady(gait=gait)
+        places = np.sort([frames["ankles"][at, s, 2] for s in (0, 1) for at in landings(frames, s)])
+        return np.diff(places).std() / np.diff(places).mean()
+
+    assert spread(Gait(unevenness=0)) < 0.008 < spread(Gait()) < 0.046
+
+
+def test_the_trunk_leans_into_a_start_banks_in_a_turn_and_gives_at_a_stop():
+    def trunk(frames):
+        return np.degrees(frames["angles"][:, [HIPS, SPINE, CHEST, UPPER_CHEST]].sum(axis=1))
+
+    floor = Floor()
+    floor.walker.go_to(0, 0.0, 50.0)
+    start, cruising = trunk(floor.film(2.0)), trunk(floor.film(2.0))
+    assert start[:, 0].max() > cruising[:, 0].max() + 3
+    floor.walker.go_to(0, 4.0, floor.places[0, 1] + 3.0)
+    assert trunk(floor.film(1.0))[:, 2].mean() < -1.5  # to the left
+    stop = floor.film(7.0)
+    settling = stop[max(landings(stop, side)[-1] for side in (0, 1)) :]
+    assert trunk(settling)[:, 0].max() > 1 and trunk(settling)[-1] == pytest.approx(0)
+    assert settling["hips"][:, 1].min() < settling["hips"][-1, 1] - 0.003
 
 
 def test_a_start_shifts_the_weight_off_the_foot_before_lifting_it():

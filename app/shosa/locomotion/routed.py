@@ -22,12 +22,8 @@ from shosa.motion.ground import Ground
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import Skeleton
 
-LEAST_GAIT = Gait(
-    stride=0.5, cadence=65.0, bounce=0.2, lift=0.3, width=0.07, briskness=0.5, sway=0.0
-)
-MOST_GAIT = Gait(
-    stride=1.56, cadence=138.0, bounce=2.0, lift=1.6, width=0.26, briskness=1.4, sway=2.5
-)
+LEAST_GAIT = Gait(0.5, 65.0, bounce=0.2, lift=0.3, width=0.07, briskness=0.5, sway=0, unevenness=0)
+MOST_GAIT = Gait(1.56, 138.0, bounce=2, lift=1.6, width=0.26, briskness=1.4, sway=2.5, unevenness=3)
 FARTHEST = 1e7  # m from the origin; much further and rounding would show in the steps
 WALL_THICKNESS = 1.0  # m
 ALL = slice(None)

@@ -13,3 +13,4 @@ class Gait(NamedTuple):
     width: float = 0.12  # m between the two feet's tracks
     briskness: float = 1.0  # times the usual acceleration and rate of turn
     sway: float = 1.0  # times the usual twist, roll and lean of the trunk
+    unevenness: float = 1.0  # times the usual difference between one step and the next

@@ -45,6 +45,8 @@ DRIFTS = (  # (channel, radians, swings per second)
     *((3.0 * bone + 2, 0.055, 0.41) for bone in HAND),
 )
 FINGER_DRIFT, FINGER_RATE = 0.07, 0.35
+HAND_BONES, MIDDLE_KNUCKLE = 16, 7  # with the fingers; and bones from the hand
+CLOSED_HAND = 0.2  # radians of curl beyond rest
 
 # Lanes of noise. The drifts take the first.
 FINGER_LANE, LOOP_LANE, BLINK_LANE, GLANCE_LANE = 20, 30, 40, 50
@@ -93,6 +95,16 @@ def _drift(seed: int, time: float, amount: float, row: Array) -> None:
 
 
 @jitable
+def _soften_hands(moving: float, row: Array) -> None:
+    """Keep the stance from opening a swinging hand. It may still close one."""
+    for side in range(2):
+        opening = (1 - 2 * side) * row[3 * (HAND[side] + MIDDLE_KNUCKLE) + 2]
+        kept = 1 - moving * ease(opening, -CLOSED_HAND, 0.0)
+        for c in range(3 * HAND[side], 3 * (HAND[side] + HAND_BONES)):
+            row[c] *= kept
+
+
+@jitable
 def _under(
     performer: Record, plays: Array, base_pose: Record, time: float, table: VerbTable, row: Array
 ) -> float:
@@ -109,6 +121,7 @@ def _under(
             masks.take_out(base_pose.locks, row, row)
             if base_pose.moving == 0 and base_pose.swing == 0:
                 continue
+            _soften_hands(base_pose.moving, row)
             phase = base_pose.cycle * table.verbs[WALK].marks[END]
             gain, mean_gain = base_pose.swing, base_pose.moving - base_pose.swing
         if loop == STANCE or loop == WALK:  # noqa: SIM109

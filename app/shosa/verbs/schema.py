@@ -105,6 +105,7 @@ class GaitTable(Table, frozen=True):
     width: Annotated[float, Meta(ge=0.02, le=0.5)] | None = None
     briskness: Factor | None = None
     sway: Annotated[float, Meta(ge=0.01, le=2.5)] | None = None
+    unevenness: Annotated[float, Meta(ge=0.01, le=3)] | None = None
 
 
 class Example(Table, frozen=True):

@@ -53,7 +53,7 @@ def synthetic_tracks() -> list[Array]:
 
 def _perform(script: Script) -> Array:
     walker, now = StepsWalker(Ground()), records(1, BASE_POSE)
-    walker.add(0, REFERENCE, (0.0, 0.0), 0.0, Gait())
+    walker.add(0, REFERENCE, (0.0, 0.0), 0.0, Gait(unevenness=0.0))  # or no stride would loop
     frames: list[Array] = []
 
     def film(seconds: float) -> None:

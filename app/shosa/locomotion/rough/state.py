@@ -6,7 +6,7 @@ from shosa.locomotion.steps.state import KEPT_POSES, TICK
 from shosa.motion.jit import jitable, record_type
 
 # What is added to a level base pose is a row of channels: these, and then some for each foot.
-X, Y, Z, LEAN, FEET = range(5)
+X, Y, Z, LEAN, BANK, FEET = range(6)
 TILT_X, TILT_Z, PITCH, TOES = range(3, 7)  # after the ball's X, Y and Z. PITCH is toes down.
 FOOT_CHANNELS = 7
 CHANNELS = FEET + 2 * FOOT_CHANNELS
@@ -48,6 +48,7 @@ CLIMB = record_type(
     shift=(_FLOOR, 2),
     hindrance=(_REAL, 2),
     lean=(_REAL, 2),
+    heave=(_FLOOR, 2),  # of the trunk over a foot on a higher step: forward + i to the right
     poses=(_REAL, (KEPT_POSES, CHANNELS)),  # at the latest ticks, newest first
 )
 

@@ -3,9 +3,10 @@
 import math
 
 from shosa.locomotion.rough import state
-from shosa.locomotion.rough.feet import fly, stand
+from shosa.locomotion.rough.feet import REACHING, fly, stand
 from shosa.locomotion.rough.footholds import choose_hold, gather, keep_hold
 from shosa.locomotion.rough.state import spring
+from shosa.locomotion.steps.base_pose import hang_arms
 from shosa.locomotion.steps.state import (
     ABSENT,
     KEPT_POSES,
@@ -31,6 +32,7 @@ BEHIND, LOOKS, LOOK_SPACING = 0.3, 7, 0.2  # m of ground that is judged for its 
 HINDERING, MOST_HINDRANCE = 1.15, 0.55  # of the stride, for each unit of grade and at most
 KEEPING_STEP = 0.8  # of the stride, for each metre by which the feet are put back
 LEANING, LEANING_DOWN = 0.6, 0.25  # rad forward, for each unit of grade
+HEAVING, HEAVE_RESPONSE = complex(1.3, 0.5), 14.0  # rad for each metre still to rise; and 1/s
 HINDRANCE_RESPONSE, SHIFT_RESPONSE, SAG_RESPONSE = 7.0, 7.0, 14.0  # 1/s
 STANDING_RESPONSE, WALKING_RESPONSE, PUSH_RESPONSE = 10.0, 3.0, 50.0  # 1/s
 UP_SHARE, DOWN_SHARE = 0.25, 0.85  # of a step's rise, that the pelvis has made as the foot lands
@@ -73,6 +75,18 @@ def _judge_ground(
     lean = (LEANING * rise if rise > 0.0 else -LEANING_DOWN * rise) / length
     spring(climb.lean, lean * ease(norm(steering.velocity), 0.1, 0.5), HINDRANCE_RESPONSE)
     spring(climb.shift, moved, SHIFT_RESPONSE)
+
+
+@jitable
+def _heave(steering: Record, climb: Record, feet: Array) -> None:
+    """Bring the trunk over a foot that is about to lift the body, and up again as it does."""
+    wanted = 0j
+    for index in range(2):
+        foot = feet[index]
+        if foot.down or foot.seconds < REACHING:
+            rise = within(foot.level - climb.lift[0], 0.0, HIGHEST_STEP) * foot.flat[0]
+            wanted += complex(HEAVING.real, (2 * index - 1) * HEAVING.imag) * rise
+    spring(climb.heave, wanted * ease(norm(steering.velocity), 0.1, 0.4), HEAVE_RESPONSE)
 
 
 @jitable
@@ -193,13 +207,15 @@ def _tick(
             fly(patches, body, foot, other)
     _judge_ground(patches, body, steering, climb, feet)
     _carry_pelvis(body, steering, climb, feet)
+    _heave(steering, climb, feet)
     needed = 0.0
     for index in range(2):
         needed = max(needed, _fit_leg(body, climb, feet[index], level, index))
     spring(climb.sag, needed, SAG_RESPONSE * (3.0 if needed > climb.sag[0] else 1.0))
     pose = climb.poses[0]
     pose[state.X], pose[state.Z] = climb.shift[0].imag, climb.shift[0].real
-    pose[state.Y], pose[state.LEAN] = climb.lift[0] - climb.sag[0], climb.lean[0]
+    pose[state.Y], pose[state.BANK] = climb.lift[0] - climb.sag[0], climb.heave[0].imag
+    pose[state.LEAN] = climb.lean[0] + climb.heave[0].real
 
 
 @kernel
@@ -257,8 +273,10 @@ def add_ground(bodies: Array, climbs: Array, share: float, pose: Array, base_pos
             pose[channel] = base + later + oldest * (poses[3, channel] - base)
         for axis in range(3):
             base_pose.hips[axis] += pose[axis]
-        for bone, bend in ((int(SPINE), 0.7), (int(CHEST), 0.3), (int(HEAD), -0.2)):
+        for bone, bend in ((int(SPINE), 0.7), (int(CHEST), 0.3), (int(HEAD), -0.4)):
             base_pose.angles[bone, 0] += bend * pose[state.LEAN]
+            base_pose.angles[bone, 2] += bend * pose[state.BANK]
+        hang_arms(base_pose.angles, pose[state.LEAN], 1.0)
         for side in range(2):
             foot = pose[state.FEET + side * state.FOOT_CHANNELS :]
             level, tilt = (

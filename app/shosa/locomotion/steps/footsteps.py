@@ -9,6 +9,7 @@ from shosa.locomotion.steps.state import (
     STEPPING,
     TICK,
     TWIST,
+    UNEVENNESS,
     WIDTH,
     direction,
     mix,
@@ -19,6 +20,7 @@ from shosa.locomotion.steps.state import (
 from shosa.locomotion.steps.steering import steer
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.smooth import ease
+from shosa.verbs.noise import draw
 
 # Lengths are for the reference body.
 WEIGHT_SHIFT = 0.2  # s from standing until the first foot lifts
@@ -49,6 +51,7 @@ STILL_SPEED = 0.1  # m/s
 SIDE_WEIGHT = 4.0  # rad/m, to weigh a goal to one side against a turn to the other
 FINAL_SPOT = 0.1  # m: a foot that would land this near its last place lands on it
 SHORT_ARC, LONG_ARC = 0.028, 0.056  # m
+STEP_SPREAD, SIDE_BIAS = 0.022, 0.005  # of a step: from one to the next, and left over right
 
 
 @jitable
@@ -120,7 +123,7 @@ def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
     side, size, seconds = foot.side, body.size, body.land_time - body.elapsed
     _forecast(body, future, route, seconds)
     place, heading, ahead = future.place, future.heading, future.ahead
-    _forecast(body, future, route, LEAD * body.period)
+    _forecast(body, future, route, LEAD * body.period * (1.0 + body.variation))
     under, pace = future.place, min(norm(future.velocity) / body.cruise, 1.0)
     if body.waypoints > 0:
         under += (body.goal - under) * ease(
@@ -160,7 +163,9 @@ def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
 @jitable
 def _time_step(body: Record, pace: float, both_down: float) -> None:
     """Start the clock of a step. `pace` is 0 on the spot and 1 at full stride."""
-    flight = body.period * mix(SHORT_FLIGHT, 1.0 - BOTH_DOWN, pace)
+    spread = STEP_SPREAD * draw(0, 0, int(2.0 * body.strides)) + SIDE_BIAS * (1 - 2 * body.stepper)
+    body.variation = spread * pace * body.gait[UNEVENNESS]
+    flight = body.period * (mix(SHORT_FLIGHT, 1.0 - BOTH_DOWN, pace) + body.variation)
     body.elapsed = 0.0
     body.lift_time = TICK * math.floor(both_down / TICK + 0.5)
     body.land_time = body.lift_time + TICK * math.floor(flight / TICK + 0.5)

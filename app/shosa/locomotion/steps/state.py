@@ -8,6 +8,7 @@ import math
 
 import numpy as np
 
+from shosa.motion.gait import Gait
 from shosa.motion.jit import Array, jitable, record_type, records
 from shosa.motion.trig import sin_cos
 
@@ -28,7 +29,8 @@ FOOT_CHANNELS = 6
 CHANNELS = FEET + 2 * FOOT_CHANNELS
 KEPT_POSES = 4  # as many as a cubic B-spline spans
 
-STRIDE, CADENCE, BOUNCE, LIFT, WIDTH, BRISKNESS, SWAYING = range(7)  # the fields of a Gait
+GAIT_FIELDS = len(Gait._fields)
+STRIDE, CADENCE, BOUNCE, LIFT, WIDTH, BRISKNESS, SWAYING, UNEVENNESS = range(GAIT_FIELDS)
 MOST_LIMITS = 4
 
 _REAL, _FLOOR, _WHOLE = np.float64, np.complex128, np.int64
@@ -50,8 +52,8 @@ BODY = record_type(
     heel_behind=_REAL,
     toe_length=_REAL,  # from the ball
     # Its manner.
-    gait=(_REAL, 7),
-    wanted_gait=(_REAL, 7),
+    gait=(_REAL, GAIT_FIELDS),
+    wanted_gait=(_REAL, GAIT_FIELDS),
     period=_REAL,  # of one step at full stride
     cruise=_REAL,  # m/s
     turn_limit=_REAL,  # rad/s
@@ -91,6 +93,8 @@ BODY = record_type(
     turn_restraint=_REAL,  # the same of its turn, not to wind itself around the standing leg
     drop=_REAL,  # how far the pelvis must sink for the landing
     reach=_REAL,  # of this step: 0 on the spot, 1 at the gait's full stride
+    variation=_REAL,  # the share by which this step is longer and slower than the usual one
+    momentum=_REAL,  # m/s: its recent speed, which the trunk takes up when the feet stop
     # Its pose.
     poses=(_REAL, (KEPT_POSES, CHANNELS)),  # at the latest ticks, newest first
     targets=(_REAL, SPRINGS),
@@ -105,6 +109,7 @@ STEERING = record_type(
     ahead=_FLOOR,  # the heading as a direction
     turn_rate=_REAL,
     to_turn=_REAL,  # from the heading to the one that is wanted
+    wanted_speed=_REAL,
     waypoint=_WHOLE,  # the next one on the route
     left=_REAL,  # of the way to the goal
     # The rows are also a hash table of who is in which square of the floor. See `neighbours`.

@@ -103,6 +103,7 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
         wanted = direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
         wanted *= steering.ahead
     wanted = within_limits(body, steering.place, wanted)
+    steering.wanted_speed = norm(wanted)
 
     briskness = body.gait[BRISKNESS]
     limit_now = body.turn_limit * mix(1.0, HURRIED_TURN, ease(norm(steering.velocity), 0.3, 1.3))

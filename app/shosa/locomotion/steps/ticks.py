@@ -35,15 +35,14 @@ def _settle(body: Record, steering: Record) -> None:
     """Bring everything to rest in a fixed time, and then report the arrival."""
     left = SETTLING_TIME - body.elapsed
     hurry = SETTLING_HURRY * (1.0 / max(left, 0.1 * TICK) - 1.0 / SETTLING_TIME)
-    for spring in range(state.SPRINGS):
-        body.targets[spring] = 0.0
-    body.targets[state.CYCLE] = body.strides
+    trunk.set_resting_targets(body, body.elapsed / SETTLING_TIME)
     trunk.follow(body, hurry)
     kept = 1.0 / (1.0 + hurry * TICK)
     steering.velocity *= kept
     steering.turn_rate *= kept
     if left < 0.0:
         steering.velocity, steering.acceleration, steering.turn_rate = 0j, 0j, 0.0
+        body.momentum = 0.0
         for spring in range(state.SPRINGS):
             body.poses[0, spring], body.speeds[spring] = body.targets[spring], 0.0
     if left < -state.KEPT_POSES * TICK:
@@ -59,7 +58,7 @@ def _place_limbs(body: Record, steering: Record, feet: Array) -> None:
     free = height = trunk.free_height(body)
     for index in range(2):
         foot, first = feet[index], state.FEET + index * state.FOOT_CHANNELS
-        hip, raised = place + across * foot.side, foot.side * body.hip_out * pose[state.ROLL]
+        hip, raised = place + across * foot.side, foot.side * body.hip_out * trunk.roll(pose)
         if foot.airborne:
             path = feet[1 - index].path
             other = complex(path[state.ANKLE_Z], path[state.ANKLE_X])

@@ -16,11 +16,17 @@ STANDING_SPAN = math.cos(math.radians(7.0) / 2)  # of the leg's length
 STRAIGHT_SPAN = math.cos(math.radians(6.0) / 2)
 SLOW_SWAY, WALKING_SWAY = 0.04, 0.022  # m toward the foot that bears the weight
 WEIGHT_LEAD = 0.13  # s before a foot lands that the weight starts toward it
-PELVIS_TWIST = math.radians(4.4)  # each way, at a full stride
+PELVIS_TWIST = math.radians(5.2)  # each way, at a full stride
 USUAL_STRIDE = Gait().stride
-PELVIS_ROLL = math.radians(3.0)  # the flying leg's side drops
-WALKING_LEAN = math.radians(2.0)  # for each m/s
-PUSHING_LEAN = math.radians(2.6)  # for each m/s²
+PELVIS_ROLL = math.radians(5.4)  # the flying leg's side drops
+WALKING_LEAN = math.radians(1.9)  # times the square of the speed in m/s
+PUSHING_LEAN, BRAKING_LEAN, TURNING_BANK = map(math.radians, (4.2, 1.5, 3.6))  # for each m/s²
+STARTING_LEAN = math.radians(2.5)  # for each m/s that it has yet to gain
+STEP_LEAN = math.radians(1.6)  # more as a foot takes the weight
+SETTLING_LEAN, SETTLING_SINK = math.radians(4.5), 0.012  # and m, for each m/s of momentum
+PELVIS_BANK = 0.4  # of the bank; the spine bends by the rest
+MOMENTUM_LOSS = 0.35  # 1/s
+ARM_SPREAD = 4.0  # times the variation of a step, in the swing of the arms
 STANCE_SINK = 0.006  # m under standing height, at the top of a full stride
 MOST_EXTRA_RISE = 0.024  # m
 DIP_DELAY = 0.012  # of a stride after heel strike
@@ -39,24 +45,26 @@ def set_targets(body: Record, steering: Record, side: float) -> None:
     """Aim the springs, during a step by the foot on `side`."""
     targets, gait, size = body.targets, body.gait, body.size
     speed = norm(steering.velocity)
-    pace = min(speed / body.cruise, 1.0)
+    pace, through = min(speed / body.cruise, 1.0), body.elapsed / body.land_time
+    body.momentum = max(speed, body.momentum * (1.0 - MOMENTUM_LOSS * TICK))
     landing = ease(body.land_time - body.elapsed, WEIGHT_LEAD + 0.06, WEIGHT_LEAD - 0.06)
     bearing = mix(-side, 0.0 if body.closing else side, landing)
     targets[state.SWAY] = bearing * size * mix(SLOW_SWAY, WALKING_SWAY, pace)
-    loaded = mix(-side, 0.0, ease(body.elapsed / body.land_time, 0.2, 0.9))
+    loaded = mix(-side, 0.0, ease(through, 0.1, 0.85))
     targets[state.ROLL] = PELVIS_ROLL * loaded * mix(0.5, 1.0, pace) * math.sqrt(gait[state.BOUNCE])
     targets[state.TWIST] = PELVIS_TWIST * body.reach * gait[state.STRIDE] / USUAL_STRIDE
     push = seen_from(steering.ahead, steering.acceleration)
-    targets[state.LEAN] = WALKING_LEAN * speed + PUSHING_LEAN * max(push.real, 0.5 * push.real)
-    targets[state.LEAN] += WALKING_LEAN * speed * (gait[state.SWAYING] - 1.0)
+    lean = WALKING_LEAN * speed * speed + STEP_LEAN * body.reach * (4.0 * through - 2.0)
+    lean = lean * gait[state.SWAYING] + max(PUSHING_LEAN * push.real, BRAKING_LEAN * push.real)
+    targets[state.LEAN] = lean + STARTING_LEAN * within(steering.wanted_speed - speed, 0.0, 1.5)
     targets[state.ROLL] *= gait[state.SWAYING]
     targets[state.TWIST] *= gait[state.SWAYING]
-    targets[state.BANK] = -PUSHING_LEAN * push.imag
+    targets[state.BANK] = -TURNING_BANK * push.imag
     targets[state.EYES] = within(steering.to_turn, -MOST_EYES, MOST_EYES)
     targets[state.HEAD] = within(0.8 * steering.to_turn, -MOST_HEAD, MOST_HEAD)
     targets[state.CHEST] = within(0.25 * steering.to_turn, -MOST_CHEST, MOST_CHEST)
     targets[state.MOVING] = 0.5 if body.closing else 1.0
-    targets[state.SWING] = min(0.5 * (body.reach + pace), 1.0)
+    targets[state.SWING] = min(0.5 * (body.reach + pace), 1.0) * (1.0 + ARM_SPREAD * body.variation)
     lag = 0.0 if body.closing else 2.0 / RESPONSE[state.CYCLE]
     targets[state.CYCLE] = body.strides + 0.5 * (body.elapsed + lag) / body.land_time
 
@@ -66,6 +74,16 @@ def set_targets(body: Record, steering: Record, side: float) -> None:
     extra = min(usual * (gait[state.BOUNCE] - 1.0), MOST_EXTRA_RISE * size)
     targets[state.DIP] = usual + extra
     targets[state.SINK] = STANCE_SINK * size * pace - extra
+
+
+@jitable
+def set_resting_targets(body: Record, share: float) -> None:
+    """Aim the springs at rest, `share` of the way there. First the trunk and the knees give."""
+    for spring in range(state.SPRINGS):
+        body.targets[spring] = 0.0
+    giving = min(body.momentum, 2.0) * ease(share, 0.5, 0.2)
+    body.targets[state.CYCLE], body.targets[state.LEAN] = body.strides, SETTLING_LEAN * giving
+    body.targets[state.SINK] = SETTLING_SINK * body.size * giving
 
 
 @jitable
@@ -91,6 +109,12 @@ def free_height(body: Record) -> float:
 def twist(pose: Array) -> float:
     """The pelvis's turn from the heading, which carries the landing leg's hip forward."""
     return -pose[state.TWIST] * sin_cos(math.tau * pose[state.CYCLE])[1]
+
+
+@jitable
+def roll(pose: Array) -> float:
+    """The pelvis's tilt to the right: by the step, and into a turn."""
+    return float(pose[state.ROLL] + PELVIS_BANK * pose[state.BANK])
 
 
 @jitable

@@ -61,7 +61,7 @@ def test_a_take_over_of_format_1_starts_from_the_pose_that_is_shown(carrying, tm
             both = zip(stage.agents.values(), carrying.agents.values(), strict=True)
             gaps.append([live.positions - stored.positions for live, stored in both])
         assert np.abs(np.diff(gaps, axis=0)).max() < 0.02
-        assert np.abs(gaps).max() < 0.25
+        assert np.abs(gaps).max() < 0.3  # a hand swings up to 0.25 m from where it did then
     assert shosa.open_recording(tmp_path / "branch.shosa").exact
 
 

@@ -123,6 +123,11 @@ class Body:
         self.cast.gesture_layer.set_parameters(self.row, parameters, [*adverbs.values()], self.time)
         self.cast.restyle(self.member)
 
+    @property
+    def idle(self) -> float:
+        """The amount of idle motion, as it was last set."""
+        return float(self.cast.gesture_layer.performers["goals"][self.row, IDLE_PARAMETER])
+
     def set_idle(self, amount: float) -> None:
         self.cast.gesture_layer.set_parameters(self.row, [IDLE_PARAMETER], [amount], self.time)
 

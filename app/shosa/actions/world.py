@@ -7,6 +7,7 @@ from shosa.actions import attention
 from shosa.actions.body import Body
 from shosa.actions.clock import Clock
 from shosa.actions.say import Say, Subtitle
+from shosa.actions.standing import Standing
 from shosa.actions.walk import Walk, warn_of_walker
 from shosa.cast.cast import Cast, News, Place
 from shosa.errors import BadValueError
@@ -26,6 +27,7 @@ class World:
         self.seed, self.landmarks, self.routines = seed, scene.landmarks, dict(scene.routines)
         self.cast, self.clock = Cast(scene.ground, built_in(), scene.named_props), Clock()
         self.bodies: dict[str, Body] = {}
+        self._standing: dict[str, Standing] = {}
         self.timings = Timings()
         self.camera: CameraMove | None = None  # the latest move that a script asked for
         self.shapings = {name: routine.shaping for name, routine in scene.routines.items()}
@@ -57,11 +59,13 @@ class World:
         seed = zlib.crc32(f"{self.seed} {name}".encode()) >> 1
         member = self.cast.add(name, character, spec, place, seed)
         body = self.bodies[name] = Body(member, self.cast, self.clock, self.bodies)
+        self._standing[name] = Standing(body)
         warn_of_walker(body)
         return body
 
     def remove(self, body: Body) -> None:
         body.end_all()
+        self._standing.pop(body.name).cancel()
         attention.forget(body)
         self.timings.forget(body.name)
         self.cast.remove(body.member)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from shosa.anim import transition
+from shosa.anim import footing, transition
 from shosa.anim.base_pose import BASE_POSE, PoseSource
 from shosa.anim.clip_player import ClipPlayer
 from shosa.anim.transition import INSTANT, TRANSITION, as_channels
@@ -15,6 +15,7 @@ from shosa.locomotion.protocol import Walker
 from shosa.locomotion.spec import WalkerSpec, prepare
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, Record, records
+from shosa.motion.skeleton import Skeleton
 from shosa.verbs.layer import grown
 from shosa.verbs.posture_player import PosturePlayer
 
@@ -33,6 +34,7 @@ class PoseSources:
         self._stale = np.zeros(0, bool)
         self._between_frames = False
         self._bodies: Counter[PoseSource] = Counter()  # how many each source carries
+        self._footings = records(0, footing.FOOTING)
         self._transitions = records(0, TRANSITION)
         self._transitions_end = 0.0  # none runs after this time
         self._spliced = False  # whether `poses` has had a transition or an overlay since cleared
@@ -41,6 +43,7 @@ class PoseSources:
     def make_room(self, count: int) -> None:
         rows = self.poses, self._stale, self._transitions, self._scratch
         self.poses, self._stale, self._transitions, self._scratch = (grown(r, count) for r in rows)
+        self._footings = grown(self._footings, count)
 
     def walker(self, spec: WalkerSpec) -> Walker:
         if spec not in self.walkers:
@@ -59,6 +62,7 @@ class PoseSources:
         """Take a body from its source."""
         source = self.by_row.pop(row)
         source.remove(row)
+        self._footings["in_use"][row] = False
         self._bodies[source] -= 1
         if not self._bodies[source]:
             del self._bodies[source]
@@ -84,6 +88,7 @@ class PoseSources:
             as_channels(self.poses).fill(0.0)
         sources = dict.fromkeys((*self.walkers.values(), *self._bodies))
         arrivals = [each for source in sources for each in source.advance(time, self.poses)]
+        footing.apply(self._footings, time, self.poses)
         self._spliced = time < self._transitions_end
         self._splice(slice(None), time, self.poses)
         self._spliced |= self.clip_player.lay_over(time, self.poses)
@@ -110,6 +115,16 @@ class PoseSources:
         """A copy of the base pose that a body's source gives now, with no transition over it."""
         return self._peek(row, self.time).copy()[0]
 
+    def square_pose(self, row: int) -> Record:
+        """Likewise, but before any foot was put down afresh."""
+        return self._peek_source(row, self.time).copy()[0]
+
+    def settle(self, row: int, skeleton: Skeleton) -> Record:
+        """The footing of a body that stands, brought up to date."""
+        footing.settle(self._footings[row], skeleton, self.square_pose(row), self.time)
+        self._stale[row] = True
+        return self._footings[row]
+
     @contextlib.contextmanager
     def changing_source(self, row: int) -> Iterator[tuple[float, float, float]]:
         """Splice over a change of a body's source. Gives the x, z and facing to go on from."""
@@ -134,6 +149,11 @@ class PoseSources:
         return seen
 
     def _peek(self, row: int, time: float) -> Array:
+        own = self._peek_source(row, time)
+        footing.apply(self._footings[row : row + 1], time, own)
+        return own
+
+    def _peek_source(self, row: int, time: float) -> Array:
         own = self._scratch[row : row + 1]
         as_channels(own).fill(0.0)
         self.by_row[row].peek(row, time, self._scratch)

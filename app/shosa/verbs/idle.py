@@ -106,7 +106,13 @@ def _soften_hands(moving: float, row: Array) -> None:
 
 @jitable
 def _under(
-    performer: Record, plays: Array, base_pose: Record, time: float, table: VerbTable, row: Array
+    performer: Record,
+    plays: Array,
+    base_pose: Record,
+    attention: float,
+    time: float,
+    table: VerbTable,
+    row: Array,
 ) -> float:
     """Fill `row` with what the body does when it makes no gesture. Returns the idle amount."""
     ahead, seconds = time - performer.clock, time - performer.parameters_set
@@ -131,11 +137,10 @@ def _under(
             length = table.verbs[loop].marks[END]
             phase = sampling.phase_after(performer, plays[slot], ahead, table)
             phase += 0.15 * length * noise(performer.seed, LOOP_LANE + loop, time * 0.6 / length)
-            gain = 1 + 0.5 * noise(performer.seed, LOOP_LANE + 5 + loop, time * 0.8 / length)
-            gain, mean_gain = (
-                amount * gain * (1 - base_pose.moving if slot == SWAY_SLOT else 1),
-                0.0,
-            )
+            wander = noise(performer.seed, LOOP_LANE + 5 + loop, time * 0.8 / length)
+            gain, mean_gain = amount * (1 + 0.5 * wander), 0.0
+            if slot == SWAY_SLOT:  # a gesture's support takes over some of the weight
+                gain = amount * (1 + 0.3 * wander) * (1 - base_pose.moving) * (1 - 0.4 * attention)
         sampling.add_verb(performer, loop, phase, gain, mean_gain, table, row)
     return amount
 
@@ -163,12 +168,13 @@ def underlay(
             prefetch(out[agent + 1])
             prefetch(gestures[agent + 1])
         row, gesture = out[agent], gestures[agent]
-        amount = _under(performer, plays[agent], base_pose, time, table, row)
+        attention = gesture[channels.ATTENTION]
+        amount = _under(performer, plays[agent], base_pose, attention, time, table, row)
         for side in range(2):  # a gesture takes an arm over; on all else it only adds
             free = 1 - gesture[channels.ENGAGED[side]]
             for c in range(3 * SHOULDER[side], 3 * (SHOULDER[side] + ARM_BONES)):
                 row[c] *= free
-        roaming = (1 - gesture[channels.ATTENTION]) * (1 - 0.7 * base_pose.moving)
+        roaming = (1 - attention) * (1 - 0.7 * base_pose.moving)
         _glance(performer.seed, time, amount * roaming, row)
         _drift(performer.seed, time, amount, row)
         masks.take_out(base_pose.overrides, row, row)

@@ -130,6 +130,8 @@ class Body:
 
     def set_idle(self, amount: float) -> None:
         self.cast.gesture_layer.set_parameters(self.row, [IDLE_PARAMETER], [amount], self.time)
+        if not amount:
+            self.cast.gesture_layer.end_rest(self.row, self.time)
 
     def find(self, kind: type[Kind]) -> Kind | None:
         """The latest running action of this kind."""
@@ -244,6 +246,8 @@ class Body:
 
     def _begin(self, action: Action) -> None:
         self.running.append(action)
+        if action.claims & ~(Part.HEAD | Part.GAZE):
+            self.cast.gesture_layer.end_rest(self.row, self.time)
         if action.claims & LOWER_BODY:
             self.pin()
         if not action.starts_late:

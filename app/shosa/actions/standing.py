@@ -6,8 +6,9 @@ import numpy as np
 
 from shosa.actions.body import Body
 from shosa.anim.footing import step
-from shosa.anim.parts import HANDS, LOWER_BODY
+from shosa.anim.parts import ARMS, HANDS, LOWER_BODY, Part
 from shosa.motion import channels, quat
+from shosa.motion.jit import Record
 from shosa.motion.vec import Vec3
 from shosa.verbs.noise import draw
 
@@ -18,7 +19,19 @@ LEANS = 0.015  # m that the weight must be to one side, for the other foot to be
 STAGGER, AHEAD, OUT, SPLAY = (0.05, 0.11), (-0.07, 0.12), (0.0, 0.04), (0.05, 0.28)
 FIRST_STAGGER, FIRST_SPLAY = 0.025, 0.1
 SHORTEST_STEP, FOOT = 0.04, 0.17  # m
+RESTING, REST_SECONDS = 0.55, (9.0, 26.0)  # the share of pauses that end with a rest; its length
+SUITS = {  # the log of each rest's odds, for a unit of mood, energy, size and a broad build
+    "joined": (0.0, 0.0, -1.6, -1.3),
+    "behind": (1.0, -0.5, 0.6, 0.4),
+    "folded": (-1.6, 0.8, 1.0, 0.7),
+}
+BROAD = 0.015  # m of each shoulder, beyond the reference body's
 LANE = 120
+
+
+def _hands_can_meet(build: Record) -> bool:
+    """Whether its arms are as long, for the width and depth of its trunk, as a person's are."""
+    return bool(build.spread < 0.03 and not build.long_armed and build.reach > 0.8 * build.stature)
 
 
 class Standing:
@@ -54,6 +67,21 @@ class Standing:
             return
         if self._drawn(1, (0, 1)) < STEPS * body.idle and body.is_free(HANDS):
             self._step()
+        has_hands = body.is_free(ARMS | HANDS | Part.VOICE) and body.row not in body.cast.arms.holds
+        if has_hands and self._drawn(5, (0, 1)) < RESTING * body.idle:
+            self._rest()
+
+    def _rest(self) -> None:
+        """Choose among the rests by how well each suits the build and the feeling."""
+        body, layer = self._body, self._body.cast.gesture_layer
+        build, adverbs = body.cast.builds[body.row], body.cast.adverbs(body.row)
+        if layer.is_resting(body.row, body.time) or not _hands_can_meet(build):
+            return
+        broad = min(max(build.broadness / BROAD, 0.0), 1.0)
+        traits = adverbs["mood"], adverbs["energy"], adverbs["size"], 2 * broad - 1
+        odds = np.cumsum(np.exp(np.array([*SUITS.values()]) @ traits))
+        name = [*SUITS][np.searchsorted(odds, self._drawn(6, (0, odds[-1])))]
+        layer.rest(body.row, name, body.time, self._drawn(7, REST_SECONDS))
 
     def _step(self) -> None:
         body, skeleton = self._body, self._body.member.character.skeleton

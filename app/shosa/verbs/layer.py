@@ -5,7 +5,7 @@ import numpy as np
 from shosa.anim.splice import SPLICE
 from shosa.motion import channels
 from shosa.motion.jit import Array, Record, records
-from shosa.verbs import idle, noise, sampling, sequencer, state
+from shosa.verbs import idle, noise, rests, sampling, sequencer, state
 from shosa.verbs.adverbs import FLOW_AXIS, IDLE_PARAMETER
 from shosa.verbs.flow.follow_through import FollowThrough
 from shosa.verbs.library import BREATH, MOST_WIDTH, SWAY, Library
@@ -28,6 +28,8 @@ class GestureLayer:
         self.performers = records(0, state.PERFORMER)
         self.plays = np.zeros((0, state.SLOTS), state.PLAY)
         self.splices = records(0, SPLICE)
+        self.rests = records(0, rests.REST)
+        self._rests_end = 0.0  # nobody is in one after this time
         self.gestures = np.zeros((0, channels.COUNT))  # the splice step's output
         self.rows = np.zeros((0, channels.COUNT))  # that, over the stance, idle motion and walk
         self._endings = records(0, state.ENDING)
@@ -51,12 +53,13 @@ class GestureLayer:
             grown(rows, count)
             for rows in (self.performers, self.plays, self.splices, self.gestures, self.rows)
         )
+        self.rests = grown(self.rests, count)
         self._endings = records(count * state.GESTURE_SLOTS, state.ENDING)
 
     def add(self, row: int, seed: int, time: float) -> None:
         for rows in (self.performers, self.plays, self.splices):
             rows[row] = np.zeros((), rows.dtype)
-        performer, plays = self.performers[row], self.plays[row]
+        performer, plays, self.rests[row] = self.performers[row], self.plays[row], rests.NO_REST
         performer.present, performer.seed = True, seed
         performer.clock = performer.parameters_set = time
         performer.goals[IDLE_PARAMETER] = performer.parameters[IDLE_PARAMETER, 0] = 1.0
@@ -114,6 +117,18 @@ class GestureLayer:
         """Have a gesture go on from the end of its stroke."""
         self._decide(row, action, state.RELAXES, time)
 
+    def rest(self, row: int, name: str, time: float, seconds: float) -> None:
+        """Have the arms take up a rest and keep it for so long. They must not be in another."""
+        self.rests[row] = rests.RESTS.index(name), time, time + seconds, rests.TAKING_UP
+        self._rests_end = max(self._rests_end, time + seconds + rests.TAKING_UP)
+
+    def is_resting(self, row: int, time: float) -> bool:
+        return bool(time < self.rests["ends"][row] + self.rests["leaving"][row])
+
+    def end_rest(self, row: int, time: float) -> None:
+        if time < self.rests["ends"][row]:
+            self.rests["ends"][row], self.rests["leaving"][row] = time, rests.CALLED_AWAY
+
     def advance(self, time: float) -> list[tuple[int, int, float]]:
         """Move the phases on. Return the row, the action and the time of each gesture's end."""
         self._settle()
@@ -129,6 +144,8 @@ class GestureLayer:
         self._sample(time, rows)
         if len(self._trailing.rows):
             self._trailing.lay(time, self.gestures)
+        if time < self._rests_end:
+            rests.lay(self.rests[rows], *rests.paths(), time, self.gestures[rows])
 
     def underlay(self, time: float, rows: slice, base_poses: Array) -> None:
         """`base_poses` are those of the `rows`."""

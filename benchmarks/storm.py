@@ -33,6 +33,7 @@ from shosa.motion.skeleton import HIPS, REFERENCE, SPINE
 from shosa.paths import ASSETS
 from shosa.scenes.files import scene_names
 from shosa.speech import spelling
+from shosa.stage.inside import cast_of
 
 KINDS = typing.get_args(commands.Command)
 PER_STAGE = 1000  # commands
@@ -415,8 +416,10 @@ class Storm:
             raise Finding(f"something is not finite at {stage.time} s")
         if not np.allclose(np.linalg.norm(poses[..., 3:], axis=-1), 1, rtol=0, atol=1e-6):
             raise Finding(f"a rotation is not of unit length at {stage.time} s")
-        for pose in poses:
-            self.overshoot = np.maximum(self.overshoot, overshoot(pose[:, 3:]))
+        cast = cast_of(stage)
+        for name, pose in zip(stage.agents, poses, strict=True):
+            if not cast.sources.pose(cast.members[name].row).unlimited.any():  # as in a clip
+                self.overshoot = np.maximum(self.overshoot, overshoot(pose[:, 3:]))
         self.poses += len(poses)
         return poses
 

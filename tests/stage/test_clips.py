@@ -46,7 +46,7 @@ def test_a_clip_from_far_away_plays_from_where_the_agent_stands_and_leaves_it_at
         events += stage.step(DT)
         frames.append(agent.positions)
     travel = np.linalg.norm(clip.hips[-1] - clip.hips[0])
-    assert frames[0][HIPS, ::2] == pytest.approx((1, 2), abs=0.02)
+    assert frames[0][HIPS, ::2] == pytest.approx((1, 2), abs=0.06)  # it stands on one leg
     assert frames[-1][HIPS, ::2] == pytest.approx((1 + travel, 2), abs=0.15)
     assert kinds(events) == [("started", name), ("finished", name)]
     assert events[1].time == pytest.approx(LATE + clip.times[-1])

@@ -20,6 +20,7 @@ from shosa.verbs.support.layer import add_to_one
 
 FURTHEST = 0.5  # m of a wrist's travel that the support answers; the solver sees to the rest
 GIVING_WAY = 0.7  # of a gesture's own support, that is given up while a hand is led
+SOFT_KNEES = 0.006  # m that the hips stay down, so that rising from a stoop locks no knee
 MOMENTS = ((couplings.LEAD, 1.0), (0.0, 0.0), (-couplings.LAG, -1.0))  # seconds, and haste
 
 
@@ -43,7 +44,7 @@ def add_support(
     bodies: Bodies, row: int, aims: tuple[Fades[Aim | None], ...], gesture: Array, time: float
 ) -> None:
     """Add it to the agent's channels, before they are fitted to the character."""
-    drive, load, free = np.zeros((1, 4, 2, 3)), 0.0, 1.0
+    drive, load, free, soft = np.zeros((1, 4, 2, 3)), 0.0, 1.0, 0.0
     pose, stature = bodies.base_poses[row], float(bodies.builds["stature"][row])
     for side, fades in enumerate(aims):
         seen = Viewpoint(tuple(pose.hips.tolist()), float(pose.heading), stature, side)
@@ -56,9 +57,11 @@ def add_support(
         led = [(share, aim) for share, aim in fades.shares(time) if aim]
         load += sum(share * aim.goal(pose, time).load for share, aim in led)
         free *= 1 - sum(share for share, _ in led)
+        soft += sum(share for share, aim in fades.shares(time, -1.0) if aim)
     drive[0, couplings.SWUNG] = drive[0, couplings.LATE]
     own, answer = gesture.astype(float), np.zeros((1, channels.SUPPORT_COUNT))
     couplings.respond(drive, float(load), answer)
+    answer[0, 1] -= SOFT_KNEES * math.tanh(2 * soft)
     own[channels.SUPPORT :] = answer[0] - GIVING_WAY * (1 - free) * gesture[channels.SUPPORT :]
     add_to_one(own, bodies.base_poses, row, bodies.channels[row])
 

@@ -42,6 +42,7 @@ def _limits() -> Array:
 LIMITS = _limits()  # (165, 2) the least and the most of each joint angle
 SOFTNESS = np.minimum(np.ptp(LIMITS, axis=1) / 6, GIVE)
 MIDDLES, FREE_RANGES = LIMITS.mean(axis=1), np.ptp(LIMITS, axis=1) / 2 - SOFTNESS
+MAY_PASS = np.repeat(~np.isin(np.arange(BONE_COUNT), EYE), 3)  # an eye would turn white
 
 
 @jitable
@@ -53,4 +54,4 @@ def keep_within(angles: Array, unlimited: Array) -> None:
     for c in range(len(LIMITS) if near else 0):
         if not abs(angles[c] - MIDDLES[c]) < FREE_RANGES[c]:
             held = smooth.clamp(angles[c], LIMITS[c, 0], LIMITS[c, 1], SOFTNESS[c])
-            angles[c] = held + unlimited[masks.PART[c]] * (angles[c] - held)
+            angles[c] = held + MAY_PASS[c] * unlimited[masks.PART[c]] * (angles[c] - held)

@@ -49,7 +49,9 @@ class PosturePlayer(PoseSource):
         ):
             posture_shapes.fit(shape, body.legs, posture)
         balls = standing.ankles + list(map(quat.rotate, standing.feet, body.legs.toes))
-        body.origin, body.half_width = balls.mean(axis=0), math.dist(*balls) / 2
+        leftward = np.array([math.cos(standing.heading), 0.0, -math.sin(standing.heading)])
+        body.half_width = (balls[0] - balls[1]) @ leftward / 2
+        body.origin = balls[0] - body.half_width * leftward  # a staggered right foot steps level
         body.origin[1], body.heading = floor, standing.heading
         yaws = [2 * math.atan2(foot[1], foot[3]) - standing.heading for foot in standing.feet]
         body.splays = [math.remainder(yaw, math.tau) for yaw in yaws]

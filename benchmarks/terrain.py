@@ -1,6 +1,7 @@
 """How well each walker's feet keep to rough ground, as it goes to random places.
 
-python benchmarks/terrain.py [--scene terrain] [--walks 60] [--seed 0] [--motions PATH ...]
+python benchmarks/terrain.py [--scene terrain] [--walks 60] [--seed 0] [--run 0]
+    [--motions PATH ...]
 
 All is measured from the drawn joints at 60 Hz. A sole is its heel, its ball and its tip.
 """
@@ -58,10 +59,11 @@ def depth_in(rectangles, points):
     return np.max(depths, axis=0)
 
 
-def measure(scene, walker, walks, seed, motions=None, character="hana"):
+def measure(scene, walker, walks, seed, motions=None, character="hana", run=0.0):
     stage = shosa.Stage(scene)
     ground, at = stage.scene.ground, stage.scene.cast[0].at
     agent = stage.add_agent("one", character=character, at=at, walker=walker, motions=motions)
+    agent.set_adverbs(run=run)
     goals = np.random.default_rng(seed).uniform(ground.bounds[:2], ground.bounds[2:], (walks, 2))
     joints, orientations, planted, misses = film(stage, agent, goals)
     points = soles(joints, orientations, stage._simulation.cast.members["one"].character.skeleton)
@@ -94,6 +96,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--character", default="hana")
     parser.add_argument("--motions", nargs="+")
+    parser.add_argument("--run", type=float, default=0.0)
     options = vars(parser.parse_args())
     for name, kind in WALKERS.items():
         if kind.plays_clips or not options["motions"]:

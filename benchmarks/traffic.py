@@ -1,6 +1,6 @@
 """How agents get through doors and corridors, on seeded floors.
 
-python benchmarks/traffic.py [--cases 40] [--seed 0] [--walkers steps mixed ...]
+python benchmarks/traffic.py [--cases 40] [--seed 0] [--run 0] [--walkers steps mixed ...]
 
 A case is a wall with one opening, 0.7 to 1.8 m wide and 0.12 to 4 m deep. Two to ten agents cross
 it from either side, to goals at least 0.7 m apart. In half the cases an idle agent stands in it.
@@ -95,8 +95,10 @@ def watch(case, stage, agents, walks):
     return Result(track, events, short.sum(), min(pdist(each).min() for each in track), clearance)
 
 
-def run(case, walker="steps"):
+def run(case, walker="steps", **adverbs):
     stage, agents = staged(case, walker)
+    for agent in agents if adverbs else ():
+        agent.set_adverbs(**adverbs)
     return watch(case, stage, agents, send(case, agents))
 
 
@@ -105,11 +107,12 @@ def main():
     parser.add_argument("--cases", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--walkers", nargs="+", default=[*WALKERS, "mixed"])
+    parser.add_argument("--run", type=float, default=0.0, help="the adverb, for everyone")
     given = parser.parse_args()
     print("| Walker | Agents | Short | Seconds each | Closest, m | Nearest the wall, m |")
     for walker in given.walkers:
         seeds = range(given.seed, given.seed + given.cases)
-        results = [run(seeded(seed), walker) for seed in seeds]
+        results = [run(seeded(seed), walker, run=given.run) for seed in seeds]
         agents = sum(each.track.shape[1] for each in results)
         seconds = sum(max(event.time for event in each.events) for each in results) / agents
         failed = [seed for seed, each in zip(seeds, results, strict=True) if each.short]

@@ -18,6 +18,7 @@ BASE_POSE = record_type(
     moving=np.float64,  # 0 standing to 1 walking: the weight of the walk verb's posture
     cycle=np.float64,  # strides so far; whole at a left heel strike, and a half at a right one
     swing=np.float64,  # how much of the walk verb's swing to play: 1 at a full stride
+    running=np.float64,  # 0 to 1: the share of those two that goes to the run verb instead
     give=np.float64,  # m sooner than usual that the hips give way to a leg near its full length
     overrides=MASK,  # where `angles` replace the stance, idle motion, the walk verb and the gaze
     locks=MASK,  # where the stance, idle motion and gestures may not move the body

@@ -30,7 +30,7 @@ from shosa.motion.kinematics import Pose, forward
 from shosa.motion.skeleton import BONE_COUNT, HAND, HIPS
 from shosa.verbs.key_poses import rest_row
 from shosa.verbs.layer import GestureLayer, grown
-from shosa.verbs.library import WALK, Library
+from shosa.verbs.library import Library
 
 Place = tuple[float, float, float]  # x, z and facing
 Source = TypeVar("Source", bound=PoseSource)
@@ -251,7 +251,7 @@ class Cast:
         return dict(zip(self.gesture_layer.library.axes, goals, strict=False))
 
     def gait(self, row: int) -> Gait:
-        return self.gesture_layer.library.verbs[WALK].gait(self.adverbs(row))
+        return self.gesture_layer.library.gait(self.adverbs(row))
 
     def pose(self, row: int) -> Pose:
         face = self.gesture_layer.rows[row, channels.FACE : channels.ATTENTION]

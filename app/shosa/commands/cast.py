@@ -17,6 +17,7 @@ from shosa.motion.skeleton import BONE_COUNT, REFERENCE
 from shosa.scenes.characters import DEFAULT_CHARACTER, character_named
 from shosa.simulation import Simulation
 from shosa.verbs.files import read_verb
+from shosa.verbs.state import GAIT_KINDS
 from shosa.vocabulary import spelt
 
 
@@ -54,7 +55,7 @@ class LoadVerb(StageCommand):
     def carry_out(self, simulation: Simulation) -> str:
         verb, cast = read_verb(Path(self.path)), simulation.cast
         cast.gesture_layer.learn(verb)
-        for member in cast.members.values() if verb.kind == "walk" else ():
+        for member in cast.members.values() if verb.kind in GAIT_KINDS else ():
             cast.restyle(member)
         return verb.name
 

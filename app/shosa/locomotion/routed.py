@@ -22,8 +22,12 @@ from shosa.motion.ground import Ground
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import Skeleton
 
-LEAST_GAIT = Gait(0.5, 65.0, bounce=0.2, lift=0.3, width=0.07, briskness=0.5, sway=0, unevenness=0)
-MOST_GAIT = Gait(1.56, 138.0, bounce=2, lift=1.6, width=0.26, briskness=1.4, sway=2.5, unevenness=3)
+LEAST_GAIT = Gait(
+    0.5, 65.0, bounce=0.2, lift=0.3, width=0.07, briskness=0.5, sway=0.0, unevenness=0.0
+).with_run(0.0, Gait(1.3, 140.0, bounce=0.3, lift=0.3))
+MOST_GAIT = Gait(
+    1.56, 138.0, bounce=2.0, lift=1.6, width=0.26, briskness=1.4, sway=2.5, unevenness=3.0
+).with_run(1.5, Gait(3.0, 200.0, bounce=1.5, lift=1.35))
 FARTHEST = 1e7  # m from the origin; much further and rounding would show in the steps
 WALL_THICKNESS = 1.0  # m
 ALL = slice(None)
@@ -77,7 +81,7 @@ class RoutedWalker(abc.ABC):
         body, steering = self._crowd.bodies[slot], self._crowd.steerings[slot]
         body.mode, body.stood = state.STANDING, self._tick + 1
         measure(body, skeleton)
-        body.gait = body.wanted_gait = manner
+        body.gait, body.wanted_gait, body.open_ground = manner, manner, math.inf
         steering.place, steering.heading = complex(at[1], at[0]), facing
         steering.ahead = cmath.rect(1, facing)
         self._stand(slot)
@@ -176,7 +180,7 @@ class RoutedWalker(abc.ABC):
         if not self._time <= time < math.inf:
             raise BadValueError(f"time must be finite and from {self._time} on, not {time}")
         if len(base_poses) < self._rows:
-            raise BadValueError(f"{self._rows} carriages are needed, not {len(base_poses)}")
+            raise BadValueError(f"{self._rows} base poses are needed, not {len(base_poses)}")
         last = _tick_at(time)
         share, self._time = 1.0 - (last - time / TICK), time
         arrivals = self._climb(self._climbers, last) if self._climbers else []

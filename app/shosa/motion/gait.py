@@ -1,4 +1,4 @@
-"""The numbers by which a walk verb tells a walker how to walk."""
+"""The numbers by which the walk and run verbs tell a walker how to move."""
 
 from typing import NamedTuple
 
@@ -14,3 +14,16 @@ class Gait(NamedTuple):
     briskness: float = 1.0  # times the usual acceleration and rate of turn
     sway: float = 1.0  # times the usual twist, roll and lean of the trunk
     unevenness: float = 1.0  # times the usual difference between one step and the next
+    run: float = 0.0  # 0 at the speed of that walk, and 1 at the speed of this run:
+    run_stride: float = 2.42
+    run_cadence: float = 168.0
+    run_bounce: float = 1.0
+    run_lift: float = 1.0
+
+    def with_run(self, run: float, style: "Gait") -> "Gait":
+        """Take the run's stride, cadence, bounce and lift from the first fields of `style`."""
+        return Gait._make((*self[:VERB_FIELDS], run, *style[:4]))
+
+
+VERB_FIELDS = Gait._fields.index("run")  # so many come from one verb
+USUAL_RUN = Gait(*Gait()[VERB_FIELDS + 1 :])  # what a run verb starts from

@@ -15,10 +15,10 @@ def _gestures() -> None:
     from shosa.anim.base_pose import BASE_POSE
     from shosa.motion.jit import records
     from shosa.verbs.layer import GestureLayer
-    from shosa.verbs.library import WALK, built_in
+    from shosa.verbs.library import built_in
 
     gesture_layer = GestureLayer(built_in())
-    gesture_layer.library.verbs[WALK].gait({})
+    gesture_layer.library.gait({})
     gesture_layer.advance(0.0)
     gesture_layer.sample(0.0, slice(None))
     gesture_layer.underlay(0.0, slice(None), records(0, BASE_POSE))

@@ -8,7 +8,9 @@ ADVERBS = ("mood", "energy", "size", "speed")
 SPEED_AXIS = ADVERBS.index("speed")
 FLOW = "flow"  # an adverb too, which acts through physics and not through examples
 FLOW_AXIS = len(ADVERBS)
-MOST_AXES = 17  # ours and the user's, on one stage
+RUN = "run"  # and so is this, which acts through the walker
+BUILT_IN = (*ADVERBS, FLOW, RUN)
+MOST_AXES = 18  # ours and the user's, on one stage
 MOST_ADVERB = 1.5
 
 EMOTIONS = {

@@ -8,7 +8,7 @@ import numpy as np
 from shosa import cache
 from shosa.errors import unknown
 from shosa.formats.toml_file import Keys, Source, read_toml, top_keys
-from shosa.motion.gait import Gait
+from shosa.motion.gait import USUAL_RUN, Gait
 from shosa.motion.jit import Array
 from shosa.paths import ASSETS
 from shosa.verbs import header
@@ -39,7 +39,8 @@ def read_verb(path: Path) -> Verb:
 
     inputs = (source.text + body_file().source.text).encode()
     baked = cache.baked("verb", inputs, __name__, bake)
-    gaits = [header.changed_gait(Gait(), file.gait, example.gait) for example in examples]
+    usual = USUAL_RUN if file.kind == "run" else Gait()
+    gaits = [header.changed_gait(usual, file.gait, example.gait) for example in examples]
     return header.verb(file, file.kind, source, space, marks, baked, gaits)
 
 

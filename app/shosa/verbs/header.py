@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from shosa.cache import Arrays
 from shosa.formats.toml_file import Keys, Source
 from shosa.motion import channels
-from shosa.motion.gait import Gait
+from shosa.motion.gait import VERB_FIELDS, Gait
 from shosa.motion.jit import Array
 from shosa.verbs import weights
 from shosa.verbs.flow.schema import shaping_of
@@ -86,7 +86,7 @@ def verb(
         entry=float(marks[READY] + file.entry * (marks[STROKE] - marks[READY])),
         poses=baked["poses"],
         log_rates=baked["log_rates"],
-        gaits=np.array(gaits),
+        gaits=np.array(gaits)[:, :VERB_FIELDS],
     )
     made = made.mirrored() if file.mirror else made
     if (shaping := shaping_of(file, source)) == UNSHAPED:

@@ -20,7 +20,7 @@ from shosa.motion.skeleton import (
 )
 from shosa.motion.smooth import ease
 from shosa.verbs import adverbs, sampling
-from shosa.verbs.library import STANCE, WALK
+from shosa.verbs.library import RUN, STANCE, WALK
 from shosa.verbs.noise import draw, noise
 from shosa.verbs.state import BREATH_SLOT, SWAY_SLOT, VerbTable
 from shosa.verbs.support.layer import add_support
@@ -95,13 +95,16 @@ def _drift(seed: int, time: float, amount: float, row: Array) -> None:
 
 
 @jitable
-def _soften_hands(moving: float, row: Array) -> None:
-    """Keep the stance from opening a swinging hand. It may still close one."""
+def _free_arms(base_pose: Record, row: Array) -> None:
+    """A walk keeps the stance from opening a hand, and a run takes the whole arm from it."""
     for side in range(2):
         opening = (1 - 2 * side) * row[3 * (HAND[side] + MIDDLE_KNUCKLE) + 2]
-        kept = 1 - moving * ease(opening, -CLOSED_HAND, 0.0)
+        kept = 1 - base_pose.moving * ease(opening, -CLOSED_HAND, 0.0)
         for c in range(3 * HAND[side], 3 * (HAND[side] + HAND_BONES)):
             row[c] *= kept
+        if base_pose.running != 0:
+            for c in range(3 * UPPER_ARM[side], 3 * (HAND[side] + HAND_BONES)):
+                row[c] *= 1 - base_pose.running
 
 
 @jitable
@@ -121,16 +124,20 @@ def _under(
     )
     for c in range(channels.COUNT):
         row[c] = 0.0
-    for loop in range(WALK + 1):
+    for loop in range(RUN + 1):
         phase, gain, mean_gain = 0.0, 0.0, 1.0
         if loop == WALK:
             masks.take_out(base_pose.locks, row, row)
             if base_pose.moving == 0 and base_pose.swing == 0:
+                break
+            _free_arms(base_pose, row)
+        if loop >= WALK:
+            share = base_pose.running if loop == RUN else 1 - base_pose.running
+            if share == 0:
                 continue
-            _soften_hands(base_pose.moving, row)
-            phase = base_pose.cycle * table.verbs[WALK].marks[END]
-            gain, mean_gain = base_pose.swing, base_pose.moving - base_pose.swing
-        if loop == STANCE or loop == WALK:  # noqa: SIM109
+            phase = base_pose.cycle * table.verbs[loop].marks[END]
+            gain, mean_gain = share * base_pose.swing, share * (base_pose.moving - base_pose.swing)
+        if loop == STANCE or loop >= WALK:
             sampling.weigh(performer, plays[BREATH_SLOT].jitter, loop, ahead, table)
         else:
             slot = BREATH_SLOT + loop - 1

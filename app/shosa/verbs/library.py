@@ -7,10 +7,11 @@ import numpy as np
 
 from shosa.errors import BadValueError
 from shosa.motion import channels
+from shosa.motion.gait import Gait
 from shosa.motion.intrinsics import LANES
 from shosa.motion.jit import record_type, records
 from shosa.paths import ASSETS
-from shosa.verbs.adverbs import ADVERBS, FLOW, MOST_AXES
+from shosa.verbs.adverbs import BUILT_IN, MOST_AXES
 from shosa.verbs.files import read_verb
 from shosa.verbs.state import GESTURE_SLOTS, LOOP_KINDS
 from shosa.verbs.verb import PHASES, Verb
@@ -18,7 +19,7 @@ from shosa.verbs.warp import speed_gain
 from shosa.verbs.weights import MOST_VERB_AXES
 from shosa.vocabulary import choice
 
-STANCE, BREATH, SWAY, WALK = range(len(LOOP_KINDS))  # a library's first four verbs
+STANCE, BREATH, SWAY, WALK, RUN = range(len(LOOP_KINDS))  # a library's first verbs
 
 AIMING = 1 << channels.PART_COUNT  # owned like a part, so a new target lowers the other arm
 MOST_WIDTH = -(channels.COUNT // -LANES) * LANES  # of a row of control points, which is padded
@@ -95,6 +96,12 @@ class Library:
             gestures[verb.name] = places[0], places[-1]
         return Library(known, gestures, self.axes)
 
+    def gait(self, adverbs: dict[str, float]) -> Gait:
+        """A walk verb that has examples along `run` keeps that adverb to itself."""
+        walk = self.verbs[WALK]
+        run = 0.0 if "run" in walk.axes else max(adverbs.get("run", 0.0), 0.0)
+        return walk.gait(adverbs).with_run(run, self.verbs[RUN].gait(adverbs))
+
     def gesture(self, name: str) -> Verb:
         return self.verbs[self.gestures[choice("verb", name, self.gestures)][0]]
 
@@ -111,4 +118,4 @@ def built_in() -> Library:
     verbs = [read_verb(path) for path in sorted((ASSETS / "verbs").glob("*.toml"))]
     loops: dict[str, Verb] = {verb.kind: verb for verb in verbs}
     gestures = [verb for verb in verbs if verb.kind == "gesture"]
-    return Library([loops[kind] for kind in LOOP_KINDS], {}, (*ADVERBS, FLOW)).adding(gestures)
+    return Library([loops[kind] for kind in LOOP_KINDS], {}, BUILT_IN).adding(gestures)

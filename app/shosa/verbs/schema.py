@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import force_setattr
 
 from shosa.formats.toml_file import OurWord, Table, spelling
-from shosa.verbs.adverbs import ADVERBS, FLOW
+from shosa.verbs.adverbs import BUILT_IN
 from shosa.verbs.flow.schema import Shaped
 from shosa.verbs.verb import Kind
 from shosa.verbs.weights import MOST_EXAMPLES
@@ -24,7 +24,7 @@ Factor = Annotated[float, Meta(ge=0.2, le=5)]
 Support = Annotated[float, Meta(ge=0, le=3)]
 Point = tuple[Metres, Metres, Metres]
 Direction = Literal["out", "in", "up", "down", "forward", "back"] | Point
-Axis = Annotated[str, spelling(lambda axis: spelt(axis, (*ADVERBS, FLOW)))]
+Axis = Annotated[str, spelling(lambda axis: spelt(axis, BUILT_IN))]
 Adverbs = dict[Axis, Annotated[float, Meta(ge=-1.5, le=1.5)]]
 Phase = Literal["ready", "stroke", "hold", "relax"]
 
@@ -98,8 +98,8 @@ class Stretch(Table, frozen=True):
 
 
 class GaitTable(Table, frozen=True):
-    stride: Annotated[float, Meta(ge=0.2, le=2.5)] | None = None
-    cadence: Annotated[float, Meta(ge=40, le=200)] | None = None
+    stride: Annotated[float, Meta(ge=0.2, le=4)] | None = None
+    cadence: Annotated[float, Meta(ge=40, le=240)] | None = None
     bounce: Annotated[float, Meta(ge=0.05, le=5)] | None = None
     lift: Annotated[float, Meta(ge=0.05, le=5)] | None = None
     width: Annotated[float, Meta(ge=0.02, le=0.5)] | None = None

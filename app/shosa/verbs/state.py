@@ -9,7 +9,8 @@ from shosa.motion.jit import Array, record_type
 from shosa.verbs.adverbs import ADVERBS, PARAMETER_COUNT
 from shosa.verbs.weights import MOST_EXAMPLES
 
-LOOP_KINDS = ("stance", "breath", "sway", "walk")
+LOOP_KINDS = ("stance", "breath", "sway", "walk", "run")
+GAIT_KINDS = LOOP_KINDS[3:]
 
 # An agent's plays. A gesture runs in the slot of the first part that it owns.
 GESTURE_SLOTS = channels.PART_COUNT

@@ -12,7 +12,7 @@ from shosa.motion.jit import Array
 from shosa.verbs.flow.timeline import UNSHAPED, Shaping
 from shosa.verbs.weights import weights_at
 
-Kind = Literal["gesture", "stance", "breath", "sway", "walk"]
+Kind = Literal["gesture", "stance", "breath", "sway", "walk", "run"]
 PHASES = ("start", "ready", "stroke", "hold", "relax", "end")
 START, READY, STROKE, HOLD, RELAX, END = range(len(PHASES))
 
@@ -39,7 +39,7 @@ class Verb:
     entry: float  # the latest phase at which an interruption may join it
     poses: Array  # (examples, spans + 3, channels) control points, float32
     log_rates: Array  # (examples, spans + 3) control points of log(d phase / d time)
-    gaits: Array  # (examples, fields of Gait)
+    gaits: Array  # (examples, gait.VERB_FIELDS)
     plain: "Verb | None" = None  # as its keys alone have it, if it has been shaped
     shaping: Shaping = UNSHAPED
 

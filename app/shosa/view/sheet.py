@@ -15,6 +15,7 @@ from shosa.motion.skeleton import HAND, HIPS
 from shosa.stage.inside import cast_of
 from shosa.stage.stage import Stage
 from shosa.verbs.adverbs import ADVERBS
+from shosa.verbs.state import GAIT_KINDS
 from shosa.verbs.verb import END, HOLD, READY, RELAX, STROKE, Verb
 from shosa.verbs.warp import warp_curve
 from shosa.view.capsules import extent
@@ -53,7 +54,7 @@ class Sitting:
             raise BadValueError(unknown("verb", name, sorted(verbs)) + ", or give a .toml file")
         agent = stage.add_agent("sitter", character=self.character)
         agent.set_idle(1.0 if verbs[name].kind in ("breath", "sway") else 0.0)
-        agent.set_adverbs(**adverbs)
+        agent.set_adverbs(**{"run": float(verbs[name].kind == "run")} | adverbs)
         stage.step(SETTLING)
         return stage, verbs[name]
 
@@ -63,7 +64,7 @@ def draw_sheet(source: str, *, character: str = "hana", angle: str | None = None
     angle = None if angle is None else choice("angle", angle, YAWS)
     sitting = Sitting(source, character)
     _, verb = sitting.set_up({})
-    angle = angle or ("side" if verb.kind == "walk" else "front")
+    angle = angle or ("side" if verb.kind in GAIT_KINDS else "front")
     strips: list[tuple[str, dict[str, float], str]] = [
         (f"neutral, {side}", {}, side) for side in (angle, "front" if angle == "side" else "side")
     ]
@@ -101,7 +102,7 @@ def draw_sheet(source: str, *, character: str = "hana", angle: str | None = None
 def _perform(stage: Stage, verb: Verb, adverbs: dict[str, float]) -> Iterator[str]:
     """Step the stage to each frame of a strip in turn, and give its caption."""
     agent = stage.agents["sitter"]
-    if verb.kind == "walk":
+    if verb.kind in GAIT_KINDS:
         agent.go_to(0, 100)
         stage.step(GETTING_GOING)
         base_pose = cast_of(stage).base_poses[0]
@@ -148,7 +149,7 @@ def _framing(verb: Verb, bodies: list[Body]) -> tuple[float, float]:
 
 def _middle(verb: Verb, strip: list[Pose], pose: Pose) -> Array:
     """Where to look: the same place all along a strip, unless the body walks away."""
-    if verb.kind == "walk" or verb.parts == ("head",):
+    if verb.kind in GAIT_KINDS or verb.parts == ("head",):
         return np.asarray(pose.positions[HIPS])
     joints = np.concatenate([each.positions for each in strip])
     return np.asarray(joints.min(axis=0) + joints.max(axis=0)) / 2

@@ -3,7 +3,7 @@
 import math
 
 from shosa.locomotion.rough import state
-from shosa.locomotion.rough.feet import REACHING, fly, stand
+from shosa.locomotion.rough.feet import LOW_STEP, REACHING, fly, stand
 from shosa.locomotion.rough.footholds import choose_hold, gather, keep_hold
 from shosa.locomotion.rough.state import spring
 from shosa.locomotion.steps.base_pose import hang_arms
@@ -29,6 +29,7 @@ from shosa.motion.surface import surface
 
 SETTLED = 100  # ticks of standing, after which nothing moves
 BEHIND, LOOKS, LOOK_SPACING = 0.3, 7, 0.2  # m of ground that is judged for its steepness
+RUN_LOOKS = 28  # of those, for a step or a hole in the way of a runner
 HINDERING, MOST_HINDRANCE = 1.15, 0.55  # of the stride, for each unit of grade and at most
 KEEPING_STEP = 0.8  # of the stride, for each metre by which the feet are put back
 LEANING, LEANING_DOWN = 0.6, 0.25  # rad forward, for each unit of grade
@@ -75,6 +76,19 @@ def _judge_ground(
     lean = (LEANING * rise if rise > 0.0 else -LEANING_DOWN * rise) / length
     spring(climb.lean, lean * ease(norm(steering.velocity), 0.1, 0.5), HINDRANCE_RESPONSE)
     spring(climb.shift, moved, SHIFT_RESPONSE)
+
+
+@jitable
+def _open_ground(patches: Array, steering: Record) -> float:
+    """How far ahead the first step or hole is. Within BEHIND after one, it is 0."""
+    before, grade, _ = surface(patches, steering.place - steering.ahead * BEHIND)
+    for look in range(1, RUN_LOOKS):
+        metres, rise = look * LOOK_SPACING - BEHIND, norm(grade) * LOOK_SPACING
+        height, grade, barred = surface(patches, steering.place + steering.ahead * metres)
+        if barred or abs(height - before) > LOW_STEP + max(rise, norm(grade) * LOOK_SPACING):
+            return max(metres - LOOK_SPACING, 0.0)
+        before = height
+    return math.inf
 
 
 @jitable
@@ -241,6 +255,8 @@ def run_tick(
         climb.idle = min(climb.idle + 1, SETTLED + KEPT_POSES) if body.mode == STANDING else 0
         if climb.idle == SETTLED + KEPT_POSES:
             continue
+        if body.most_spurt > 0.0:
+            body.open_ground = _open_ground(patches, steering)
         moves, about = True, near[: gather(patches, steering.place, body.size, near)]
         if climb.fresh:
             climb.lift[0] = surface(about, steering.place)[0]

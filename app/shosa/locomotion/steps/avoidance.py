@@ -2,7 +2,7 @@
 
 import math
 
-from shosa.locomotion.steps import neighbours
+from shosa.locomotion.steps import neighbours, speeds
 from shosa.locomotion.steps.state import (
     BRISKNESS,
     CHECKPOINT,
@@ -23,7 +23,7 @@ from shosa.motion.jit import Array, Record, jitable
 FURNITURE_GAP = 0.24  # m from a body's centre
 PEOPLE_GAP = 0.54  # m between centres
 NOTICED_GAP = 1.0  # m: a limit further off could not slow anyone
-SIGHT = 3.5  # m
+SIGHT = 3.5  # m; a runner sees twice as far
 PASSING_GAP = 0.8  # m between the centres of two who walk past each other
 FORESIGHT = 2.5  # s
 KEEP_RIGHT = 0.05  # m: two who meet head on must choose the same rule
@@ -67,6 +67,8 @@ def _heed(
     """Keep clear of one person, on the way along `offset`. Returns the m/s of sidestep needed."""
     course, distance, sidestep = offset * (1.0 / norm(offset)), norm(apart), 0.0
     toward, gap = apart * (1.0 / distance), distance - PEOPLE_GAP
+    if body.spurt > 0.0:
+        speeds.for_person(body, course, apart, velocity)
     if walking:
         closing = course * body.cruise - velocity
         speed = norm(closing)
@@ -102,7 +104,10 @@ def look_about(
     """
     body, steering = bodies[slot], steerings[slot]
     place = steering.place
-    body.limits = 0
+    body.limits, body.spurt = 0, body.most_spurt if body.waypoints > 0 else 0.0
+    rings = 2 if body.spurt > 0.0 else 1
+    if body.spurt > 0.0:
+        speeds.for_route(body, steering, route)
     for index in range(len(blocks)):
         block = blocks[index]
         local = seen_from(block.ahead, place - block.centre)
@@ -112,25 +117,29 @@ def look_about(
         )
         distance = norm(outside)
         if distance > 1e-6:  # a body that was put inside may leave by any side
-            _limit(body, place, outside * block.ahead * (1.0 / distance), distance - FURNITURE_GAP)
+            normal, gap = outside * block.ahead * (1.0 / distance), distance - FURNITURE_GAP
+            _limit(body, place, normal, gap)
+            if body.spurt > 0.0:
+                speeds.for_thing(body, steering, normal, gap)
 
     ahead = min(steering.waypoint + SKETCH_SIGHT * body.sketched, body.waypoints - 1)
     offset = route[ahead].place - place if body.waypoints > 0 else 0j
     sidestep = 0.0
-    for which in range(9):
-        square = neighbours.beside(steering.square, which)
-        other = neighbours.first_in(steerings, square)
-        while other != neighbours.NOBODY:
-            them, apart = steerings[other], steerings[other].place - place
-            is_near = max(abs(apart.real), abs(apart.imag)) <= SIGHT
-            if is_near and other != slot and them.square == square:
-                walking, stood = bodies[other].mode == STEPPING, bodies[other].stood
-                sidestep += _heed(body, steering, offset, apart, them.velocity, walking, stood)
-            other = them.next
+    for rows in range(-rings, rings + 1):
+        for columns in range(-rings, rings + 1):
+            square = neighbours.beside(steering.square, rows, columns)
+            other = neighbours.first_in(steerings, square)
+            while other != neighbours.NOBODY:
+                them, apart = steerings[other], steerings[other].place - place
+                is_near = max(abs(apart.real), abs(apart.imag)) <= rings * SIGHT
+                if is_near and other != slot and them.square == square:
+                    walking, stood = bodies[other].mode == STEPPING, bodies[other].stood
+                    sidestep += _heed(body, steering, offset, apart, them.velocity, walking, stood)
+                other = them.next
     for other in range(len(strangers)):
         one = strangers[other]
         apart = one.place + one.velocity * min((tick - one.seen) * TICK, STALE) - place
-        if max(abs(apart.real), abs(apart.imag)) <= SIGHT:
+        if max(abs(apart.real), abs(apart.imag)) <= rings * SIGHT:
             sidestep += _heed(body, steering, offset, apart, one.velocity, one.walking, one.stood)
     veer = (
         0.0 if body.in_file else within(VEER_GAIN * sidestep / body.cruise, -MOST_VEER, MOST_VEER)

@@ -51,6 +51,7 @@ def write_base_pose(
     bank = pose[state.BANK] - COUNTER_ROLL * pose[state.ROLL]
     base_pose.heading, base_pose.cycle = heading, pose[state.CYCLE]
     base_pose.moving, base_pose.swing = pose[state.MOVING], pose[state.SWING]
+    base_pose.running = pose[state.RUNNING]
     base_pose.locks[masks.ROOT] = base_pose.locks[masks.PELVIS] = base_pose.moving
 
     angles = base_pose.angles
@@ -64,7 +65,7 @@ def write_base_pose(
         angles[bone, 0] = -0.5 * LEVEL_HEAD * lean
         angles[bone, 1] = 0.5 * (pose[state.HEAD] - chest)
         angles[bone, 2] = -0.5 * LEVEL_HEAD * bank
-    hang_arms(angles, lean, 0.0)
+    hang_arms(angles, lean * (1.0 - base_pose.running), 0.0)
     glance = MOST_EYE_TURN * math.tanh((pose[state.EYES] - pose[state.HEAD]) / MOST_EYE_TURN)
     angles[EYE[0], 1] = angles[EYE[1], 1] = glance
 

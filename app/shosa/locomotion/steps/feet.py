@@ -18,12 +18,13 @@ from shosa.motion.jit import Record, jitable
 from shosa.motion.smooth import ease, ramp
 
 # Lengths are for the reference body.
-HEEL_ROLL = 0.13  # s from heel strike to flat foot
+HEEL_ROLL, RUN_HEEL_ROLL = 0.13, 0.055  # s from heel strike to flat foot
 TRAILING_SPAN = math.cos(math.radians(12.0) / 2)  # of a leg's length, kept by raising the heel
+RUN_TRAILING_SPAN = math.cos(math.radians(26.0) / 2)
 HEEL_SOFTNESS = 0.018  # m
 HEEL_FREE, HEEL_UP = 0.04, 0.2  # m that the hip is past the ankle as the heel starts, and is let go
 VAULT = 14.0  # m earlier, for each metre that a bouncy walk rises above standing height
-PUSH_OFF = math.radians(17.0)  # more, as the weight leaves a trailing foot
+PUSH_OFF, RUN_PUSH_OFF = math.radians(17.0), math.radians(8.0)  # more, as the weight leaves it
 MOST_PITCH = math.radians(72.0)
 FREE_TWIST, MOST_TWIST = math.radians(25.0), math.radians(52.0)  # at the hip, then the foot swivels
 SWIVEL_RESPONSE = 30.0  # 1/s
@@ -36,6 +37,9 @@ PASSING_CURVE, TURNING_CURVE = 0.7, 0.35  # 1/m: how those gaps narrow ahead and
 FLYING_SPAN = math.cos(math.radians(8.0) / 2)  # of a leg's length, at most
 PASSING_SOFTNESS, FLYING_SOFTNESS = 0.04, 0.03  # m
 CLEARANCE = 0.012  # m under the sole in mid-flight
+EARLY_FOLD, FOLD, LATE_FOLD = 5.0, 1.7, 3.6  # how far a runner's foot stays behind the cubic
+MOST_TRAVEL = 1.85  # m of the body's, in one flight, by which that grows
+POINTED = math.radians(22.0)  # of a runner's flying foot, from square to the shin
 
 FootPose = tuple[complex, float, float]  # the ankle's place and height, and the pitch
 
@@ -53,7 +57,7 @@ def rolled(body: Record, foot: Record, pitch: float) -> tuple[complex, float]:
 @jitable
 def _heel_roll(foot: Record, seconds: float) -> float:
     """The pitch so long after landing. The sole is already on its way down as the heel strikes."""
-    u = min(seconds / HEEL_ROLL, 1.0)
+    u = min(seconds / mix(HEEL_ROLL, RUN_HEEL_ROLL, foot.kick), 1.0)
     return foot.strike * (1.0 - u) * (1.0 - u) * (1.0 + 0.6 * u)
 
 
@@ -63,7 +67,7 @@ def stand(
 ) -> FootPose:
     """Roll a planted foot over its footprint, as its hip passes."""
     foot.since_landing += TICK
-    flat = ease(foot.since_landing, 0.0, 1.5 * HEEL_ROLL)
+    flat = ease(foot.since_landing, 0.0, 1.5 * mix(HEEL_ROLL, RUN_HEEL_ROLL, foot.kick))
     twist = steering.heading - foot.print_yaw
     strain = math.copysign(ease(abs(twist), FREE_TWIST, MOST_TWIST), twist) * flat
     foot.swivel += (strain * ease(abs(steering.turn_rate), 0.0, 0.5) - foot.swivel) * (
@@ -77,14 +81,16 @@ def stand(
     along = direction(foot.print_yaw)
     trail = seen_from(along, hip - foot.ball) + body.ball_ahead
     rise = hip_height - body.ankle_height
-    lacking = math.sqrt(norm(trail) ** 2 + rise * rise) - TRAILING_SPAN * body.leg
+    span = mix(TRAILING_SPAN, RUN_TRAILING_SPAN, body.bounding) * body.leg
+    lacking = math.sqrt(norm(trail) ** 2 + rise * rise) - span
     lever = norm(complex(body.ball_ahead, body.ankle_height - body.ball_height))
     vault = VAULT * ramp(-body.poses[0, SINK] - 0.002, 0.002)
     behind = ease(
         trail.real + 0.7 * abs(trail.imag) + vault, HEEL_FREE * body.size, HEEL_UP * body.size
     )
     heel = behind * ramp(lacking, HEEL_SOFTNESS * body.fineness) / lever
-    heel += PUSH_OFF * foot.leaving**2 * ease(trail.real, -0.2 * body.size, 0.4 * body.size)
+    push_off = mix(PUSH_OFF, RUN_PUSH_OFF, body.bounding)
+    heel += push_off * foot.leaving**2 * ease(trail.real, -0.2 * body.size, 0.4 * body.size)
     heel += SWIVEL_PITCH * foot.swivel * foot.swivel
     heel -= ramp(heel - MOST_PITCH, 0.2)
     pitch = _heel_roll(foot, foot.since_landing) - flat * heel
@@ -98,6 +104,13 @@ def stand(
 
 
 @jitable
+def _shin(body: Record, ahead: float, below: float) -> float:
+    """About how far the shin points forward of straight down, to an ankle so placed by its hip."""
+    short = ramp(1.0 - norm(complex(ahead, below)) / body.leg, 0.05)
+    return math.atan2(ahead, below) - math.sqrt(2.0 * short + 0.01)
+
+
+@jitable
 def fly(
     body: Record, steering: Record, foot: Record, other: complex, hip: complex, hip_height: float
 ) -> FootPose:
@@ -105,7 +118,7 @@ def fly(
 
     Each tick starts a new cubic from where the foot is, so the footprint may move meanwhile.
     """
-    seconds = body.land_time - body.elapsed + TICK
+    seconds = foot.land_time - body.elapsed + TICK
     ankle, height = rolled(body, foot, foot.strike)
     end = (ankle.imag, height, ankle.real, foot.print_yaw, foot.strike)
     pitch = _heel_roll(foot, TICK)
@@ -121,13 +134,24 @@ def fly(
         foot.path[channel] += (rate + square + cube) * TICK
         foot.rates[channel] += 2.0 * square + 3.0 * cube
 
-    u = (body.elapsed - body.lift_time) / (body.land_time - body.lift_time)
+    flight = foot.land_time - foot.lift_time
+    u = (body.elapsed - foot.lift_time) / flight
     aloft = ease(u, 0.0, 0.36) * ease(u, 1.0, 0.65)
     middle = 16.0 * (u * (1.0 - u)) ** 2
     early = middle * (1.0 - u) ** 3 * 3.7  # the knee folds soon after a long step begins
     ankle = complex(foot.path[ANKLE_Z], foot.path[ANKLE_X])
-    height = foot.path[ANKLE_Y] + foot.arc * mix(middle, early, foot.stretch)
+    height = foot.path[ANKLE_Y] + foot.arc * mix(
+        middle, early, foot.stretch * (1.0 - 0.65 * foot.kick)
+    )
     pitch = foot.path[PITCH] - DANGLE * (1.0 - foot.stretch) * middle
+    if (
+        foot.kick > 0.0
+    ):  # the heel comes up behind, the knee leads, and the foot hangs from the shin
+        fold = flight * (EARLY_FOLD * (1.0 - u) ** 4 + FOLD + LATE_FOLD * u**4) * (u * (1.0 - u)) ** 2
+        fold *= min(MOST_TRAVEL * body.size / (flight * norm(steering.velocity)), 1.0)
+        ankle -= steering.velocity * (foot.kick * fold)
+        shin = _shin(body, seen_from(steering.ahead, ankle - hip).real, hip_height - height)
+        pitch = mix(pitch, shin - POINTED, foot.kick * ease(u, 0.0, 0.4) * ease(u, 1.0, 0.6))
 
     apart = seen_from(steering.ahead, ankle - other)
     turning = ease(abs(steering.turn_rate), 0.0, body.turn_limit)

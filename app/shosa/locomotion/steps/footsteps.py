@@ -5,6 +5,7 @@ import math
 from shosa.locomotion.steps.feet import rolled
 from shosa.locomotion.steps.state import (
     LIFT,
+    RUN_LIFT,
     SETTLING,
     STEPPING,
     TICK,
@@ -51,6 +52,13 @@ STILL_SPEED = 0.1  # m/s
 SIDE_WEIGHT = 4.0  # rad/m, to weigh a goal to one side against a turn to the other
 FINAL_SPOT = 0.1  # m: a foot that would land this near its last place lands on it
 SHORT_ARC, LONG_ARC = 0.028, 0.056  # m
+# In a run. Each pair is for the slowest jog and for the gait's run.
+JOG_LEAD, RUN_LEAD = 0.25, 0.135  # as LEAD
+JOG_TRAIL, RUN_TRAIL = 0.23, 0.305  # m from a ball to under its hip, at which the body takes off
+LONGEST_TRAIL, SHORTEST_STANCE = 0.42, 0.1  # m and s
+JOG_ARC, RUN_ARC = 0.05, 0.29  # m
+RUN_WIDTH, RUN_STRIKE = 0.7, 0.6  # of the walk's
+BRACING = 0.03  # m that a foot lands against each m/s², so that the whole body leans
 STEP_SPREAD, SIDE_BIAS = 0.022, 0.005  # of a step: from one to the next, and left over right
 
 
@@ -103,50 +111,62 @@ def _plan_body(body: Record, foot: Record, support: Record, place: complex, ahea
     body.drop = max(body.ankle_height + span - min(front, rear), 0.0)
 
     leash = max(LEASH * size, (1.05 - LEAD) * body.cruise * body.period - body.ball_ahead)
-    strain = norm(place - across - support.ball) - leash
+    strain = norm(place - across - support.ball) - leash - 2.0 * size * body.bounding
     body.restraint = within(body.restraint + RESTRAINT_GAIN * strain, 0.0, MOST_RESTRAINT)
-    strain = side * seen_from(ahead, standing - place).imag - MOST_CROSSING * size
+    strain = side * seen_from(ahead, standing - place).imag - (MOST_CROSSING + body.bounding) * size
     body.turn_restraint = within(body.turn_restraint + RESTRAINT_GAIN * strain, 0.0, MOST_RESTRAINT)
 
     stepped = abs(seen_from(ahead, ankle - standing).real)
     body.reach = min(stepped / (body.cruise * body.period), 1.1)
-    if not foot.airborne:
-        flight = norm(ankle - complex(foot.path[2], foot.path[0])) / size
-        foot.stretch = ease(flight, 0.0, 0.9)
-        foot.arc = size * body.gait[LIFT] * mix(SHORT_ARC, LONG_ARC, foot.stretch)
 
 
 @jitable
-def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
-    """Move the flying foot's footprint to where the body is going. Uses up `future`."""
-    foot, support = feet[body.stepper], feet[1 - body.stepper]
-    side, size, seconds = foot.side, body.size, body.land_time - body.elapsed
+def _lift(body: Record, foot: Record) -> None:
+    """Begin a flight to the footprint."""
+    flight = norm(rolled(body, foot, foot.strike)[0] - complex(foot.path[2], foot.path[0]))
+    foot.airborne, foot.stretch = True, ease(flight / body.size, 0.0, 0.9)
+    foot.kick = body.bounding
+    walking = body.gait[LIFT] * mix(SHORT_ARC, LONG_ARC, foot.stretch)
+    running = body.gait[RUN_LIFT] * mix(JOG_ARC, RUN_ARC, min(body.haste, 1.15))
+    foot.arc = body.size * mix(walking, running, foot.kick)
+
+
+@jitable
+def aim(body: Record, future: Record, route: Array, feet: Array, index: int) -> None:
+    """Move a foot's footprint to where the body is going, and lift it. Uses up `future`."""
+    foot, support, bounding = feet[index], feet[1 - index], body.bounding
+    side, size, seconds = foot.side, body.size, foot.land_time - body.elapsed
     _forecast(body, future, route, seconds)
     place, heading, ahead = future.place, future.heading, future.ahead
-    _forecast(body, future, route, LEAD * body.period * (1.0 + body.variation))
+    lead = mix(LEAD, mix(JOG_LEAD, RUN_LEAD, min(body.haste, 1.3)), bounding)
+    _forecast(body, future, route, lead * body.period * (1.0 + body.variation))
     under, pace = future.place, min(norm(future.velocity) / body.cruise, 1.0)
+    under -= future.acceleration * (BRACING * size * bounding)
     if body.waypoints > 0:
         under += (body.goal - under) * ease(
             future.left / body.fineness, 1.5 * FINAL_SPOT, FINAL_SPOT
         )
 
-    out = mix(STANCE_OUT * body.hip_out, 0.5 * body.gait[WIDTH] * body.breadth, pace)
+    width = body.gait[WIDTH] * body.breadth * mix(1.0, RUN_WIDTH, bounding)
+    out = mix(STANCE_OUT * body.hip_out, 0.5 * width, pace)
     ankle = under + future.ahead * complex(0.0, side * out)
     standing = rolled(body, support, 0.0)[0]
     apart = seen_from(ahead, ankle - standing)
     gap = body.breadth * mix(SIDE_GAP, TANDEM_GAP, ease(abs(apart.real), 0.1 * size, 0.55 * size))
     crossing = max(gap - side * apart.imag, -side * seen_from(ahead, ankle - place).imag, 0.0)
-    ankle += ahead * complex(0.0, side * crossing)  # never across the other foot, or the middle
+    crossing *= 1.0 - bounding * ease(apart.real, 0.3 * size, 0.7 * size)
+    ankle += ahead * complex(0.0, side * crossing)  # only a long step may cross the other's track
     hip = place + _across(body, foot, ahead)
     ankle = hip + (ankle - hip) * min(LONGEST_REACH * size / norm(ankle - hip), 1.0)
 
     wanted_yaw = future.heading + within(future.to_turn, -TIDY_TURN, TIDY_TURN)
-    splay = within(side * (wanted_yaw - support.print_yaw) + TOE_OUT, -MOST_TOE_IN, MOST_SPLAY)
+    toe_in = mix(MOST_TOE_IN, MOST_PRETURN, bounding)
+    splay = within(side * (wanted_yaw - support.print_yaw) + TOE_OUT, -toe_in, MOST_SPLAY)
     yaw = heading + within(support.print_yaw + side * splay - heading, -MOST_PRETURN, MOST_PRETURN)
     along = direction(yaw)
     ball = ankle + along * body.ball_ahead
     strike = STRIKE * ease(seen_from(along, ankle - hip).real, -0.03 * size, 0.33 * size)
-    strike *= math.sqrt(min(body.gait[LIFT], 1.2))
+    strike *= math.sqrt(min(body.gait[LIFT], 1.2)) * mix(1.0, RUN_STRIKE, bounding)
 
     share = 1.0
     if foot.airborne:  # the later a change of mind comes, the less of it this step can take
@@ -156,19 +176,53 @@ def aim(body: Record, future: Record, route: Array, feet: Array) -> None:
     foot.print_yaw = mix(foot.print_yaw, yaw, share)
     foot.strike = mix(foot.strike, strike, share)
 
-    _plan_body(body, foot, support, place, ahead)
-    body.closing = _is_done(body, future, feet)
+    if index == body.stepper:
+        _plan_body(body, foot, support, place, ahead)
+        body.closing = not support.airborne and _is_done(body, future, feet)
+    if not foot.airborne:
+        _lift(body, foot)
 
 
 @jitable
-def _time_step(body: Record, pace: float, both_down: float) -> None:
-    """Start the clock of a step. `pace` is 0 on the spot and 1 at full stride."""
-    spread = STEP_SPREAD * draw(0, 0, int(2.0 * body.strides)) + SIDE_BIAS * (1 - 2 * body.stepper)
-    body.variation = spread * pace * body.gait[UNEVENNESS]
-    flight = body.period * (mix(SHORT_FLIGHT, 1.0 - BOTH_DOWN, pace) + body.variation)
-    body.elapsed = 0.0
-    body.lift_time = TICK * math.floor(both_down / TICK + 0.5)
-    body.land_time = body.lift_time + TICK * math.floor(flight / TICK + 0.5)
+def _in_ticks(seconds: float) -> float:
+    return TICK * math.floor(seconds / TICK + 0.5)
+
+
+@jitable
+def _variation(body: Record, later: int) -> float:
+    """The share by which this step, or a `later` one, differs from the usual."""
+    spread = STEP_SPREAD * draw(0, 0, int(2.0 * body.strides) + later)
+    return (spread + SIDE_BIAS * (1 - 2 * (body.stepper ^ later))) * body.gait[UNEVENNESS]
+
+
+@jitable
+def _time_step(body: Record, foot: Record, pace: float, both_down: float) -> None:
+    """Start the clock of a step by `foot`. `pace` is 0 on the spot and 1 at full stride."""
+    body.variation = pace * _variation(body, 0)
+    if foot.airborne:
+        foot.lift_time -= body.elapsed
+        foot.land_time -= body.elapsed
+    else:
+        flight = body.period * (mix(SHORT_FLIGHT, 1.0 - BOTH_DOWN, pace) + body.variation)
+        foot.lift_time = _in_ticks(both_down)
+        foot.land_time = foot.lift_time + _in_ticks(flight)
+    body.elapsed, body.land_time = 0.0, foot.land_time
+
+
+@jitable
+def time_take_off(body: Record, steering: Record, feet: Array) -> None:
+    """Say when the supporting foot lifts. A runner's does once the hip has passed far enough."""
+    foot = feet[1 - body.stepper]
+    if foot.airborne:
+        return
+    foot.lift_time = body.land_time + BOTH_DOWN * body.period
+    if body.bounding > 0.05 and feet[body.stepper].airborne and not body.closing:
+        speed = norm(steering.velocity)
+        trail = mix(LONGEST_TRAIL, mix(JOG_TRAIL, RUN_TRAIL, min(body.haste, 1.0)), body.bounding)
+        passed = seen_from(steering.velocity, steering.place - foot.ball).real / speed
+        seconds = max((trail * body.size - passed) / speed, SHORTEST_STANCE - foot.since_landing)
+        foot.lift_time = min(foot.lift_time, body.elapsed + max(seconds, -TICK))
+        foot.land_time = body.land_time + _in_ticks(body.period * (1.0 + _variation(body, 1)))
 
 
 @jitable
@@ -181,9 +235,10 @@ def land(body: Record, steering: Record, feet: Array) -> None:
     speed = norm(steering.velocity)
     pace = ease(speed / body.cruise, 0.1, 1.0)
     hip = steering.place + steering.ahead * complex(0.0, rear.side * body.hip_out)
-    spare = (mix(SLOW_TRAIL, FAST_TRAIL, pace) * body.size - norm(hip - rear.ball)) / speed
+    trail = mix(mix(SLOW_TRAIL, FAST_TRAIL, pace), JOG_TRAIL, body.bounding)
+    spare = (trail * body.size - norm(hip - rear.ball)) / speed
     both_down = within(spare, 2.0 * TICK, body.period * mix(BOTH_DOWN_SHORT, BOTH_DOWN, pace))
-    _time_step(body, pace * ease(abs(steering.to_turn), 2.0, 0.5), both_down)
+    _time_step(body, rear, pace * ease(abs(steering.to_turn), 2.0, 0.5), both_down)
     if body.closing:
         body.mode = SETTLING
 
@@ -206,4 +261,4 @@ def set_off(body: Record, future: Record, route: Array, feet: Array) -> None:
     if stepper != body.stepper:
         body.stepper, body.strides = stepper, body.strides + 0.5
     body.mode, body.closing, body.drop, body.reach = STEPPING, False, 0.0, 0.0
-    _time_step(body, 0.0, WEIGHT_SHIFT)
+    _time_step(body, feet[stepper], 0.0, WEIGHT_SHIFT)

@@ -10,4 +10,4 @@ def foresee(bodies: Array, feet: Array, treads: Array) -> None:
         for index in range(2):
             body, foot, tread = bodies[slot], feet[slot, index], treads[slot, index]
             tread.down, tread.landing = not foot.airborne, foot.ball
-            tread.landing_yaw, tread.seconds = foot.print_yaw, body.land_time - body.elapsed + TICK
+            tread.landing_yaw, tread.seconds = foot.print_yaw, foot.land_time - body.elapsed + TICK

@@ -26,7 +26,7 @@ WORTH_NEARING = 0.1  # m nearer to its goal that it gets, likewise
 AT_HAND = 0.5  # m by which the way to a waiting place may be longer than a straight line
 ROOMY = 3.0  # m between the walls of an empty floor on which nobody needs to take turns
 FAR_AWAY = (math.inf, math.inf)
-FASTEST = 4.0  # m/s; a stranger who is further from all that were seen before is a newcomer
+FASTEST = 6.5  # m/s; a stranger who is further from all that were seen before is a newcomer
 
 
 @jitable

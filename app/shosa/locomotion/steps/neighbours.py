@@ -16,9 +16,8 @@ def square_of(place: complex) -> int:
 
 
 @jitable
-def beside(square: int, which: int) -> int:
-    """One of the nine squares round this one, which is among them."""
-    return square + (which // 3 - 1) * _ROW + which % 3 - 1
+def beside(square: int, rows: int, columns: int) -> int:
+    return square + rows * _ROW + columns
 
 
 @jitable

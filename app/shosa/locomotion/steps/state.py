@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from shosa.motion.gait import Gait
+from shosa.motion.gait import VERB_FIELDS, Gait
 from shosa.motion.jit import Array, jitable, record_type, records
 from shosa.motion.trig import sin_cos
 
@@ -22,7 +22,8 @@ NO_NEWS, ARRIVED, OUTDATED, STUCK, CHECKPOINT = range(5)
 
 # A pose is a row of channels. The first are springs, and the rest are set outright.
 SWAY, TWIST, ROLL, LEAN, BANK, EYES, HEAD, CHEST, MOVING, CYCLE, SWING, DIP, SINK, SAG = range(14)
-SPRINGS = 14
+RUNNING, LEAP = range(14, 16)
+SPRINGS = 16
 X, Y, Z, HEADING, FEET = range(SPRINGS, SPRINGS + 5)
 ANKLE_X, ANKLE_Y, ANKLE_Z, YAW, PITCH, TOES = range(6)  # after FEET, for one foot and the other
 FOOT_CHANNELS = 6
@@ -30,7 +31,8 @@ CHANNELS = FEET + 2 * FOOT_CHANNELS
 KEPT_POSES = 4  # as many as a cubic B-spline spans
 
 GAIT_FIELDS = len(Gait._fields)
-STRIDE, CADENCE, BOUNCE, LIFT, WIDTH, BRISKNESS, SWAYING, UNEVENNESS = range(GAIT_FIELDS)
+STRIDE, CADENCE, BOUNCE, LIFT, WIDTH, BRISKNESS, SWAYING, UNEVENNESS = range(VERB_FIELDS)
+RUN, RUN_STRIDE, RUN_CADENCE, RUN_BOUNCE, RUN_LIFT = range(VERB_FIELDS, GAIT_FIELDS)
 MOST_LIMITS = 4
 
 _REAL, _FLOOR, _WHOLE = np.float64, np.complex128, np.int64
@@ -55,9 +57,15 @@ BODY = record_type(
     gait=(_REAL, GAIT_FIELDS),
     wanted_gait=(_REAL, GAIT_FIELDS),
     period=_REAL,  # of one step at full stride
-    cruise=_REAL,  # m/s
+    cruise=_REAL,  # m/s, at full stride
+    walking_speed=_REAL,
+    most_spurt=_REAL,  # m/s above that, which its gait asks for
+    running=_REAL,  # 0 to 1: it holds itself and times its steps as a runner does
+    bounding=_REAL,  # 0 to 1: and it is fast enough to leave the ground
+    haste=_REAL,  # its speed: 0 at the gait's walk and 1 at its run
     turn_limit=_REAL,  # rad/s
     hindrance=_REAL,  # the share of its stride that steep ground takes
+    open_ground=_REAL,  # m ahead to the first step or hole
     # Its errand.
     wish=_FLOOR,  # the goal as it was asked for
     goal=_FLOOR,
@@ -79,13 +87,13 @@ BODY = record_type(
     in_file=np.bool_,  # it is in a narrow place, so it does not veer to pass anyone
     # What it saw when it last looked.
     veer=_REAL,  # off the route, to pass someone
+    spurt=_REAL,  # as much of `most_spurt` as there is room for
     limits=_WHOLE,  # how many half-planes it must stay in
     normals=(_FLOOR, MOST_LIMITS),  # pointing into each
     edges=(_REAL, MOST_LIMITS),  # normal · place, on the edge of each
     # Its step, which runs from one foot's landing to the other's.
     stepper=_WHOLE,  # the foot that moves in this step: 0 left, 1 right
     elapsed=_REAL,
-    lift_time=_REAL,
     land_time=_REAL,
     strides=_REAL,  # CYCLE at the start of this step
     closing=np.bool_,  # this step should be the last
@@ -122,6 +130,10 @@ STEERING = record_type(
 FOOT = record_type(
     side=_REAL,  # +1 left, -1 right
     airborne=np.bool_,
+    # Its flight, on the clock of the body's step. In a run it begins in the step before.
+    lift_time=_REAL,
+    land_time=_REAL,
+    kick=_REAL,  # the body's `bounding` as it lifted
     # The footprint that it stands on or flies to.
     ball=_FLOOR,
     print_yaw=_REAL,

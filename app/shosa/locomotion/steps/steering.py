@@ -8,6 +8,10 @@ from shosa.motion.smooth import ease
 
 SPEEDING_UP, SLOWING_DOWN = 1.35, 2.6  # m/s², at most
 GOAL_BRAKING, EDGE_BRAKING = 1.45, 1.8  # m/s², as planned
+RUN_SPEEDING_UP, RUN_SLOWING_DOWN = 3.2, 4.6  # m/s², at most
+RUN_BRAKING, RUN_CORNERING = 2.8, 3.8  # m/s², as planned
+RUN_OUT = 0.4  # m short of its goal that a runner plans to stop, so that it walks the last steps
+SKID, MOST_SKID = math.radians(15.0), math.radians(40.0)  # of a runner's heading off its travel
 LAST_APPROACH = 3.2  # 1/s: speed for each metre left, at the very end
 SPEED_RESPONSE, PUSH_RESPONSE = 7.0, 18.0  # 1/s
 TURN_GAIN, TURN_RESPONSE = 5.5, 20.0  # 1/s
@@ -27,6 +31,12 @@ def braking_speed(distance: float, braking: float) -> float:
     """The speed from which to stop within `distance`, easing off at the end."""
     tail = braking / LAST_APPROACH
     return math.sqrt(2.0 * braking * max(distance, 0.0) + tail * tail) - tail
+
+
+@jitable
+def running_speed(body: Record, spurt: float, left: float) -> float:
+    """With so many metres `left` to the goal."""
+    return min(body.walking_speed + spurt, braking_speed(left - RUN_OUT, RUN_BRAKING))
 
 
 @jitable
@@ -83,6 +93,15 @@ def within_limits(body: Record, place: complex, velocity: complex) -> complex:
 
 
 @jitable
+def _running_turn(steering: Record, to_turn: float, limit: float) -> float:
+    """The rate at which a runner may turn. It cannot face far from the way that it travels."""
+    speed, travel = norm(steering.velocity), seen_from(steering.ahead, steering.velocity)
+    skid = -math.copysign(1.0, to_turn) * math.atan2(travel.imag, travel.real)
+    skidding = ease(skid, SKID, MOST_SKID) * ease(speed, 0.6, 1.8)
+    return min(limit, RUN_CORNERING / speed) * (1.0 - skidding)
+
+
+@jitable
 def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
     """Advance `steering` by `dt`, which may be several ticks long in a forecast."""
     wanted, to_turn = 0j, 0.0
@@ -95,8 +114,10 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
         if not math.isnan(body.facing):
             final = shorter_turn(body.facing - steering.heading, steering.turn_rate)
             to_turn += (1.0 - far) * final
-        cruise = body.cruise * (1.0 - max(body.hindrance, route[steering.waypoint].easing))
-        speed = min(cruise, braking_speed(steering.left, GOAL_BRAKING))
+        share = 1.0 - max(body.hindrance, route[steering.waypoint].easing)
+        speed = min(share * body.walking_speed, braking_speed(steering.left, GOAL_BRAKING))
+        if body.spurt > 0.0:
+            speed = max(speed, share * running_speed(body, body.spurt, steering.left))
         speed *= 1.0 - body.restraint
         forward = far * speed * ease(abs(bearing), AVERTED, FACED)
         sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)
@@ -108,6 +129,8 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
     briskness = body.gait[BRISKNESS]
     limit_now = body.turn_limit * mix(1.0, HURRIED_TURN, ease(norm(steering.velocity), 0.3, 1.3))
     limit_now *= 1.0 - body.turn_restraint
+    if body.running > 0.0:
+        limit_now = mix(limit_now, _running_turn(steering, to_turn, limit_now), body.running)
     wanted_rate = within(TURN_GAIN * to_turn, -limit_now, limit_now)
     change = (wanted_rate - steering.turn_rate) * min(TURN_RESPONSE * dt, 1.0)
     most = TURN_ACCELERATION * briskness * dt
@@ -117,7 +140,8 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
 
     push = (wanted - steering.velocity) * SPEED_RESPONSE
     braking = -seen_from(steering.velocity, push).real / (norm(push) * 0.5)
-    most = mix(SPEEDING_UP * briskness, SLOWING_DOWN, within(braking, 0.0, 1.0))
+    most = mix(SPEEDING_UP, RUN_SPEEDING_UP, body.running) * briskness
+    most = mix(most, mix(SLOWING_DOWN, RUN_SLOWING_DOWN, body.running), within(braking, 0.0, 1.0))
     push *= min(most / norm(push), 1.0)
     steering.acceleration += (push - steering.acceleration) * min(PUSH_RESPONSE * dt, 1.0)
     steering.velocity += steering.acceleration * dt

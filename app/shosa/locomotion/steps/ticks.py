@@ -1,33 +1,19 @@
 """The walker's kernel: one tick after another, for every body."""
 
-import math
-
 from shosa.locomotion.steps import footsteps, state, trunk
 from shosa.locomotion.steps.avoidance import look_about
 from shosa.locomotion.steps.base_pose import write_base_pose
 from shosa.locomotion.steps.feet import fly, stand, toe_bend
 from shosa.locomotion.steps.footsteps import SETTLING_TIME
+from shosa.locomotion.steps.gaits import ease_gait
 from shosa.locomotion.steps.neighbours import file_all
 from shosa.locomotion.steps.state import TICK, direction
 from shosa.locomotion.steps.steering import steer
 from shosa.motion.intrinsics import prefetch
 from shosa.motion.jit import Array, Record, jitable, kernel
 
-GAIT_RESPONSE = 5.0  # 1/s
-TURN_RATE = math.radians(140.0)  # per s, at the usual briskness
-MOST_STEP_TURN = math.radians(92.0)  # in one period of the gait
-PUSH_TIME = 0.2  # s before it lifts that a foot starts to push off
+PUSH_TIME, RUN_PUSH_TIME = 0.2, 0.12  # s before it lifts that a foot starts to push off
 SETTLING_HURRY = 2.0  # divided by the time left, it stiffens the springs so that they end on time
-
-
-@jitable
-def _ease_gait(body: Record) -> None:
-    gait = body.gait
-    for field in range(len(gait)):
-        gait[field] += (body.wanted_gait[field] - gait[field]) * (GAIT_RESPONSE * TICK)
-    body.period = 60.0 / gait[state.CADENCE] * math.sqrt(body.size)  # legs swing as pendulums
-    body.cruise = 0.5 * gait[state.STRIDE] * body.size / body.period
-    body.turn_limit = min(TURN_RATE * gait[state.BRISKNESS], MOST_STEP_TURN / body.period)
 
 
 @jitable
@@ -42,7 +28,7 @@ def _settle(body: Record, steering: Record) -> None:
     steering.turn_rate *= kept
     if left < 0.0:
         steering.velocity, steering.acceleration, steering.turn_rate = 0j, 0j, 0.0
-        body.momentum = 0.0
+        body.momentum = body.running = body.bounding = 0.0
         for spring in range(state.SPRINGS):
             body.poses[0, spring], body.speeds[spring] = body.targets[spring], 0.0
     if left < -state.KEPT_POSES * TICK:
@@ -66,13 +52,9 @@ def _place_limbs(body: Record, steering: Record, feet: Array) -> None:
                 body, steering, foot, other, hip, free + raised - pose[state.SAG]
             )
         else:
-            until_lift = body.lift_time - body.elapsed
-            if index != body.stepper:
-                until_lift = body.land_time - body.elapsed + footsteps.BOTH_DOWN * body.period
-            due = body.mode == state.STEPPING and until_lift < PUSH_TIME
-            foot.leaving = state.within(
-                foot.leaving + (TICK if due else -TICK) / PUSH_TIME, 0.0, 1.2
-            )
+            push = state.mix(PUSH_TIME, RUN_PUSH_TIME, body.bounding)
+            due = body.mode == state.STEPPING and foot.lift_time - body.elapsed < push
+            foot.leaving = state.within(foot.leaving + (TICK if due else -TICK) / push, 0.0, 1.2)
             ankle, ankle_height, pitch = stand(body, steering, foot, hip, free + raised)
         pose[first + state.ANKLE_X], pose[first + state.ANKLE_Z] = ankle.imag, ankle.real
         pose[first + state.ANKLE_Y], pose[first + state.YAW] = ankle_height, foot.path[state.YAW]
@@ -118,7 +100,7 @@ def run_ticks(
             for age in range(state.KEPT_POSES - 1, 0, -1):
                 for channel in range(state.CHANNELS):
                     body.poses[age, channel] = body.poses[age - 1, channel]
-            _ease_gait(body)
+            ease_gait(body, steering)
             looking = tick % state.TICKS_PER_LOOK == 0 or tick == body.routed + 1
             if looking and body.mode != state.SETTLING:
                 if not filed:
@@ -137,10 +119,12 @@ def run_ticks(
             if body.mode == state.SETTLING:
                 _settle(body, steering)
             else:
-                if body.elapsed > body.lift_time + 0.5 * TICK and (looking or not foot.airborne):
-                    future[0] = steering
-                    footsteps.aim(body, future[0], route, pair)
-                    foot.airborne = True
+                footsteps.time_take_off(body, steering, pair)
+                for index in (body.stepper, 1 - body.stepper):
+                    is_up = body.elapsed > pair[index].lift_time + 0.5 * TICK
+                    if is_up and (looking or not pair[index].airborne):
+                        future[0] = steering
+                        footsteps.aim(body, future[0], route, pair, index)
                 trunk.set_targets(body, steering, foot.side)
                 trunk.follow(body, 0.0)
             _place_limbs(body, steering, pair)

@@ -30,6 +30,13 @@ ARM_SPREAD = 4.0  # times the variation of a step, in the swing of the arms
 STANCE_SINK = 0.006  # m under standing height, at the top of a full stride
 MOST_EXTRA_RISE = 0.024  # m
 DIP_DELAY = 0.012  # of a stride after heel strike
+# In a run. Each pair is for the slowest jog and for the gait's run.
+JOG_RISE, RUN_RISE = 0.035, 0.078  # m from the middle of a stance to the top of a flight
+JOG_DELAY, RUN_DELAY = 0.2, 0.135  # of a stride, from a landing to that middle
+JOG_SWING = 0.5  # of the run verb's
+RUN_SINK, RUN_SWAY = 0.01, 0.012  # m
+RUN_TWIST, RUN_PHASE = math.radians(7.0), 0.08  # and the share of a stride by which it is earlier
+RUN_LEAN = math.radians(3.8)  # for each m/s
 CEILING_SOFTNESS = 0.009  # m
 MOST_EYES, MOST_HEAD, MOST_CHEST = math.radians(68.0), math.radians(52.0), math.radians(17.0)
 
@@ -38,6 +45,7 @@ RESPONSE[[state.SWAY, state.ROLL, state.TWIST, state.LEAN, state.BANK]] = 11, 22
 RESPONSE[[state.EYES, state.HEAD, state.CHEST]] = 40, 17, 11  # a turn runs down from the eyes
 RESPONSE[[state.MOVING, state.CYCLE, state.SWING]] = 8, 22, 8
 RESPONSE[[state.DIP, state.SINK, state.SAG]] = 13, 9, 15
+RESPONSE[[state.RUNNING, state.LEAP]] = 12, 13
 
 
 @jitable
@@ -46,25 +54,33 @@ def set_targets(body: Record, steering: Record, side: float) -> None:
     targets, gait, size = body.targets, body.gait, body.size
     speed = norm(steering.velocity)
     pace, through = min(speed / body.cruise, 1.0), body.elapsed / body.land_time
+    running, bounding, haste = body.running, body.bounding, min(body.haste, 1.2)
     body.momentum = max(speed, body.momentum * (1.0 - MOMENTUM_LOSS * TICK))
     landing = ease(body.land_time - body.elapsed, WEIGHT_LEAD + 0.06, WEIGHT_LEAD - 0.06)
     bearing = mix(-side, 0.0 if body.closing else side, landing)
-    targets[state.SWAY] = bearing * size * mix(SLOW_SWAY, WALKING_SWAY, pace)
-    loaded = mix(-side, 0.0, ease(through, 0.1, 0.85))
+    targets[state.SWAY] = (
+        bearing * size * mix(mix(SLOW_SWAY, WALKING_SWAY, pace), RUN_SWAY, running)
+    )
+    loaded = mix(-side, 0.0, ease(through, 0.1, mix(0.85, 0.45, running)))
+    loaded *= 1.0 + 0.6 * running  # its spring has less time
     targets[state.ROLL] = PELVIS_ROLL * loaded * mix(0.5, 1.0, pace) * math.sqrt(gait[state.BOUNCE])
-    targets[state.TWIST] = PELVIS_TWIST * body.reach * gait[state.STRIDE] / USUAL_STRIDE
+    swaying = mix(gait[state.SWAYING], 1.0, running)
+    turn = mix(PELVIS_TWIST * gait[state.STRIDE] / USUAL_STRIDE, RUN_TWIST, min(haste, 1.0))
+    targets[state.TWIST] = turn * body.reach * swaying
     push = seen_from(steering.ahead, steering.acceleration)
-    lean = WALKING_LEAN * speed * speed + STEP_LEAN * body.reach * (4.0 * through - 2.0)
-    lean = lean * gait[state.SWAYING] + max(PUSHING_LEAN * push.real, BRAKING_LEAN * push.real)
+    lean = mix(WALKING_LEAN * min(speed, body.walking_speed), RUN_LEAN, running) * speed
+    lean += STEP_LEAN * body.reach * (4.0 * through - 2.0)
+    lean = lean * swaying + max(PUSHING_LEAN * push.real, BRAKING_LEAN * push.real)
     targets[state.LEAN] = lean + STARTING_LEAN * within(steering.wanted_speed - speed, 0.0, 1.5)
-    targets[state.ROLL] *= gait[state.SWAYING]
-    targets[state.TWIST] *= gait[state.SWAYING]
+    targets[state.ROLL] *= swaying
     targets[state.BANK] = -TURNING_BANK * push.imag
     targets[state.EYES] = within(steering.to_turn, -MOST_EYES, MOST_EYES)
     targets[state.HEAD] = within(0.8 * steering.to_turn, -MOST_HEAD, MOST_HEAD)
     targets[state.CHEST] = within(0.25 * steering.to_turn, -MOST_CHEST, MOST_CHEST)
     targets[state.MOVING] = 0.5 if body.closing else 1.0
     targets[state.SWING] = min(0.5 * (body.reach + pace), 1.0) * (1.0 + ARM_SPREAD * body.variation)
+    targets[state.SWING] *= mix(1.0, mix(JOG_SWING, 1.0, haste), running)
+    targets[state.RUNNING] = running
     lag = 0.0 if body.closing else 2.0 / RESPONSE[state.CYCLE]
     targets[state.CYCLE] = body.strides + 0.5 * (body.elapsed + lag) / body.land_time
 
@@ -72,8 +88,12 @@ def set_targets(body: Record, steering: Record, side: float) -> None:
     # foot, since sinking deeper would look like creeping.
     usual = max(body.drop - STANCE_SINK * size * pace, 0.0)
     extra = min(usual * (gait[state.BOUNCE] - 1.0), MOST_EXTRA_RISE * size)
-    targets[state.DIP] = usual + extra
-    targets[state.SINK] = STANCE_SINK * size * pace - extra
+    targets[state.DIP] = (usual + extra) * (1.0 - bounding)
+    targets[state.SINK] = mix(STANCE_SINK * size * pace - extra, RUN_SINK * size, running)
+    # A bouncy run leaps higher, and lands at the same height.
+    rise = bounding * size * mix(JOG_RISE, RUN_RISE, min(haste, 1.0))
+    targets[state.LEAP] = rise * gait[state.RUN_BOUNCE]
+    targets[state.SINK] -= 0.3 * (targets[state.LEAP] - rise)
 
 
 @jitable
@@ -98,17 +118,27 @@ def follow(body: Record, hurry: float) -> None:
 
 
 @jitable
+def _wave(cycle: float) -> float:
+    return 0.5 + 0.5 * sin_cos(2.0 * math.tau * cycle)[1]
+
+
+@jitable
 def free_height(body: Record) -> float:
-    """Of the middle of the hip joints: one smooth wave for each step, lowest just after landing."""
+    """Of the middle of the hip joints: one smooth wave for each step.
+
+    A walker is lowest just after landing, and a runner in the middle of the stance.
+    """
     pose = body.poses[0]
-    wave = 0.5 + 0.5 * sin_cos(2.0 * math.tau * (pose[state.CYCLE] - DIP_DELAY))[1]
-    return body.ankle_height + STANDING_SPAN * body.leg - pose[state.SINK] - pose[state.DIP] * wave
+    dip = pose[state.DIP] * _wave(pose[state.CYCLE] - DIP_DELAY)
+    if pose[state.LEAP] != 0.0:
+        dip += pose[state.LEAP] * _wave(pose[state.CYCLE] - mix(JOG_DELAY, RUN_DELAY, body.haste))
+    return float(body.ankle_height + STANDING_SPAN * body.leg - pose[state.SINK] - dip)
 
 
 @jitable
 def twist(pose: Array) -> float:
     """The pelvis's turn from the heading, which carries the landing leg's hip forward."""
-    return -pose[state.TWIST] * sin_cos(math.tau * pose[state.CYCLE])[1]
+    return -pose[state.TWIST] * sin_cos(math.tau * (pose[state.CYCLE] + RUN_PHASE * pose[state.RUNNING]))[1]
 
 
 @jitable

@@ -83,7 +83,7 @@ def measure(scene, walker, walks, seed, motions=None, character="hana", run=0.0)
         "astride %": 100 * astride[stands].mean(),
         "in a hole %": 100 * (depth_in(ground.holes, points[..., ::2])[stands] > 0).mean(),
         "frames sunk %": 100 * (above.min(axis=(1, 2)) < -SUNK).mean(),
-        "slip cm/s": 100 * speeds.min(axis=(1, 2)).mean(),
+        "slip cm/s": 100 * speeds.min(axis=(1, 2))[(planted[1:] & planted[:-1]).any(axis=1)].mean(),
         "pelvis m/s²": abs(np.diff(joints[::2, HIPS, 1], 2)).max() * (RATE / 2) ** 2,
         "legs m/s²": np.linalg.norm(np.diff(legs[::2], 2, axis=0), axis=-1).max() * (RATE / 2) ** 2,
     }

@@ -70,6 +70,15 @@ def test_the_interval_is_binomial_when_goals_are_either_approached_or_fled():
     assert (result.low, result.high) == pytest.approx((0.451, 0.549), abs=0.01)
 
 
+def test_slip_counts_only_while_a_foot_is_down():
+    clock = times(2, 60)
+    flying = clock % 0.5 > 0.3
+    runner = puppet(0, np.cumsum(np.where(flying | np.roll(flying, 1), 3.0, 0.1)) / 60, 0)
+    assert foot_slip(runner, 60) > 1
+    runner[flying, :, 1] += 0.04
+    assert foot_slip(runner, 60) == pytest.approx(0.1)
+
+
 def test_one_planted_toe_means_no_slip():
     sliding = puppet(0.3 * times(1, 60), 0.4 * times(1, 60), 0)
     assert foot_slip(sliding, 60) == pytest.approx(0.5)
@@ -103,7 +112,7 @@ def test_a_gap_is_noise_only_if_it_does_not_hold_from_goal_to_goal():
     shares, wobble = rng.uniform(0.5, 0.9, 200), np.resize((0.05, -0.05), 200)
 
     def scores(shares):
-        tallies = np.column_stack([shares, np.ones((200, 3))])
+        tallies = np.column_stack([shares, np.ones((200, 4))])
         return [scored(tallies, 1.0, "pelvis", 0, (0.0, 0.0))]
 
     assert not is_within_noise(scores(shares), scores(shares + 0.002))

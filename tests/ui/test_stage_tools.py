@@ -23,6 +23,18 @@ def test_a_floor_click_walks_the_selected_agent_there(user):
     assert user.session.stage.agents["ren"].positions[0] == pytest.approx(ren, abs=0.06)
 
 
+def test_a_double_click_runs_there_and_the_slider_runs_everywhere(user):
+    agent = user.session.agent
+    user.click((1.5, 0, 2.0))
+    assert agent.adverbs["run"] == 0
+    user.click((1.5, 0, 2.0))
+    assert agent.adverbs["run"] == 1
+    user.wait(5)
+    assert user.place == pytest.approx((1.5, 2.0), abs=0.06) and agent.adverbs["run"] == 0
+    user.click("run", across=0.5)
+    assert agent.adverbs["run"] == pytest.approx(0.75, abs=0.1)
+
+
 @pytest.mark.parametrize("name", ["hana", "ren"])
 def test_the_window_says_when_a_walk_ends_short(user, name):
     agent = user.session.stage.agents[name]

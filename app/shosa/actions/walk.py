@@ -9,23 +9,38 @@ from shosa.anim.parts import LOWER_BODY, Part
 from shosa.locomotion.sketches import NO_PATH
 from shosa.locomotion.spec import WalkerSpec
 from shosa.motion.jit import Array
+from shosa.verbs.adverbs import RUN
 
 SHORT = 0.3  # m from its goal, beyond which a walk has not got there
 
 
 class Walk(Action):
-    """By the shortest way to (x, z), or else along a `path` that ends there."""
+    """By the shortest way to (x, z), or else along a `path` that ends there.
+
+    With `run`, the adverb of that name is at least 1 for as long as it lasts.
+    """
 
     name, claims, outlasts_stop, steps_aside = WALK, LOWER_BODY, True, True
 
     def __init__(
-        self, x: float, z: float, facing: float | None = None, path: Array = NO_PATH
+        self,
+        x: float,
+        z: float,
+        facing: float | None = None,
+        path: Array = NO_PATH,
+        *,
+        run: bool = False,
     ) -> None:
         self.place, self.facing, self._path = (x, z), facing, path
         self.has_set_off, self._shortfall = False, ""
+        self._runs = run
+        self._run_before: float | None = None  # the adverb's value, if this walk has raised it
 
     def begin(self, body: Body) -> None:
         body.turning_to = None
+        if self._runs and (before := body.cast.adverbs(body.row)[RUN]) < 1:
+            self._run_before = before
+            body.set_adverbs({RUN: 1.0})
         self.wake(body)
 
     def wake(self, body: Body) -> None:
@@ -48,6 +63,8 @@ class Walk(Action):
 
     def release(self, body: Body, taken: Part) -> None:
         """An action that takes the root decides for itself how the body stops."""
+        if self._run_before is not None and body.cast.adverbs(body.row)[RUN] == 1:
+            body.set_adverbs({RUN: self._run_before})
         if self.outcome != ARRIVED and not taken & Part.ROOT:
             body.cast.halt(body.member)
 

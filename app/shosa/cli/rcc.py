@@ -29,6 +29,7 @@ def rcc(
     parameters: Annotated[
         bool, typer.Option("--parameters", help="List each walker's parameters.")
     ] = False,
+    gaits: Annotated[bool, typer.Option("--gaits", help="Compare walking with running.")] = False,
     sweep: Annotated[
         str | None, typer.Option(metavar="NAME[=VALUES]", help="Try a parameter's values.")
     ] = None,
@@ -66,6 +67,7 @@ def rcc(
         _list_parameters()
         return
     asked = {
+        "gaits": gaits,
         "sweep": sweep is not None,
         "drop": drop,
         "sides": side is not None,
@@ -73,7 +75,7 @@ def rcc(
     }
     experiments = [name for name in asked if asked[name]]
     if len(experiments) > 1:
-        raise BadValueError("give only one of --sweep, --drop, --side and --gestures")
+        raise BadValueError("give only one of --gaits, --sweep, --drop, --side and --gestures")
     if out is None:
         raise BadValueError("give a folder for the results, as in: shosa rcc --out results")
     from shosa.formats.logs.reader import LogFormat

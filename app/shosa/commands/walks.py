@@ -34,14 +34,16 @@ class GoTo(AgentCommand):
     x: float
     z: float
     facing: float | None = None
+    run: bool = False
 
     def __post_init__(self) -> None:
         self.x, self.z = values.metres("x", self.x), values.metres("z", self.z)
+        self.run = values.flag("run", self.run)
         if self.facing is not None:
             self.facing = values.radians("facing", self.facing)
 
     def direct(self, body: Body, simulation: Simulation) -> int:
-        return body.start(Walk(self.x, self.z, self.facing))
+        return body.start(Walk(self.x, self.z, self.facing, run=self.run))
 
 
 class Follow(AgentCommand):

@@ -48,11 +48,13 @@ def _gait(field: str, about: str) -> Parameter:
     return Parameter(usual, least, most, about)
 
 
+RUN = {"run": Parameter(0.0, 0.0, MOST_GAIT.run, "0 walks and 1 runs", (0, 0.25, 0.5, 1, 1.5))}
 GAIT = {
     "stride": _gait("stride", "Metres in two steps"),
     "cadence": _gait("cadence", "Steps a minute"),
     "briskness": _gait("briskness", "Times the usual acceleration and rate of turn"),
     "sway": _gait("sway", "Times the usual twist and roll of the pelvis"),
+    **RUN,
 }
 
 
@@ -76,6 +78,7 @@ def _playing(correction: float) -> dict[str, Parameter]:
             "Metres from the goal within which small steps, from no clip, may end the walk",
             (0.25, 0.35, 0.45, 0.6),
         ),
+        **RUN,
     }
 
 
@@ -124,6 +127,7 @@ MATCHING = {
 ARCADE = {
     "turn_rate": Parameter(720.0, 30.0, 1440.0, "Degrees a second", (90, 180, 360, 720, 1440)),
     "speed": Parameter(1.4, 0.4, 3.0, "Metres a second", (0.7, 1.0, 1.4, 2.0, 2.8)),
+    **RUN,
 }
 
 

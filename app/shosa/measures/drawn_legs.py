@@ -19,7 +19,7 @@ def draw_marks(
     orientations: Array,
     marks: Array,
 ) -> None:
-    """Fill `marks` (bodies, frames, 6, 2) from `base poses` (frames, bodies).
+    """Fill `marks` (bodies, frames, 6, 3) from `base_poses` (frames, bodies).
 
     The three arrays between them are room to work in, for one pose.
     """
@@ -34,5 +34,5 @@ def draw_marks(
                 positions[HIPS, axis] = base_pose.hips[axis]
             plant_feet(offsets, base_pose, rotations, positions, orientations)
             for mark, bone in enumerate(MARKED_BONES):
-                marks[body, frame, mark, 0] = positions[bone, 0]
-                marks[body, frame, mark, 1] = positions[bone, 2]
+                for axis in range(3):
+                    marks[body, frame, mark, axis] = positions[bone, axis]

@@ -42,10 +42,11 @@ class LiveMeter:
         self._goal, self._errand = (math.nan, math.nan), 0
         self._latest: tuple[float, Array] | None = None
         self._samples: deque[_Sample] = deque(maxlen=len(self._window) + 1)
+        self._recent: deque[Array] = deque(maxlen=len(self._window) + RATE)  # marks, for the slip
         self._distances: deque[tuple[float, float]] = deque(maxlen=self._kept)
         self._points: deque[Responsiveness] = deque(maxlen=KEPT_GOALS)
         self._scored, self._is_open = 0, False  # the errand being tallied, and if it still counts
-        self._tally, self._total = np.zeros(4), np.zeros(4)
+        self._tally, self._total = np.zeros(rcc.COLUMNS), np.zeros(rcc.COLUMNS)
         self._goals = 0
 
     def set_goal(self, goal: ArrayLike | None) -> None:
@@ -91,7 +92,9 @@ class LiveMeter:
         if not self._samples:  # before the first frame, the body is taken to have stood still
             still = sample._replace(goal=(math.nan, math.nan), errand=0)
             self._samples.extend([still] * (len(self._window) + 1))
+            self._recent.extend([marks] * (len(self._window) + 1))
             return
+        self._recent.append(marks)
         self._samples.append(sample)
         middle = len(self._samples) // 2
         scored = self._samples[middle]
@@ -110,7 +113,9 @@ class LiveMeter:
         )
         errands = np.array([each.errand for each in self._samples])[1:]
         headings, goal = rcc.facings(marks, self._window, errands), self._samples[middle].goal
-        (row,) = rcc.tally(marks[ends], headings[ends], np.array([goal]))
+        slide = footwork.slides(np.array(self._recent), RATE)[middle - len(marks)]
+        places = footwork.pelvis_place(marks[ends])
+        (row,) = rcc.tally_path(places, headings[ends], np.array([goal]), slide)
         if not row[rcc.SECONDS]:
             self._finish()
             return math.nan
@@ -125,4 +130,4 @@ class LiveMeter:
         point = rcc.summarise(self._tally[None], float(self._tally[rcc.SECONDS]), self._facing)
         if point.tau >= SHORTEST_TAU and not math.isnan(point.rho):
             self._points.append(point)
-        self._tally, self._is_open = np.zeros(4), False
+        self._tally, self._is_open = np.zeros(rcc.COLUMNS), False

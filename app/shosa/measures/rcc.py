@@ -27,7 +27,8 @@ MOVING = 0.05  # m/s
 RESAMPLES, CONFIDENCE = 400, 0.95
 
 # The columns of a tally, which has a row for each goal: sums over the frames before arrival.
-DECREASE, CHANGE, SECONDS, SLIDE = range(4)
+COLUMNS = 5
+DECREASE, CHANGE, SECONDS, SLIDE, SECONDS_DOWN = range(COLUMNS)
 
 
 class Responsiveness(NamedTuple):
@@ -38,7 +39,7 @@ class Responsiveness(NamedTuple):
     low: float  # 95% interval of rho, by resampling goals
     high: float
     progress: float  # net decrease of D a second, while under way
-    slip: float  # m/s of the stillest ankle or toe, while under way
+    slip: float  # m/s of the stillest ankle or toe, while under way with a foot down
     facing: str  # "stride" or "pelvis"
     goals: int  # how many were counted
     acceleration: float = math.nan  # RMS m/s² of the pelvis over the floor: lower is smoother
@@ -80,10 +81,6 @@ def facings(marks: Array, window: Array, goals: Array) -> Array:
     return headings
 
 
-def tally(marks: Array, headings: Array, goals: Array) -> Array:
-    return tally_path(footwork.pelvis_place(marks), headings, goals, footwork.slides(marks))
-
-
 def tally_path(
     places: Array,
     headings: Array,
@@ -108,7 +105,8 @@ def tally_path(
     last_near, last_new = (
         np.maximum.accumulate(np.where(m, frames, -1)) for m in (is_near, is_new)
     )
-    columns = np.maximum(-change, 0), np.abs(change), 1 / RATE, slides
+    columns: tuple[Array | float, ...] = np.maximum(-change, 0), np.abs(change), 1 / RATE
+    columns += np.nan_to_num(slides), np.isfinite(slides) / RATE
     under_way = (last_near < last_new) | (np.hypot(*(goals - goals[last_near]).T) > ARRIVED)
     counted = np.stack([column * (under_way & known) for column in columns], axis=1)
     return np.add.reduceat(counted, frames[is_new])
@@ -130,7 +128,7 @@ def _ratio(above: Array, below: Array, least: float) -> Array:
 
 def summarise(tallies: Array, tau: float, facing: str, seed: int = 0) -> Responsiveness:
     counted = tallies[tallies[:, SECONDS] > 0]
-    decrease, change, seconds, slide = counted.sum(axis=0)
+    decrease, change, seconds, slide, down = counted.sum(axis=0)
     moved = counted[counted[:, CHANGE] > NO_MOVEMENT]
     low = high = math.nan
     if len(moved) > 1:
@@ -139,7 +137,7 @@ def summarise(tallies: Array, tau: float, facing: str, seed: int = 0) -> Respons
         ratios = [decreases[drawn].sum(axis=1) / changes[drawn].sum(axis=1) for drawn in draws]
         low, high = np.quantile(ratios, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist()
     rho = float(_ratio(decrease, change, NO_MOVEMENT))
-    progress, slip = _ratio(np.array([2 * decrease - change, slide]), seconds, 0.0).tolist()
+    progress, slip = float(_ratio(2 * decrease - change, seconds, 0)), float(_ratio(slide, down, 0))
     return Responsiveness(tau, rho, low, high, progress, slip, facing, len(counted))
 
 
@@ -160,5 +158,6 @@ def responsiveness(
     if len(marks) < 2:
         raise BadValueError("responsiveness needs at least 2 frames")
     in_force = finite_array("goals", goals, len(marks) - 1, 2)
-    tallies = tally(marks, facings(marks, window, in_force), in_force)
+    places, headings = footwork.pelvis_place(marks), facings(marks, window, in_force)
+    tallies = tally_path(places, headings, in_force, footwork.slides(marks, RATE))
     return summarise(tallies, (len(marks) - 1) / RATE / len(tallies), facing)

@@ -37,7 +37,7 @@ class Trajectory(NamedTuple):
     places: Array
     headings: Array  # raw and unwrapped
     facings: Array
-    slides: Array  # NaN where there are no feet
+    slides: Array  # NaN where there are no feet, or none is down
     goals: Array  # (goals, bodies, 2)
 
 
@@ -49,7 +49,7 @@ def score_track(track: Trajectory, plan: Goals, facing: str) -> Score:
             track.places, track.facings, track.slides, track.goals.swapaxes(0, 1), strict=True
         )
     ]
-    by_goal = np.stack(tallies, axis=1).reshape(-1, 4)
+    by_goal = np.stack(tallies, axis=1).reshape(-1, rcc.COLUMNS)
     return scored(by_goal, plan.tau, facing, plan.seed, rcc.roughness(track.places, track.headings))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from shosa.anim.base_pose import BASE_POSE
 from shosa.locomotion.spec import Motions, WalkerSpec, choose, prepare
+from shosa.locomotion.steps.gaits import JOG
 from shosa.measures import footwork, rcc
 from shosa.measures.arguments import finite_array, positive
 from shosa.measures.drawn_legs import draw_marks
@@ -42,6 +43,7 @@ class Trials:
     ) -> None:
         gait = Gait(*finite_array("gait", gait, len(USUAL_GAIT)).tolist())
         self._gait = gait._replace(**{k: v for k, v in choice.settings if k in Gait._fields})
+        positive("run_cadence", self._gait.run_cadence)
         rcc.facing_window(facing, 120 / positive("cadence", self._gait.cadence))
         self._choice, self._plans, self._facing, self._skeleton = choice, plans, facing, skeleton
 
@@ -49,6 +51,8 @@ class Trials:
         """Yield the share that is done, and the latest scores. The last are the whole result."""
         way, plans = prepare(self._choice), self._plans
         stride_time = float(way.facts.get("stride_time", 120 / self._gait.cadence))
+        if self._gait.run >= JOG:
+            stride_time = 120 / self._gait.run_cadence
         window, walker = rcc.facing_window(self._facing, stride_time), way.walker(Ground())
         count, end = BODIES * len(plans), max(plan.changes[-1] for plan in plans) + 1
         homes = np.array([_homes(plan) for plan in plans])
@@ -62,8 +66,8 @@ class Trials:
 
         base_poses = np.zeros((CHUNK, count), BASE_POSE)
         room = [np.zeros((BONE_COUNT, width)) for width in (4, 3, 4)]
-        marks = np.zeros((len(plans), BODIES, end, len(MARKED_BONES), 2))
-        drawn = np.zeros((count, CHUNK, len(MARKED_BONES), 2))
+        marks = np.zeros((len(plans), BODIES, end, len(MARKED_BONES), 3))
+        drawn = np.zeros((count, CHUNK, len(MARKED_BONES), 3))
         scores: list[Score] = []
         estimate_at = FIRST_ESTIMATE if estimating else end
         for first in range(0, end, CHUNK):
@@ -77,7 +81,7 @@ class Trials:
                     for body, (x, z) in enumerate(goals[group][index].tolist()):
                         walker.go_to(group * BODIES + body, x, z)
             draw_marks(self._skeleton.offsets, base_poses, room[0], room[1], room[2], drawn)
-            marks.reshape(count, end, -1, 2)[:, first:done] = drawn[:, : done - first]
+            marks.reshape(count, end, -1, 3)[:, first:done] = drawn[:, : done - first]
             if done >= min(estimate_at, end):
                 scores = [
                     self._score(own[:, : min(done, plan.changes[-1] + 1)], given, plan, window)
@@ -93,7 +97,7 @@ class Trials:
     def _score(self, marks: Array, goals: Array, plan: Goals, window: Array) -> Score:
         places, headings = footwork.pelvis_place(marks), footwork.pelvis_heading(marks)
         facings = rcc.facings(marks, window, plan.in_force[: marks.shape[1] - 1])
-        track = Trajectory(places, headings, facings, footwork.slides(marks), goals)
+        track = Trajectory(places, headings, facings, footwork.slides(marks, RATE), goals)
         return score_track(track, plan, self._facing)
 
 

@@ -91,9 +91,9 @@ class Agent:
         """End its speech, gestures, reaches and scripts gracefully, and drop the queue."""
         self._submit(commands.Stop(self._present().name))
 
-    def go_to(self, x: float, z: float, *, facing: float | None = None) -> int:
-        """Walk to the reachable place nearest to (x, z). Returns the walk's id."""
-        return cast(int, self._submit(commands.GoTo(self._present().name, x, z, facing)))
+    def go_to(self, x: float, z: float, *, facing: float | None = None, run: bool = False) -> int:
+        """Walk, or `run`, to the reachable place nearest to (x, z). Returns the walk's id."""
+        return cast(int, self._submit(commands.GoTo(self._present().name, x, z, facing, run)))
 
     def follow(self, points: Sequence[Sequence[float]] | Array) -> int:
         """Walk along a path of (x, z) points, going round what is in the way. Returns its id."""

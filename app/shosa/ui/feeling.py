@@ -9,11 +9,11 @@ from shosa.ui.bearing import draw_bearing
 from shosa.ui.reach import draw_reach
 from shosa.ui.session import Session
 from shosa.ui.theme import em
-from shosa.verbs.adverbs import EMOTIONS, MOST_ADVERB
+from shosa.verbs.adverbs import EMOTIONS, MOST_ADVERB, RUN
 
 WIDTH = 16.0  # em
 PAD_HEIGHTS = (6.0, 10.5)  # em, where room is short and where it is not
-BESIDES_PAD = 21.3  # em, the height of the rest of the panel
+BESIDES_PAD = 22.9  # em, the height of the rest of the panel
 MORE_HEIGHT = 10.6  # em
 FOLDED = "flow"  # the adverb that is under More
 MOST_BUTTONS = 3  # with more agents than this, they are in a list
@@ -47,9 +47,11 @@ def draw_feeling(session: Session, room: float) -> None:
 
 
 def _adverb(session: Session, axis: str, value: float) -> None:
-    low, high = ENDS.get(axis, ("less", "more"))
+    (low, high), least = ENDS.get(axis, ("less", "more")), -MOST_ADVERB
     tip = f"From {low} (-1) to {high} (+1); further exaggerates. Right-click for 0."
-    moved = widgets.slider(axis, value, (-MOST_ADVERB, MOST_ADVERB, 0.0), "%+.2f", tip)
+    if axis == RUN and not any(RUN in verb.axes for verb in session.stage.probe.library.verbs):
+        tip, least = "From a walk (0) through a jog to a run (+1). Or double-click the floor.", 0.0
+    moved = widgets.slider(axis, value, (least, MOST_ADVERB, 0.0), "%+.2f", tip)
     if moved != value:
         session.direct().set_adverbs(**{axis: moved})
 

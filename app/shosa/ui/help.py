@@ -22,7 +22,7 @@ COLUMN, EFFECT = 27.0, 12.0  # em, the width of each half of the help, and where
 CONTROLS = (
     {
         "Walking": (
-            ("Click the floor", "Walk there"),
+            ("Click the floor; double-click", "Walk there; run"),
             ("Click and drag", "Also set the final facing"),
             ("Hold still, then move", "Lead the agent"),
             ("X", "Halt"),

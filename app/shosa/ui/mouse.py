@@ -35,6 +35,7 @@ class Press:
 
     pixel: Point
     place: Point
+    run: bool  # it is the second press of a double click
     seconds: float = 0.0
     mode: str = "click"  # until it turns out to be "face" or "lead"
 
@@ -136,9 +137,10 @@ class Mouse:
         elif surface is not None and session.selected and self._puts_down(surface):
             session.direct().release(surface)
         elif surface is not None and session.selected:
-            self._press = Press(pixel, self._near((float(surface[0]), float(surface[2]))))
+            place = self._near((float(surface[0]), float(surface[2])))
+            self._press = Press(pixel, place, imgui.get_mouse_clicked_count(LEFT) > 1)
             self._options.hint = False
-            session.send(*self._press.place)
+            session.send(*place, run=self._press.run)
 
     def _thing_at(self, pixel: Point) -> str | None:
         """Unless a body is there too, and the thing is not in its hands."""
@@ -165,11 +167,11 @@ class Mouse:
         if press.mode == "lead":
             if math.dist(under := self._near(under), press.place) > LEAST_MOVE:
                 press.place = under
-                self._session.send(*under)
+                self._session.send(*under, run=press.run)
         elif pixel != press.pixel:
             press.pixel = pixel
             facing = math.atan2(under[0] - press.place[0], under[1] - press.place[1])
-            self._session.send(*press.place, facing)
+            self._session.send(*press.place, facing, run=press.run)
 
     def _near(self, place: Point) -> Point:
         x, _, z = self._view.camera.target.tolist()

@@ -199,12 +199,12 @@ class Session:
             del self.left_stages[:-MOST_LEFT_STAGES]
         self.live, self.lanes = stage, lanes
 
-    def send(self, x: float, z: float, facing: float | None = None) -> None:
-        """Have the selected agent walk there; in a race, everyone, each in a lane."""
+    def send(self, x: float, z: float, facing: float | None = None, *, run: bool = False) -> None:
+        """Have the selected agent go there; in a race, everyone, each in a lane."""
         agents = {self.direct().name: 0.0}
         for name, lane in (self.lanes if self.selected in self.lanes else agents).items():
             if name in self.stage.agents:
-                self.stage.agents[name].go_to(x + lane, z, facing=facing)
+                self.stage.agents[name].go_to(x + lane, z, facing=facing, run=run)
 
     def replay(self, path: Path) -> None:
         recording = Recording(path)

@@ -12,7 +12,7 @@ from shosa.scenes.camera import CameraMove
 from shosa.verbs.posture_graph import STAND, posture_graph
 
 QUICKEST = 0.1  # of the guessed time, which is only a guess
-WALKING_SPEED, SETTING_OFF = 0.9, 1.5  # m/s and s, for that guess
+WALKING_SPEED, RUNNING_SPEED, SETTING_OFF = 0.9, 2.2, 1.5  # m/s and s, for that guess
 STANDING_OFF = 1.0  # m from an agent or a prop that is walked to
 SETTLING, STAYING = 3.0, 2.0  # s, guessed for a change of posture; and in one with no end given
 STANCES = {"STANDING": STAND, "SITTING": "sit", "CROUCHING": "squat"}
@@ -31,10 +31,12 @@ class Walking(Act):
             self._facing = math.radians(float(facing))
         elif facing:
             self._facing = self.target("shosa:facing")
-        if (manner := names.get("manner", "WALK")).upper() != "WALK":
-            self.warnings.append(f"the only manner is WALK, not {manner!r:.40}; use adverbs")
+        if (manner := names.get("manner", "WALK")).upper() not in ("WALK", "RUN"):
+            self.warnings.append(f"the manners are WALK and RUN, not {manner!r:.40}; use adverbs")
+        self._runs = manner.upper() == "RUN"
+        speed = RUNNING_SPEED if self._runs else WALKING_SPEED
         here, there = self.point_of(self.body.name), self.point_of(self._target)
-        seconds = SETTING_OFF + math.dist(here[::2], there[::2]) / WALKING_SPEED
+        seconds = SETTING_OFF + math.dist(here[::2], there[::2]) / speed
         return self.paced((0.0, seconds), QUICKEST)
 
     def reach(self, point: str, times: Times) -> None:
@@ -51,7 +53,7 @@ class Walking(Act):
         if isinstance(facing, str | tuple):
             far_x, _, far_z = self.point_of(facing)
             facing = math.atan2(far_x - x, far_z - z)
-        self.start(Walk(x, z, facing))
+        self.start(Walk(x, z, facing, run=self._runs))
 
 
 class Posing(Act):

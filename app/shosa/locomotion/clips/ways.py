@@ -71,7 +71,7 @@ def graph_way(database: LocomotionDatabase, settings: Settings) -> ClipWay:
         counts = np.r_[jumps[: graph.starts[-2]].sum(), graph.removed]
         return arrays | {"values": table, "counts": counts}
 
-    shaping = sorted(item for item in settings.items() if item[0] != "blend")
+    shaping = sorted(item for item in settings.items() if item[0] not in ("blend", "run"))
     arrays = dict(baked("graph", database.digest + repr(shaping).encode(), __name__, bake))
     (kept, *removed), live = arrays.pop("counts").tolist(), np.isfinite(arrays["stops"])
     facts = database.facts(live) | {"connected_frames": int(live.sum()), "transitions": kept}

@@ -39,6 +39,7 @@ PASSING_SOFTNESS, FLYING_SOFTNESS = 0.04, 0.03  # m
 CLEARANCE = 0.012  # m under the sole in mid-flight
 EARLY_FOLD, FOLD, LATE_FOLD = 5.0, 1.7, 3.6  # how far a runner's foot stays behind the cubic
 MOST_TRAVEL = 1.85  # m of the body's, in one flight, by which that grows
+HOP = 0.04  # m that it gains at once, and keeps until it is about to land
 POINTED = math.radians(22.0)  # of a runner's flying foot, from square to the shin
 
 FootPose = tuple[complex, float, float]  # the ankle's place and height, and the pitch
@@ -147,9 +148,12 @@ def fly(
     if (
         foot.kick > 0.0
     ):  # the heel comes up behind, the knee leads, and the foot hangs from the shin
-        fold = flight * (EARLY_FOLD * (1.0 - u) ** 4 + FOLD + LATE_FOLD * u**4) * (u * (1.0 - u)) ** 2
+        fold = (
+            flight * (EARLY_FOLD * (1.0 - u) ** 4 + FOLD + LATE_FOLD * u**4) * (u * (1.0 - u)) ** 2
+        )
         fold *= min(MOST_TRAVEL * body.size / (flight * norm(steering.velocity)), 1.0)
         ankle -= steering.velocity * (foot.kick * fold)
+        height += foot.kick * body.size * HOP * middle / (middle + 0.15)
         shin = _shin(body, seen_from(steering.ahead, ankle - hip).real, hip_height - height)
         pitch = mix(pitch, shin - POINTED, foot.kick * ease(u, 0.0, 0.4) * ease(u, 1.0, 0.6))
 

@@ -138,7 +138,10 @@ def free_height(body: Record) -> float:
 @jitable
 def twist(pose: Array) -> float:
     """The pelvis's turn from the heading, which carries the landing leg's hip forward."""
-    return -pose[state.TWIST] * sin_cos(math.tau * (pose[state.CYCLE] + RUN_PHASE * pose[state.RUNNING]))[1]
+    return (
+        -pose[state.TWIST]
+        * sin_cos(math.tau * (pose[state.CYCLE] + RUN_PHASE * pose[state.RUNNING]))[1]
+    )
 
 
 @jitable

@@ -16,6 +16,7 @@ SECTOR = 30  # degrees of bearing
 SLOWER = 0.9  # of the best progress, under which a high ρ may only be slowness
 TITLES = {
     "compare": "Techniques compared",
+    "gaits": "Walking and running compared",
     "sweep": "A parameter swept",
     "drop": "What each group of clips is worth",
     "sides": "Responsiveness by the bearing of the goal",
@@ -99,9 +100,11 @@ def _change(whole: Result, result: Result, index: int) -> str:
 def sentences(outcome: Outcome) -> list[str]:
     tried = [r for r in outcome.results if r.subject and r.scores and mean_rho(r.scores) >= 0]
     ranked = sorted(tried, key=lambda result: -mean_rho(result.scores))
-    experiment, said = outcome.request.experiment, []
+    experiment, results, said = outcome.request.experiment, outcome.results, []
     if experiment == "sides":
         said = [_sides(outcome, result) for result in tried]
+    elif experiment == "gaits":
+        said = [_running(*pair) for pair in zip(results[::2], results[1::2], strict=True)]
     elif experiment == "drop":
         said = _worth(outcome.results[0], ranked)
     elif len(ranked) > 1:
@@ -146,6 +149,14 @@ def _best(ranked: list[Result]) -> list[str]:
             f"{quickest.name}, and slowness alone can raise ρ."
         )
     return said
+
+
+def _running(walking: Result, running: Result) -> str:
+    change = mean_rho(running.scores) - mean_rho(walking.scores)
+    noise = ", which is within noise" * is_within_noise(walking.scores, running.scores)
+    pace = _progress(running) / _progress(walking) - 1
+    name = walking.facts["walker"]
+    return f"{name}: running changes mean ρ by {change:+z.3f}{noise}; progress by {pace:+z.0%}."
 
 
 def _worth(whole: Result, ranked: list[Result]) -> list[str]:

@@ -30,8 +30,8 @@ dt { font-weight: 600 }
 WALKING = """A new goal is given every τ seconds. D is 17 times the metres to it, plus the degrees
 from the facing to it. ρ is the share of all change in D that was decrease (Srinivasan and Metoyer,
 2005). A snail scores 1 too, so read it with progress, the net decrease of D a second; slip, the
-floor speed of the stillest ankle or toe; and m/s², the pelvis's RMS acceleration, which is lower in
-a smoother walk. Logs and controllers have no feet to slip."""
+floor speed of the stillest ankle or toe while a foot is down; and m/s², the pelvis's RMS
+acceleration, which is lower in a smoother walk. Logs and controllers have no feet to slip."""
 GESTURES = """A new gesture is asked for every τ seconds, and held. D is the mean distance in
 centimetres of the head, shoulders, elbows and wrists from the pose that it holds. ρ is the share of
 all change in D that was decrease, and progress the net decrease a second. m/s² is the hands' RMS

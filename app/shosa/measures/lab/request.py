@@ -11,6 +11,7 @@ from shosa.formats.logs.reader import LogFormat
 TAUS = (0.5, 1.0, 2.0, 3.0, 5.0, 8.0, 12.0, 20.0, 35.0, 50.0)
 USUAL_TAUS = {
     "compare": TAUS,
+    "gaits": (0.5, 1.0, 2.0, 5.0, 12.0),
     "sweep": (1.0, 2.0, 5.0),
     "drop": (1.0, 5.0),  # the paper's table has 5, where a missing turn hardly shows
     "sides": (3.0,),

@@ -1,5 +1,6 @@
 """Turns a request into the things that are to be tried."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +26,8 @@ class Subject(NamedTuple):
 
 
 def subjects_of(request: Request) -> list[Subject]:
-    make = {"sweep": _sweep, "drop": _drop, "gestures": _transitions}.get(request.experiment)
+    makers = {"gaits": _gaits, "sweep": _sweep, "drop": _drop, "gestures": _transitions}
+    make = makers.get(request.experiment)
     if make and (request.controllers or request.logs):
         raise BadValueError(f"the {request.experiment} experiment takes no log or controller")
     if request.experiment == "sides" and request.logs:
@@ -64,6 +66,17 @@ def _compare(request: Request) -> list[Subject]:
         name = source.rpartition(".py:")[2] if ".py:" in source else Path(source).stem
         subjects.append(Subject(name, controller=source))
     return subjects
+
+
+def _gaits(request: Request) -> list[Subject]:
+    """Each walker walking, and then running."""
+    runs = {"walking": 0.0, "running": request.settings.get("run", 1.0)}
+    each = (_compare(replace(request, settings={**request.settings, "run": r})) for r in runs.values())
+    return [
+        subject._replace(name=f"{subject.name} {gait}")
+        for pair in zip(*each, strict=True)
+        for subject, gait in zip(pair, runs, strict=True)
+    ]
 
 
 def _the_walker(request: Request) -> str:

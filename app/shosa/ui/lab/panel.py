@@ -31,6 +31,7 @@ from shosa.ui.theme import em
 
 EXPERIMENTS = {
     "compare": "Which technique is the most responsive?",
+    "gaits": "Is running less responsive than walking?",
     "sweep": "Which value of a parameter is best?",
     "drop": "What is each group of clips worth?",
     "sides": "Which turns does the data lack?",

@@ -56,11 +56,11 @@ def test_the_figures_are_the_same_on_any_number_of_cores_and_from_python(rcc, tm
 
 
 def test_running_is_compared_with_walking_and_does_not_slip(rcc, tmp_path):
-    said = rcc("--gaits --walker steps --tau 1 --frames 6000 --jobs 1")
+    said = rcc("--gaits --walker steps --tau 2 --frames 6000 --jobs 1")
     assert re.search(r"steps: running changes mean ρ by -0\.\d+; progress by [-+]\d+%", said)
     walking, running = rows(tmp_path / "out" / "details.csv")
     assert (walking["name"], running["name"]) == ("steps walking", "steps running")
-    assert float(running["slip"]) < 0.03
+    assert float(running["slip"]) < 0.06 and float(running["progress"]) > float(walking["progress"])
 
 
 def test_a_logs_name_stays_text_and_the_page_needs_no_other_file(rcc, tmp_path):

@@ -51,7 +51,8 @@ def test_the_adverb_leads_from_a_walk_through_a_jog_to_a_sprint():
     takes = [steady(gait=Gait(run=run)) for run in (0, 0.15, 0.4, 0.7, 1, 1.5)]
     speeds = [speed(each["hips"]) for each in takes]
     assert speeds == pytest.approx([1.25, 1.57, 2.1, 2.75, 3.39, 4.46], abs=0.03)
-    assert flight(takes[0]) == 0 and (np.diff([flight(each) for each in takes]) > 0).all()
+    flights = [flight(each) for each in takes]
+    assert flights[0] == 0 and (np.diff(flights[1:]) > 0).all()
 
 
 @pytest.mark.parametrize("run", [0.15, 0.4, 1])

@@ -13,7 +13,7 @@ def test_sliders_pad_and_presets_set_the_selected_agents_adverbs(user):
     user.click("agent ren")
     user.drag("size", user.pixel("size", across=1.2))
     user.click("pad", across=0.01, down=0.01)
-    unset = {"speed": 0, "flow": 0}
+    unset = {"speed": 0, "flow": 0, "run": 0}
     assert user.session.agent.adverbs == {"mood": -1, "energy": 1, "size": 1.5} | unset
     user.click("size", button=1)
     assert user.session.agent.adverbs["size"] == 0

@@ -186,7 +186,7 @@ def test_too_many_adverbs_are_refused_and_leave_the_stage_as_it_was(save):
         stage.load_verb(save(with_axes("abcdefg")))
     stage.load_verb(save(with_axes("abcdef")))
     before = agent.adverbs
-    with pytest.raises(shosa.ShosaError, match="past 17 adverbs"):
+    with pytest.raises(shosa.ShosaError, match="past 18 adverbs"):
         stage.load_verb(save(with_axes("ghijkl")))
     assert agent.adverbs == before
 

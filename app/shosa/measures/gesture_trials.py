@@ -86,8 +86,8 @@ def try_gestures(transition: str, plan: Goals) -> Score:
         distances = 100 * np.linalg.norm(frames[-count - 1 :] - wanted[verbs], axis=-1).mean(-1)
         under_way = np.minimum.accumulate(distances)[:-1] >= ARRIVED
         change = np.diff(distances, axis=0) * under_way
-        columns = np.maximum(-change, 0), np.abs(change), under_way / RATE, change * math.nan
-        tallies.append(np.sum(columns, axis=1).T)
+        columns = np.maximum(-change, 0), np.abs(change), under_way / RATE
+        tallies.append(np.pad(np.sum(columns, axis=1).T, ((0, 0), (0, 2))))  # no foot is measured
     hands = np.diff(np.array(frames)[:, :, -2:], 2, axis=0) * RATE**2
     acceleration = math.sqrt((hands**2).sum(axis=-1).mean()) if len(hands) else math.nan
     score = scored(np.concatenate(tallies), plan.tau, "pose", plan.seed, (acceleration, math.nan))

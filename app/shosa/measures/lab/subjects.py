@@ -71,7 +71,9 @@ def _compare(request: Request) -> list[Subject]:
 def _gaits(request: Request) -> list[Subject]:
     """Each walker walking, and then running."""
     runs = {"walking": 0.0, "running": request.settings.get("run", 1.0)}
-    each = (_compare(replace(request, settings={**request.settings, "run": r})) for r in runs.values())
+    each = (
+        _compare(replace(request, settings={**request.settings, "run": r})) for r in runs.values()
+    )
     return [
         subject._replace(name=f"{subject.name} {gait}")
         for pair in zip(*each, strict=True)

@@ -71,7 +71,7 @@ def test_returned_arrays_are_copies():
 def test_adverbs_that_are_left_out_keep_their_values():
     _, agent = alone(mood=np.float32(0.5))
     agent.set_adverbs(size=-1)
-    assert agent.adverbs == {"mood": 0.5, "energy": 0, "size": -1, "speed": 0, "flow": 0}
+    assert agent.adverbs == {"mood": 0.5, "energy": 0, "size": -1, "speed": 0, "flow": 0, "run": 0}
     agent.set_adverbs(flow=0.5)
     assert agent.adverbs["flow"] == 0.5
 

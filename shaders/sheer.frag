@@ -13,5 +13,6 @@ void main() {
     if (opacity < opacities.x || opacity >= opacities.y) {
         discard;
     }
-    result = vec4(shaded(texel.rgb), opacity);
+    bool solid = opacities.y > 1.0;  // that pass is not blended, and hides what is behind it
+    result = vec4(shaded(texel.rgb), solid ? 1.0 : opacity);
 }

@@ -39,10 +39,10 @@ def test_frames_are_evenly_spaced_and_end_on_the_last_instant(duration, expected
 
 def test_video_is_h264_in_its_true_colours_at_any_rate(tmp_path):
     need_video()
-    from shosa.export.mp4 import write_mp4
+    from shosa.export.video import write_video
 
     bars = Image.fromarray(np.tile(BARS.repeat(32, axis=0), (64, 1, 1)))
-    write_mp4(path := tmp_path / "bars.mp4", [bars] * 5, bars.size, 29.97)
+    write_video(path := tmp_path / "bars.mp4", "mp4", [bars] * 5, bars.size, 29.97)
     stream = probe(path)
     assert (stream["codec_name"], stream["pix_fmt"]) == ("h264", "yuv420p")
     assert (stream["color_space"], stream["color_range"]) == ("bt709", "tv")

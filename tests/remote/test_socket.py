@@ -5,10 +5,14 @@ import json
 import socket
 import threading
 import time
+from xml.etree import ElementTree
 
 import pytest
+from websockets.client import ClientProtocol
 from websockets.exceptions import InvalidStatus
+from websockets.frames import Opcode
 from websockets.sync.client import connect
+from websockets.uri import parse_uri
 
 import shosa
 from shosa.remote import server as limits
@@ -70,6 +74,7 @@ def test_a_command_gets_its_action_and_then_its_events_and_poses(client):
     ask(client, {"do": "watch-poses", "rate": 30})
     first, second = (receive(client, "poses") for _ in range(2))
     assert first["time"] < second["time"] and len(first["agents"]["hana"]["rotations"]) == 55
+    assert ask(client, {"do": "get-poses"})["result"]["time"] >= second["time"]
 
 
 def test_the_hands_take_commands(client):
@@ -152,6 +157,58 @@ def test_a_client_that_never_reads_is_dropped_and_no_frame_waits_for_it(server, 
             link.tell(stage, [long])
             time.sleep(0.005 * bool(server.clients))
         assert not server.clients
+
+
+def test_a_client_that_stops_reading_finds_one_old_pose_and_then_the_newest(server, stage):
+    link, protocol = Link(server), ClientProtocol(parse_uri(server.url))
+
+    def messages():
+        """It touches the socket only when asked for a message, so the rest wait in the kernel."""
+        while True:
+            slow.sendall(b"".join(protocol.data_to_send()))
+            protocol.receive_data(slow.recv(1_000_000))
+            for each in protocol.events_received():
+                if getattr(each, "opcode", None) == Opcode.TEXT:
+                    yield json.loads(each.data)
+
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as slow:
+        protocol.send_request(protocol.connect())
+        slow.sendall(b"".join(protocol.data_to_send()))
+        protocol.receive_data(slow.recv(1_000_000))
+        protocol.send_text(b'{"do": "watch-poses", "rate": 60}')
+        slow.sendall(b"".join(protocol.data_to_send()))
+        while not any(each.pose_rate for each in server.clients):
+            link.listen(stage)
+        for _ in range(100):
+            link.tell(stage, stage.step(0.02))
+            time.sleep(0.002)
+        times = (each["time"] for each in messages() if each["type"] == "poses")
+        assert stage.time in (next(times), next(times))
+
+
+def test_feedback_is_the_standards_xml_for_those_who_ask(client):
+    def element():
+        while not (text := client.recv(30)).startswith("<"):
+            pass
+        root = ElementTree.fromstring(text)
+        return root.tag.removeprefix("{http://www.bml-initiative.org/bml/bml-1.0}"), root.attrib
+
+    ask(client, {"do": "watch-feedback"})
+    client.send('<bml id="bad" characterId="hana"><gesture\x01')
+    failure = {"id": "bad", "characterId": "hana", "type": "PARSING_FAILURE"}
+    assert element() == ("warningFeedback", failure)
+    client.send('<bml id="b"><gaze id="z" target="moon"/><wait id="w" start="0.1" end="99"/></bml>')
+    warning, start, point = element(), element(), element()
+    client.send('{"do": "stop", "agent": "hana"}')
+    assert [(tag, each["id"]) for tag, each in (warning, start, point, element())] == [
+        ("warningFeedback", "b:z"),
+        ("blockProgress", "b:start"),
+        ("syncPointProgress", "b:w:start"),
+        ("blockProgress", "b:end"),
+    ]
+    assert warning[1]["type"] == "NO_SUCH_TARGET" and float(point[1]["time"]) == 0.1
+    since = float(point[1]["globalTime"]) - float(start[1]["globalTime"])
+    assert since == pytest.approx(0.1, abs=0.002)
 
 
 def test_a_port_in_use_and_a_short_token_are_explained(server):

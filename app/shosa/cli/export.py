@@ -1,22 +1,23 @@
 """`shosa export`."""
 
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from shosa.cli import output
-from shosa.errors import BadValueError
+from shosa.cli.window_options import Background, Character, Shot, parse_size
 from shosa.export.request import Request
 
 
 def export(
     source: Annotated[Path, typer.Argument(help="A recording, a .bml script, or tour.")],
-    out: Annotated[Path, typer.Argument(help="The file to write: .mp4, .gif, .png, .bvh or .glb.")],
+    out: Annotated[
+        Path, typer.Argument(help="The file to write: .mp4, .webm, .gif, .png, .bvh or .glb.")
+    ],
     agent: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Whom a .bvh or .glb holds, or the overlay measures."),
+        typer.Option(metavar="NAME", help="The agent of a .bvh, a .glb, --shot or --rcc."),
     ] = None,
     fps: Annotated[
         float | None, typer.Option(metavar="N", help="Frames a second: 30, or 20 for a .gif.")
@@ -33,7 +34,7 @@ def export(
         typer.Option(metavar="Q", help="high (the default), medium, or low for a draft."),
     ] = None,
     subtitles: Annotated[bool, typer.Option(help="Draw what is said.")] = True,
-    sound: Annotated[bool, typer.Option(help="Give a script voices, and an .mp4 sound.")] = True,
+    sound: Annotated[bool, typer.Option(help="Give a script voices, and a video sound.")] = True,
     voices: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Piper voices of your own, for a script.")
     ] = None,
@@ -42,6 +43,9 @@ def export(
         bool,
         typer.Option("--have-permission", help="Write a .glb of a body whose terms forbid that."),
     ] = False,
+    background: Background = None,
+    shot: Shot = None,
+    character: Character = None,
 ) -> None:
     """Turn a recording or a script into a video, a picture or a motion file.
 
@@ -62,6 +66,9 @@ def export(
         sound,
         voices,
         have_permission,
+        background,
+        shot,
+        character,
     )
     request.check()
     with output.progress() as report:
@@ -71,9 +78,3 @@ def export(
     for notice in notices:
         typer.echo(notice, err=True)
     typer.echo(f"Wrote {out}")
-
-
-def parse_size(text: str) -> tuple[int, int]:
-    if not (sides := re.fullmatch(r"\s*(\d{1,5})\s*[xX×,]\s*(\d{1,5})\s*", text)):
-        raise BadValueError(f"--size must be a width and height such as 1600x900, not {text!r}")
-    return int(sides[1]), int(sides[2])

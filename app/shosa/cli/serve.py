@@ -1,90 +1,82 @@
 """`shosa serve`."""
 
 import contextlib
+import dataclasses
 import os
 import secrets
-from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from shosa import signals
 from shosa.cli import output
-from shosa.errors import BadValueError
-from shosa.overwriting import check_output
+from shosa.cli.window_options import WindowOptions, with_window_options
+
+if TYPE_CHECKING:
+    from shosa.remote.server import Server
 
 PORT = 8642
+USUAL_SCENE = "room"
 
 
+@with_window_options
 def serve(
+    options: WindowOptions,
     window: Annotated[bool, typer.Option("--window", help="Show the stage as well.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 is any free one.")] = PORT,
     origin: Annotated[
         list[str] | None, typer.Option(help="A web page's origin to let in; repeatable.")
     ] = None,
-    scene: Annotated[str, typer.Option(help="room, floor, or a scene file.")] = "room",
-    character: Annotated[str | None, typer.Option(help="For the first agent.")] = None,
-    walker: Annotated[str, typer.Option(help="How the agents walk.")] = "steps",
-    motions: Annotated[
-        list[str] | None, typer.Option(help="Clips for that walker; repeatable.")
-    ] = None,
-    verb: Annotated[list[Path] | None, typer.Option(help="A verb file; repeatable.")] = None,
-    voices: Annotated[Path | None, typer.Option(help="Piper voices, for --window.")] = None,
-    record: Annotated[Path | None, typer.Option(help="Record to this .shosa file.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Let --record replace a file.")] = False,
-    seed: Annotated[int, typer.Option(help="Of the idle motion's variation.")] = 0,
 ) -> None:
     """Take commands and BML over a WebSocket on this machine.
 
     It prints the address to connect to, with a new token, or with the one in SHOSA_TOKEN.
+    An option that needs the window, such as --kiosk, opens it.
     """
     from shosa.remote.link import Link
     from shosa.remote.server import Server
 
-    if voices and not window:
-        raise BadValueError("only the window plays sound, so --voices needs --window")
-    if record:
-        inputs = scene, character, *(motions or ()), *(verb or ())
-        check_output(record, inputs, force=True)  # the recorder refuses other files
+    options.spare_inputs()
+    scene = options.scene or (None if options.script else USUAL_SCENE)  # a script has its own
+    options = dataclasses.replace(options, scene=scene, seed=options.seed or 0)
     token = os.environ.get("SHOSA_TOKEN") or secrets.token_urlsafe(18)
     with contextlib.closing(Server(port, token, origin or ())) as server:
-        if window:
-            from shosa.ui.launch import Launch, run
-
+        if window or options.need_a_window:
             typer.echo(server.url)
-            run(
-                Launch(
-                    scene,
-                    character,
-                    walker,
-                    motions or (),
-                    seed=seed,
-                    verbs=verb or (),
-                    voices=voices,
-                    record=record,
-                    overwrite=force,
-                    link=Link(server),
-                )
-            )
-            return
-        from shosa.journal.writer import check_free
-        from shosa.locomotion.spec import choose
-        from shosa.remote.headless import keep_time
-        from shosa.stage.casting import add_cast
-        from shosa.stage.stage import Stage
+            options.open_window(link=Link(server))
+        else:
+            _serve_headless(options, server)
 
-        if record:
-            check_free(record, overwrite=force)
-        with Stage(scene, seed) as stage:
-            journal = stage.keep_journal() if record else None
-            with output.working("Setting the stage"):
-                for path in verb or ():
-                    stage.load_verb(path)
-                add_cast(stage, character, choose(walker, motions))
-                stage.bodies()
-            if journal and record:
-                journal.start(record, overwrite=force)
-            requests: list[bool] = []
-            signals.on_request(lambda: requests.append(True))
-            typer.echo(server.url)
-            keep_time(stage, Link(server), lambda: not requests)
+
+def _serve_headless(options: WindowOptions, server: "Server") -> None:
+    from shosa.bml.script_files import load_script
+    from shosa.journal.writer import check_free
+    from shosa.locomotion.spec import choose
+    from shosa.remote.headless import keep_time
+    from shosa.remote.link import Link
+    from shosa.remote.vmc import sending
+    from shosa.stage.casting import add_cast, put_on
+    from shosa.stage.stage import Stage
+
+    if options.record:
+        check_free(options.record, overwrite=options.force)
+    script = load_script(options.script) if options.script else None
+    scene = options.scene or (script and script.scene) or USUAL_SCENE
+    walker = options.walker or ("matching" if options.motions else "steps")
+    with sending(options.vmc) as vmc, Stage(scene, options.seed or 0) as stage:
+        journal = stage.keep_journal() if options.record else None
+        with output.working("Setting the stage"):
+            if options.voices:
+                stage.use_voices(options.voices)
+            for path in options.verb or ():
+                stage.load_verb(path)
+            add_cast(stage, options.character, choose(walker, options.motions))
+            if script:
+                put_on(stage, script)
+            stage.bodies()
+        if journal and options.record:
+            journal.start(options.record, overwrite=options.force)
+        requests: list[bool] = []
+        signals.on_request(lambda: requests.append(True))
+        typer.echo(server.url)
+        keep_time(stage, Link(server), lambda: not requests, vmc)

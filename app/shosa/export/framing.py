@@ -1,4 +1,4 @@
-"""Where the camera goes when none was recorded."""
+"""Where the camera goes when none was recorded, or when `--shot` takes its place."""
 
 import math
 from dataclasses import replace
@@ -7,19 +7,22 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 from scipy.ndimage import gaussian_filter1d
 
-from shosa.export.frames import Report, frame_times, reported
+from shosa.export.frames import SAME_INSTANT, Report, frame_times, reported
+from shosa.export.request import Request
 from shosa.motion.jit import Array
 from shosa.recording import Recording
 from shosa.scenes.files import Shot
 from shosa.view.camera import DISTANCES, OrbitCamera
 from shosa.view.capsules import extent
 from shosa.view.crowd import Body
+from shosa.view.tracking import Tracker
 
 LOOKS = 4  # a second, at where the bodies are
 FLESH = np.array([(0.1, 0.03, 0.1), (0.1, 0.18, 0.1)])  # m past the lowest and the highest joints
 FARTHEST_STILL = 1.8  # times the scene's own distance; beyond it, following shows more
 GLIDE = 0.8  # s, the standard deviation by which a following camera's path is smoothed
 BACKING = 1.04  # by which the distance grows until all is in view
+SETTLING = 10.0  # s before a still at which a tracking camera starts
 _CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T
 
 
@@ -70,6 +73,35 @@ class Framing:
         half = np.divide(lens.size, 2)
         offsets = np.nan_to_num(lens.project(points) - half - lens.shift, nan=math.inf)
         return bool((np.abs(offsets) <= half - np.abs(lens.shift)).all())
+
+
+class Tracking:
+    """The window's tracking camera, run ahead over `times` so that any of them can be drawn."""
+
+    def __init__(
+        self,
+        recording: Recording,
+        lens: OrbitCamera,
+        request: Request,
+        times: Array,
+        report: Report,
+    ) -> None:
+        assert request.shot
+        tracker, shot, keys = Tracker(request.shot, lens), recording.scene.camera, []
+        start = max(times[0] - SETTLING, 0.0)
+        self._times = np.append(np.arange(start, times[0] - SAME_INSTANT, 1 / 30), times)
+        before = start
+        for time in reported(self._times, "Placing the camera", report):
+            recording.seek(time)
+            if body := recording.stage.body_of(request.agent):
+                shot = tracker.shot(*body, time - before)
+            before = time
+            keys.append((*shot.target, *shot[1:]))
+        self._tracks = np.array(keys).T.copy()
+
+    def shot(self, time: float) -> Shot:
+        x, y, z, *rest = (float(np.interp(time, self._times, each)) for each in self._tracks)
+        return Shot((x, y, z), *rest)
 
 
 def _box(body: Body) -> Array:

@@ -24,7 +24,8 @@ def draw_subtitles(picture: Image.Image, shown: Sequence[Subtitle], right: float
     def measure(text: str) -> float:
         return sum(font.getlength(letters) for font, letters in runs(text))
 
-    rows, pen = subtitles.rows_of(shown, WIDEST * right, measure), ImageDraw.Draw(picture, "RGBA")
+    rows, layer = subtitles.rows_of(shown, WIDEST * right, measure), Image.new("RGBA", picture.size)
+    pen = ImageDraw.Draw(layer)
     height = round(ROW * size)
     top = picture.height - round(MARGIN * size) - len(rows) * height
     for row in rows:
@@ -36,3 +37,12 @@ def draw_subtitles(picture: Image.Image, shown: Sequence[Subtitle], right: float
                 pen.text((x, top + 1.07 * size), letters, piece.colour, font, "ls")
                 x += font.getlength(letters)
         top += height
+    lay_over(picture, layer, (0, 0))
+
+
+def lay_over(picture: Image.Image, layer: Image.Image, corner: tuple[int, int]) -> None:
+    """Blend an RGBA layer onto a picture, which may be transparent itself."""
+    if picture.mode == "RGBA":
+        picture.alpha_composite(layer, corner)
+    else:
+        picture.paste(layer, corner, layer)

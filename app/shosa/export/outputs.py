@@ -39,7 +39,7 @@ def export(request: Request, report: Report = lambda task, share: None) -> list[
             f"{request.source}: {unknown('agent', request.agent, recording.characters)}"
         )
     draws = FORMATS[request.suffix].size is not None
-    if not recording.characters and (request.rcc or not draws):
+    if not recording.characters and (request.rcc or request.shot or not draws):
         raise FileError(f"{request.source}: there is no agent in this recording")
     notices += request.notices()
     if draws:
@@ -51,6 +51,10 @@ def export(request: Request, report: Report = lambda task, share: None) -> list[
 
 def _open(request: Request, report: Report) -> tuple[Recording, list[str]]:
     if not script_files.is_script(request.source):
+        if request.character is not None:
+            raise BadValueError(
+                f"{request.source}: --character is for a script; a recording has its characters"
+            )
         unused = ["--voices has no effect on a recording, which has its sound."]
         _spare_inputs(request, request.source)
         return open_recording(request.source), unused if request.voices else []
@@ -90,7 +94,10 @@ def _write_pictures(recording: Recording, request: Request, report: Report) -> N
             )
         times = np.array([min(at, recording.duration)])
     report("Setting the scene", 0.0)
-    with View(request.pixels, offscreen=True, quality=request.preset) as view:
+    background = request.read_background()
+    with View(
+        request.pixels, offscreen=True, quality=request.preset, background=background
+    ) as view:
         draw = Pictures(view, recording, request, times, report).draw
         first = draw(float(times[0]))  # all that is slow to start is over before a file is begun
         frames = map(draw, reported(times, "Drawing the frames", report))
@@ -104,12 +111,20 @@ def _write_pictures(recording: Recording, request: Request, report: Report) -> N
             with _writing(request) as file:
                 gif.write_gif(file, frames, palette, request.rate)
         else:
-            from shosa.export.mp4 import write_mp4  # an extra
+            from shosa.export.video import write_video  # an extra
 
             voices = soundtrack.voices_of(recording) if request.sound else []
             sound = soundtrack.seconds_of(voices, len(times) / request.rate) if voices else None
             with _writing(request) as file:
-                write_mp4(Path(file.name), frames, request.pixels, request.rate, sound)
+                write_video(
+                    Path(file.name),
+                    request.suffix[1:],
+                    frames,
+                    request.pixels,
+                    request.rate,
+                    sound,
+                    transparent=first.mode == "RGBA",
+                )
 
 
 def _write_motion(recording: Recording, request: Request, report: Report) -> list[str]:

@@ -4,11 +4,11 @@ from PIL import Image
 
 from shosa.export import lettering, rcc_panel
 from shosa.export.frames import Report
-from shosa.export.framing import Framing
+from shosa.export.framing import Framing, Tracking
 from shosa.export.rcc_meters import Meters
 from shosa.export.request import Request
 from shosa.motion.jit import Array
-from shosa.motion.skeleton import HIPS
+from shosa.motion.skeleton import HEAD, HIPS
 from shosa.recording import Recording
 from shosa.view.marks import Goal, Mark, Ring
 from shosa.view.view import View
@@ -22,17 +22,21 @@ class Pictures:
     ) -> None:
         self._view, self._recording, self._times, self._report = view, recording, times, report
         self._framing: Framing | None = None
-        self._meters, self._subtitles = None, request.subtitles
+        self._meters, self._request = None, request
         view.show_scene(recording.scene)
         if request.rcc:
             self._meters = Meters(recording, request.agent, report)
             view.camera.shift = -rcc_panel.covered_width(request.pixels) / 2, 0.0
+        self._tracking = None
+        if request.shot:
+            self._tracking = Tracking(recording, view.camera, request, times, report)
 
     def draw(self, time: float) -> Image.Image:
         recording, view = self._recording, self._view
         reading = self._meters.read(time) if self._meters else None
         recording.seek(time)
-        if (shot := recording.camera) is None:
+        shot = self._tracking.shot(time) if self._tracking else recording.camera
+        if shot is None:
             if self._framing is None:
                 self._framing = Framing(recording, view.camera, self._times, self._report)
                 recording.seek(time)
@@ -44,10 +48,13 @@ class Pictures:
         marks: list[Mark] = [Goal(goal[:2], goal[2]) for goal in goals if goal and not scripted]
         if reading and reading.agent in recording.agents and len(recording.agents) > 1:
             marks.append(Ring(recording.agents[reading.agent].positions[HIPS, ::2]))
-        view.draw(recording.bodies(), marks, recording.stage.things)
+        tracked = self._tracking and recording.stage.body_of(self._request.agent)
+        subject = tracked[1].positions[HEAD] if tracked else None
+        marks = marks if self._request.background is None else []  # they lie on the floor
+        view.draw(recording.bodies(), marks, recording.stage.things, subject=subject)
         picture = view.screenshot()
         if reading:
             rcc_panel.draw_panel(picture, reading)
-        if self._subtitles and (shown := recording.stage.subtitles):
+        if self._request.subtitles and (shown := recording.stage.subtitles):
             lettering.draw_subtitles(picture, shown, picture.width + 2 * view.camera.shift[0])
         return picture

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFont
 
+from shosa.export.lettering import lay_over
 from shosa.export.rcc_meters import HISTORY, Reading
 from shosa.measures import TAUS
 from shosa.motion.jit import Array
@@ -95,7 +96,7 @@ def draw_panel(picture: Image.Image, reading: Reading) -> None:
     _curve(pen, reading)
     _distance(pen, reading)
     panel, margin = pen.image.reduce(factor), round(MARGIN * scale)
-    picture.paste(panel, (picture.width - panel.width - margin, margin), panel)
+    lay_over(picture, panel, (picture.width - panel.width - margin, margin))
 
 
 def _figures(pen: _Pen, reading: Reading) -> None:

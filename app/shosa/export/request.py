@@ -9,10 +9,13 @@ from typing import NamedTuple
 from shosa import extras
 from shosa.errors import BadValueError, FileError, ShosaError
 from shosa.overwriting import Inputs, check_output
+from shosa.view.background import Background, read_background
 from shosa.view.quality import choose_quality
+from shosa.view.shot_sizes import shot_size
 
 SIDES = (64, 4096)  # pixels, the least and the most
 LEAST_FPS = 1
+VIDEOS, WITH_ALPHA = (".mp4", ".webm"), (".png", ".webm")
 
 
 class Format(NamedTuple):
@@ -24,6 +27,7 @@ class Format(NamedTuple):
 
 FORMATS = {
     ".mp4": Format("H.264 video", (1280, 720), 30, most_fps=120),
+    ".webm": Format("VP9 video, which can be transparent", (1280, 720), 30, most_fps=120),
     ".gif": Format("A looping picture, for a web page", (720, 405), 20, most_fps=50),
     ".png": Format("One instant", (1280, 720), None),
     ".bvh": Format("One agent's skeleton and motion", None, 30),
@@ -48,6 +52,9 @@ class Request:
     sound: bool = True
     voices: Path | None = None  # a folder, in place of the fetched ones, for a script
     has_permission: bool = False  # to export a body whose terms forbid it
+    background: str | None = None  # as `read_background` takes it
+    shot: str | None = None  # one of `SHOT_SIZES`, in place of any other camera
+    character: str | None = None  # for a script's first agent
 
     @property
     def suffix(self) -> str:
@@ -61,7 +68,7 @@ class Request:
     @property
     def pixels(self) -> tuple[int, int]:
         width, height = self.size or FORMATS[self.suffix].size or (0, 0)
-        if self.suffix == ".mp4":  # yuv420p keeps one colour for each two by two pixels
+        if self.suffix in VIDEOS:  # yuv420p keeps one colour for each two by two pixels
             return width + width % 2, height + height % 2
         return width, height
 
@@ -88,14 +95,33 @@ class Request:
             raise BadValueError(f"the time must be 0 seconds or more, not {self.at:g}")
         if self.quality is not None:
             choose_quality(self.quality, renderer="")
+        if self.shot is not None:
+            shot_size(self.shot)
+        self.read_background()
         self.check_out()
-        if self.suffix == ".mp4" and importlib.util.find_spec("av") is None:
-            raise ShosaError(extras.missing("video", "writing .mp4"))
+        if self.suffix in VIDEOS and importlib.util.find_spec("av") is None:
+            raise ShosaError(extras.missing("video", f"writing {self.suffix}"))
+
+    def read_background(self) -> Background | None:
+        if self.background is None:
+            return None
+        background = read_background(self.background)
+        if (
+            background.is_transparent
+            and FORMATS[self.suffix].size
+            and self.suffix not in WITH_ALPHA
+        ):
+            raise BadValueError(
+                f"a {self.suffix} cannot be transparent; write a {' or a '.join(WITH_ALPHA)}"
+            )
+        return background
 
     def check_out(self, inputs: Inputs = ()) -> None:
         """`inputs` are the files that the source refers to."""
         check_folder_of(self.out)
-        check_output(self.out, (self.source, *inputs), force=self.force)
+        check_output(
+            self.out, (self.source, self.background, self.character, *inputs), force=self.force
+        )
 
     def notices(self) -> list[str]:
         """Where the output will differ from what was asked for."""
@@ -107,13 +133,15 @@ class Request:
             "--rcc": self.rcc and not kind.size,
             "--quality": self.quality and not kind.size,
             "--have-permission": self.has_permission and self.suffix != ".glb",
-            "--agent": self.agent is not None and kind.size and not self.rcc,
+            "--agent": self.agent is not None and kind.size and not (self.rcc or self.shot),
+            "--shot": self.shot and not kind.size,
+            "--background": self.background and not kind.size,
         }
         notices = [
             f"{name} has no effect on this {self.suffix}." for name in unused if unused[name]
         ]
         if self.size and kind.size and self.size != self.pixels:
-            notices.append("H.264 needs even sides, so the video is {}x{}.".format(*self.pixels))
+            notices.append("A video needs even sides, so this one is {}x{}.".format(*self.pixels))
         return notices
 
 

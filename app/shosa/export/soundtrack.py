@@ -11,7 +11,7 @@ from shosa.motion.jit import Array
 from shosa.recording import Recording
 from shosa.speech.utterance import Utterance
 
-RATE = 44_100  # samples a second
+RATE = 48_000  # samples a second, which both AAC and Opus take
 FADE = 0.02  # s, of a voice that is cut off, so that it does not click
 
 

@@ -27,6 +27,7 @@ from shosa.journal.lines import (
 )
 from shosa.journal.writer import Appender, rewrite_commands, write_tape
 from shosa.motion.jit import Array
+from shosa.scenes.camera import Dolly
 from shosa.scenes.files import Scene, Shot
 from shosa.simulation import Simulation
 
@@ -50,6 +51,10 @@ def _absolute(path: Path) -> Path:
     return path.parent.resolve() / path.name
 
 
+def _camera_key(time: float, shot: Shot) -> CameraKey:
+    return (time, *(round(float(n), 5) for n in (*shot.target, *shot[1:])))  # type: ignore[return-value]
+
+
 class Journal:
     """`tape` holds what brought the simulation to where it is."""
 
@@ -67,6 +72,11 @@ class Journal:
         self._camera: list[CameraKey] = []
         self._bytes = sum(len(chunk.poses) for chunk in tape.chunks)
         self._looked = 0.0  # when the camera was last noted, moved or not
+        self._dolly: Dolly | None = Dolly()  # follows scripts, until a window notes its camera
+        self._shot = scene.camera
+        if tape.chunks and tape.chunks[-1].camera:  # a branch carries on from the recorded one
+            _, x, y, z, *rest = tape.chunks[-1].camera[-1]
+            self._shot = Shot((x, y, z), *rest)
 
     @property
     def path(self) -> Path | None:
@@ -120,9 +130,23 @@ class Journal:
                     self._cut()
 
     def note_camera(self, shot: Shot) -> None:
-        """Call every frame. Only changes are kept."""
+        """Call every frame, or else never: then the camera goes where scripts send it."""
+        self._dolly = None
+        self._note_shot(shot)
+
+    def _follow_script(self) -> None:
+        simulation = self._simulation
+        if self._dolly and (simulation.camera or self._camera):
+            moved = self._dolly.shot(simulation.camera, simulation.time, self._shot)
+            if not self._camera and self._times:  # it stood there until now
+                self._camera.append(_camera_key(self._times[-1], self._shot))
+            self._shot = moved or self._shot
+            self._note_shot(self._shot)
+
+    def _note_shot(self, shot: Shot) -> None:
+        """Only changes are kept."""
         time, keys = self._simulation.time, self._camera
-        key: CameraKey = (time, *(round(float(n), 5) for n in (*shot.target, *shot[1:])))  # type: ignore[assignment]
+        key = _camera_key(time, shot)
         if not keys or keys[-1][1:] != key[1:]:
             if keys and keys[-1][0] == time:
                 keys.pop()
@@ -205,6 +229,7 @@ class Journal:
             self._fail(error)
 
     def _sample(self) -> None:
+        self._follow_script()
         cast = self._simulation.cast.posed()
         self._agents = list(cast.members)
         self._times.append(self._simulation.time)

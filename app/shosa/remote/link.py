@@ -14,6 +14,7 @@ from shosa.errors import BadValueError, ShosaError, unknown
 from shosa.ik.gaze import CAMERA
 from shosa.journal import named_files
 from shosa.motion.skeleton import BONES, HIPS, UPPER_CHEST
+from shosa.remote import feedback
 from shosa.remote.server import Client, Server
 from shosa.stage.stage import Stage
 from shosa.verbs.posture_graph import posture_graph
@@ -24,7 +25,8 @@ MOST_AGENTS = 200
 MOST_POSE_RATE = 120.0
 BUDGET = 0.004  # s of a frame after which the remaining messages wait for the next
 DECIMALS = 5
-OWN = ("describe", "watch-poses")  # messages that are not the stage's commands
+# Messages that are not the stage's commands.
+OWN = ("describe", "get-poses", "watch-poses", "watch-feedback")
 READ_FILES = ("load-verb", "load-clip")
 # From voices, videos and recordings.
 INTERNAL = (
@@ -45,7 +47,7 @@ COMMANDS = {
 
 class Link:
     def __init__(self, server: Server) -> None:
-        self.server = server
+        self.server, self._feedback = server, feedback.Feedback()
 
     def listen(self, stage: Stage) -> None:
         """Call before each frame's steps. Clients take turns, so none can crowd out another."""
@@ -66,14 +68,24 @@ class Link:
             text = _text({"type": "event", **dataclasses.asdict(event)})
             for client in clients:
                 client.send(text)
+        for element in (element for event in events for element in self._feedback.of(event)):
+            for client in clients:
+                if client.watches_feedback:
+                    client.send(element)
         for client in clients:
             if client.pose_rate and (frame := stage.time * client.pose_rate // 1) != client.posed:
-                client.posed, poses = frame, poses or _poses(stage)
+                client.posed, poses = frame, poses or _text({"type": "poses", **_poses(stage)})
                 client.offer_pose(poses)
+
+    def notify(self, title: str, text: str) -> None:
+        """Pass on a notice that a kiosk does not show."""
+        for client in self.server.clients:
+            if client.greeted:
+                client.send(_text({"type": "notice", "title": title, "text": text}))
 
 
 def _answer(stage: Stage, client: Client, message: str | bytes) -> dict[str, object]:
-    label = None
+    label, fields = None, dict[str, Any]()
     try:
         fields = _parse(message)
         label = fields.pop("id", None)
@@ -82,6 +94,8 @@ def _answer(stage: Stage, client: Client, message: str | bytes) -> dict[str, obj
             raise BadValueError("id must be text or a whole number")
         return {"type": "reply", "id": label, "result": _carry_out(stage, client, fields)}
     except (ShosaError, msgspec.ValidationError) as error:
+        if client.watches_feedback and fields.get("do") == "perform":
+            client.send(feedback.refusal(str(fields.get("bml")), str(error)))
         return {"type": "error", "id": label, "error": str(error)}
 
 
@@ -95,7 +109,7 @@ def _parse(message: str | bytes) -> dict[str, Any]:
         raise BadValueError(f"this is neither JSON nor BML: {error}") from None
     if not isinstance(fields, dict):
         raise BadValueError('a message is one object, such as {"do": "describe"}')
-    return {spelt(key, ("do", "id", "rate")): value for key, value in fields.items()}
+    return {spelt(key, ("do", "id", "rate", "on")): value for key, value in fields.items()}
 
 
 def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
@@ -104,6 +118,11 @@ def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
         return _describe(stage)
     if do == "watch-poses":
         client.pose_rate = values.number("rate", fields.get("rate", 30), 0, MOST_POSE_RATE)
+        return None
+    if do == "get-poses":
+        return _poses(stage)
+    if do == "watch-feedback":
+        client.watches_feedback = values.flag("on", fields.get("on", True))
         return None
     if do in READ_FILES:
         _refuse_path(str(do))
@@ -153,7 +172,7 @@ def _describe(stage: Stage) -> dict[str, object]:
     }
 
 
-def _poses(stage: Stage) -> str:
+def _poses(stage: Stage) -> dict[str, object]:
     agents = {
         name: {
             "hips": pose.positions[HIPS].round(DECIMALS).tolist(),
@@ -162,7 +181,7 @@ def _poses(stage: Stage) -> str:
         }
         for (name, agent), (_, pose) in zip(stage.agents.items(), stage.bodies(), strict=True)
     }
-    return _text({"type": "poses", "time": stage.time, "agents": agents})
+    return {"time": stage.time, "agents": agents}
 
 
 def _text(message: dict[str, object]) -> str:

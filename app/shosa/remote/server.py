@@ -34,9 +34,10 @@ class Client:
         self.inbox: deque[str | bytes] = deque()
         self.greeted, self.behind = False, False
         self.pose_rate, self.posed = 0.0, -1.0  # asked for, and when the last was offered
+        self.watches_feedback = False
         self._outbox: deque[str] = deque()
         self._pose: str | None = None
-        self._loop, self._ready = loop, asyncio.Event()
+        self._loop, self._ready, self._pose_ready = loop, asyncio.Event(), asyncio.Event()
         self._allowance, self._counted = float(BURST), time.monotonic()
 
     def send(self, text: str) -> None:
@@ -44,12 +45,12 @@ class Client:
             self._outbox.append(text)
         else:
             self.behind = True
-        self._wake()
+        self._wake(self._ready)
 
     def offer_pose(self, text: str) -> None:
         """It replaces any that has not gone yet."""
         self._pose = text
-        self._wake()
+        self._wake(self._pose_ready)
 
     def take(self, message: str | bytes) -> None:
         now = time.monotonic()
@@ -70,17 +71,28 @@ class Client:
                 self._ready.clear()
                 while self._outbox:
                     await connection.send(self._outbox.popleft())
+
+    async def write_poses_to(self, connection: ServerConnection) -> None:
+        """Send the next only once the last has been read, so that none goes stale in a buffer.
+
+        A ping follows each. Its pong cannot come until the client has read as far as that.
+        """
+        with contextlib.suppress(ConnectionClosed):
+            while True:
+                await self._pose_ready.wait()
+                self._pose_ready.clear()
                 pose, self._pose = self._pose, None
-                if pose:
+                if pose and self.pose_rate:
                     await connection.send(pose)
+                    await (await connection.ping())
 
     def _refuse(self, cause: str) -> None:
         self.send(msgspec.json.encode({"type": "error", "id": None, "error": cause}).decode())
 
-    def _wake(self) -> None:
-        if not self._ready.is_set():
+    def _wake(self, writer: asyncio.Event) -> None:
+        if not writer.is_set():
             with contextlib.suppress(RuntimeError):  # the server has just closed
-                self._loop.call_soon_threadsafe(self._ready.set)
+                self._loop.call_soon_threadsafe(writer.set)
 
 
 class Server:
@@ -145,7 +157,8 @@ class Server:
     async def _converse(self, connection: ServerConnection) -> None:
         client = Client(self._loop)
         self.clients = (*self.clients, client)
-        tasks = [client.write_to(connection), self._drop_if_behind(client, connection)]
+        writers = client.write_to(connection), client.write_poses_to(connection)
+        tasks = [*writers, self._drop_if_behind(client, connection)]
         running = [asyncio.create_task(task) for task in tasks]
         try:
             with contextlib.suppress(ConnectionClosed):

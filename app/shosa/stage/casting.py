@@ -22,22 +22,17 @@ def add_cast(
     stage: Stage,
     characters: str | Mapping[int, str] | None,
     choice: WalkerSpec,
-    *,
-    keep_names: bool = False,
 ) -> list[str]:
     """Add the scene's agents, and return the cast's names in the order of their places.
 
     `characters` replace the scene's own, by place from 0; a single one takes the first place.
-    A scene with no cast gets Hana. A script knows the agents by the scene's names, so it needs
-    `keep_names`.
+    The agents keep the scene's names. A scene with no cast gets Hana.
     """
     cast = list(stage.scene.cast) or [CastMark("hana", "hana", (0.0, 0.0), 0.0)]
     by_place = {0: characters} if isinstance(characters, str) else characters or {}
-    taken = [mark.name for place, mark in enumerate(cast) if not by_place.get(place)]
     for place, mark in enumerate(cast):
         if character := by_place.get(place):
-            taken.append(mark.name if keep_names else free_name(character, taken))
-            cast[place] = CastMark(taken[-1], character, mark.at, mark.facing)
+            cast[place] = CastMark(mark.name, character, mark.at, mark.facing)
     for mark in cast:
         stage.add_agent(
             mark.name,

@@ -244,6 +244,12 @@ class Stage:
         posed = self._simulation.cast.posed()
         return [(member.character, posed.pose(member.row)) for member in posed.members.values()]
 
+    def body_of(self, name: str | None) -> tuple[Character, Pose] | None:
+        """Internal: one agent's, or with no name the first's. None if it is not on the stage."""
+        posed = self._simulation.cast.posed()
+        member = posed.members.get(name or next(iter(posed.members), ""))
+        return (member.character, posed.pose(member.row)) if member else None
+
     def __enter__(self) -> Self:
         return self
 

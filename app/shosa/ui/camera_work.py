@@ -1,4 +1,4 @@
-"""Moves the camera when the mouse does not: for a replay, a script, or the agent it follows."""
+"""Moves the camera when the mouse does not: for `--shot`, a replay, a script, or following."""
 
 import math
 from collections.abc import Callable
@@ -6,11 +6,12 @@ from collections.abc import Callable
 from imgui_bundle import imgui
 
 from shosa.motion.jit import Array
-from shosa.motion.skeleton import HIPS
+from shosa.motion.skeleton import HEAD, HIPS
 from shosa.scenes.camera import Dolly
 from shosa.scenes.files import Shot
 from shosa.ui.session import Session
 from shosa.view import OrbitCamera
+from shosa.view.tracking import Tracker
 
 RACE_PITCH, RACE_DISTANCE = 0.5, 18.0  # radians and m
 MOVED = 0.05  # m that the camera goes before those who look at it are told
@@ -18,15 +19,25 @@ RECENTRING = 8.0  # 1/s at which the picture slides clear of a panel that opens
 
 
 class CameraWork:
-    def __init__(self, session: Session, camera: OrbitCamera) -> None:
+    def __init__(self, session: Session, camera: OrbitCamera, shot_size: str | None) -> None:
         self._session, self._options, self._camera = session, session.options, camera
         self._dolly, self._frames = Dolly(), 0
+        self._shot_size = shot_size
+        self._tracker: Tracker | None = None
+        self._tracked = ""
+        self.subject: Array | None = None  # the head that is being kept in frame
 
     def begin(self) -> None:
         """With another scene or recording."""
         self._dolly = Dolly()
+        self.track()
         if self._session.lanes and not self._session.player:
             self._camera.look((0, 0.6, 0), yaw=0.0, pitch=RACE_PITCH, distance=RACE_DISTANCE)
+
+    def track(self) -> None:
+        """Cut to the `--shot` of the selected agent, if one was asked for."""
+        self._tracker = Tracker(self._shot_size, self._camera) if self._shot_size else None
+        self._tracked = self._session.selected
 
     def move(
         self, seconds: float, focus: Callable[[Array], Array] | None, *, by_hand: bool
@@ -36,7 +47,15 @@ class CameraWork:
         scripted = self._dolly.shot(stage.probe.camera_move, stage.time, self._shot())
         if by_hand:
             self._dolly.let_go()
-        if session.player and session.player.recorded_camera:
+            self._tracker = None
+        elif self._tracker and self._tracked != session.selected:
+            self.track()
+        self.subject = None
+        if self._tracker and (body := stage.body_of(session.selected)):
+            target, yaw, pitch, distance = self._tracker.shot(*body, seconds)
+            camera.look(target, yaw=yaw, pitch=pitch, distance=distance)
+            self.subject = body[1].positions[HEAD]
+        elif session.player and session.player.recorded_camera:
             if shot := session.player.recording.camera:
                 camera.look(shot.target, yaw=shot.yaw, pitch=shot.pitch, distance=shot.distance)
         elif scripted and not session.player:

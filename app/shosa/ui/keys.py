@@ -1,5 +1,7 @@
 """The keyboard."""
 
+from collections.abc import Callable
+
 from imgui_bundle import imgui
 
 from shosa.ui import presenting
@@ -7,7 +9,6 @@ from shosa.ui.modifiers import command_is_down, ctrl_is_down
 from shosa.ui.player import Player
 from shosa.ui.recorder import Recorder
 from shosa.ui.session import Session
-from shosa.view import View
 
 SKIP = 1.0  # s, for an arrow key
 
@@ -17,7 +18,9 @@ def _pressed(name: str, *, repeats: bool = False) -> bool:
     return imgui.is_key_pressed(key, repeats)
 
 
-def read_keys(session: Session, view: View, recorder: Recorder, taken: str = "") -> None:
+def read_keys(
+    session: Session, reset_camera: Callable[[], None], recorder: Recorder, taken: str = ""
+) -> None:
     """The `taken` keys play no gesture.
 
     Ctrl only queues a gesture, so that a stray Ctrl+V or Ctrl+S changes nothing.
@@ -27,10 +30,10 @@ def read_keys(session: Session, view: View, recorder: Recorder, taken: str = "")
     if session.selected and not session.answers:
         _gesture_keys(session, taken)
     if not ctrl_is_down():
-        _plain_keys(session, view, recorder)
+        _plain_keys(session, reset_camera, recorder)
 
 
-def _plain_keys(session: Session, view: View, recorder: Recorder) -> None:
+def _plain_keys(session: Session, reset_camera: Callable[[], None], recorder: Recorder) -> None:
     options = session.options
     if _pressed("escape"):
         if session.help or session.notice or session.aim.waiting:
@@ -56,7 +59,7 @@ def _plain_keys(session: Session, view: View, recorder: Recorder) -> None:
         session.clock.single_step()
     if _pressed("c"):
         options.follow = False
-        view.reset_camera()
+        reset_camera()
     session.clock.slow ^= _pressed("s")
     session.help ^= _pressed("h") or _pressed("f1")
     options.follow ^= _pressed("f")

@@ -29,11 +29,12 @@ class Kit:
     flow_edits: FlowEdits
     clips: dict[str, tuple[Path, str | None]] = field(default_factory=dict)  # that have buttons
     speech_worker: SpeechWorker | None = None
+    keeps_journal: bool = True  # which a recording needs
     _casts: WeakKeyDictionary[Stage, list[str]] = field(default_factory=WeakKeyDictionary)
 
-    def stage(self, scene: str, *, named: bool = False) -> Stage:
+    def stage(self, scene: str) -> Stage:
         stage = self._bare_stage(scene)
-        self._casts[stage] = add_cast(stage, self.characters, self.choice, keep_names=named)
+        self._casts[stage] = add_cast(stage, self.characters, self.choice)
         for agent in stage.agents.values() if self.options.idle != 1 else ():
             agent.set_idle(self.options.idle)
         return stage
@@ -66,7 +67,8 @@ class Kit:
 
     def _bare_stage(self, scene: str) -> Stage:
         stage = Stage(scene, self.seed)
-        stage.keep_journal()
+        if self.keeps_journal:
+            stage.keep_journal()
         self.use_voice_queue(stage)
         for path in self.verb_files:
             with self.reporting():  # one that is being edited must not keep the scene shut

@@ -16,10 +16,11 @@ from shosa.journal.reader import read_tape
 from shosa.journal.writer import check_free
 from shosa.locomotion.spec import WalkerSpec, choose, motion_paths
 from shosa.measures.logs import score_agents
+from shosa.remote.vmc import sending
 from shosa.scenes.characters import character_named
 from shosa.scenes.files import load_scene, scene_names
 from shosa.speech import voices
-from shosa.ui import theme
+from shosa.ui import kiosk, theme
 from shosa.ui.backend import Backend
 from shosa.ui.drafts import WHERE
 from shosa.ui.notices import Notice
@@ -29,6 +30,9 @@ from shosa.ui.starting import warm_up
 from shosa.ui.window import Window
 from shosa.verbs.files import read_verb
 from shosa.view import View
+from shosa.view.background import read_background
+from shosa.view.see_through import make_see_through
+from shosa.view.shot_sizes import shot_size
 
 if TYPE_CHECKING:
     from shosa.remote.link import Link
@@ -64,6 +68,11 @@ class Launch:
     choices: bool = False
     mimic: Path | None = None
     camera: int | None = None
+    kiosk: bool = False
+    fullscreen: bool = False
+    shot: str | None = None
+    background: str | None = None
+    vmc: str | None = None
 
 
 def run(launch: Launch) -> None:
@@ -79,28 +88,48 @@ def run(launch: Launch) -> None:
 def open_window(launch: Launch) -> Iterator[Window | None]:
     """Gives None if the user closes it before it is ready."""
     _check_files(launch)
-    remembered = OptionsFile()
-    options = remembered.options
+    background = None if launch.background is None else read_background(launch.background)
+    remembered = None if launch.kiosk else OptionsFile()  # a kiosk is the same at every start
+    options = remembered.options if remembered else Options()
     quality = options.quality if launch.quality is None else launch.quality
-    with View(launch.size or SIZE, offscreen=launch.offscreen, quality=quality) as view:
+    with (
+        sending(launch.vmc) as vmc,
+        View(
+            launch.size or SIZE, offscreen=launch.offscreen, quality=quality, background=background
+        ) as view,
+    ):
         zoom = view.window.get_pipe().get_display_zoom()
         desktop_scale = min(theme.SCALES[1:], key=lambda scale: abs(scale - zoom))
         scale = launch.scale or options.scale or desktop_scale
-        if launch.size is None:
+        if launch.fullscreen:
+            _fill_screen(view)
+        elif launch.size is None:
             _resize(view, options.size, scale)
         with contextlib.closing(Backend(view.window)) as backend:
             theme.load_font()
             theme.apply(scale)
             if not launch.offscreen:
-                warm_up(view, backend)
+                warm_up(view, backend, shows_progress=not launch.kiosk)
             if backend.closed:
                 yield None
                 return
-            window = Window(view, backend, _session(launch, options), desktop_scale)
-            if remembered.notice:
+            window = Window(
+                view,
+                backend,
+                _session(launch, options),
+                desktop_scale,
+                is_kiosk=launch.kiosk,
+                shot_size=launch.shot,
+                vmc=vmc,
+            )
+            if remembered is None:
+                kiosk.set_up(window.session, view)
+            elif remembered.notice:
                 window.session.notice = Notice("Settings", remembered.notice)
             elif not (launch.link or launch.script):  # there may be an audience
                 _mention_drafts(window.session)
+            if background and background.is_transparent:
+                _show_the_desktop(view, window.session)
             try:
                 if launch.record:
                     window.recorder.start(launch.record, overwrite=launch.overwrite)
@@ -108,8 +137,9 @@ def open_window(launch: Launch) -> Iterator[Window | None]:
                 yield window
             finally:
                 window.close()
-                options.size = view.camera.size
-                remembered.save()
+                if remembered:
+                    options.size = options.size if launch.fullscreen else view.camera.size
+                    remembered.save()
 
 
 def _mention_drafts(session: Session) -> None:
@@ -125,6 +155,8 @@ def _check_files(launch: Launch) -> None:
     if launch.character is not None:
         character_named(launch.character)
     _choice(launch)
+    if launch.shot is not None:
+        shot_size(launch.shot)
     for path in launch.logs:
         score_agents(path, LogFormat())
     for path in launch.verbs:
@@ -139,6 +171,12 @@ def _check_files(launch: Launch) -> None:
         read_tape(launch.replay)
     if sum([launch.choices, launch.mimic is not None, launch.camera is not None]) > 1:
         raise BadValueError("give only one of --choices, --mimic and --camera")
+    if launch.kiosk and (
+        launch.logs or launch.choices or launch.mimic or launch.camera is not None
+    ):
+        raise BadValueError(
+            "--kiosk has no panels, which --log, --choices, --mimic and --camera need"
+        )
     if launch.mimic or launch.camera is not None:
         from shosa.graphs.vision.footage import Video  # OpenCV is an extra
 
@@ -171,6 +209,7 @@ def _session(launch: Launch, options: Options) -> Session:
         launch.character,
         _choice(launch),
         launch.voices,
+        keeps_journal=not launch.kiosk or bool(launch.record),
     )
     session.link = launch.link
     session.motions = motion_paths(launch.motions)
@@ -182,6 +221,20 @@ def _session(launch: Launch, options: Options) -> Session:
     if launch.replay:
         session.replay(launch.replay)
     return session
+
+
+def _show_the_desktop(view: View, session: Session) -> None:
+    if isinstance(view.window, p3d.GraphicsWindow) and not make_see_through(view.window):
+        advice = "For a chroma key, give --background a colour."
+        session.notice = Notice("This desktop shows a transparent background as black", advice)
+
+
+def _fill_screen(view: View) -> None:
+    """At the screen's own resolution."""
+    if isinstance(view.window, p3d.GraphicsWindow):
+        pipe = view.window.get_pipe()
+        size = pipe.get_display_width() or SIZE[0], pipe.get_display_height() or SIZE[1]
+        view.window.request_properties(p3d.WindowProperties(fullscreen=True, size=size))
 
 
 def _resize(view: View, remembered: tuple[int, int] | None, scale: float) -> None:

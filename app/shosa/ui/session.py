@@ -58,6 +58,8 @@ class Session:
         character: str | None = None,
         choice: WalkerSpec | None = None,
         voice_folder: Path | None = None,
+        *,
+        keeps_journal: bool = True,
     ) -> None:
         self.options = options
         characters = {0: character} if character else {}
@@ -70,6 +72,7 @@ class Session:
             characters,
             choice or WalkerSpec(),
             flow_edits,
+            keeps_journal=keeps_journal,
         )
         self.kit.speech_worker = (
             SpeechWorker(voice_folder) if voice_folder or voices.at_hand() else None
@@ -79,7 +82,8 @@ class Session:
         self.logs: dict[str, Curve] = {}  # other engines' curves, to be plotted beside ours
         self.help = self.quit = False
         self.aim, self.clock = Aim(self), Clock(self)
-        self.notice: Notice | None = None
+        self._notice: Notice | None = None
+        self.divert: Callable[[Notice], None] | None = None  # takes notices, in place of the window
         self.jobs, self._hands_ready = BackgroundJobs(), False
         self.remark, self._remark_left = "", 0.0  # a passing one
         self.link: Link | None = None  # to the clients of `shosa serve`
@@ -92,6 +96,17 @@ class Session:
         self.live = self.kit.stage(scene)
         self.drafts = Drafts(self.say, self._warn_of_drafts)
         self.drafts.track(flow_edits)
+
+    @property
+    def notice(self) -> Notice | None:
+        return self._notice
+
+    @notice.setter
+    def notice(self, notice: Notice | None) -> None:
+        if notice and self.divert:
+            self.divert(notice)
+        else:
+            self._notice = notice
 
     @property
     def stage(self) -> Stage:
@@ -160,7 +175,7 @@ class Session:
     def open_script(self, source: Path | str, scene: str | None = None) -> None:
         """Perform it from the beginning of its scene, or of the present one."""
         file, present = script_files.load_script(Path(source)), self.stage.scene
-        stage = self.kit.stage(scene or file.scene or str(present.file or present.name), named=True)
+        stage = self.kit.stage(scene or file.scene or str(present.file or present.name))
         put_on(stage, file)
         self.notice = None
         self._go_live(stage, {})

@@ -19,12 +19,12 @@ FITTING = 4  # frames that a new panel takes to fit itself
 PATIENCE = 120.0  # s, after which the work is left to the window's own process
 
 
-def warm_up(view: View, backend: Backend) -> None:
+def warm_up(view: View, backend: Backend, *, shows_progress: bool) -> None:
     """Returns when the cache is warm, or the window has been closed."""
     if warmup.is_warm():
         return
     if not warmup.can_be_kept():
-        _show(view, backend, _excuse, FITTING)
+        _show(view, backend, _excuse, FITTING if shows_progress else 0)
         return
     began = time.monotonic()
     with contextlib.closing(warmup.run(REDRAW)) as progress:
@@ -32,6 +32,9 @@ def warm_up(view: View, backend: Backend) -> None:
             seconds = time.monotonic() - began
             if backend.closed or seconds > PATIENCE:
                 return
+            if not shows_progress:
+                view.draw([])
+                continue
             fill = functools.partial(_progress, done, seconds)
             _show(view, backend, fill, 1 if seconds > 2 * REDRAW else FITTING)
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from imgui_bundle import imgui
 
-from shosa.ui import theme
+from shosa.remote.vmc import VmcSender
+from shosa.ui import kiosk, theme
 from shosa.ui.backend import Backend
 from shosa.ui.camera_work import CameraWork
 from shosa.ui.clock import LONGEST_STEP
@@ -30,8 +31,17 @@ LEAD_IN = 4.0  # s before the place that a replay jumps to, with which the plots
 
 class Window:
     def __init__(
-        self, view: View, backend: Backend, session: Session, desktop_scale: float
+        self,
+        view: View,
+        backend: Backend,
+        session: Session,
+        desktop_scale: float,
+        *,
+        is_kiosk: bool = False,
+        shot_size: str | None = None,
+        vmc: VmcSender | None = None,
     ) -> None:
+        self._is_kiosk, self._vmc = is_kiosk, vmc
         self.view, self.session, self.options = view, session, session.options
         self.recorder = Recorder(session)
         self.overlay = overlay.Overlay(session, view)
@@ -44,7 +54,8 @@ class Window:
         self._traces = Traces(session)
         self._timeline: Timeline | None = None
         self._layout = Layout(session, view, self.menu, self.overlay, self.recorder)
-        self._camera_work, self.playback = CameraWork(session, view.camera), SpeechPlayback(session)
+        self._camera_work = CameraWork(session, view.camera, shot_size)
+        self.playback = SpeechPlayback(session)
         self._scale, self._quality = self.options.scale, self.options.quality
         self._showing, self._watched = -1, 0.0
 
@@ -63,6 +74,49 @@ class Window:
         session, view = self.session, self.view
         self._apply_options()
         self._backend.begin_frame(seconds)
+        middle = kiosk.draw(session) if self._is_kiosk else self._draw_panels(seconds)
+        self._keep_up_with_session()
+
+        began = time.perf_counter()
+        scrubbing = bool(self._timeline and self._timeline.dragging)
+        paced = self.playback.pace(seconds, scrubbing=scrubbing)
+        session.advance(paced, self.overlay.tick, self._after_step)
+        self._refill_after_a_jump()
+        self.overlay.watch_frame(seconds, time.perf_counter() - began)
+
+        if self._vmc:
+            self._vmc.send(session.stage, session.selected)
+        session.drafts.update(seconds)
+        self.playback.before_draw()
+        focus = self.menu.direct.focus if self.menu.direct else None
+        self._camera_work.move(seconds, focus, by_hand=self._mouse.moves_camera)
+        self._camera_work.centre_on(*middle, seconds)
+        if not self._is_kiosk:
+            self._traces.draw(view.camera)
+        self._backend.end_frame()
+        marks = [] if self._is_kiosk else [*self._traces.marks(), *self._layout.of_tool("marks")]
+        ghosts = self._layout.of_tool("ghosts")
+        view.draw(
+            session.stage.bodies(), marks, session.stage.things, ghosts, self._camera_work.subject
+        )
+        self.playback.after_draw()
+
+    def close(self) -> None:
+        self.session.drafts.close()
+        if self.menu.direct:
+            self.menu.direct.close()
+        self.session.stop_recording()
+        self.recorder.exporter.close()
+        self.overlay.close()
+        self.playback.stop()
+        if self.session.kit.speech_worker:
+            self.session.kit.speech_worker.close()
+        if lab := self.menu.walkers.lab:
+            lab.close()
+
+    def _draw_panels(self, seconds: float) -> tuple[float, float]:
+        """Act on the keys and the mouse too. Returns the middle of what the panels leave clear."""
+        session = self.session
         typing = imgui.get_io().want_text_input or self.menu.prompt.is_open
         if (
             not typing
@@ -79,46 +133,20 @@ class Window:
                 direct.update()
         with session.reporting():
             if not typing:
-                read_keys(session, view, self.recorder, direct.read_keys() if direct else "")
+                read_keys(
+                    session, self._reset_camera, self.recorder, direct.read_keys() if direct else ""
+                )
             self._mouse.update()
         with session.reporting():
             self.opener.update(seconds)
         middle = self._layout.draw(bar, self._timeline)
         if problem := self._backend.clipboard.take_problem():
             session.notice, session.remark = Notice(PROBLEM, problem), ""
-        self._keep_up_with_session()
+        return middle
 
-        began = time.perf_counter()
-        scrubbing = bool(self._timeline and self._timeline.dragging)
-        paced = self.playback.pace(seconds, scrubbing=scrubbing)
-        session.advance(paced, self.overlay.tick, self._after_step)
-        self._refill_after_a_jump()
-        self.overlay.watch_frame(seconds, time.perf_counter() - began)
-
-        session.drafts.update(seconds)
-        self.playback.before_draw()
-        focus = self.menu.direct.focus if self.menu.direct else None
-        self._camera_work.move(seconds, focus, by_hand=self._mouse.moves_camera)
-        self._camera_work.centre_on(*middle, seconds)
-        self._traces.draw(view.camera)
-        self._backend.end_frame()
-        marks = [*self._traces.marks(), *self._layout.of_tool("marks")]
-        ghosts = self._layout.of_tool("ghosts")
-        view.draw(session.stage.bodies(), marks, session.stage.things, ghosts)
-        self.playback.after_draw()
-
-    def close(self) -> None:
-        self.session.drafts.close()
-        if self.menu.direct:
-            self.menu.direct.close()
-        self.session.stop_recording()
-        self.recorder.exporter.close()
-        self.overlay.close()
-        self.playback.stop()
-        if self.session.kit.speech_worker:
-            self.session.kit.speech_worker.close()
-        if lab := self.menu.walkers.lab:
-            lab.close()
+    def _reset_camera(self) -> None:
+        self.view.reset_camera()
+        self._camera_work.track()
 
     def _apply_options(self) -> None:
         """Only changes are applied, so that a flag on the command line holds until then."""
@@ -148,7 +176,8 @@ class Window:
         self.overlay.forget()
 
     def _after_step(self, dt: float) -> None:
-        self._watch()
+        if not self._is_kiosk:
+            self._watch()
         self.playback.note_step(dt)
 
     def _watch(self) -> None:

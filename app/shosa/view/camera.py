@@ -68,7 +68,7 @@ class OrbitCamera:
 
     def pan(self, right: float, down: float) -> None:
         """Drag the scene by so many pixels."""
-        across, up, _ = self._axes()
+        across, up, _ = self.axes()
         target = self.target + (up * down - across * right) * self.pixel_size * self.distance
         highest = max((slab.back for slab in self.ground.slabs), default=0.0)
         target[1] = np.clip(target[1], TARGET_HEIGHTS[0], TARGET_HEIGHTS[1] + highest)
@@ -90,7 +90,7 @@ class OrbitCamera:
 
     @property
     def eye(self) -> np.ndarray:
-        return self.target + self._axes()[2] * self.distance
+        return self.target + self.axes()[2] * self.distance
 
     @property
     def pixel_size(self) -> float:
@@ -100,19 +100,19 @@ class OrbitCamera:
     def ray(self, pixel: ArrayLike) -> Ray:
         """The line of sight through a pixel."""
         right, down = (np.asarray(pixel, float) - self._middle()) * self.pixel_size
-        direction = np.array([right, -down, -1.0]) @ self._axes()
+        direction = np.array([right, -down, -1.0]) @ self.axes()
         return Ray(self.eye, direction / np.linalg.norm(direction))
 
     def project(self, points: ArrayLike) -> np.ndarray:
         """(..., 2) pixels of world `points` (..., 3); NaN for those behind the camera."""
-        local = (np.asarray(points, float) - self.eye) @ self._axes().T
+        local = (np.asarray(points, float) - self.eye) @ self.axes().T
         depth = np.where(-local[..., 2:] > NEAR, -local[..., 2:], np.nan)
         return self._middle() + local[..., :2] * (1, -1) / (depth * self.pixel_size)
 
     def matrix(self) -> np.ndarray:
         """(4, 4) from the world to OpenGL's clip space."""
         view = np.eye(4)
-        view[:3, :3] = self._axes()
+        view[:3, :3] = self.axes()
         view[:3, 3] = -view[:3, :3] @ self.eye
         width, height = self.size
         lens = np.array(
@@ -128,7 +128,7 @@ class OrbitCamera:
     def _middle(self) -> np.ndarray:
         return np.divide(self.size, 2) + self.shift
 
-    def _axes(self) -> np.ndarray:
+    def axes(self) -> np.ndarray:
         """Rows: the camera's right, its up, and the way from the target to the eye."""
         sin_yaw, cos_yaw = math.sin(self.yaw), math.cos(self.yaw)
         sin_pitch, cos_pitch = math.sin(self.pitch), math.cos(self.pitch)

@@ -39,17 +39,22 @@ def _pipe(module: str) -> p3d.GraphicsPipe | None:
     return p3d.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
 
 
-def _framebuffer(*, depth: bool, samples: int = 0) -> p3d.FrameBufferProperties:
+def _framebuffer(*, depth: bool, alpha: bool, samples: int = 0) -> p3d.FrameBufferProperties:
     wanted = p3d.FrameBufferProperties()
     wanted.set_rgb_color(True)
-    wanted.set_rgba_bits(8, 8, 8, 0)
+    wanted.set_rgba_bits(8, 8, 8, 8 if alpha else 0)
     wanted.set_depth_bits(24 if depth else 0)
     wanted.set_multisamples(samples)
     return wanted
 
 
 def open_output(
-    engine: p3d.GraphicsEngine, size: tuple[int, int], title: str, *, offscreen: bool
+    engine: p3d.GraphicsEngine,
+    size: tuple[int, int],
+    title: str,
+    *,
+    offscreen: bool,
+    alpha: bool = False,
 ) -> p3d.GraphicsOutput:
     """Open a window or, with no need of a display, a buffer that stands in for one."""
     if _LINUX and not offscreen and not os.environ.get("DISPLAY"):
@@ -62,7 +67,7 @@ def open_output(
         where = "" if offscreen else ", or the display cannot be reached"
         raise GraphicsError(f"OpenGL cannot be loaded{where}. {_ADVICE}")
 
-    framebuffer = _framebuffer(depth=True)
+    framebuffer = _framebuffer(depth=True, alpha=alpha)
     framebuffer.set_back_buffers(0 if offscreen else 1)
     window = p3d.WindowProperties(size=size, title=title)
     kind = p3d.GraphicsPipe.BF_refuse_window if offscreen else p3d.GraphicsPipe.BF_require_window
@@ -86,6 +91,8 @@ def open_buffer(
     size: tuple[int, int] | None,
     sort: int,
     samples: int = 0,
+    *,
+    alpha: bool = False,
 ) -> p3d.GraphicsOutput:
     """A buffer that draws into `texture`. With no `size` it follows its host's, and has depth."""
     flags = p3d.GraphicsPipe.BF_refuse_window | p3d.GraphicsPipe.BF_fb_props_optional
@@ -95,7 +102,7 @@ def open_buffer(
         host.get_pipe(),
         texture.name,
         sort,
-        _framebuffer(depth=size is None, samples=samples),
+        _framebuffer(depth=size is None, alpha=alpha, samples=samples),
         p3d.WindowProperties(size=size or tuple(host.size)),
         flags,
         host.get_gsg(),

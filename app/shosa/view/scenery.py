@@ -16,7 +16,7 @@ from shosa.view import gpu
 from shosa.view.camera import Ray
 from shosa.view.floor_light import bake_floor_light
 from shosa.view.grounding import lay_ground
-from shosa.view.picking import hit_triangles
+from shosa.view.picking import hit_box, hit_triangles
 from shosa.view.things import Things
 
 # Nearer things first, so that less is shaded and then covered.
@@ -34,12 +34,29 @@ def in_the_way(prop: Prop, eye: np.ndarray) -> bool:
     return prop.role == "ceiling" and bool(y > -WALL_CLEARANCE)
 
 
+def _box(surfaces: list[Surface]) -> np.ndarray:
+    """(2, 3) the lowest and the highest corner."""
+    points = np.concatenate([mesh.positions for mesh, _ in surfaces] or [np.zeros((1, 3))])
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def _blocks(box: np.ndarray, eye: np.ndarray, subject: np.ndarray) -> bool:
+    if ((box[0] < subject) & (subject < box[1])).all():  # as on a seat
+        return False
+    distance = math.dist(eye, subject)
+    back = Ray(subject, (eye - subject) / distance)  # from the subject, as the eye may be inside
+    return hit_box(back, box[0], box[1]) < distance
+
+
 class Scenery:
-    def __init__(self, parent: p3d.NodePath, scene: Scene) -> None:
+    def __init__(self, parent: p3d.NodePath, scene: Scene, *, bare: bool = False) -> None:
+        """A `bare` one has only the things that can be picked up."""
         self._root = parent.attach_new_node(scene.name)
         lay_ground(parent, scene.ground)
         self._pictures: dict[Material, p3d.Texture] = {}
-        self._models = [(prop, build_prop(prop)) for prop in scene.props if prop.role != "thing"]
+        props = () if bare else scene.props
+        self._models = [(prop, build_prop(prop)) for prop in props if prop.role != "thing"]
+        self._boxes = [_box(surfaces) for _, surfaces in self._models]
         gpu.Uniform(self._root, "placement", (4, 4)).set(np.eye(4))
         self.things = Things(self._root, scene)
         self._nodes = [self._attach(prop, surfaces) for prop, surfaces in self._models]
@@ -50,7 +67,7 @@ class Scenery:
         self._root.set_shader_inputs(floor_light=floor_light, floor_region=baked.region)
 
         sky, floor, grid = scene.backdrop
-        if floor is not None:
+        if floor is not None and not bare:
             program = gpu.shader("endless.vert", "endless.frag")
             endless = gpu.attach(self._root, gpu.square(), program, ENDLESS_FLOOR_ORDER)
             endless.set_shader_inputs(sky_colour=sky, floor_colour=floor, grid=float(grid))
@@ -86,9 +103,11 @@ class Scenery:
         for picture in self._pictures.values():
             gpu.set_filtering(picture, fine=fine, anisotropic=anisotropic)
 
-    def cut_away(self, eye: np.ndarray) -> None:
-        for (prop, _), node in zip(self._models, self._nodes, strict=True):
-            if in_the_way(prop, eye):
+    def cut_away(self, eye: np.ndarray, subject: np.ndarray | None) -> None:
+        """Also hide the furniture between the eye and the `subject`."""
+        for (prop, _), node, box in zip(self._models, self._nodes, self._boxes, strict=True):
+            covers = subject is not None and prop.role == "furniture" and _blocks(box, eye, subject)
+            if covers or in_the_way(prop, eye):
                 node.hide()
             else:
                 node.show()

@@ -10,8 +10,12 @@ BUFFER_SORT = -10  # drawn after the shadows and before the window
 
 
 class Screen:
-    def __init__(self, window: p3d.GraphicsOutput, world: p3d.NodePath) -> None:
-        self._window, self._world = window, world
+    """Where it is `transparent`, the colours in its buffers are premultiplied by their alpha."""
+
+    def __init__(
+        self, window: p3d.GraphicsOutput, world: p3d.NodePath, *, transparent: bool = False
+    ) -> None:
+        self._window, self._world, self._transparent = window, world, transparent
         self._buffer: p3d.GraphicsOutput | None = None
         self._region = output.show(world, window)
         self._background: Colour = (0.0, 0.0, 0.0)
@@ -19,7 +23,7 @@ class Screen:
     def set_background(self, colour: Colour) -> None:
         self._background = colour
         target = self._buffer or self._window
-        target.set_clear_color((*colour, 1.0))
+        target.set_clear_color((0.0, 0.0, 0.0, 0.0) if self._transparent else (*colour, 1.0))
         target.set_clear_color_active(True)
         target.set_clear_depth_active(True)
 
@@ -30,7 +34,9 @@ class Screen:
         shown = self._world
         if samples:
             picture = p3d.Texture("scene")
-            self._buffer = output.open_buffer(self._window, picture, None, BUFFER_SORT, samples)
+            self._buffer = output.open_buffer(
+                self._window, picture, None, BUFFER_SORT, samples, alpha=self._transparent
+            )
             output.show(self._world, self._buffer)
             shown = p3d.NodePath("screen")
             copy = gpu.attach(shown, gpu.square(), gpu.shader("copy.vert", "copy.frag"), 0)
@@ -45,7 +51,8 @@ class Screen:
         """What the window shows."""
         shot = self._window.get_screenshot()
         size = shot.get_x_size(), shot.get_y_size()
-        image = Image.frombytes("RGB", size, bytes(shot.get_ram_image_as("RGB")))
+        drawn, mode = ("RGBa", "RGBA") if self._transparent else ("RGB", "RGB")
+        image = Image.frombytes(drawn, size, bytes(shot.get_ram_image_as(mode))).convert(mode)
         return image.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 
     def close(self) -> None:

@@ -16,6 +16,7 @@ from shosa.view.camera import Ray
 from shosa.view.skins import GHOST_ORDER
 
 ORDER = 18
+HAND_REACH = 0.1  # m from the wrist to the palm
 PICK_MARGIN = 0.025  # m by which a click may miss one
 
 
@@ -69,6 +70,15 @@ class Things:
         for name, thing in self._things.items():
             self._matrices[name] = matrix = _matrix(placements.get(name, thing.home))
             self._nodes[name][1].set(matrix)
+
+    def show_only_near(self, hands: np.ndarray) -> None:
+        """Hide those that are out of reach of these (n, 3) wrists."""
+        for name, matrix in self._matrices.items():
+            reach = HAND_REACH + max(self._things[name].prop.size)
+            if (np.linalg.norm(hands - matrix[:3, 3], axis=1) < reach).any():
+                self._nodes[name][0].show()
+            else:
+                self._nodes[name][0].hide()
 
     def hit(self, ray: Ray) -> tuple[float, str | None]:
         """The distance to the nearest along a ray, and its name."""

@@ -12,9 +12,10 @@ from PIL import Image
 
 from shosa.errors import BadValueError
 from shosa.hands.things import Placement
-from shosa.motion.skeleton import HIPS
+from shosa.motion.skeleton import HAND, HIPS
 from shosa.scenes.files import Backdrop, Scene, Shot, load_scene
 from shosa.view import detail, gpu, output, picking
+from shosa.view.background import Background
 from shosa.view.camera import OrbitCamera
 from shosa.view.capsules import capsules
 from shosa.view.crowd import Body, Crowd, Ghost, Ghosts
@@ -32,7 +33,10 @@ STUDIO_SHOT = Shot(target=(0.0, 0.95, 0.0), yaw=0.0, pitch=0.1, distance=4.5)
 
 
 class View:
-    """Opens on the studio backdrop. Raises `GraphicsError` where there is no usable OpenGL."""
+    """Opens on the studio backdrop. Raises `GraphicsError` where there is no usable OpenGL.
+
+    A `background` takes the place of every scene's floor and props.
+    """
 
     def __init__(
         self,
@@ -41,12 +45,14 @@ class View:
         offscreen: bool = False,
         quality: str = "auto",
         title: str = "Shosa",
+        background: Background | None = None,
     ) -> None:
         if not all(1 <= side <= MOST_PIXELS for side in size):
             raise BadValueError(f"a picture's sides must be 1 to {MOST_PIXELS} pixels, not {size}")
         choose_quality(quality, renderer="")  # refuse a bad name before anything opens
         self.engine = p3d.GraphicsEngine.get_global_ptr()
-        self.window = output.open_output(self.engine, size, title, offscreen=offscreen)
+        self._background, alpha = background, bool(background and background.is_transparent)
+        self.window = output.open_output(self.engine, size, title, offscreen=offscreen, alpha=alpha)
         self.renderer: str = self.window.get_gsg().get_driver_renderer()
         self.camera = OrbitCamera(size)
 
@@ -57,12 +63,14 @@ class View:
         self._crowd, self._ghosts = Crowd(self._world), Ghosts(self._world)
         self._marks = Marks(self._world)
         self._shadows = Shadows(self.window, self._world)
-        self._screen = Screen(self.window, self._world)
+        self._screen = Screen(self.window, self._world, transparent=alpha)
+        if background and background.picture:
+            _attach_picture(self._world, background.picture)
         self._bodies: Sequence[Body] = ()
         self._closed = False
 
         self.scene = _studio()
-        self._scenery = Scenery(self._world, self.scene)
+        self._scenery = Scenery(self._world, self.scene, bare=bool(background))
         self.quality = quality
         self.show_scene(self.scene)
 
@@ -88,13 +96,16 @@ class View:
         """Replace the scenery, and move the camera to the scene's first shot."""
         if scene is not self.scene:
             self._scenery.remove()
-            self.scene, self._scenery = scene, Scenery(self._world, scene)
+            self.scene = scene
+            self._scenery = Scenery(self._world, scene, bare=bool(self._background))
             self._filter_textures()
         light = scene.light
         self._world.set_shader_inputs(
             sun=light.toward, light_colour=light.colour, shadow_strength=light.shadow
         )
-        self._screen.set_background(scene.backdrop.sky)
+        self._screen.set_background(
+            (self._background and self._background.colour) or scene.backdrop.sky
+        )
         self.reset_camera()
 
     def show_studio(self) -> None:
@@ -111,15 +122,22 @@ class View:
         marks: Sequence[Mark] = (),
         things: Mapping[str, Placement] | None = None,
         ghosts: Sequence[Ghost | ThingGhost] = (),
+        subject: np.ndarray | None = None,
     ) -> None:
-        """Draw one frame, and let the window take in its events."""
+        """Draw one frame, and let the window take in its events.
+
+        Furniture that would hide the point `subject` is left out.
+        """
         camera = self.camera
         camera.size = max(self.window.get_x_size(), 1), max(self.window.get_y_size(), 1)
         self._view_projection.set(camera.matrix())
         self._eye.set(camera.eye)
         self._viewport.set((*camera.size, camera.pixel_size))
-        self._scenery.cut_away(camera.eye)
+        self._scenery.cut_away(camera.eye, subject)
         self._scenery.things.place(things or {})
+        if self._background:
+            hands = np.array([pose.positions[list(HAND)] for _, pose in bodies])
+            self._scenery.things.show_only_near(hands.reshape(-1, 3))
         hips = np.array([pose.positions[HIPS] for _, pose in bodies])
         levels = detail.levels(hips, camera, QUALITIES[self._quality].fineness).tolist()
         self._crowd.pose(bodies, levels, len(self.scene.cast) if self.scene.crowd else None)
@@ -185,6 +203,15 @@ class View:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _attach_picture(world: p3d.NodePath, picture: Image.Image) -> None:
+    texture = gpu.texture(np.asarray(picture)[::-1], repeats=False)
+    gpu.set_filtering(texture, fine=True, anisotropic=False)
+    node = gpu.attach(world, gpu.square(), gpu.shader("copy.vert", "background.frag"), 0)
+    node.set_shader_input("picture", texture)
+    node.set_depth_test(False)
+    node.set_depth_write(False)
 
 
 def _studio() -> Scene:

@@ -112,7 +112,8 @@ def fit_figure(name: str, figure: Figure, up: Array | None, unit: float | None) 
     skin = Skin(placed, positions * unit + lift, turns, figure.expressions)
     flesh = Flesh(skin, rest := rest * unit + lift)
     _check_legs(rest, height * unit)
-    character = Character(name, Skeleton(rest, flesh.sole()), flesh.girth(), lambda: skin)
+    skeleton, travel = Skeleton(rest, flesh.sole()), figure.eye_travel if figure.is_vrm else None
+    character = Character(name, skeleton, flesh.girth(), lambda: skin, vrm_eye_travel=travel)
     return Fit(character, axes, unit, height * unit)
 
 

@@ -42,3 +42,11 @@ def test_a_script_on_the_command_line_brings_its_own_agents(start, tmp_path):
     path.write_text('<bml characterId="mika"><speech><text>Hi there</text></speech></bml>')
     with start(script=path) as user:
         assert user.session.stage.subtitles[0][:2] == ("mika", "Hi there")
+
+
+def test_conversational_verbs_are_in_a_list_and_not_on_the_first_screen(user):
+    assert len(user.session.shortcuts) == 14
+    user.click("talk verbs")
+    user.click("play this-and-that")
+    assert "this-and-that" in user.playing
+    user.press("escape")

@@ -22,7 +22,8 @@ def feeling(character, emotion):
 
 def test_every_gesture_has_its_own_key_and_examples_that_differ_in_pose_and_timing():
     verbs = [built_in().gesture(name) for name in built_in().gestures]
-    assert len({verb.shortcut for verb in verbs} - {""}) == len(verbs) >= 14
+    keys = [verb.shortcut for verb in verbs if not verb.conversational]
+    assert len(set(keys) - {""}) == len(keys) == 14 <= len(verbs) - 12
     for verb in verbs:
         assert np.ptp(verb.poses, axis=0).max() > 0.1, verb.name
         assert np.ptp(verb.log_rates - verb.log_rates[:, :1], axis=0).max() > 0.1, verb.name

@@ -38,6 +38,7 @@ class Action:
 
     name = ""  # of its events
     claims = NO_PART
+    yields_to = NO_PART  # it stops when an action that does not yield claims any of these
     silent = False  # whether it has no events
     starts_late = False  # whether it calls `Body.announce` itself, when it really begins
     outlasts_stop = False  # whether `Body.stop` leaves it running
@@ -245,6 +246,9 @@ class Body:
             self.tell(action, kind, action.message(self, kind), at)
 
     def _begin(self, action: Action) -> None:
+        if action.claims and not action.yields_to:
+            for other in [each for each in self.running if each.yields_to & action.claims]:
+                other.stop(self)
         self.running.append(action)
         if action.claims & ~(Part.HEAD | Part.GAZE):
             self.cast.gesture_layer.end_rest(self.row, self.time)

@@ -20,6 +20,8 @@ class Interests:
     speaker: str | None = None
     shown: Look = field(default_factory=Look)  # what its gaze was last sent to
     listens: bool = True
+    may_nod: float = 0.0  # the time from which a listener may nod again
+    may_shift: float = 0.0
 
     @property
     def strongest(self) -> Look:

@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
-from shosa.actions import accompaniment, attention
 from shosa.actions.body import Action, Body
 from shosa.actions.events import INTERRUPTED, SPEECH, Event
+from shosa.actions.listening import Audience
+from shosa.actions.talk import Talk, luck_of
 from shosa.anim.additive import mixing, spline
 from shosa.anim.parts import Part
 from shosa.speech import prosody, words
+from shosa.speech.rhythm import clauses_of, rhythm_of
 from shosa.speech.utterance import Utterance, Word
 
-MOUTH_SHUTS, HEAD_SETTLES = 0.09, 0.45  # s after an interruption
-LISTENERS_STAY = 1.0  # s after the last word
-WORD, BEAT, NOD, END = range(4)
+MOUTH_SHUTS = 0.09  # s after an interruption
 
-_MOUTH, _HEAD = mixing("mouth", "spread"), mixing("bend", "turn", "tilt", "brows")
+_MOUTH = mixing("mouth", "spread")
 
 
 class Subtitle(NamedTuple):
@@ -31,8 +31,8 @@ class Say(Action):
     def __init__(self, text: str, beats: bool, utterance: Utterance | None) -> None:
         self.text, self.utterance, self.start = text, utterance, 0.0
         self._beats = beats
-        self._cues: list[tuple[float, int, float]] = []  # the next one last
-        self._tracks: list[tuple[int, float]] = []  # their ids, and how soon each can end
+        self._to_come: list[Word] = []  # the next one last
+        self._mouth = 0  # the id of its track, until it has been played out
         self._groups: list[tuple[Word, ...]] = []  # of words that are shown together
 
     def begin(self, body: Body) -> None:
@@ -40,50 +40,42 @@ class Say(Action):
             self.speak(body, self.utterance)
 
     def speak(self, body: Body, timing: Utterance) -> None:
-        now, rhythm = body.time, prosody.rhythm_of(self.text, timing)
         shown = () if timing.rhythm else timing.words  # none, where they are withheld
-        self.utterance, self.start, self._groups = timing, now, words.subtitles(self.text, shown)
-        curves = [
-            (spline(now, prosody.MOUTH_STEP, prosody.mouth_track(timing), _MOUTH), MOUTH_SHUTS)
-        ]
-        cues = [(word.start, WORD, float(index)) for index, word in enumerate(shown)]
-        cues += [(time - accompaniment.NOD_LEAD, NOD, 0) for time in prosody.nods(rhythm)]
-        if self._beats:
-            head = prosody.head_track(rhythm, timing.seconds, accompaniment.seed_of(body, self.id))
-            curves.append((spline(now, prosody.HEAD_STEP, head, _HEAD), HEAD_SETTLES))
-            cues += [(start, BEAT, now + at) for start, at in accompaniment.beats(rhythm)]
-        cues.append((timing.seconds, END, 0))
-        self._tracks = [(body.cast.additive_tracks.add(body.row, c), fade) for c, fade in curves]
-        self._cues = sorted(((now + time, cue, value) for time, cue, value in cues), reverse=True)
+        self.utterance, self.start, self._to_come = timing, body.time, list(shown[::-1])
+        self._groups = words.subtitles(self.text, shown)
+        mouth = spline(self.start, prosody.MOUTH_STEP, prosody.mouth_track(timing), _MOUTH)
+        self._mouth = body.cast.additive_tracks.add(body.row, mouth)
         body.announce(self)
+        clauses = clauses_of(rhythm_of(self.text, timing), self.start)
         if not (audience := body.find(Audience)):
             body.start(audience := Audience())
         audience.gather(body)
-        body.wake_at(self, self._cues[-1][0])
+        audience.hear(body, clauses)
+        if self._beats:
+            body.start(talk := Talk(luck_of(body, self.id)), parent=self)
+            talk.add(body, clauses)
+        self._set_timer(body, timing)
 
     def wake(self, body: Body) -> None:
         assert self.utterance
-        _, cue, value = self._cues.pop()
-        if cue == END:
+        if not self._to_come:
+            self._mouth = 0
             body.end(self)
             return
-        body.wake_at(self, self._cues[-1][0])
-        if cue == WORD:
-            word = self.utterance.words[int(value)]
-            letters = self.text[word.first : word.last]
-            body.clock.events.append(Event("word", body.time, body.name, letters, self.id))
-        elif cue == BEAT:
-            accompaniment.beat(body, value)
-        elif audience := body.find(Audience):
-            for listener in audience.listeners(body):
-                if listener.is_free(Part.VOICE):
-                    accompaniment.nod(listener)
+        word = self._to_come.pop()
+        letters = self.text[word.first : word.last]
+        body.clock.events.append(Event("word", body.time, body.name, letters, self.id))
+        self._set_timer(body, self.utterance)
+
+    def _set_timer(self, body: Body, timing: Utterance) -> None:
+        due = self._to_come[-1].start if self._to_come else timing.seconds
+        body.wake_at(self, self.start + due)
 
     def release(self, body: Body, taken: Part) -> None:
-        for track, seconds in self._tracks if self._cues else ():
-            body.cast.additive_tracks.fade(track, body.time, seconds)
+        if self._mouth:
+            body.cast.additive_tracks.fade(self._mouth, body.time, MOUTH_SHUTS)
         if audience := body.find(Audience):
-            body.wake_at(audience, body.time + LISTENERS_STAY)
+            audience.dismiss(body)
 
     def has_succeeded(self, body: Body) -> bool:
         return self.utterance is not None and body.time - self.start >= self.utterance.words[-1].end
@@ -104,28 +96,3 @@ class Say(Action):
         letters = self.text[first : group[-1].last]
         text = "".join(" " if each.isspace() and each != "\u3000" else each for each in letters)
         return Subtitle(body.name, text, said - first)
-
-
-class Audience(Action):
-    """Keeps a speaker's listeners looking at it, until a moment after its last speech."""
-
-    silent = outlasts_stop = True
-
-    def __init__(self) -> None:
-        self._names: list[str] = []
-
-    def gather(self, body: Body) -> None:
-        gathered = [*self.listeners(body), *attention.gather_listeners(body)]
-        self._names = list(dict.fromkeys(each.name for each in gathered))
-        body.wake_at(self, float("inf"))
-
-    def listeners(self, body: Body) -> list[Body]:
-        present = filter(None, map(body.everyone.get, self._names))
-        return [each for each in present if each.interests.speaker == body.name]
-
-    def wake(self, body: Body) -> None:
-        body.end(self)
-
-    def release(self, body: Body, taken: Part) -> None:
-        for listener in self.listeners(body):
-            attention.dismiss(listener)

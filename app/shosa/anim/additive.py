@@ -1,4 +1,4 @@
-"""Additive tracks: motion of the mouth, face and head that is added over whatever else plays.
+"""Additive tracks: motion of the face, head, eyes and weight, added over whatever else plays.
 
 Each track is a C2 function of the stage's time, and is exactly zero from its end on.
 """
@@ -11,13 +11,17 @@ import numpy as np
 from shosa.motion import channels, splines
 from shosa.motion.jit import Array, Record, jitable, kernel, record_type, records
 from shosa.motion.kinematics import FACE
-from shosa.motion.skeleton import HEAD, NECK
+from shosa.motion.skeleton import EYE, HEAD, NECK
 from shosa.motion.smooth import ease
 
-CONTROLS = ("bend", "turn", "tilt", *FACE)  # the first three are the head's
+AXES = ("bend", "turn", "tilt")
+SUPPORTS = ("left", "up", "ahead", *(f"{part}_{a}" for part in ("pelvis", "trunk") for a in AXES))
+CONTROLS = (*AXES, "eyes_bend", "eyes_turn", *FACE, *SUPPORTS)
+"""The head's angles, the eyes', the face, and the first nine of the support channels."""
+FIRST_FACE, FIRST_SUPPORT, CONTROL_COUNT = 5, 5 + len(FACE), len(CONTROLS)
 NECK_SHARE = 0.35
 CLOSEST = 0.03  # s between keys
-WIDTH = 4  # the most curves in one track
+WIDTH = 3  # the most curves in one track
 MOST_FADES = 3  # of one track at once
 
 TRACK = record_type(
@@ -37,6 +41,14 @@ TRACK = record_type(
 def mixing(*controls: str) -> Array:
     """(curves, CONTROLS) the matrix by which each curve moves the control of that name."""
     return np.eye(len(CONTROLS))[[CONTROLS.index(name) for name in controls]]
+
+
+def shape(**amounts: float) -> Array:
+    """(CONTROLS,) so much of each of the named controls."""
+    made = np.zeros(len(CONTROLS))
+    for name, amount in amounts.items():
+        made[CONTROLS.index(name)] = amount
+    return made
 
 
 class Curves(NamedTuple):
@@ -149,5 +161,10 @@ def add_tracks(
             for axis in range(3):
                 row[3 * NECK + axis] += NECK_SHARE * level * moves[axis]
                 row[3 * HEAD + axis] += (1 - NECK_SHARE) * level * moves[axis]
-            for control in range(len(FACE)):
-                row[channels.FACE + control] += level * moves[3 + control]
+            for eye in EYE:
+                row[3 * eye] += level * moves[3]
+                row[3 * eye + 1] += level * moves[4]
+            for control in range(FIRST_FACE, FIRST_SUPPORT):
+                row[channels.FACE + control - FIRST_FACE] += level * moves[control]
+            for control in range(FIRST_SUPPORT, CONTROL_COUNT):
+                row[channels.SUPPORT + control - FIRST_SUPPORT] += level * moves[control]

@@ -27,6 +27,7 @@ SPLICE = record_type(
     braking=(np.float64, PART_COUNT),  # s in which the velocity that leads astray is lost
     closing=(np.float64, PART_COUNT),  # 1/s at which the offset was already shrinking
     style=(np.int64, PART_COUNT),
+    planned=(np.uint8, PART_COUNT),  # it leads into a stroke at a set time, so sets off gently
 )
 
 UNIT_SECONDS = 0.5  # for an offset of size 1; least acceleration for the time goes as size**0.4
@@ -110,10 +111,14 @@ def _shares(splice: Record, part: int, t: float) -> tuple[float, float, float, f
     """Of the verbs' pose, the offset, its velocity, its acceleration, and the detour."""
     seconds, style = splice.seconds[part], splice.style[part]
     if style == BEZIER:
-        knots = ONSET, max(DRIVEN * seconds, 2 * ONSET), seconds
+        braking, onset = splice.braking[part], ONSET
+        knots, brakes = (ONSET, max(DRIVEN * seconds, 2 * ONSET), seconds), (ONSET, 3 * ONSET)
+        if splice.planned[part]:
+            braking, onset = min(seconds, LONGEST_BRAKING), UNLOADING / 3
+            knots, brakes = (seconds / 3, 2 * seconds / 3, seconds), (braking / 3, 2 * braking / 3)
         x = curve((1.0, -splice.closing[part], 0.0), knots, t)
-        v = curve((0.0, 1.0, 0.0), (ONSET, 3 * ONSET, splice.braking[part]), t)
-        a = curve((0.0, 0.0, 1.0), (ONSET, 2 * ONSET, 3 * ONSET), t)
+        v = curve((0.0, 1.0, 0.0), (brakes[0], brakes[1], braking), t)
+        a = curve((0.0, 0.0, 1.0), (onset, 2 * onset, 3 * onset), t)
         left = curve((1.0, 0.0, 0.0), knots, t)
         return 1.0, x, v, a, 4 * left * (1 - left)
     if style == CROSSFADE:
@@ -185,3 +190,4 @@ def begin(
     splice.braking[part] = _in_grains(min(braking, LIMB_BRAKING))
     splice.seconds[part] = _in_grains(max(seconds, braking))
     splice.start[part], splice.closing[part], splice.style[part] = clock, closing, style
+    splice.planned[part] = 0

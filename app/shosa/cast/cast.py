@@ -134,8 +134,8 @@ class Cast:
         pose = self.rotations[rows], self.positions[rows], self.orientations[rows]
         layer.sample(time, rows)  # adverbs, weights, time warp, blend and splice
         self.gazes.turn(time, rows, everyones, layer.gestures)  # eyes, head and trunk
+        self.additive_tracks.lay(time, rows, layer.gestures)  # speech, nods, a script's faces
         layer.underlay(time, rows, base_poses)  # stance, breath, sway, the walk's arms, noise
-        self.additive_tracks.lay(time, rows, layer.rows)  # speech, nods, a script's faces
         whole = self.rotations, self.positions, self.orientations
         bodies = Bodies(self.builds, everyones, layer.rows, *whole)
         self.arms.support(bodies, layer.gestures, rows, time)  # weight, for hands that are led

@@ -19,7 +19,8 @@ from shosa.bml.redaction import Redactor, StandIn, names_in, stem
 from shosa.errors import ShosaError
 from shosa.journal.history import History, Span
 from shosa.journal.lines import Order
-from shosa.speech import prosody, spelling
+from shosa.speech import spelling
+from shosa.speech.rhythm import rhythm_of
 from shosa.speech.utterance import Utterance, Word
 from shosa.vocabulary import spelt
 
@@ -142,7 +143,7 @@ class Withholding:
                 for each in self._lingering.get(text, ())
             )
         )
-        rhythm = prosody.rhythm_of(text, timing)
+        rhythm = rhythm_of(text, timing)
         return Utterance(timing.seconds, tuple(words), tuple(phones), rhythm=rhythm)
 
     def _rewritten(self) -> Iterator[Order]:

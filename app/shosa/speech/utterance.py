@@ -35,11 +35,22 @@ class Phone(msgspec.Struct, frozen=True, array_like=True):
     loudness: float = 1.0  # 0 to 1
 
 
+class Ending(msgspec.Struct, frozen=True, array_like=True):
+    """Of a clause."""
+
+    time: float  # s
+    is_emphatic: bool  # it asks or exclaims
+    ends_sentence: bool = True
+    began: float = 0.0  # s
+
+
 class Rhythm(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """All that the head, the hands and the listeners take from a speech. It has no words."""
 
     stresses: tuple[float, ...]  # s
-    phrases: tuple[tuple[float, bool], ...]  # when each ends, and whether it asks or exclaims
+    phrases: tuple[Ending, ...]
+    strengths: tuple[float, ...] = ()  # of each stress, from 0 to 1
+    meanings: tuple[str, ...] = ()  # the verb that each suggests, or ""
 
 
 class Utterance(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -64,8 +75,10 @@ class Utterance(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
             and all(0 <= p.loudness <= 1 for p in self.phones)
         )
         if rhythm := self.rhythm:
-            for times in (list(rhythm.stresses), [end for end, _ in rhythm.phrases]):
+            for times in (list(rhythm.stresses), [each.time for each in rhythm.phrases]):
                 fits &= len(times) <= MOST_TEXT and _in_order(times, self.seconds)
+            fits &= all(0 <= each.began <= each.time for each in rhythm.phrases)
+            fits &= all(0 <= strength <= 1 for strength in rhythm.strengths)
         if not fits:
             raise BadValueError("this timing does not fit its text")
 

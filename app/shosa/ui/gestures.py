@@ -14,14 +14,13 @@ from shosa.verbs.verb import END
 WIDEST = 66.0  # em
 BUTTON = 7.0  # em, at the least
 CONTROLS = 9.6  # em, for hold, queue, stop and halt
+TALK_BUTTON, TALK_COLUMNS = 4.0, 3  # em; and of the list that it opens
 MOST_QUEUE_SHOWN = 6
 MOST_CLIPS = 4  # the latest so many have buttons
 
 
 def draw_gestures(session: Session) -> None:
-    probe = session.probe
-    running = {each.verb.name: each.phase / each.verb.marks[END] for each in probe.performances}
-    running |= probe.clips
+    running = _progress(session)
     keys = session.shortcuts | dict.fromkeys(
         [name for name in session.kit.clips if name in session.stage.clips][-MOST_CLIPS:], ""
     )
@@ -41,6 +40,27 @@ def draw_gestures(session: Session) -> None:
     imgui.begin_group()
     _controls(session)
     imgui.end_group()
+
+
+def draw_conversational(session: Session) -> None:
+    """A button that opens a list of the conversational verbs."""
+    tip = "Play one of the gestures that a speaker makes by itself."
+    if widgets.button("Talk...", em(TALK_BUTTON), tip=tip, name="talk verbs"):
+        imgui.open_popup("talk verbs")
+    if imgui.begin_popup("talk verbs"):
+        running = _progress(session)
+        for index, name in enumerate(session.stage.probe.library.named(conversational=True)):
+            if index % TALK_COLUMNS:
+                imgui.same_line()
+            _gesture(session, name, "", em(BUTTON), running.get(name))
+        imgui.end_popup()
+
+
+def _progress(session: Session) -> dict[str, float]:
+    """The share that has been played of each running gesture and clip."""
+    probe = session.probe
+    running = {each.verb.name: each.phase / each.verb.marks[END] for each in probe.performances}
+    return running | probe.clips
 
 
 def status_line(session: Session) -> str:

@@ -76,6 +76,8 @@ class Layout:
                 presenting.draw_questions(session)
             elif session.selected:
                 gestures.draw_gestures(session)
+                gestures.draw_conversational(session)
+                imgui.same_line()
                 self._say_box.draw()
         bottom = widgets.places[name][1] - margin
         if session.answers:

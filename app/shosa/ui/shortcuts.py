@@ -12,7 +12,7 @@ def assign_shortcuts(library: Library) -> dict[str, str]:
     """Each gesture's key, in the keyboard's order: its own wish if that is free, else the next."""
     keys: dict[str, str] = {}
     for wishes_only in (True, False):
-        for name in [name for name in library.gestures if name not in keys]:
+        for name in [name for name in library.named(conversational=False) if name not in keys]:
             free = [key for key in SHORTCUTS if key not in keys.values()]
             if (wish := library.gesture(name).shortcut) in free:
                 keys[name] = wish

@@ -73,12 +73,12 @@ def splice_changes(performer: Record, joint: Record, scratch: Array) -> None:
 
 @jitable
 def hurry(performer: Record, play: Record, joint: Record, table: VerbTable) -> None:
-    """Have the splices that have just begun be over when this play's stroke is due."""
+    """Have the splices that have just begun set off gently, and be over by this play's stroke."""
     until = pacing.until_phase(play, table.verbs[play.verb].marks[STROKE])
     until = splice.GRAIN * math.floor(until / splice.GRAIN + 0.5)
     for part in range(PART_COUNT):
         if joint.start[part] == performer.clock:
-            seconds = joint.seconds[part]
+            seconds, joint.planned[part] = joint.seconds[part], 1
             joint.seconds[part] = min(
                 seconds, max(until, MOST_HURRY * seconds, joint.braking[part])
             )

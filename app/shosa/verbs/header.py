@@ -87,6 +87,7 @@ def verb(
         poses=baked["poses"],
         log_rates=baked["log_rates"],
         gaits=np.array(gaits)[:, :VERB_FIELDS],
+        conversational=file.conversational,
     )
     made = made.mirrored() if file.mirror else made
     if (shaping := shaping_of(file, source)) == UNSHAPED:

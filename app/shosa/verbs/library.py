@@ -21,6 +21,7 @@ from shosa.vocabulary import choice
 
 STANCE, BREATH, SWAY, WALK, RUN = range(len(LOOP_KINDS))  # a library's first verbs
 
+FOLDERS = (ASSETS / "verbs", ASSETS / "verbs" / "talk")  # of the built-in verbs
 AIMING = 1 << channels.PART_COUNT  # owned like a part, so a new target lowers the other arm
 MOST_WIDTH = -(channels.COUNT // -LANES) * LANES  # of a row of control points, which is padded
 
@@ -102,6 +103,10 @@ class Library:
         run = 0.0 if "run" in walk.axes else max(adverbs.get("run", 0.0), 0.0)
         return walk.gait(adverbs).with_run(run, self.verbs[RUN].gait(adverbs))
 
+    def named(self, *, conversational: bool) -> list[str]:
+        """The gestures that are for talk, or the others."""
+        return [n for n in self.gestures if self.gesture(n).conversational == conversational]
+
     def gesture(self, name: str) -> Verb:
         return self.verbs[self.gestures[choice("verb", name, self.gestures)][0]]
 
@@ -115,7 +120,7 @@ def _packed(poses: np.ndarray) -> np.ndarray:
 
 @functools.cache
 def built_in() -> Library:
-    verbs = [read_verb(path) for path in sorted((ASSETS / "verbs").glob("*.toml"))]
+    verbs = [read_verb(path) for kind in FOLDERS for path in sorted(kind.glob("*.toml"))]
     loops: dict[str, Verb] = {verb.kind: verb for verb in verbs}
     gestures = [verb for verb in verbs if verb.kind == "gesture"]
     return Library([loops[kind] for kind in LOOP_KINDS], {}, BUILT_IN).adding(gestures)

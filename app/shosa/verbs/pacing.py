@@ -4,14 +4,21 @@ Between knots it is a quintic with no acceleration at its ends, so it is C2. The
 the harmonic mean of the slopes beside it, which is at most twice either, so it never runs back.
 """
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from shosa.motion.jit import Record, jitable
+from shosa.verbs import warp
+from shosa.verbs.state import MOST_KNOTS
 from shosa.verbs.verb import END, HOLD, READY, RELAX, STROKE, Verb
 
 LINGERING = 1.5  # times its own length that a stroke is drawn out to, before it stands still
 CLOSEST = 0.01  # s between knots
+MOST_STROKES = MOST_KNOTS // 2 - 1
+# Shares of the way from a verb's stroke to its hold: where it has followed through, and settled.
+FOLLOWED, SETTLED = 0.2, 0.48
+UNHURRIED = 0.68  # of that time, which the way from there to the next stroke is given
 
 
 class Manner(NamedTuple):
@@ -47,6 +54,34 @@ def paced(verb: Verb, own: Sequence[float], times: Sequence[float]) -> Manner:
         if phase > knots[-1][1] or time - start > soonest:
             knots.append((max(time - start, soonest), phase))
     return Manner(knots=tuple(knots), laps=laps)
+
+
+def struck(
+    verb: Verb, adverbs: Mapping[str, float], strokes: Sequence[float], until: float
+) -> Manner:
+    """Strike at each of up to MOST_STROKES times, and linger between them and `until` the end.
+
+    The first is the verb's stroke and the second its hold. One that repeats goes round for more.
+    """
+    marks, own = verb.marks.tolist(), _own_times(verb, tuple(adverbs.items()))
+    lap, seconds = marks[HOLD] - marks[STROKE], own[HOLD] - own[STROKE]
+    strokes = strokes if verb.repeats else strokes[:2]
+    knots, phase = [(0.0, 0.0)], marks[STROKE]
+    wound, swing = marks[READY], own[STROKE] - own[READY]
+    for time, following in zip(strokes, [*strokes[1:], until + seconds], strict=True):
+        before = knots[-1][0]
+        soonest = before + (0.15 if len(knots) > 1 else 0.55) * (time - before)
+        knots.append((max(time - swing, soonest, before + CLOSEST), wound))
+        follows = min(FOLLOWED * seconds, (following - time) / 4)
+        knots.append((max(time + follows, knots[-1][0] + CLOSEST), phase + FOLLOWED * lap))
+        wound, swing, phase = phase + SETTLED * lap, UNHURRIED * seconds, phase + lap
+    knots.append((max(until, knots[-1][0] + swing), wound))
+    return Manner(knots=tuple(knots), laps=max(len(strokes) - 2, 0))
+
+
+@functools.lru_cache(maxsize=256)
+def _own_times(verb: Verb, adverbs: tuple[tuple[str, float], ...]) -> list[float]:
+    return warp.own_times(verb, dict(adverbs))
 
 
 @jitable

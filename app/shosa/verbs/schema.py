@@ -121,6 +121,7 @@ class Heading(Shaped, frozen=True):
     name: str | None = None
     about: Annotated[str, Meta(max_length=500)] = ""
     shortcut: Annotated[str, Meta(max_length=1)] = ""
+    conversational: bool = False
     parts: tuple[Literal["trunk", "head", "left-arm", "right-arm"], ...] = ()
     hold: Literal["still", "repeat"] = "still"
     entry: Annotated[float, Meta(ge=0, le=1)] = 0.0

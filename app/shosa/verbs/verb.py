@@ -42,6 +42,7 @@ class Verb:
     gaits: Array  # (examples, gait.VERB_FIELDS)
     plain: "Verb | None" = None  # as its keys alone have it, if it has been shaped
     shaping: Shaping = UNSHAPED
+    conversational: bool = False  # it is for talk, and has no button or key of its own
 
     @cached_property
     def aims(self) -> bool:

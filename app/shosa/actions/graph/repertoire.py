@@ -54,7 +54,8 @@ def _graph(files: tuple[tuple[Path, object], ...]) -> Graph:
 
 def _perform() -> Arrays:
     acts = {f"#{n}": functools.partial(_walk, script) for n, script in enumerate(SCRIPTS)}
-    acts |= {verb: functools.partial(_gesture, verb) for verb in built_in().gestures}
+    verbs = built_in().named(conversational=False)
+    acts |= {verb: functools.partial(_gesture, verb) for verb in verbs}
     postures = [each for each in posture_graph().posture if each != STAND]
     acts |= {posture: functools.partial(_assume, posture) for posture in postures}
     return {name: _Shoot().take(act) for name, act in acts.items()}

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from scipy.signal import lsim
+from scipy.signal import bilinear, lfilter
 
 from shosa.motion import channels
 from shosa.motion.jit import Array
@@ -57,8 +57,7 @@ def _blurred(path: Array, step: float) -> Array:
 def _sprung(path: Array, times: Array, frequency: float, damping: float) -> Array:
     """A mass on a spring that starts at rest, and whose other end follows `path`."""
     system = [frequency**2], [1, 2 * damping * frequency, frequency**2]
-    columns = [lsim(system, each, times)[1] for each in path.reshape(len(path), -1).T]
-    return np.transpose(columns).reshape(path.shape)
+    return np.asarray(lfilter(*bilinear(*system, fs=1 / times[1]), path, axis=0))
 
 
 def _eased(share: Array) -> Array:

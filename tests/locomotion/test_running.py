@@ -98,6 +98,28 @@ def test_runners_keep_clear_of_furniture_and_of_each_other():
     assert track[-1] == pytest.approx(-places, abs=0.05)
 
 
+@pytest.mark.parametrize("walker", ["matching", "graph", "coarse-graph", "arcade"])
+def test_a_walker_that_plays_clips_chooses_its_gait_by_the_adverb(walker):
+    floor = Floor(walker=walker)
+    floor.walker.go_to(0, 0.0, 45.0)
+    for run, low, high in (
+        (0, 1.1, 1.5),
+        (1, 3.1, 3.6),
+        (0.4, 1.8, 2.5),
+        (0, 1.1, 1.5),
+        (1, 3.1, 3.6),
+    ):
+        floor.walker.set_gait(0, Gait(run=run))
+        floor.step(2.0)
+        frames = floor.film(1.2)
+        assert low < speed(frames["hips"]) < high
+        assert (flight(frames) > 0.1) == (frames["running"].mean() > 0.8) == (run > 0)
+    moves = np.linalg.norm(np.diff(balls(frames)[..., ::2], axis=0), axis=-1)
+    assert walker == "arcade" or np.median(moves[frames["planted"][1:] > 0]) * 60 < 0.14
+    track = floor.until_arrivals()[:, 0]
+    assert track[-1] == pytest.approx([0, 45], abs=0.04) and track[:, 1].max() < 45.3
+
+
 def test_a_runner_slows_for_steps_and_runs_on_above_them():
     stage = shosa.Stage("terrain")
     hana, hips = stage.add_agent("hana", at=(-7.6, 0.9), facing=math.pi / 2), []

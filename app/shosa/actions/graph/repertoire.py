@@ -18,7 +18,7 @@ from shosa.graphs import tracks
 from shosa.graphs.database import MotionDatabase
 from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
-from shosa.locomotion.clips.synthetic import SCRIPTS, Script
+from shosa.locomotion.clips.synthetic import WALKS, Script
 from shosa.locomotion.spec import WalkerSpec, clip_files
 from shosa.motion.clip import Clip
 from shosa.motion.clip_angles import in_one_hemisphere
@@ -53,7 +53,7 @@ def _graph(files: tuple[tuple[Path, object], ...]) -> Graph:
 
 
 def _perform() -> Arrays:
-    acts = {f"#{n}": functools.partial(_walk, script) for n, script in enumerate(SCRIPTS)}
+    acts = {f"#{n}": functools.partial(_walk, script) for n, script in enumerate(WALKS)}
     verbs = built_in().named(conversational=False)
     acts |= {verb: functools.partial(_gesture, verb) for verb in verbs}
     postures = [each for each in posture_graph().posture if each != STAND]

@@ -22,6 +22,7 @@ def write_base_pose(
     output(player, share, pose)
     heading = base_pose.heading = pose[row.TURN]
     base_pose.cycle, base_pose.swing = pose[row.CYCLE], pose[row.SWING]
+    base_pose.running = pose[row.RUNNING]
     base_pose.moving = within(pose[row.MOVING], 0.0, 1.0)
     base_pose.locks[masks.ROOT] = base_pose.locks[masks.PELVIS] = base_pose.moving
     masks.fill(base_pose.overrides, pose[row.ALONE])

@@ -14,7 +14,7 @@ from shosa.locomotion.takes import take_of
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import REFERENCE
 
-WHOLE_BODY = np.array([1.0, 0.0, 0.0, 1.0])  # moving, and alone: nothing of the walk verb
+WHOLE_BODY = np.array([1.0, 0.0, 0.0, 0.0, 1.0])  # moving, and alone: nothing of the walk verb
 TRIMMED = 2  # rows at each end, where a capture's own filters have nothing to work on
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
+from scipy.ndimage import maximum_filter1d, minimum_filter1d
 
 from shosa.errors import BadValueError
 from shosa.locomotion.clips import rows as row
@@ -15,11 +15,12 @@ from shosa.motion.jit import Array
 
 FEWEST_ROWS = 10
 MARGIN = 2  # rows that the spline reads beyond the one being played
-WALKING_SPEED, STILL_SPEED = 0.4, 0.2  # m/s
+RUNNING_SPEED, WALKING_SPEED, STILL_SPEED = 1.7, 0.4, 0.2  # m/s
 STILL_TURN = 0.4  # rad/s
 STILL_FEET, STILL_CROUCH = 0.45, 0.06  # m between the feet, and under standing height
 TAKE_OFF, LEAP = 3, 24  # frames in which both feet leave the floor, and around that
 CROUCH, STRAIN = 0.1, 9  # m under standing height; frames that count around a crouch or a flight
+STEADY, STEADY_CHANGE = 21, 0.35  # frames over which a steady run keeps within so many m/s
 LEAST_WALK = 1.0  # s, in the whole set
 CHANGE_TIME = 2.0  # s within which a start, a stop or a turn is looked for
 LEAST_TURN = math.radians(45.0)
@@ -55,7 +56,17 @@ class LocomotionDatabase:
         self.place = _integral(self.velocity * np.exp(1j * self.heading))
         self.planted = row.feet_of(self.rows)[..., row.CONTACT] > 0.5
         self.contacts = self.planted @ (1, 2)
-        self.cruise = float(np.percentile(self.speed[self.walking], 60))
+        flies = (self.contacts == 0) & (self.speed > RUNNING_SPEED)
+        self.running = maximum_filter1d(flies, 2 * STRAIN + 1) | (self.rows[:, row.RUNNING] > 0.2)
+        self.usual = ~self.running  # the frames by which the walk is judged
+        if (self.walking & self.usual).sum() < RATE / 2:
+            self.usual[:] = True
+        walks, runs = (self.speed[self.walking & each] for each in (self.usual, self.running))
+        self.cruise = float(np.percentile(walks, 60))
+        self.run_cruise = float(np.percentile(runs, 85)) if len(runs) else self.cruise
+        change = maximum_filter1d(self.speed, STEADY) - minimum_filter1d(self.speed, STEADY)
+        steady = self.speed[self.running & (change < STEADY_CHANGE) & (self.speed > RUNNING_SPEED)]
+        self.jog_cruise = float(np.percentile(steady, 10)) if len(steady) else self.run_cruise
 
     @cached_property
     def digest(self) -> bytes:
@@ -81,10 +92,19 @@ class LocomotionDatabase:
         takes_off = self.planted[before].all(axis=1) & (self.contacts + self.contacts[later] == 0)
         return np.asarray(maximum_filter1d(takes_off.astype(int), 2 * LEAP) > 0)
 
-    def strain(self, frames: int) -> Array:
-        """The share of so many frames from each that are near a flight or a crouch."""
+    def running_speeds(self, frames: int) -> Array:
+        """The speed so many frames after each, if the body runs then. Otherwise 0."""
+        later = np.minimum(self.frames + frames, self.last)
+        return np.asarray(self.running[later] * (self.speed[later] + 1e-3))
+
+    def strain(self, frames: int, *, runs: bool) -> Array:
+        """The share of so many frames from each that are near a flight or a crouch.
+
+        Running counts too, unless the body is one that `runs`.
+        """
         low = self.rows[:, row.Y] < row.standing()[0, row.Y] - CROUCH
-        near = np.cumsum(maximum_filter1d(1.0 * (low | (self.contacts == 0)), 2 * STRAIN + 1))
+        strained = maximum_filter1d(low | (self.contacts == 0), 2 * STRAIN + 1)
+        near = np.cumsum(strained & ~self.running if runs else strained | self.running)
         return np.asarray((near[np.minimum(self.frames + frames, self.last)] - near) / frames)
 
     def playable(self, frames: int) -> Array:
@@ -136,7 +156,7 @@ class LocomotionDatabase:
 
     def _stride_time(self) -> float:
         left = self.planted[:, 0]
-        strikes = np.flatnonzero(left[1:] & ~left[:-1] & self.walking[1:]) + 1
+        strikes = np.flatnonzero(left[1:] & ~left[:-1] & self.walking[1:] & self.usual[1:]) + 1
         gaps = np.diff(strikes)[np.diff(self.last[strikes]) == 0]
         return round(float(np.median(gaps)) / RATE, 3) if len(gaps) else 1.0
 

@@ -71,9 +71,12 @@ def cluster(points: Array, count: int) -> Array:
 def build_graph(
     database: LocomotionDatabase, threshold: float, transitions: int, clusters: int = 0
 ) -> Graph:
-    """With `clusters`, a jump must also stay within one."""
+    """With `clusters`, a jump must also stay within one. Walks and runs each have so many."""
     points, rest = features(database)
-    groups = cluster(points, clusters) if clusters else np.zeros(len(points), int)
+    groups = np.zeros(len(points), int)
+    for gait, frames in enumerate((database.usual, ~database.usual)):
+        if clusters and frames.any():
+            groups[frames] = cluster(points[frames], clusters) + gait * clusters
     sources, targets, distances, removed = _jumps(database, points, groups, threshold, transitions)
     onward = np.flatnonzero(database.playable(SPAN))
     sources, targets = np.r_[sources, onward], np.r_[targets, onward]

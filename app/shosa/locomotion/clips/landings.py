@@ -6,6 +6,7 @@ from shosa.anim.foot_lock import RELEASE
 from shosa.anim.player import splice_shares
 from shosa.locomotion.clips import rows as row
 from shosa.locomotion.clips.footing import FLIGHT, LEAD, from_root
+from shosa.locomotion.clips.pace import loop_at, looped
 from shosa.locomotion.clips.state import ARCADE, REST, ClipTables
 from shosa.locomotion.steps.state import STEPPING, TICK, direction
 from shosa.motion.jit import Array, Record, jitable, kernel
@@ -34,7 +35,7 @@ def _played_on(tables: ClipTables, player: Record, head: float, first: int) -> f
         return head
     tuning, later = tables.tuning[0], head + STEP * player.rate * row.RATE
     if tuning.method == ARCADE:
-        return later - tuning.interval * (later >= 1.0 + tuning.interval)
+        return looped(tuning, later, loop_at(tuning, head))
     frame, channel = int(later), first + row.BALL_Z
     if frame + 2 >= len(tables.rows):
         return head

@@ -36,8 +36,8 @@ BONES = np.array(  # whose angles are kept; the legs are solved, and the fingers
 
 AHEAD, LEFTWARD, TURN = range(3)  # the root's velocity
 X, Y, Z = range(3, 6)  # the middle of the hip joints; Y is above a standing ankle
-MOVING, CYCLE, SWING, ALONE = range(6, 10)  # as in a base pose
-FEET, FOOT_CHANNELS = 10, 9
+MOVING, CYCLE, SWING, RUNNING, ALONE = range(6, 11)  # as in a base pose
+FEET, FOOT_CHANNELS = 11, 9
 # After FEET, for one foot and the other. The ball's Y is above its standing height. The foot turns
 # by PITCH (toes down), then ROLL, then YAW. SWIVEL is its rate of yaw in the world.
 BALL_X, BALL_Y, BALL_Z, YAW, ROLL, PITCH, TOE_BEND, CONTACT, SWIVEL = range(FOOT_CHANNELS)

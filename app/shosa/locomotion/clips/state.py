@@ -1,8 +1,10 @@
 """The state that a clip walker keeps for each body, and the tables that it plays from."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from shosa.anim.player import player_fields
 from shosa.locomotion.clips.rows import CHANNELS
@@ -42,9 +44,14 @@ TUNING = record_type(
     blend=_REAL,  # s
     shuffle=_REAL,  # m
     cruise=_REAL,  # m/s
+    jog_cruise=_REAL,  # m/s, of the slowest steady run
+    run_cruise=_REAL,  # m/s; no more than `cruise` if no clip runs
     jump_cost=_REAL,
-    interval=_REAL,  # frames between searches; for ARCADE, in its loop
-    loop_speed=_REAL,  # m/s, of ARCADE's loop
+    interval=_REAL,  # frames between searches
+    # ARCADE's two loops: the walk and the run.
+    loop_starts=(_REAL, 2),
+    loop_frames=(_REAL, 2),
+    loop_speeds=(_REAL, 2),  # m/s
 )
 
 
@@ -58,13 +65,15 @@ class ClipTables(NamedTuple):
     costs: Array  # s, of each jump
     stops: Array  # (frames,) s, of coming to rest from a frame; infinite where it is not live
     values: Array  # (frames, CELLS) s, of playing from a frame, and of the best that can follow
+    run_values: Array  # the same for a body that runs; empty if no clip does
+    run_speeds: Array  # (frames,) m/s a little after each, or 0 where it does not run then
     features: Array  # (frames + 1, FEATURES) for matching; the last is the standing pose
     scales: Array  # (FEATURES,) by which they were multiplied
     boxes: Array  # (boxes, 2, FEATURES) the least and the most in each run of frames
     room: Array  # (frames,) how many can be played from each
 
 
-def tables_of(rows: Array, tuning: dict[str, float], **arrays: Array) -> ClipTables:
+def tables_of(rows: Array, tuning: Mapping[str, ArrayLike], **arrays: Array) -> ClipTables:
     """All tables have the same types, so the kernel is compiled once for all methods."""
     settings = np.zeros(1, TUNING)
     for name, value in tuning.items():
@@ -72,7 +81,12 @@ def tables_of(rows: Array, tuning: dict[str, float], **arrays: Array) -> ClipTab
     whole, real = np.int64, np.float32
     forms = {"rows": (real, 2), "starts": (whole, 1), "targets": (whole, 1), "costs": (real, 1)}
     forms |= {"stops": (real, 1), "values": (real, 2), "features": (real, 2), "scales": (real, 1)}
-    forms |= {"boxes": (real, 3), "room": (whole, 1)}
+    forms |= {
+        "boxes": (real, 3),
+        "room": (whole, 1),
+        "run_values": (real, 2),
+        "run_speeds": (real, 1),
+    }
     fields = {}
     for name, (dtype, axes) in forms.items():
         given = (arrays | {"rows": rows}).get(name, np.zeros((0,) * axes))

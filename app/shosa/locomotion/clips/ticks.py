@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from shosa.anim.player import KEPT, add_splice, jump, keep, read
-from shosa.locomotion.clips import driving
+from shosa.locomotion.clips import driving, pace
 from shosa.locomotion.clips import rows as row
 from shosa.locomotion.clips.base_pose import write_base_pose
 from shosa.locomotion.clips.footing import place_body
@@ -17,12 +17,8 @@ from shosa.locomotion.steps.avoidance import look_about
 from shosa.locomotion.steps.neighbours import file_all
 from shosa.locomotion.steps.state import TICK, direction, norm, seen_from, within
 from shosa.locomotion.steps.steering import pursue
-from shosa.motion.gait import Gait
 from shosa.motion.jit import Array, Record, jitable, kernel
 
-USUAL_SPEED = Gait().stride * Gait().cadence
-PACE_POWER, SLOWEST, FASTEST = 0.6, 0.7, 1.25  # of the gait's speed; and times the clip's own
-MOST_RATE = 0.9 / (row.RATE * TICK)  # so that no tick passes over the frame of a decision
 PACE_RESPONSE = 4.0  # 1/s
 RESTING_BLEND = 0.5  # s
 SOONEST = 0.1  # s after a jump that a new goal may bring another
@@ -57,17 +53,6 @@ def _jump(rows: Array, player: Record, head: float, seconds: float, room: Array)
     if head == REST:  # the cycle stays where it is
         player.wraps[row.CYCLE] += player.offset[0, row.CYCLE]
         player.offset[0, row.CYCLE] = 0.0
-
-
-@jitable
-def _pace(tuning: Record, body: Record) -> float:
-    """Seconds of clip in a second. Longer legs swing more slowly, as pendulums do."""
-    speed = body.wanted_gait[state.STRIDE] * body.wanted_gait[state.CADENCE] / USUAL_SPEED
-    rate = within(speed**PACE_POWER, SLOWEST, FASTEST) / math.sqrt(body.size)
-    body.cruise = tuning.cruise * body.size * rate
-    if tuning.method == ARCADE:
-        rate *= tuning.cruise / tuning.loop_speed
-    return min(rate, MOST_RATE)
 
 
 @jitable
@@ -107,7 +92,7 @@ def _next_head(
     if tuning.method == ARCADE:
         if norm(player.aim) < ARCADE_STOP:
             return REST
-        return 1.0 if head == REST else head - tuning.interval * (head >= 1.0 + tuning.interval)
+        return pace.looped(tuning, head, int(pace.runs(tuning, body)))
 
     stuck, player.setbacks = body.setbacks > player.setbacks, body.setbacks
     frame = int(head)
@@ -172,7 +157,11 @@ def stand(
 ) -> None:
     """Fill `pose` for a new body, whose rows of `players` and `locks` are zero."""
     body, player = bodies[slot], players[slot]
-    player.head, player.calm, player.rate = REST, KEPT, _pace(tables.tuning[0], body)
+    player.head, player.calm, player.rate = (
+        REST,
+        KEPT,
+        pace.set_pace(tables.tuning[0], body, player),
+    )
     for _ in range(2):  # the first only tells the locks where the feet are
         _read(tables.rows, player, REST, 0.0, pose)
         place_body(tables.tuning[0], body, steerings[slot], player, locks[slot], pose)
@@ -210,7 +199,7 @@ def run_ticks(
                 continue
             all_stand, body.mode = False, state.STEPPING
             if tick % state.TICKS_PER_LOOK == 0 or tick == body.routed + 1:
-                wanted = _pace(tuning, body)
+                wanted = pace.set_pace(tuning, body, player)
                 player.rate += (wanted - player.rate) * PACE_RESPONSE * TICK * state.TICKS_PER_LOOK
                 if not filed:
                     file_all(bodies, steerings)

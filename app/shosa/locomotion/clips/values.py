@@ -7,6 +7,8 @@ import math
 
 import numpy as np
 
+from shosa.locomotion.clips import pace
+from shosa.locomotion.clips.database import LocomotionDatabase
 from shosa.locomotion.clips.rows import RATE
 from shosa.locomotion.clips.state import REST, SPAN, ClipTables
 from shosa.locomotion.steps.state import norm, within
@@ -16,7 +18,7 @@ RINGS, SPOKES = 18, 24
 HALT = RINGS * SPOKES
 CELLS = HALT + 1
 FARTHEST = 8.0  # m; rings are closer together near the middle
-SWEEPS = 40
+SWEEPS, RUN_SWEEPS = 40, 12  # in all; and of those, over the frames that run
 SHARES = 255  # in which a goal's place within its cell is stored
 
 # Costs are in seconds.
@@ -25,6 +27,7 @@ MISS_COST, SHORT_COST = 15.0, 30.0  # of stopping: for each m², and each m beyo
 AVERTED_COST = 1.2  # for each second and radian of facing away from the goal
 RETREAT_COST = 3.0  # for each metre further from it; a radian counts as RADIAN metres
 STRAIN_COST = 3.0  # for each second near a flight or a crouch, so that it walks where it can
+HASTE_COST, HASTE = 4.0, 0.3  # for each m/s that a run is faster than allowed, by more than this
 RADIAN = 1.0
 NEAR = 0.5  # m, within which the goal's direction matters less and less
 STILL_SPEED, FULL_SPEED = 0.1, 0.5  # m/s at which the steering correction sets in, and is whole
@@ -75,13 +78,18 @@ def _lay_out(moves: Array, turns: Array, steering: Array, steps: Array, costs: A
 
 @kernel
 def _sweep(
-    tables: ClipTables, steps: Array, costs: Array, misses: Array, best: Array, out: Array
+    tables: ClipTables,
+    frames: Array,
+    steps: Array,
+    costs: Array,
+    misses: Array,
+    best: Array,
+    out: Array,
 ) -> None:
-    """Backward through the clips, so that one sweep carries a value along a whole clip."""
-    for frame in range(len(out) - 1 - SPAN, -1, -1):
+    """Update the values of these `frames`, in order."""
+    for index in range(len(frames)):
+        frame = frames[index]
         end = frame + SPAN
-        if tables.stops[end] == math.inf:
-            continue
         for cell in range(CELLS):
             best[cell] = tables.stops[end] + misses[cell]
         for edge in range(tables.starts[end], tables.starts[end + 1]):
@@ -95,24 +103,37 @@ def _sweep(
         out[frame, HALT] = STEP + best[HALT]
 
 
-def solve(tables: ClipTables, moves: Array, turns: Array, strain: Array) -> Array:
-    """Return the `values` for tables that have all else.
-
-    The other arguments are for the SPAN after each frame: how the root moves and turns, and the
-    share of it in which the body flies or crouches.
-    """
-    tuning, count = tables.tuning[0], len(moves)
+def solve(tables: ClipTables, database: LocomotionDatabase) -> dict[str, Array]:
+    """Return the `values` and the `run_values` for tables that have all else."""
+    tuning, count, (moves, turns) = tables.tuning[0], len(database.rows), database.travel(SPAN)
     speeds = np.maximum(abs(moves), abs(turns)) / STEP
     steering = np.interp(speeds, (STILL_SPEED, FULL_SPEED), (0.0, tuning.correction * STEP))
     steps, costs = np.zeros((count, HALT), np.int32), np.zeros((count, HALT), np.float32)
     _lay_out(moves, turns, steering, steps, costs)
-    costs += STRAIN_COST * STEP * strain[:, None]
     misses = np.array([*(_miss_cost(abs(goal), tuning.shuffle) for goal in GOALS), 0], np.float32)
     guess = np.r_[10.0 + 3.0 * abs(GOALS) + 3.0 * abs(np.angle(GOALS)), 10.0]  # too high, to fall
     values, best = np.tile(guess.astype(np.float32), (count, 1)), np.zeros(CELLS, np.float32)
-    for _ in range(SWEEPS):
-        _sweep(tables, steps, costs, misses, best, values)
-    return values
+    # Backward through the clips, so that one sweep carries a value along a whole clip.
+    frames = np.flatnonzero(np.isfinite(tables.stops[SPAN:]))[::-1].copy()
+
+    def sweep(frames: Array, times: int, strain: Array) -> None:
+        strained = costs + (STRAIN_COST * STEP * strain[:, None]).astype(np.float32)
+        for _ in range(times):
+            _sweep(tables, frames, steps, strained, misses, best, values)
+
+    strain = database.strain(SPAN, runs=False)
+    sweep(frames[database.usual[frames]], SWEEPS - RUN_SWEEPS, strain)
+    sweep(frames, RUN_SWEEPS, strain)
+    if database.run_cruise <= database.cruise:
+        return {"values": values}
+    walking = values.copy()  # a run starts from those, and changes them most in the clips that run
+    strain, runs = (
+        database.strain(SPAN, runs=True),
+        np.isin(database.last, database.last[database.running]),
+    )
+    sweep(frames[runs[frames]], RUN_SWEEPS, strain)
+    sweep(frames, 2, strain)
+    return {"values": walking, "run_values": values}
 
 
 @jitable
@@ -123,9 +144,13 @@ def choose_edge(tables: ClipTables, body: Record, player: Record, frame: int) ->
     chosen, least, node = REST, math.inf, len(tables.stops) if frame == REST else frame
     if frame != REST and (halting or metres < tables.tuning[0].shuffle):
         least = tables.stops[frame] + (0.0 if halting else _miss_cost(metres, math.inf))
+    tuning = tables.tuning[0]
+    runs, allowed = pace.runs(tuning, body), pace.clip_speed(tuning, body) + HASTE
     for edge in range(tables.starts[node], tables.starts[node + 1]):
-        values = tables.values[tables.targets[edge]]
+        values = (tables.run_values if runs else tables.values)[tables.targets[edge]]
         value = values[HALT] if halting else _between(values, cell, outward, around)
+        if runs:
+            value += HASTE_COST * max(tables.run_speeds[tables.targets[edge]] - allowed, 0.0)
         if value + tables.costs[edge] < least:
             chosen, least = tables.targets[edge], value + tables.costs[edge]
     return chosen

@@ -13,8 +13,9 @@ from shosa.locomotion.clips import matching, values
 from shosa.locomotion.clips import rows as row
 from shosa.locomotion.clips.database import MARGIN, LocomotionDatabase, points_of
 from shosa.locomotion.clips.graph import RULES, build_graph
+from shosa.locomotion.clips.pace import JOG
 from shosa.locomotion.clips.state import ARCADE, GRAPH, MATCHING, SPAN, ClipTables, tables_of
-from shosa.locomotion.clips.synthetic import synthetic_tracks
+from shosa.locomotion.clips.synthetic import WALKS, synthetic_tracks
 from shosa.locomotion.clips.walker import ClipWalker
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array
@@ -25,7 +26,7 @@ JUMP_COST = 0.03  # s, for a jump between the very same poses
 USUAL_JUMP = 0.1  # m, of a jump that costs `jump_cost` more
 BRAKING_COST, ALOFT_COST = 6.0, 1.0  # s of coming to rest: for each m/s, and from a pose in motion
 ARCADE_BLEND = 0.2  # s
-LOOP_START = 4 * row.RATE  # frames into the straight take, where it is steady
+LOOPS = ((0, 4 * row.RATE), (len(WALKS), 2 * row.RATE))  # straight takes, and where they are steady
 CONTACT_WEIGHT = 0.5
 
 
@@ -50,6 +51,8 @@ def _tables(
 ) -> ClipTables:
     tuning = {name: settings[name] for name in ("blend", "shuffle", "jump_cost")}
     tuning |= {"correction": math.radians(settings["correction"]), "cruise": database.cruise}
+    tuning |= {"jog_cruise": database.jog_cruise, "run_cruise": database.run_cruise}
+    arrays["run_speeds"] = database.running_speeds(SPAN if method == GRAPH else 3 * SPAN)
     rows = np.concatenate([database.rows, row.standing()], dtype=np.float32)
     return tables_of(rows, {"method": method, **tuning, **more}, **arrays)
 
@@ -67,9 +70,8 @@ def graph_way(database: LocomotionDatabase, settings: Settings) -> ClipWay:
         arrays = {"starts": graph.starts, "targets": graph.targets, "costs": costs}
         arrays["stops"] = np.where(graph.live, stops, np.inf)
         tables = _tables(database, GRAPH, settings, {}, **arrays)
-        table = values.solve(tables, *database.travel(SPAN), database.strain(SPAN))
         counts = np.r_[jumps[: graph.starts[-2]].sum(), graph.removed]
-        return arrays | {"values": table, "counts": counts}
+        return arrays | values.solve(tables, database) | {"counts": counts}
 
     shaping = sorted(item for item in settings.items() if item[0] not in ("blend", "run"))
     arrays = dict(baked("graph", database.digest + repr(shaping).encode(), __name__, bake))
@@ -96,7 +98,7 @@ def matching_way(database: LocomotionDatabase, settings: Settings) -> ClipWay:
 
     def scale(group: Array, weight: float) -> float:
         """One for a whole group, so that its axes keep their proportions."""
-        return weight / max(math.sqrt(group.var(axis=0).mean()), 1e-3)
+        return weight / max(math.sqrt(group[database.usual].var(axis=0).mean()), 1e-3)
 
     place, facing = (scale(path[..., k : k + 2], settings["path"]) for k in (0, 2))
     groups = (  # each with its value for the standing pose, and its scale
@@ -118,15 +120,25 @@ def matching_way(database: LocomotionDatabase, settings: Settings) -> ClipWay:
     return ClipWay(tables, database.facts(room > 0) | {"features": table.shape[1]})
 
 
-def arcade_way(settings: Settings) -> ClipWay:
-    """One stride of the synthetic straight walk, on the spot."""
-    steady = synthetic_tracks()[0][LOOP_START:]
-    frames = int(abs(steady[:, row.CYCLE] - steady[0, row.CYCLE] - 1).argmin())
-    loop = steady[: frames + 2 * MARGIN + 2].copy()
+def _loop(steady: Array) -> tuple[Array, int, float]:
+    """One stride on the spot from a left landing, with margins; its frames; and its speed."""
+    cycle = steady[:, row.CYCLE]
+    first = int(abs(cycle - math.ceil(cycle[MARGIN])).argmin())
+    frames = int(abs(cycle[first:] - cycle[first] - 1).argmin())
+    loop = steady[first - 1 : first + frames + 2 * MARGIN + 1].copy()
     speed = float(loop[:frames, row.AHEAD].mean())
     loop[:, : row.X] = 0.0
-    tuning = {"method": ARCADE, "blend": ARCADE_BLEND, "interval": frames, "loop_speed": speed}
-    tuning |= {"cruise": settings["speed"], "correction": math.radians(settings["turn_rate"])}
-    stride_time = round(frames / row.RATE * speed / settings["speed"], 3)
+    return loop, frames, speed
+
+
+def arcade_way(settings: Settings) -> ClipWay:
+    """A stride each of the synthetic straight walk and run."""
+    tracks, speed = synthetic_tracks(), settings["speed"]
+    loops, frames, speeds = zip(*(_loop(tracks[take][at:]) for take, at in LOOPS), strict=True)
+    tuning = {"method": ARCADE, "blend": ARCADE_BLEND, "cruise": speed, "run_cruise": speeds[1]}
+    tuning |= {"correction": math.radians(settings["turn_rate"]), "loop_frames": frames}
+    tuning["jog_cruise"] = speed + JOG * (speeds[1] - speed)
+    tuning |= {"loop_starts": (1, len(loops[0]) + 1), "loop_speeds": speeds}
+    stride_time = round(frames[0] / row.RATE * speeds[0] / speed, 3)
     facts: dict[str, float | str] = {"takes": "synthetic", "stride_time": stride_time}
-    return ClipWay(tables_of(np.concatenate([loop, row.standing()]), tuning), facts)
+    return ClipWay(tables_of(np.concatenate([*loops, row.standing()]), tuning), facts)

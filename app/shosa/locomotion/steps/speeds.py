@@ -1,7 +1,7 @@
 """How fast a runner may go: it brakes in time for corners, things, people and steps.
 
-Each function lowers `body.spurt`. None takes it below a slow jog, so the limits that keep a walker
-clear of things serve a runner too.
+Each function lowers `body.spurt`. Only steps take it below a slow jog. At that speed, the limits
+that keep a walker clear of things serve a runner too.
 """
 
 import math

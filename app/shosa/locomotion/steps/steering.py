@@ -11,6 +11,7 @@ GOAL_BRAKING, EDGE_BRAKING = 1.45, 1.8  # m/s², as planned
 RUN_SPEEDING_UP, RUN_SLOWING_DOWN = 3.2, 4.6  # m/s², at most
 RUN_BRAKING, RUN_CORNERING = 2.8, 3.8  # m/s², as planned
 RUN_OUT = 0.4  # m short of its goal that a runner plans to stop, so that it walks the last steps
+RUN_AVERTED = math.radians(160.0)  # as AVERTED; a runner keeps more of its speed in a turn
 SKID, MOST_SKID = math.radians(15.0), math.radians(40.0)  # of a runner's heading off its travel
 LAST_APPROACH = 3.2  # 1/s: speed for each metre left, at the very end
 SPEED_RESPONSE, PUSH_RESPONSE = 7.0, 18.0  # 1/s
@@ -119,7 +120,8 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
         if body.spurt > 0.0:
             speed = max(speed, share * running_speed(body, body.spurt, steering.left))
         speed *= 1.0 - body.restraint
-        forward = far * speed * ease(abs(bearing), AVERTED, FACED)
+        averted = mix(AVERTED, RUN_AVERTED, body.running)
+        forward = far * speed * ease(abs(bearing), averted, FACED)
         sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)
         wanted = direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
         wanted *= steering.ahead

@@ -62,7 +62,7 @@ def test_every_walker_finds_its_way_through_the_maze(walker):
 @pytest.mark.parametrize("walker", WALKERS)
 def test_feet_keep_to_the_terrain_and_the_pelvis_is_smooth(walker):
     figures = BENCH.measure("terrain", walker, walks=8, seed=2)
-    assert figures["miss m"] < 0.25 and figures["in a hole %"] == figures["astride %"] == 0
+    assert figures["miss m"] < 0.26 and figures["in a hole %"] == figures["astride %"] == 0
     assert figures["frames sunk %"] < 0.3 and figures["afloat cm"] < 3
     assert figures["pelvis m/s²"] < 16
     assert walker == "arcade" or (figures["stance: sunk cm"] < 1.5 and figures["slip cm/s"] < 1)

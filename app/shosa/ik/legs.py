@@ -12,6 +12,7 @@ from shosa.motion.skeleton import HIPS, UPPER_LEG
 # The share of its length that a leg may span. A locked knee would snap as it unlocked.
 REACH = math.cos(math.radians(4.0) / 2)
 SOFTNESS = 0.0015  # m short of that reach at which the hips start to give way
+SETTING_OFF = 0.03  # m, four times the most that is added to it between standing and walking
 # A knee points this far from the pelvis's heading to its foot's: less inward, to clear the other.
 FOLLOWS_OUT, FOLLOWS_IN = 0.55, 0.15
 KNEE_CLEARING = 3.0  # rad that the knees turn out, for each metre that the ankles close or cross
@@ -65,7 +66,8 @@ def plant_feet(
     """
     root = int(HIPS)
     hips, pelvis = vec.load(positions, root), quat.load(orientations, root)
-    excess, softness = -1.0, SOFTNESS + max(base_pose.give, 0.0)
+    give = base_pose.give + SETTING_OFF * base_pose.moving * (1.0 - base_pose.moving)
+    excess, softness = -1.0, SOFTNESS + max(give, 0.0)
     for side in range(2):
         bone = UPPER_LEG[side]
         hip = vec.add(hips, quat.rotate(pelvis, vec.load(offsets, bone)))

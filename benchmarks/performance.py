@@ -21,7 +21,7 @@ from scipy.ndimage import gaussian_filter1d
 
 import shosa
 from shosa.formats.clips import load_clip
-from shosa.motion.kinematics import FACE, Pose
+from shosa.motion.kinematics import BLANK_FACE, Pose
 from shosa.motion.skeleton import HEAD, HIPS, REFERENCE
 from shosa.scenes.characters import character_named
 from shosa.scenes.files import Backdrop, load_scene
@@ -84,7 +84,7 @@ def film(view, character, positions, orientations, random, out):
     empty, room = render([]), clutter(random)
     writer = cv2.VideoWriter(str(out), cv2.VideoWriter.fourcc(*"mp4v"), FPS, SIZE)
     poses = zip(positions[:: RATE // FPS], orientations[:: RATE // FPS], strict=True)
-    bodies = [[(character, Pose(*pose, np.zeros(len(FACE))))] for pose in poses]
+    bodies = [[(character, Pose(*pose, BLANK_FACE))] for pose in poses]
     for shown in [[]] * round(EMPTY * FPS) + bodies:
         seen = render(shown)
         keyed = (seen[..., 1] > 2 * seen[..., ::2].max(axis=2) + 40)[..., None]

@@ -13,6 +13,7 @@ in vec3 v_light;
 in float v_front;
 flat in vec4 v_expression;
 flat in vec4 v_motion;
+flat in vec4 v_lips;
 flat in vec2 v_gaze;
 out vec4 result;
 
@@ -20,6 +21,8 @@ const float EYE_X = 35.0;
 const float EYE_HALF_WIDTH = 17.5;
 const float MOUTH_Y = -56.0;
 const vec3 LASH = vec3(0.15, 0.08, 0.09);
+const vec3 TEETH = vec3(1.0, 0.98, 0.95);
+const vec3 TONGUE = vec3(0.92, 0.50, 0.50);
 
 float pixel = 1.0;  // a pixel's size on the face
 
@@ -82,23 +85,31 @@ vec3 draw_brow(vec3 colour, vec2 p) {
 
 vec3 draw_mouth(vec3 colour, vec2 p) {
     float open = v_motion.x, wide = max(v_motion.z, 0.0), pursed = max(-v_motion.z, 0.0);
+    float pressed = v_lips.x, bitten = v_lips.y, teeth = v_lips.z, tongue = v_lips.w;
     float smile = v_expression.x * (1.0 - 0.75 * pursed);
     float half_width = 15.0 + 6.5 * max(smile, 0.0) - 1.5 * min(smile, 0.0) - 2.0 * open;
-    half_width = half_width * (1.0 - 0.5 * pursed) + 4.0 * wide;
+    half_width = half_width * (1.0 - 0.5 * pursed) + 4.0 * wide + 1.0 * pressed;
     float t = p.x / half_width;
     float arch = max(1.0 - t * t, 0.0);
     float line = MOUTH_Y + (1.3 + 7.0 * smile + 2.5 * min(smile, 0.0)) * (min(t * t, 1.3) - 0.4);
     float gap = (15.0 + 7.0 * pursed) * open + 5.5 * smoothstep(0.45, 1.0, smile) * (1.0 - 0.6 * open);
+    gap = mix(gap * (1.0 - pressed), 3.4, bitten);
+    line += 1.2 * bitten * arch;
     float upper = line + gap * pow(arch, 0.5) * (0.34 - 0.08 * smile + 0.15 * pursed);
     float lower = line - gap * pow(arch, 0.6) * 0.75;
     float within = inside((abs(t) - 1.0) * half_width);
 
-    float lips = 1.0 - smoothstep(-0.8, 0.8, max(p.y - upper - 2.6 * arch, lower - p.y - 4.4 * arch));
+    vec2 full = arch * (1.0 + 0.45 * pursed - 0.55 * pressed) * vec2(2.6, 4.4 - 2.6 * bitten);
+    float lips = 1.0 - smoothstep(-0.8, 0.8, max(p.y - upper - full.x, lower - p.y - full.y));
     colour = mix(colour, lip_colour, 0.62 * lips * smoothstep(0.0, 0.5, arch));
     vec3 cavity = mix(vec3(0.42, 0.12, 0.15), vec3(0.88, 0.45, 0.45), blot(vec2(p.x, p.y - lower), vec2(14.0, gap * 0.7 + 0.01)));
-    cavity = mix(cavity, vec3(1.0, 0.98, 0.95), inside(upper - p.y - min(2.8 + 1.5 * wide, gap * 0.55) * (1.0 - pursed)));
+    float upper_teeth = mix(min(2.8 + 1.5 * wide, gap * 0.5) * max(1.0 - pursed, teeth), gap, bitten);
+    float lower_teeth = teeth * min(3.0, gap * 0.38);
+    cavity = mix(cavity, TEETH, max(inside(upper - p.y - upper_teeth), min(8.0 * teeth, 1.0) * inside(p.y - lower - lower_teeth)));
+    float tip = tongue * gap * 0.95 * sqrt(max(1.0 - p.x * p.x / 64.0, 0.0)) - 0.3;
+    cavity = mix(cavity, TONGUE, inside(p.y - lower - tip) * min(4.0 * tongue, 1.0));
     colour = mix(colour, cavity, within * (inside(p.y - upper) - inside(p.y - lower)));
-    float edges = max(stroke(p.y - upper, mix(1.5, 0.8, min(gap / 4.0, 1.0))), stroke(p.y - lower, 0.7));
+    float edges = max(stroke(p.y - upper, mix(1.5 + 0.6 * pressed, 0.8, min(gap / 4.0, 1.0))), stroke(p.y - lower, 0.7));
     return mix(colour, vec3(0.42, 0.16, 0.16), within * edges);
 }
 

@@ -13,6 +13,7 @@ out vec3 v_light;
 out float v_front;
 flat out vec4 v_expression;
 flat out vec4 v_motion;
+flat out vec4 v_lips;
 flat out vec2 v_gaze;
 
 const vec3 UNSHADED = vec3(0.598, 1.0, 0.0);  // the light in which a face keeps its own colours
@@ -24,6 +25,6 @@ void main() {
     v_light = UNSHADED;
     v_front = 1.0;
     v_expression = expression;
-    v_motion = vec4(0.0);
+    v_motion = v_lips = vec4(0.0);
     v_gaze = vec2(0.0);
 }

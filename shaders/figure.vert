@@ -15,6 +15,7 @@ out vec3 v_light;  // how far the surface faces the key light and the eye, and i
 out float v_front;
 flat out vec4 v_expression;  // smile, brows, sorrow, lids
 flat out vec4 v_motion;      // mouth, blink, spread
+flat out vec4 v_lips;        // pressed, bitten, the lower teeth, the tongue
 flat out vec2 v_gaze;        // to the left, and up
 flat out vec4 v_dye;         // the first row of a turn about grey, and how far it fades
 
@@ -37,6 +38,7 @@ void main() {
     v_motion = texelFetch(palette, body_texel() + FACE_TEXEL + 1);
     vec4 last = texelFetch(palette, body_texel() + FACE_TEXEL + 2);
     v_gaze = last.xy;
+    v_lips = texelFetch(palette, body_texel() + FACE_TEXEL + 3);
     vec3 turn = (1.0 + 2.0 * cos(6.2831853 * (dyeable * last.z + vec3(0.0, 1.0, 2.0) / 3.0))) / 3.0;
     v_dye = vec4(turn, dyeable * (0.3 * sign(last.w) + 0.45 * last.w));
 }

@@ -1,4 +1,4 @@
-// Each body is 55 dual quaternions of two texels each, then three for its face and gaze,
+// Each body is 55 dual quaternions of two texels each, then four for its face, gaze and lips,
 // then the weights of its face's shapes.
 uniform samplerBuffer palette;
 uniform int first_body;
@@ -11,7 +11,7 @@ in vec4 weights;
 in vec3 slack;
 
 const int FACE_TEXEL = 55 * 2;
-const int SHAPE_TEXEL = FACE_TEXEL + 3;
+const int SHAPE_TEXEL = FACE_TEXEL + 4;
 
 int body_texel() {
     return (first_body + gl_InstanceID) * body_texels;

@@ -12,7 +12,7 @@ MOUTH, SMILE = (channels.FACE + FACE.index(name) for name in ("mouth", "smile"))
 
 def laid(tracks, time, posed=slice(None)):
     rows = np.zeros((2, channels.COUNT))
-    tracks.lay(time, posed, rows)
+    tracks.lay(time, posed, rows, np.zeros((2, 14)))
     return rows
 
 

@@ -24,7 +24,7 @@ def test_format_1_has_its_poses_faces_subtitles_and_carried_things(carrying, liv
     stage = carrying.stage
     wrists = [agent.positions[WRIST] for agent in carrying.agents.values()]
     assert np.abs(np.subtract(wrists, live["wrists"])).max() < 0.002
-    assert np.abs(np.subtract([p.face for _, p in stage.bodies()], live["faces"])).max() < 0.01
+    assert np.abs(np.subtract([p.face[:7] for _, p in stage.bodies()], live["faces"])).max() < 0.01
     assert [list(each) for each in stage.subtitles] == live["subtitles"]
     assert stage.things["bowl"].place == pytest.approx(live["bowl"], abs=0.02)
 

@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from shosa.errors import BadValueError, GraphicsError
 from shosa.figures.characters import CHARACTERS
-from shosa.motion.kinematics import FACE, Pose
+from shosa.motion.kinematics import FACE, FACE_WEIGHTS, Pose
 from shosa.motion.skeleton import BONE_COUNT, BONES, PARENTS
 from shosa.scenes.files import load_scene
 from shosa.view import QUALITIES, Footprint, Ghost, Goal, Ring, Trail, View
@@ -31,7 +31,7 @@ def body(name="hana", x=0.0, z=0.0, face=None, **turns):
         world.append(above * Rotation.from_rotvec(turns.get(BONES[bone], (0, 0, 0))))
         if parent >= 0:
             positions[bone] = positions[parent] + above.apply(skeleton.offsets[bone])
-    controls = np.array([(face or {}).get(control, 0.0) for control in FACE])
+    controls = np.array([(face or {}).get(control, 0.0) for control in FACE_WEIGHTS])
     return CHARACTERS[name], Pose(positions, Rotation.concatenate(world).as_quat(), controls)
 
 

@@ -6,15 +6,13 @@ from shosa.actions.body import Action, Body
 from shosa.actions.events import INTERRUPTED, SPEECH, Event
 from shosa.actions.listening import Audience
 from shosa.actions.talk import Talk, luck_of
-from shosa.anim.additive import mixing, spline
+from shosa.anim.additive import spoken
 from shosa.anim.parts import Part
 from shosa.speech import prosody, words
 from shosa.speech.rhythm import clauses_of, rhythm_of
 from shosa.speech.utterance import Utterance, Word
 
 MOUTH_SHUTS = 0.09  # s after an interruption
-
-_MOUTH = mixing("mouth", "spread")
 
 
 class Subtitle(NamedTuple):
@@ -43,7 +41,7 @@ class Say(Action):
         shown = () if timing.rhythm else timing.words  # none, where they are withheld
         self.utterance, self.start, self._to_come = timing, body.time, list(shown[::-1])
         self._groups = words.subtitles(self.text, shown)
-        mouth = spline(self.start, prosody.MOUTH_STEP, prosody.mouth_track(timing), _MOUTH)
+        mouth = spoken(self.start, prosody.MOUTH_STEP, prosody.mouth_track(timing.phones))
         self._mouth = body.cast.additive_tracks.add(body.row, mouth)
         body.announce(self)
         clauses = clauses_of(rhythm_of(self.text, timing), self.start)

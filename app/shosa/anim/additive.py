@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shosa.motion import channels, splines
+from shosa.motion import channels, splines, visemes
 from shosa.motion.jit import Array, Record, jitable, kernel, record_type, records
 from shosa.motion.kinematics import FACE
 from shosa.motion.skeleton import EYE, HEAD, NECK
@@ -21,7 +21,9 @@ CONTROLS = (*AXES, "eyes_bend", "eyes_turn", *FACE, *SUPPORTS)
 FIRST_FACE, FIRST_SUPPORT, CONTROL_COUNT = 5, 5 + len(FACE), len(CONTROLS)
 NECK_SHARE = 0.35
 CLOSEST = 0.03  # s between keys
-WIDTH = 3  # the most curves in one track
+MOST_MIXED = 3  # curves in a track that is not of visemes
+WIDTH = len(visemes.SPOKEN)
+MOUTH, SPREAD = (channels.FACE + FACE.index(name) for name in ("mouth", "spread"))
 MOST_FADES = 3  # of one track at once
 
 TRACK = record_type(
@@ -32,7 +34,8 @@ TRACK = record_type(
     step=np.float64,  # s between a spline's points. It is 0 for keys, whose points are level, time.
     first=np.int64,  # of its points, among those of all tracks
     count=np.int64,
-    mixing=(np.float64, (WIDTH, len(CONTROLS))),
+    mixed=np.int64,  # how many curves have a row of `mixing`. With none, they are the visemes.
+    mixing=(np.float64, (MOST_MIXED, len(CONTROLS))),
     fade_count=np.int64,
     fades=(np.float64, (MOST_FADES, 2)),  # when each starts and ends
 )
@@ -66,6 +69,11 @@ def spline(start: float, step: float, points: Array, mixing: Array) -> Curves:
     return Curves(start, start + step * (len(points) - 3), step, points, mixing)
 
 
+def spoken(start: float, step: float, points: Array) -> Curves:
+    """Such a spline of the visemes. They open and spread the mouth once all tracks are summed."""
+    return spline(start, step, points, mixing())
+
+
 def keyed(keys: list[tuple[float, float]], shape: Array) -> Curves:
     """One `shape` (CONTROLS,), eased from each (time, level) to the next. It stays at the last."""
     times, levels = [keys[0][0]], [keys[0][1]]
@@ -94,7 +102,7 @@ class AdditiveTracks:
         track, first = self._tracks[self._count], self._point_count
         track.id, track.row, track.first, track.count = self._last_id, row, first, count
         track.start, track.end, track.step = curves[:3]
-        track.mixing[: len(curves.mixing)] = curves.mixing
+        track.mixed, track.mixing[: len(curves.mixing)] = len(curves.mixing), curves.mixing
         self._points[first : first + count, :width] = curves.points
         self._count, self._point_count = self._count + 1, first + count
         self._end = max(self._end, curves.end)
@@ -112,12 +120,12 @@ class AdditiveTracks:
     def remove(self, row: int) -> None:
         self._tracks["end"][self._tracks["row"] == row] = 0.0
 
-    def lay(self, time: float, posed: slice, rows: Array) -> None:
-        """Add the tracks to the `posed` ones of everyone's `rows` of channels."""
-        self._time = time
+    def lay(self, time: float, posed: slice, rows: Array, mouths: Array) -> None:
+        """Add the tracks to the `posed` ones of everyone's channels, and write their visemes."""
+        self._time, mouths[posed] = time, 0.0
         if time < self._end:
             first, end, _ = posed.indices(len(rows))
-            add_tracks(self._tracks[: self._count], self._points, time, first, end, rows)
+            add_tracks(self._tracks[: self._count], self._points, time, first, end, rows, mouths)
 
     def _make_room(self, count: int) -> None:
         """Drop the tracks that have ended, and leave room for more than `count` new points."""
@@ -147,7 +155,7 @@ def _level(track: Record, points: Array, curve: int, time: float) -> float:
 
 @kernel
 def add_tracks(
-    tracks: Array, points: Array, time: float, first: int, end: int, rows: Array
+    tracks: Array, points: Array, time: float, first: int, end: int, rows: Array, mouths: Array
 ) -> None:
     for index in range(len(tracks)):
         track = tracks[index]
@@ -156,7 +164,9 @@ def add_tracks(
         row, gain = rows[track.row], 1.0
         for fade in range(track.fade_count):
             gain *= 1 - ease(time, track.fades[fade, 0], track.fades[fade, 1])
-        for curve in range(WIDTH if track.step else 1):
+        for curve in range(0 if track.mixed else WIDTH):
+            mouths[track.row, curve] += gain * _level(track, points, curve, time)
+        for curve in range(track.mixed):
             level, moves = gain * _level(track, points, curve, time), track.mixing[curve]
             for axis in range(3):
                 row[3 * NECK + axis] += NECK_SHARE * level * moves[axis]
@@ -168,3 +178,8 @@ def add_tracks(
                 row[channels.FACE + control - FIRST_FACE] += level * moves[control]
             for control in range(FIRST_SUPPORT, CONTROL_COUNT):
                 row[channels.SUPPORT + control - FIRST_SUPPORT] += level * moves[control]
+    for agent in range(first, end):
+        visemes.compete(mouths[agent])
+        for viseme in range(WIDTH):
+            rows[agent, MOUTH] += visemes.OPENINGS[viseme] * mouths[agent, viseme]
+            rows[agent, SPREAD] += visemes.SPREADS[viseme] * mouths[agent, viseme]

@@ -26,8 +26,9 @@ from shosa.motion.character import Character
 from shosa.motion.gait import Gait
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array, kernel, records
-from shosa.motion.kinematics import Pose, forward
+from shosa.motion.kinematics import FACE, Pose, forward
 from shosa.motion.skeleton import BONE_COUNT, HAND, HIPS
+from shosa.motion.visemes import PP, SPOKEN, with_silence
 from shosa.verbs.key_poses import rest_row
 from shosa.verbs.layer import GestureLayer, grown
 from shosa.verbs.library import Library
@@ -79,6 +80,7 @@ class Cast:
         self.rotations = np.zeros((0, BONE_COUNT, 4))  # local
         self.positions = np.zeros((0, BONE_COUNT, 3))
         self.orientations = np.zeros((0, BONE_COUNT, 4))  # in the world
+        self.visemes = np.zeros((0, len(SPOKEN)))
         self.introduction_due = math.inf
         self._unposed: set[int] = set()  # rows that the last frame did not have
         self._posed_alone: set[int] | None = None  # between frames, the rows that have a pose
@@ -134,7 +136,7 @@ class Cast:
         pose = self.rotations[rows], self.positions[rows], self.orientations[rows]
         layer.sample(time, rows)  # adverbs, weights, time warp, blend and splice
         self.gazes.turn(time, rows, everyones, layer.gestures)  # eyes, head and trunk
-        self.additive_tracks.lay(time, rows, layer.gestures)  # speech, nods, a script's faces
+        self.additive_tracks.lay(time, rows, layer.gestures, self.visemes)  # speech, nods, faces
         layer.underlay(time, rows, base_poses)  # stance, breath, sway, the walk's arms, noise
         whole = self.rotations, self.positions, self.orientations
         bodies = Bodies(self.builds, everyones, layer.rows, *whole)
@@ -256,6 +258,8 @@ class Cast:
     def pose(self, row: int) -> Pose:
         face = self.gesture_layer.rows[row, channels.FACE : channels.ATTENTION]
         face = np.minimum(np.maximum(face, LEAST_FACE), 1.0)
+        face[FACE.index("mouth")] *= 1 - self.visemes[row, PP]  # even a laugh shuts for that
+        face = np.concatenate([face, with_silence(self.visemes[row])])
         return Pose(self.positions[row].copy(), self.orientations[row].copy(), face)
 
     def show(self, row: int, hips: Array, rotations: Array) -> None:
@@ -322,4 +326,5 @@ class Cast:
         self.rotations, self.positions, self.orientations = (
             grown(rows, count) for rows in (self.rotations, self.positions, self.orientations)
         )
+        self.visemes = grown(self.visemes, count)
         self._free_rows = list(range(count - 1, before - 1, -1))

@@ -86,10 +86,10 @@ def _write_glb(file: IO[bytes], clip: "Clip", character: "Character") -> None:
     import numpy as np
 
     from shosa.formats.gltf.writer import Actor, write_glb
-    from shosa.motion.kinematics import FACE
+    from shosa.motion.kinematics import BLANK_FACE
     from shosa.view.face_baking import with_baked_face
 
-    skin = with_baked_face(character.load_skin(), np.zeros(len(FACE)))
+    skin = with_baked_face(character.load_skin(), BLANK_FACE)
     motion = clip.hips, clip.rotations.astype(float), np.ones(len(clip.hips), bool)
     actor = Actor(character.name, clip.skeleton, skin, *motion, credit=character.credit)
     write_glb(file, clip.name, [actor], clip.times)

@@ -8,7 +8,7 @@ import numpy as np
 from shosa.errors import BadValueError
 from shosa.export.frames import Report, reported
 from shosa.motion.jit import Array
-from shosa.motion.kinematics import FACE
+from shosa.motion.kinematics import FACE_WEIGHTS
 from shosa.motion.skeleton import BONE_COUNT, HIPS
 from shosa.recording import Recording
 
@@ -39,7 +39,7 @@ def sample(
         name: Take(
             np.zeros((count, 3)),
             np.zeros((count, BONE_COUNT, 4), np.float32),
-            np.zeros((count, len(FACE))),
+            np.zeros((count, len(FACE_WEIGHTS))),
             np.zeros(count, bool),
         )
         for name in names

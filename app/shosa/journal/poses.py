@@ -13,12 +13,14 @@ from shosa.motion import channels
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import FACE
 from shosa.motion.skeleton import BONE_COUNT, HIPS
+from shosa.motion.visemes import SPOKEN
 
-# One agent's frame is a row: the hips' place, each bone's rotation, and the face.
+# One agent's frame is a row: the hips' place, each bone's rotation, the face and the visemes.
 _ROTATIONS = slice(3, 3 + 4 * BONE_COUNT)
-WIDTH = _ROTATIONS.stop + len(FACE)
-FIRST_WIDTH = WIDTH - 1  # before the face had `spread`
-UNITS = np.r_[[1e-4] * 3, [2.0**-14] * 4 * BONE_COUNT, [2.0**-8] * len(FACE)]
+_FACE = slice(_ROTATIONS.stop, _ROTATIONS.stop + len(FACE))
+WIDTH = _FACE.stop + len(SPOKEN)
+EARLIER_WIDTHS = (_FACE.stop - 1, _FACE.stop)  # with no `spread`, and with no visemes
+UNITS = np.r_[[1e-4] * 3, [2.0**-14] * 4 * BONE_COUNT, [2.0**-8] * (WIDTH - _FACE.start)]
 MANY = 8  # agents, beyond which packing is hurried
 SAME_WITHIN = 4 * UNITS  # another machine's rounding stays well inside this
 
@@ -28,7 +30,7 @@ def capture(cast: Cast) -> Array:
     rows = [member.row for member in cast.members.values()]
     rotations = cast.rotations[rows].reshape(len(rows), 4 * BONE_COUNT)
     faces = cast.gesture_layer.rows[rows, channels.FACE : channels.ATTENTION]
-    return np.concatenate([cast.positions[rows, HIPS], rotations, faces], axis=1)
+    return np.hstack([cast.positions[rows, HIPS], rotations, faces, cast.visemes[rows]])
 
 
 def pack(frames: Array) -> bytes:
@@ -48,8 +50,8 @@ def unpack(chunk: Chunk) -> Array:
         data = inflater.decompress(chunk.poses, size + 1)
     except zlib.error:
         raise ValueError("its poses cannot be decompressed") from None
-    if size and len(data) == size // WIDTH * FIRST_WIDTH:
-        shape, size = (shape[0], FIRST_WIDTH, shape[2]), len(data)
+    if size and (width := len(data) * WIDTH / size) in EARLIER_WIDTHS:
+        shape, size = (shape[0], int(width), shape[2]), len(data)
     if len(data) != size or not inflater.eof:
         raise ValueError(f"its poses are not {shape[2]} frames of {shape[0]} agents")
     unsigned = np.frombuffer(data, np.uint8).reshape(4, -1).T.copy().view("<u4").reshape(shape)
@@ -94,7 +96,7 @@ def show(cast: Cast, chunk: Chunk, frames: Array, time: float, refitted: Contain
             cast.show(member.row, row[:3], rotations)
             if name in refitted:
                 cast.show(member.row, np.add(row[:3], (0, lowest - heights.min(), 0)), rotations)
-            faces[member.row] = row[_ROTATIONS.stop :]
+            faces[member.row], cast.visemes[member.row] = row[_FACE], row[_FACE.stop :]
 
 
 def _beside(rows: Array, others: Array) -> Array:

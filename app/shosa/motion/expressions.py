@@ -1,5 +1,6 @@
 """How far the face's controls and the gaze bring out each shape of a modelled face."""
 
+import functools
 from collections.abc import Mapping
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import FACE
 from shosa.motion.mesh import Expression
+from shosa.motion.visemes import OPENINGS, SPOKEN, SPREADS
 
 CONTROLS = (*FACE, "left", "up")  # the last two are the gaze, as sines
 
@@ -16,6 +18,7 @@ SHAPES: dict[str, dict[str, float]] = {
     "aa": {"mouth": 1.0},
     "ih": {"spread": 0.7},
     "ou": {"spread": -0.8},
+    **{name: {} for name in ("ee", "oh", "PP", "FF", "TH", "DD", "kk", "CH", "SS", "nn", "RR")},
     # Whole faces, as VRM has them.
     "happy": {"smile": 1.0},
     "sad": {"smile": -0.5, "sorrow": 0.6},
@@ -34,22 +37,55 @@ SHAPES: dict[str, dict[str, float]] = {
     "lookUp": {"up": 2.1},
     "lookDown": {"up": -2.1},
 }
-VOWELS = ("aa", "ih", "ou")
+VISEME_SHAPES = (*SPOKEN[:-5], "aa", "ee", "ih", "oh", "ou")
+"""The shape of each spoken viseme. The vowels have VRM's names."""
+STAND_INS = {  # what a face that lacks a shape shows instead
+    "FF": {"ih": 0.25},
+    "TH": {"ee": 0.4},
+    "DD": {"ee": 0.2, "ih": 0.35},
+    "kk": {"ee": 0.4, "aa": 0.12},
+    "CH": {"ih": 0.4, "ou": 0.45},
+    "SS": {"ih": 0.6},
+    "nn": {"ee": 0.35},
+    "RR": {"ou": 0.5},
+    "ee": {"aa": 0.5, "ih": 0.45},
+    "oh": {"aa": 0.5, "ou": 0.5},
+    "ih": {"aa": 0.3},
+    "ou": {"aa": 0.3},
+}
 SHAPE = {name: index for index, name in enumerate(SHAPES)}
 _GAINS = np.array([[gains.get(control, 0.0) for gains in SHAPES.values()] for control in CONTROLS])
+_SAID, _LIPS = [*map(SHAPE.__getitem__, VISEME_SHAPES)], [FACE.index("mouth"), FACE.index("spread")]
+
+
+@functools.lru_cache(maxsize=64)
+def _worn(shapes: frozenset[str]) -> Array:
+    """(visemes, VISEME_SHAPES) how a face that has these shapes shows each viseme."""
+
+    def row(name: str) -> Array:
+        if name in shapes:
+            return np.array([name == each for each in VISEME_SHAPES], float)
+        parts = (share * row(other) for other, share in STAND_INS.get(name, {}).items())
+        return sum(parts, np.zeros(len(VISEME_SHAPES)))
+
+    return np.array([*map(row, VISEME_SHAPES)])
 
 
 def shape_weights(expressions: Mapping[str, Expression], faces: Array, gazes: Array) -> Array:
-    """(n, shapes) from 0 to 1, for `faces` (n, 7) and `gazes` (n, 2)."""
+    """(n, shapes) from 0 to 1, for `faces` (n, FACE_WEIGHTS) and `gazes` (n, 2)."""
     weights = np.zeros((len(faces), len(SHAPES)))
     if not expressions:
         return weights
     own = [SHAPE[name] for name in expressions]
     binary, shuts_eyes, holds_mouth = np.array(list(expressions.values()), float).T
-    controls = np.hstack([faces, gazes])
-    wanted = (controls[..., None] * _GAINS[:, own]).clip(min=0).sum(axis=1).clip(max=1)
+    controls, said = np.hstack([faces[:, : len(FACE)], gazes]), faces[:, -len(SPOKEN) :]
+    controls[:, _LIPS] -= said @ np.column_stack([OPENINGS, SPREADS])  # the visemes show that
+    weights = (controls[..., None] * _GAINS).clip(min=0).sum(axis=1)
+    weights[:, _SAID] += said @ _worn(frozenset(expressions))
+    weights[:, _SAID] /= weights[:, _SAID].sum(axis=1, keepdims=True).clip(min=1)
+    wanted, weights = weights[:, own].clip(max=1), 0 * weights
     weights[:, own] = wanted = np.where(binary, wanted > 0.5, wanted)
-    for name, shares in (("blink", shuts_eyes), *((vowel, holds_mouth) for vowel in VOWELS)):
+    for name, shares in (("blink", shuts_eyes), *((each, holds_mouth) for each in VISEME_SHAPES)):
         free = (1 - wanted @ shares).clip(min=0)
         is_binary = name in expressions and expressions[name].binary
         weights[:, SHAPE[name]] *= free > 0.5 if is_binary else free

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from shosa.motion import quat, vec
 from shosa.motion.jit import Array, jitable
 from shosa.motion.skeleton import PARENTS
+from shosa.motion.visemes import VISEMES
 
 FACE = ("smile", "brows", "sorrow", "lids", "mouth", "blink", "spread")
 """The face's controls; 0 is neutral for each.
@@ -14,6 +17,9 @@ sorrow: the brows' inner ends down, as in anger (-1), to up (1).  lids: drooping
 mouth: closed (0) to open (1); the jaw bone turns with it.  blink: open (0) to shut (1).
 spread: the lips rounded (-1) to drawn wide (1), as in speech.
 """
+FACE_WEIGHTS = (*FACE, *VISEMES)
+"""All that a face is drawn from. `mouth` and `spread` include what the visemes do."""
+BLANK_FACE = np.array([name == "viseme_sil" for name in FACE_WEIGHTS], float)
 
 
 class Pose(NamedTuple):
@@ -21,7 +27,7 @@ class Pose(NamedTuple):
 
     positions: Array  # (55, 3) joints in the world
     orientations: Array  # (55, 4) each bone's rotation in the world, from the T-pose
-    face: Array  # (7,) in the order of FACE
+    face: Array  # (22,) in the order of FACE_WEIGHTS
 
 
 @jitable

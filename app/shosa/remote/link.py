@@ -13,6 +13,7 @@ from shosa.actions.events import Event
 from shosa.errors import BadValueError, ShosaError, unknown
 from shosa.ik.gaze import CAMERA
 from shosa.journal import named_files
+from shosa.motion.kinematics import FACE_WEIGHTS
 from shosa.motion.skeleton import BONES, HIPS, UPPER_CHEST
 from shosa.remote import feedback
 from shosa.remote.server import Client, Server
@@ -169,6 +170,7 @@ def _describe(stage: Stage) -> dict[str, object]:
         "things": list(stage.things),
         "postures": list(posture_graph().posture),
         "bones": BONES,
+        "face": FACE_WEIGHTS,
     }
 
 

@@ -1,34 +1,45 @@
-"""The mouth's track, from the phones of an utterance.
+"""The mouth's track, from the phones of speech.
 
 A track is the control points of a uniform cubic B-spline. Its first and last three are zero, so
-it sets off from rest and comes back to it C2.
+it sets off from rest and comes back to it C2. Each phone adds its own bump, so the tracks of the
+pieces of a stream add up to the track of the whole.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from shosa.motion.jit import Array
-from shosa.speech.utterance import Utterance
+from shosa.speech.utterance import SHAPES, VOWELS, Phone
 
-MOUTH_STEP = 0.03  # s between control points
-ANTICIPATION = 0.02  # s by which the lips lead the sound
-OPENINGS = {"a": 1.0, "e": 0.62, "i": 0.36, "o": 0.75, "u": 0.34, "m": 0.0, "f": 0.06, "s": 0.22}
-SPREADS = {"a": 0.1, "e": 0.55, "i": 0.95, "o": -0.7, "u": -1.0, "m": 0.0, "f": 0.3, "s": 0.15}
-WHISPER = 0.35  # of the opening that is left at no loudness
+MOUTH_STEP = 0.02  # s between control points
+ANTICIPATION = 0.01  # s by which the lips lead the sound
+WHISPER = 0.35  # of a vowel that is left at no loudness
+# How strongly a phone sets its viseme; and the s over which that sets in, and wears off.
+CLOSURE, TONGUE = (1.6, 0.03, 0.03), (0.8, 0.04, 0.04)
+VOWEL, ROUNDED = (1.1, 0.07, 0.06), (1.5, 0.2, 0.1)
+MANNERS = dict.fromkeys(VOWELS, VOWEL) | dict.fromkeys("ou", ROUNDED) | dict.fromkeys("mf", CLOSURE)
+LEAD, TRAIL = ROUNDED[1] / 2 + ANTICIPATION, ROUNDED[2] / 2
 
 
-def mouth_track(utterance: Utterance) -> Array:
-    """(points, 2) the opening and the spread."""
-    times = knots(utterance.seconds, MOUTH_STEP) + ANTICIPATION
-    track = np.zeros((len(times), 2))
-    for phone in utterance.phones:
-        near = slice(*np.searchsorted(times, (phone.start - MOUTH_STEP, phone.end + MOUTH_STEP)))
-        within = np.minimum(times[near] + MOUTH_STEP / 2, phone.end)
-        within -= np.maximum(times[near] - MOUTH_STEP / 2, phone.start)
-        opening = OPENINGS[phone.shape] * (WHISPER + (1 - WHISPER) * phone.loudness)
-        track[near] += np.outer(within.clip(min=0) / MOUTH_STEP, (opening, SPREADS[phone.shape]))
-    track[1:-1, 1] = (track[:-2, 1] + 2 * track[1:-1, 1] + track[2:, 1]) / 4  # lips are slower
+def mouth_track(phones: Sequence[Phone], origin: float = 0.0) -> Array:
+    """(points, visemes), for a track that starts `origin` seconds into the speech.
+
+    A phone is shown whole if that is LEAD before it, and two steps more.
+    """
+    seconds = max((phone.end for phone in phones), default=origin) + TRAIL - origin
+    times = origin + knots(seconds, MOUTH_STEP) + ANTICIPATION
+    track = np.zeros((len(times), len(SHAPES)))
+    for phone in phones:
+        gain, rise, fall = MANNERS.get(phone.shape, TONGUE)
+        gain *= WHISPER + (1 - WHISPER) * phone.loudness if phone.shape in VOWELS else 1.0
+        near = slice(*np.searchsorted(times, (phone.start - rise / 2, phone.end + fall / 2)))
+        begun, over = (
+            np.interp(times[near] - edge, (-rise / 2, 0, fall / 2), (0, 0.5, 1))
+            for edge in (phone.start, phone.end)
+        )
+        track[near, SHAPES.index(phone.shape)] += gain * (begun - over)
     return at_rest(track)
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from piper import PiperVoice
 
 BREATH = 0.22  # s between sentences
+LATE = 0.03  # s by which Piper's phoneme times follow its sound
 VOLUME = 0.8
 LOUD = 0.2  # the root mean square of a full vowel
 STRESS_MARKS, LENGTH_MARKS = "ˈˌ", "ːˑʲʰ"
@@ -33,7 +34,13 @@ SHAPES = {
         "o": "oɔɒøœɵ",
         "u": "uʊwɯyʏʉ",
         "m": "mbp",
-        "f": "fvɸβ",
+        "f": "fvɸβʋ",
+        "th": "θð",
+        "d": "tdɾʈɖ",
+        "ch": "ʃʒɕʑʂʐç",
+        "s": "sz",
+        "n": "nlɲɫɭɳʎɬ",
+        "r": "ɹrɻʁʀɽ",
     }.items()
     for letter in letters
 }
@@ -89,6 +96,7 @@ def _synthesise(voice: "PiperVoice", text: str) -> tuple[np.ndarray, list[Timed]
         pairs = [(each.phoneme, each.num_samples) for each in chunk.phoneme_alignments or ()]
         names, lengths = zip(*(pairs or [(each, 1) for each in chunk.phonemes]), strict=True)
         edges = (done + np.floor(np.r_[0, np.cumsum(lengths)] / sum(lengths) * len(sound))) / rate
+        edges = (edges - LATE).clip(min=done / rate)
         phonemes += list(zip(names, edges[:-1].tolist(), edges[1:].tolist(), strict=True))
         pieces += [VOLUME * sound, np.zeros(round(BREATH * rate), np.float32)]
         done += len(sound) + len(pieces[-1])
@@ -139,9 +147,16 @@ def _phones(phonemes: list[Timed], samples: np.ndarray, rate: int) -> list[Phone
     for name, start, end in phonemes:
         if len(sound := samples[round(start * rate) : round(end * rate)]):
             loudness = min(float(np.sqrt(np.mean(sound**2))) / LOUD, 1.0)
-            shape = cast(Shape, SHAPES.get(name[0], "s"))
-            phones.append(Phone(shape, start, end, round(loudness, 2)))
+            phones.append(Phone(shape_of(name), start, end, round(loudness, 2)))
+    for index, (first, second) in enumerate(itertools.pairwise(phones)):
+        if (first.shape, second.shape) == ("d", "ch"):  # an affricate is one shape throughout
+            phones[index] = msgspec.structs.replace(first, shape="ch")
     return phones
+
+
+def shape_of(phoneme: str) -> Shape:
+    """Of a phoneme in the IPA. Those of the back of the mouth are all `k`."""
+    return cast(Shape, SHAPES.get(phoneme[-1 if phoneme[-1] in "ʃʒ" else 0], "k"))
 
 
 def main() -> None:

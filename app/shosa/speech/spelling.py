@@ -15,9 +15,12 @@ LEAD, TAIL = 0.08, 0.2  # s of silence before and after
 UNSTRESSED = 0.7  # of the first vowel's loudness
 
 _PAIRS = {"oo": "u", "ee": "i", "ea": "i", "ou": "o", "ow": "o", "ew": "u", "ph": "f"}
-_PAIRS |= dict.fromkeys(("th", "sh", "ch", "ng", "ck", "gh"), "s")
-_LETTERS = {**dict.fromkeys("mbp", "m"), **dict.fromkeys("fv", "f"), "w": "u", "y": "i"}
-_LATIN = re.compile("|".join([*_PAIRS, "[aeiou]+y?", r"(.)\1?"]))
+_PAIRS |= {"th": "th", "tch": "ch", "sh": "ch", "ch": "ch", "ti(?=on)": "ch", "c(?=[eiy])": "s"}
+_PAIRS |= {"ng": "k", "ck": "k", "igh": "a", "oe": "u", "wh": "u", "wr": "r", "mb$": "m"}
+_SOUNDS = {"m": "mbp", "f": "fv", "d": "dt", "ch": "j", "s": "szx", "n": "nl", "r": "r"}
+_SOUNDS |= {"u": "uw", "i": "iy", "a": "a", "e": "e", "o": "o"}
+_LETTERS = {letter: shape for shape, letters in _SOUNDS.items() for letter in letters}
+_LATIN = re.compile("|".join([*map("({})".format, _PAIRS), "[aeiou]+y?", r"(?P<one>.)(?P=one)?"]))
 
 
 @functools.lru_cache(maxsize=256)
@@ -57,9 +60,10 @@ def _latin(word: str) -> Iterator[tuple[str, float]]:
     voiced = re.sub(r"(?<=[aeiouy][^aeiouy])e$", "", word)  # the e of "wide"
     for found in _LATIN.finditer(voiced):
         letters = found[0]
-        shape = _PAIRS.get(letters) or _LETTERS.get(letters[0], letters[0])
+        paired = (shape for shape, own in zip(_PAIRS.values(), found.groups(), strict=False) if own)
+        shape = next(paired, None) or _LETTERS.get(letters[0], "k")
         is_vowel = shape in VOWELS and letters[0] != "w"
-        yield shape if shape in "aeioumf" else "s", VOWEL if is_vowel else CONSONANT
+        yield shape, VOWEL if is_vowel else CONSONANT
 
 
 def _foreign(letter: str) -> Iterator[tuple[str, float]]:
@@ -73,5 +77,5 @@ def _foreign(letter: str) -> Iterator[tuple[str, float]]:
         for vowel in (ord(letter) % 5, ord(letter) // 5 % 5):
             yield from (("s", 0.35 * MORA), (VOWELS[vowel], 0.65 * MORA))
     elif "small" not in name:
-        yield _LETTERS.get(sound[:1], "s"), 0.35 * MORA
+        yield _LETTERS.get(sound[:1], "k"), 0.35 * MORA
         yield next((each for each in sound if each in VOWELS), "m"), 0.65 * MORA

@@ -2,7 +2,7 @@
 
 import itertools
 import zlib
-from typing import Literal, Self
+from typing import Literal, Self, get_args
 
 import msgspec
 import numpy as np
@@ -15,10 +15,11 @@ MOST_PHONES = 40_000
 RATES = (8000, 48_000)  # samples a second, the least and the most
 LEVELS = 4095  # each side of silence; the rounding is 77 dB below the peak
 
-Shape = Literal["a", "e", "i", "o", "u", "m", "f", "s"]
-"""The five vowels; lips shut; lip on teeth; and any other consonant."""
+Shape = Literal["m", "f", "th", "d", "k", "ch", "s", "n", "r", "a", "e", "i", "o", "u"]
+"""A sound that stands for each viseme but silence, in the order of `visemes.VISEMES`."""
 
-VOWELS = "aeiou"
+SHAPES: tuple[Shape, ...] = get_args(Shape)
+VOWELS = ("a", "e", "i", "o", "u")
 
 
 class Word(msgspec.Struct, frozen=True, array_like=True):

@@ -12,6 +12,7 @@ from shosa.actions.posture import posture_of
 from shosa.errors import ShosaError
 from shosa.locomotion.spec import Motions, choose, motion_paths
 from shosa.motion.jit import Array
+from shosa.motion.kinematics import FACE_WEIGHTS
 
 
 class Agent:
@@ -33,6 +34,12 @@ class Agent:
     def rotations(self) -> Array:
         """(55, 4) each bone's `xyzw` rotation from its parent; the hips' is from the world."""
         return cast(Array, self._cast.posed().rotations[self._present().row].copy())
+
+    @property
+    def face(self) -> dict[str, float]:
+        """The face's controls and its fifteen visemes, by name."""
+        weights = self._cast.posed().pose(self._present().row).face
+        return dict(zip(FACE_WEIGHTS, weights.tolist(), strict=True))
 
     @property
     def adverbs(self) -> dict[str, float]:

@@ -9,7 +9,7 @@ from shosa.hands.things import Placement, yawed
 from shosa.ik import posing
 from shosa.motion import channels, quat, splines
 from shosa.motion.jit import Array
-from shosa.motion.kinematics import FACE, Pose
+from shosa.motion.kinematics import BLANK_FACE, Pose
 from shosa.motion.skeleton import ARM_BONES, BONE_COUNT, HAND, SHOULDER
 from shosa.routines.keyed import Keyed
 from shosa.routines.spin import Spin
@@ -113,4 +113,4 @@ def _posed(builds: Array, rows: Array, base_poses: Array) -> list[Pose]:
     rotations, positions, orientations = (np.zeros((len(rows), BONE_COUNT, n)) for n in (4, 3, 4))
     posing.fit(builds, rest_row(), rows, base_poses, rotations, positions, orientations)
     posing.place_arms(builds, rows, rotations, positions, orientations)
-    return [Pose(*each, np.zeros(len(FACE))) for each in zip(positions, orientations, strict=True)]
+    return [Pose(*each, BLANK_FACE) for each in zip(positions, orientations, strict=True)]

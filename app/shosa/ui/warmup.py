@@ -55,7 +55,7 @@ def _layers() -> None:
 
     rows = np.zeros((0, 0))
     transition.apply(records(0, transition.TRANSITION), 0.0, np.zeros(6), rows)
-    additive.add_tracks(records(0, additive.TRACK), rows, 0.0, 0, 0, rows)
+    additive.add_tracks(records(0, additive.TRACK), rows, 0.0, 0, 0, rows, rows)
     PosturePlayer().advance(0.0, records(0, BASE_POSE))
 
 

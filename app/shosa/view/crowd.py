@@ -10,9 +10,10 @@ from shosa.figures.characters import CHARACTERS
 from shosa.motion import quat
 from shosa.motion.character import Character
 from shosa.motion.expressions import SHAPES, shape_weights
-from shosa.motion.kinematics import Pose
+from shosa.motion.kinematics import FACE, Pose
 from shosa.motion.mesh import Skin
 from shosa.motion.skeleton import BONE_COUNT, EYE, HEAD
+from shosa.motion.visemes import FF, PP, SPOKEN, TEETH, TONGUE
 from shosa.view import detail, gpu
 from shosa.view.skins import attach_ghost, attach_skin
 
@@ -30,13 +31,13 @@ class Ghost(NamedTuple):
 
 KEPT_MODELS = 6  # that are not in use, in case they come back
 SHAPE_TEXELS = -(-len(SHAPES) // 4)
-BODY_TEXELS = 2 * BONE_COUNT + 3 + SHAPE_TEXELS
+BODY_TEXELS = 2 * BONE_COUNT + 4 + SHAPE_TEXELS
 DYE = 4 * (2 * BONE_COUNT + 2) + 2  # beside the gaze: a turn of the hue, and a share of fading
 DYE_STEPS = np.array([0.618034, 0.754878])  # which keep neighbours in the cast unlike
 
 
 def palette(skin: Skin, poses: Sequence[Pose]) -> np.ndarray:
-    """(bodies, 4 * BODY_TEXELS): dual quaternions, the face's controls, the gaze and the shapes.
+    """(bodies, 4 * BODY_TEXELS): dual quaternions, the face's controls, gaze, lips and shapes.
 
     The gaze is how far the eyes point to the head's left and up, as sines.
     """
@@ -52,7 +53,10 @@ def palette(skin: Skin, poses: Sequence[Pose]) -> np.ndarray:
     gaze = np.column_stack(quat.rotate(from_head, tuple(sight))[:2])
     faces, shapes = np.array([pose.face for pose in poses]), np.zeros((count, 4 * SHAPE_TEXELS))
     shapes[:, : len(SHAPES)] = shape_weights(skin.expressions, faces, gaze)
-    return np.hstack([bones, faces, np.zeros((count, 1)), gaze, np.zeros((count, 2)), shapes])
+    controls, said = faces[:, : len(FACE)], faces[:, -len(SPOKEN) :]
+    lips = np.column_stack([said[:, PP], said[:, FF], said @ TEETH, said @ TONGUE])
+    spare = np.zeros((count, 2))
+    return np.hstack([bones, controls, spare[:, :1], gaze, spare, lips, shapes])
 
 
 class Crowd:

@@ -17,7 +17,7 @@ FRONT = 0.1  # how far a normal must point forward for features to show, as in f
 
 
 def with_baked_face(skin: Skin, face: Array) -> Skin:
-    """The skin with one expression for good: that of `face` (7,), eyes open and mouth at rest."""
+    """The skin with one expression for good: that of `face`, eyes open and mouth at rest."""
     parts: list[SkinPart] = []
     for part in skin.parts:
         if features := part.material.features:

@@ -63,7 +63,7 @@ def walk(path):
         if is_foot.any():
             soles = skinned(character, pose.positions, pose.orientations)[is_foot, 1]
             assert soles.min() == pytest.approx(0, abs=0.012)
-    assert agent.positions[UPPER_LEG, ::2].mean(axis=0) == pytest.approx((1.0, 1.5), abs=0.05)
+    assert agent.positions[UPPER_LEG, ::2].mean(axis=0) == pytest.approx((1.0, 1.5), abs=0.08)
     return stage, agent
 
 

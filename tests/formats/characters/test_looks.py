@@ -11,8 +11,8 @@ from formats.characters.mannequin import POINTS, Mannequin, picture, skinned
 from shosa import Stage
 from shosa.formats.characters import load_character
 from shosa.formats.gltf.writer import Actor, write_glb
-from shosa.motion.expressions import SHAPE, VOWELS, shape_weights
-from shosa.motion.kinematics import FACE, Pose
+from shosa.motion.expressions import SHAPE, VISEME_SHAPES, shape_weights
+from shosa.motion.kinematics import FACE_WEIGHTS, Pose
 from shosa.motion.skeleton import BONE
 from shosa.view import View
 
@@ -23,7 +23,7 @@ CHEST, HEAD, BESIDE_HEAD = (0, 1.17, 0.1), (0, 1.54, 0.1), (0.3, 1.54, 0.1)
 
 
 def face(**controls):
-    return np.array([controls.get(name, 0.0) for name in FACE])
+    return np.array([controls.get(name, 0.0) for name in FACE_WEIGHTS])
 
 
 @pytest.fixture(scope="module")
@@ -153,7 +153,7 @@ def test_a_vrm_1_expression_may_be_a_switch_of_texture(load, seen):
 
 def test_eyes_with_no_bones_follow_the_gaze_by_their_shapes(load):
     expressions = load(smiler(), ".vrm").load_skin().expressions
-    weights = shape_weights(expressions, np.zeros((2, len(FACE))), [(0.6, 0), (-0.6, 0)])
+    weights = shape_weights(expressions, np.zeros((2, len(FACE_WEIGHTS))), [(0.6, 0), (-0.6, 0)])
     assert weights[:, SHAPE["lookLeft"]].tolist() == [1, 0]
 
 
@@ -162,10 +162,10 @@ def test_speech_brings_out_a_vrms_own_vowels(load, word, shape):
     figure = Mannequin()
     figure.morphs(first=(0.1, 0, 0))
     bind = {"morphTargetBinds": [{"node": 1, "index": 0, "weight": 1}]}
-    figure.as_vrm(1, expressions={"preset": dict.fromkeys(VOWELS, bind)})
+    figure.as_vrm(1, expressions={"preset": dict.fromkeys(VISEME_SHAPES, bind)})
     stage = Stage()
     stage.add_agent("a").say(word)
-    stage.step(0.2)
+    stage.step(0.14)
     faces = stage.bodies()[0][1].face[None]
     weights = shape_weights(load(figure, ".vrm").load_skin().expressions, faces, [(0, 0)])
     assert weights[0].argmax() == SHAPE[shape]

@@ -11,7 +11,7 @@ from shosa.ik import posing
 from shosa.motion import channels
 from shosa.motion.ground import Ground
 from shosa.motion.jit import records
-from shosa.motion.kinematics import FACE, Pose
+from shosa.motion.kinematics import BLANK_FACE, Pose
 from shosa.motion.skeleton import BONE_COUNT
 from shosa.verbs.key_poses import rest_row
 
@@ -28,4 +28,4 @@ def pose_at(cast: Cast, row: int, follower: RouteFollower, route: Route, tick: i
     rotations, positions, orientations = (np.zeros((1, BONE_COUNT, n)) for n in (4, 3, 4))
     posing.fit(builds, rest_row(), rows, base_poses, rotations, positions, orientations)
     posing.place_arms(builds, rows, rotations, positions, orientations)
-    return Pose(positions[0], orientations[0], np.zeros(len(FACE)))
+    return Pose(positions[0], orientations[0], BLANK_FACE)

@@ -12,10 +12,28 @@ from shosa.motion.expressions import SHAPES
 Moves = Callable[[int, int], bool]  # whether a morph target, by node and index, moves the body
 
 VRM0_NAMES = {"a": "aa", "i": "ih", "u": "ou", "joy": "happy", "sorrow": "sad", "fun": "relaxed"}
-VRM0_NAMES |= {"blinkl": "blinkleft", "blinkr": "blinkright"}
+VRM0_NAMES |= {"e": "ee", "o": "oh", "blinkl": "blinkleft", "blinkr": "blinkright"}
 WIDEST_GAZE = 30.0  # degrees
 MOODS = ("happy", "sad", "angry", "surprised")
 FEATURES = ("smile", "frown", "browsUp", "browsDown", "browsInnerUp", "eyesWide")
+
+ARKIT_CONSONANTS = {
+    "PP": {"mouthpress*": 0.5, "mouthrolllower": 0.3, "mouthrollupper": 0.3},
+    "FF": {"mouthrolllower": 0.7, "mouthupperup*": 0.3, "jawopen": 0.04},
+    "TH": {"mouthupperup*": 0.2, "jawopen": 0.18, "tongueout": 0.3},
+    "DD": {"mouthlowerdown*": 0.3, "mouthupperup*": 0.2, "jawopen": 0.12},
+    "kk": {"mouthlowerdown*": 0.25, "mouthstretch*": 0.2, "jawopen": 0.22},
+    "CH": {"mouthfunnel": 0.6, "mouthupperup*": 0.3, "mouthlowerdown*": 0.2},
+    "SS": {"mouthlowerdown*": 0.4, "mouthupperup*": 0.3, "mouthstretch*": 0.3},
+    "nn": {"mouthlowerdown*": 0.15, "jawopen": 0.16},
+    "RR": {"mouthfunnel": 0.35, "mouthpucker": 0.3, "jawopen": 0.1},
+}
+
+
+def _own(*names: str) -> list[dict[str, float]]:
+    """Targets that each make the whole shape."""
+    return [{name: 1.0} for name in names]
+
 
 # For each shape, the sets of names to try in turn, with their weights. "*" is each side.
 TARGETS: dict[str, tuple[dict[str, float], ...]] = {
@@ -23,18 +41,29 @@ TARGETS: dict[str, tuple[dict[str, float], ...]] = {
         *({name: 1.0} for name in ("eyeblink*", "blink", "eyesclosed", "fcleyeclose")),
         *({name: 1.0} for name in ("blink*", "vrcblink*", "eyeblink")),
     ),
-    "aa": (
-        {"jawopen": 0.6},
-        *({name: 1.0} for name in ("visemeaa", "mouthopen", "vrcvaa", "fclmtha", "aa", "a")),
-    ),
+    "aa": (*_own("visemeaa"), {"jawopen": 0.6}, *_own("mouthopen", "vrcvaa", "fclmtha", "aa", "a")),
     "ih": (
-        {"mouthstretch*": 0.6, "mouthupperup*": 0.3},
-        *({name: 1.0} for name in ("visemei", "visemeih", "vrcvih", "fclmthi", "ih", "i")),
+        *_own("visemei", "visemeih"),
+        {"mouthstretch*": 0.6, "mouthupperup*": 0.3, "jawopen": 0.1},
+        *_own("vrcvih", "fclmthi", "ih", "i"),
     ),
     "ou": (
-        {"mouthpucker": 0.8, "mouthfunnel": 0.5},
-        *({name: 1.0} for name in ("visemeu", "visemeou", "vrcvou", "fclmthu", "ou", "u")),
+        *_own("visemeu", "visemeou"),
+        {"mouthpucker": 0.8, "mouthfunnel": 0.5, "jawopen": 0.1},
+        *_own("vrcvou", "fclmthu", "ou", "u"),
     ),
+    "ee": (
+        *_own("visemee", "visemeee", "vrcve", "vrcvee", "fclmthe", "ee", "e"),
+        {"mouthstretch*": 0.35, "jawopen": 0.3, "mouthlowerdown*": 0.2},
+    ),
+    "oh": (
+        *_own("visemeo", "visemeoh", "vrcvoh", "fclmtho", "oh", "o"),
+        {"mouthfunnel": 0.55, "jawopen": 0.35, "mouthpucker": 0.35},
+    ),
+    **{
+        name: (*_own(f"viseme{name.lower()}", f"vrcv{name.lower()}"), arkit)
+        for name, arkit in ARKIT_CONSONANTS.items()
+    },
     "smile": ({"mouthsmile*": 0.7, "cheeksquint*": 0.4}, {"mouthsmile": 0.7}, {"smile": 1.0}),
     "frown": ({"mouthfrown*": 1.0}, {"mouthfrown": 1.0}, {"frown": 1.0}),
     "browsUp": ({"browouterup*": 0.8, "browinnerup": 0.5},),

@@ -19,6 +19,7 @@ from shosa.formats.gltf.material_reader import Looks
 from shosa.formats.gltf.model_schema import Expression, Model
 from shosa.formats.gltf.nodes import Nodes
 from shosa.motion import mesh
+from shosa.motion.expressions import VISEME_SHAPES
 from shosa.motion.jit import Array
 
 SAME_SIZE = 0.02  # by which a bone may differ between two poses of one body
@@ -142,7 +143,7 @@ def _expressions(
         name: mesh.Expression(
             shape.is_binary,
             overlap(name, "blink") if shape.override_blink == "none" else float(name != "blink"),
-            0.0 if shape.override_mouth == "none" else float(name != "aa"),
+            0.0 if shape.override_mouth == "none" else float(name not in VISEME_SHAPES),
         )
         for name, shape in shapes.items()
         if any(name in piece.morphs for piece in pieces)

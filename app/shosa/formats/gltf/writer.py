@@ -13,7 +13,7 @@ from shosa.formats.gltf.skin_writer import SkinWriter, is_morphed, split
 from shosa.motion.character import NO_CREDIT, Credit
 from shosa.motion.expressions import SHAPE, shape_weights
 from shosa.motion.jit import Array
-from shosa.motion.kinematics import FACE
+from shosa.motion.kinematics import FACE_WEIGHTS
 from shosa.motion.mesh import Skin, SkinPart
 from shosa.motion.skeleton import BONE_COUNT, BONES, EYE, HIPS, PARENTS, Skeleton
 
@@ -133,7 +133,7 @@ def _add_meshes(
 
 def _face_weights(actor: Actor) -> Array:
     """(frames, the skin's expressions)"""
-    faces = np.zeros((len(actor.hips), len(FACE))) if actor.faces is None else actor.faces
+    faces = np.zeros((len(actor.hips), len(FACE_WEIGHTS))) if actor.faces is None else actor.faces
     sights = [Rotation.from_quat(actor.rotations[:, eye]).apply((0, 0, 1)) for eye in EYE]
     weights = shape_weights(actor.skin.expressions, faces, np.mean(sights, axis=0)[:, :2])
     return weights[:, [SHAPE[name] for name in actor.skin.expressions]]

@@ -23,7 +23,7 @@ VARIANTS = ["", "", "+m1", "+m3", "+m7", "+f2", "+f4", "+f5", "+klatt", "+klatt3
 LABIAL = "maybe people problem remember bamboo promise baby number summer paper above simple family"
 WIDTHS = (192, 128)
 BALANCE = 0.35  # of each class's log share, that is taken off its odds, so that rare ones are found
-CAUTION = 0.3  # taken off the log odds of shut lips, so that over half of the closures are true
+CAUTION = 0.8  # taken off the log odds of shut lips; chosen on the voice en_US-lessac-medium
 BATCH = 512
 
 

@@ -38,6 +38,8 @@ BLEND_SHAPES = {
     "aa": "A",
     "ih": "I",
     "ou": "U",
+    "ee": "E",
+    "oh": "O",
     "blink": "Blink",
     "happy": "Joy",
     "sad": "Sorrow",

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, cast
 import msgspec
 import numpy as np
 
-from shosa.speech import words
+from shosa.speech import spelling, words
+from shosa.speech.readings import as_said
 from shosa.speech.utterance import Phone, Shape, Utterance, Word, packed
 from shosa.speech.worker import Job, Result
 
@@ -67,10 +68,12 @@ def speak(job: Job) -> Result:
     spoken = [job.text[first:last] for first, last in spans]
     if not language.startswith(("ja", "zh", "cmn", "yue", "ko")):
         spoken = ["" if _WIDE_LETTER.search(word) else word for word in spoken]
-    lexicon = job.lexicon if language.startswith("en") else {}
+    lexicon, spoken = (job.lexicon, as_said(spoken)) if language.startswith("en") else ({}, spoken)
     spoken = [_respelt(word, lexicon) for word in spoken]
     if not re.search(r"\w", "".join(spoken)):
-        return f"{job.name}: this voice cannot read {job.text!r:.40}"
+        is_silence = not re.search(r"\w", job.text)  # such as a lone full stop
+        cannot = f"{job.name}: this voice cannot read {job.text!r:.40}"
+        return spelling.guess(job.text) if is_silence else cannot
     samples, phonemes = _synthesise(voice, " ".join(filter(None, spoken)))
     rate = voice.config.sample_rate
     alone = [[each for part in voice.phonemize(word) for each in part] for word in spoken]

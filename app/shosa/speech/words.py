@@ -3,7 +3,10 @@
 import re
 import unicodedata
 
+import regex
+
 from shosa.errors import BadValueError
+from shosa.speech.readings import SHORT
 from shosa.speech.utterance import MOST_TEXT, Word
 
 WIDEST_SUBTITLE = 96  # columns, of which a Japanese character takes two
@@ -17,7 +20,9 @@ _WORD = re.compile(
     rf"[^\w\s「『（]*)|[^\s{_UNSPACED}]{{1,40}}"
 )
 _CLOSERS = "\"'”’»)]」』）"
-_TITLES = ("mr.", "mrs.", "ms.", "dr.", "prof.", "st.", "e.g.", "i.e.", "vs.")
+_STOP = regex.compile(r"[\p{Sentence_Terminal}…]")
+_COMMA = regex.compile(r"[\p{Terminal_Punctuation}—–]")
+_INITIALS = re.compile(r"[A-HJ-Z]\.|(?:[A-Z]\.){2,}")
 
 
 def speakable(text: object) -> str:
@@ -42,9 +47,9 @@ def spans(text: str) -> list[tuple[int, int]]:
 
 def pause_after(word: str) -> float:
     last = word.rstrip(_CLOSERS)[-1:]
-    if not last or word.lower() in _TITLES:
+    if not last or word.lower().lstrip("(") in SHORT or _INITIALS.fullmatch(word):
         return 0.0
-    return FULL_STOP if last in ".!?…。！？" else COMMA if last in ",;:—–、，；：" else 0.0
+    return FULL_STOP if _STOP.match(last) else COMMA if _COMMA.match(last) else 0.0
 
 
 def columns(text: str) -> int:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from shosa.motion.skeleton import BONES
     from shosa.recording import Recording, open_recording
     from shosa.stage.agent import Agent
+    from shosa.stage.speech import Speech
     from shosa.stage.stage import Stage
     from shosa.verbs.adverbs import EMOTIONS
 
@@ -24,6 +25,7 @@ __all__ = [
     "Event",
     "Recording",
     "ShosaError",
+    "Speech",
     "Stage",
     "measures",
     "open_recording",
@@ -36,6 +38,7 @@ _HOMES = {
     "Agent": "stage.agent",
     "Event": "actions.events",
     "Recording": "recording",
+    "Speech": "stage.speech",
     "Stage": "stage.stage",
     "open_recording": "recording",
 }

@@ -20,6 +20,7 @@ from shosa.formats.logs.reader import LogFormat, read_log
 from shosa.locomotion.spec import WalkerSpec
 from shosa.paths import ASSETS
 from shosa.remote import link
+from shosa.remote.speeches import ClientSpeeches
 from shosa.stage.casting import add_cast, put_on
 
 TESTS = Path(__file__).parents[1]
@@ -29,6 +30,8 @@ MESSAGES = (
     {"do": "follow", "agent": "ren", "points": [[0, 0], [1, 1], [-1, 1.5]]},
     {"do": "roam", "agent": "ren", "x": [-1, 1], "z": [-1, 2]},
     {"do": "say", "agent": "ren", "text": "It was 3.5 m, or 20% more.", "beats": True},
+    {"do": "say", "agent": "ren", "text": "Ah.", "audio": "AAAAQACAAMA=", "rate": 8000},
+    {"do": "start-speech", "agent": "hana", "rate": 24000, "queue": True},
     {"do": "set-adverbs", "agent": "hana", "adverbs": {"mood": 0.5, "speed": -1}},
     {"do": "look-at", "agent": "hana", "target": "ren", "influence": "head"},
     {"do": "move-viewer", "place": [0, 1.5, 3]},
@@ -104,7 +107,7 @@ def _script(path):
 
 def _message(path):
     stage = _peopled("room")
-    answer = link._answer(stage, SimpleNamespace(), path.read_bytes())
+    answer = link._answer(stage, SimpleNamespace(), ClientSpeeches(), path.read_bytes())
     assert json.loads(link._text(answer))["type"] in ("reply", "error")
     _run(stage)
     if answer["type"] == "error":
@@ -156,7 +159,7 @@ def _recordings(folder):
     with shosa.Stage("room", record=folder / "a.shosa") as stage:
         add_cast(stage, None, WalkerSpec())
         for message in MESSAGES:
-            link._answer(stage, SimpleNamespace(), json.dumps(message))
+            link._answer(stage, SimpleNamespace(), ClientSpeeches(), json.dumps(message))
             stage.step(0.1)
     return [folder / "a.shosa", *_copies(folder, TESTS / "stage/presenting_format_1.shosa")]
 

@@ -1,10 +1,13 @@
 """The socket, on a loopback port that each test opens for itself."""
 
+import base64
 import contextlib
+import io
 import json
 import socket
 import threading
 import time
+import wave
 from xml.etree import ElementTree
 
 import pytest
@@ -19,6 +22,7 @@ from shosa.remote import server as limits
 from shosa.remote.headless import keep_time
 from shosa.remote.link import Link
 from shosa.remote.server import Server
+from vowels import RATE, vowels
 
 TOKEN = "open sesame"
 
@@ -63,6 +67,38 @@ def receive(client, *types):
 def ask(client, message):
     client.send(json.dumps(message) if isinstance(message, dict) else message)
     return receive(client, "reply", "error")
+
+
+def speech_ending(client):
+    while (event := receive(client, "event"))["kind"] not in ("finished", "interrupted"):
+        pass
+    return event["kind"], event["message"], round(event["seconds"], 2)
+
+
+def test_sound_travels_in_messages_and_bad_sound_leaves_it_playing(client):
+    pcm, file = (32767 * vowels(1)).astype("<i2").tobytes(), io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((1, 2, RATE, 0, "NONE", "")), writer.writeframes(pcm)
+    raw, wav = (base64.b64encode(each).decode() for each in (pcm, file.getvalue()))
+    for do, fields, answer in [
+        ("add-text", {"text": "Too soon."}, "error"),
+        ("start-speech", {"rate": RATE}, "reply"),
+        ("add-audio", {"audio": raw, "words": [["Ah", 0.05, 0.35]]}, "reply"),
+        ("add-audio", {"audio": "AAAA"}, "error"),
+        ("say", {"audio": "sounds/hello.wav"}, "error"),
+        ("say", {"audio": raw, "rate": 100}, "error"),
+        ("say", {"audio": wav, "text": "Oh.", "queue": True}, "reply"),
+        ("end-speech", {}, "reply"),
+    ]:
+        assert ask(client, {"do": do, "agent": "hana", **fields})["type"] == answer
+    assert [speech_ending(client) for _ in "12"] == [("finished", t, 0.6) for t in ("Ah", "Oh.")]
+
+
+def test_the_speech_of_a_client_that_leaves_is_said_and_ends(client, server):
+    with connect(server.url, proxy=None) as other:
+        ask(other, {"do": "start-speech", "agent": "hana"})
+        ask(other, {"do": "add-text", "agent": "hana", "text": "Bye"})
+    assert speech_ending(client)[:2] == ("finished", "Bye")
 
 
 def test_a_command_gets_its_action_and_then_its_events_and_poses(client):

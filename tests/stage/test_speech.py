@@ -105,16 +105,16 @@ def test_a_voice_gives_the_timing_and_a_recording_keeps_it(tmp_path):
     with shosa.Stage(record=tmp_path / "a.shosa") as stage:
         stage.use_voices(make_voice(tmp_path))
         hana = stage.add_agent("hana")
-        hana.say("Out of the [[room]], 32 times.")
+        hana.say("Out of the [[room, 32 times.")
         events = stage.step(0.01)
         assert not events  # the step did not wait
         while not stage.subtitles and stage.time < 2000:
             events += stage.step(0.01)
-        sound = stage.probe.speeches["hana"].utterance
+        sound = stage.probe.speeches["hana"].pieces[0].timing
         events += stage.step(0.5)
         moment, pose = stage.time, hana.rotations
         events += stage.step(9.0)
-    assert [e.name for e in events[1:-1]] == ["Out", "of", "the", "[[room]],", "32", "times."]
+    assert [e.name for e in events[1:-1]] == ["Out", "of", "the", "[[room,", "32", "times."]
     assert len({e.time for e in events[1:-1]}) == 6
     assert events[-1].time - events[0].time == pytest.approx(len(sound.samples()) / sound.rate)
     recording = shosa.open_recording(tmp_path / "a.shosa")

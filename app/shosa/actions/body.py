@@ -84,6 +84,10 @@ class Action:
         """The message of its `started` event, or of its last."""
         return ""
 
+    def seconds(self, body: "Body", kind: str) -> float:
+        """The `seconds` of such an event."""
+        return 0.0
+
 
 Kind = TypeVar("Kind", bound=Action)
 
@@ -98,6 +102,7 @@ class Body:
         self.cast, self.clock, self.everyone = cast, clock, everyone
         self.running: list[Action] = []  # in the order in which they began
         self.queue: list[Action] = []
+        self.voice_queue: list[Action] = []  # speech waits only for speech
         self.interests = Interests()
         self.turning_to: float | None = None  # the facing of its last turn on the spot
         self.expression = 0  # the id of the additive track that a script has left on its face
@@ -154,13 +159,16 @@ class Body:
         """
         if policy is Policy.IF_FREE and not self.is_free(action.claims):
             return 0
-        if policy is Policy.QUEUE and len(self.queue) >= MOST_QUEUED:
+        queue = self.voice_queue if action.claims == Part.VOICE else self.queue
+        if policy is Policy.QUEUE and len(queue) >= MOST_QUEUED:
             raise BadValueError(f"{self.name} has {MOST_QUEUED} actions queued already")
         action.id, action.parent = self.clock.new_id(silent=action.silent), parent
         if policy is Policy.QUEUE:
             action.was_queued = True
-            self.queue.append(action)
-            self._serve_queue()
+            queue.append(action)
+            if queue is self.queue:
+                self._serve_queue()
+            self._serve_voice()
         else:
             self.clear(action.claims, action)
             self._begin(action)
@@ -178,6 +186,8 @@ class Body:
     def interrupt(self, action: Action, taken: Part = NO_PART) -> None:
         if not action.outcome:
             self.end(action, FINISHED if action.has_succeeded(self) else INTERRUPTED, taken=taken)
+            if action.claims & Part.VOICE:
+                self._drop(self.voice_queue)
 
     def end(
         self,
@@ -215,10 +225,7 @@ class Body:
         self.drop_queue()
 
     def drop_queue(self) -> None:
-        queue, self.queue = self.queue, []
-        for action in queue:
-            action.outcome = INTERRUPTED
-            self._tell_of_itself(action, INTERRUPTED)
+        self._drop(self.queue)
 
     def wake_at(self, action: Action, time: float) -> None:
         """Set an action's one timer, in place of any that it had."""
@@ -234,16 +241,29 @@ class Body:
     def announce(self, action: Action) -> None:
         self._tell_of_itself(action, STARTED)
 
-    def tell(self, action: Action, kind: str, message: str = "", at: float | None = None) -> None:
+    def tell(
+        self,
+        action: Action,
+        kind: str,
+        message: str = "",
+        at: float | None = None,
+        seconds: float = 0.0,
+    ) -> None:
         """Report on an action. A silent one speaks as its parent."""
         while action.silent and action.parent:
             action = action.parent
         time = self.time if at is None else at
-        self.clock.events.append(Event(kind, time, self.name, action.name, action.id, message))
+        event = Event(kind, time, self.name, action.name, action.id, message, seconds)
+        self.clock.events.append(event)
 
     def _tell_of_itself(self, action: Action, kind: str, at: float | None = None) -> None:
         if not action.silent:
-            self.tell(action, kind, action.message(self, kind), at)
+            self.tell(action, kind, action.message(self, kind), at, action.seconds(self, kind))
+
+    def _drop(self, queue: list[Action]) -> None:
+        while queue:
+            (action := queue.pop(0)).outcome = INTERRUPTED
+            self._tell_of_itself(action, INTERRUPTED)
 
     def _begin(self, action: Action) -> None:
         if action.claims and not action.yields_to:
@@ -265,6 +285,11 @@ class Body:
             (action := action.parent).wake(self)
         if action.outcome and self.queue:
             self._serve_queue()
+        self._serve_voice()
+
+    def _serve_voice(self) -> None:
+        if self.voice_queue and not any(each.claims & Part.VOICE for each in self.running):
+            self._begin(self.voice_queue.pop(0))
 
     def _serve_queue(self) -> None:
         """Start the first that waits, once all that it waits for have made way."""

@@ -1,6 +1,5 @@
 """Carries out the cues of a speech's text: feelings and gestures, each at its place in the line."""
 
-import math
 from collections.abc import Iterable
 
 from shosa.actions.body import Body
@@ -14,8 +13,15 @@ from shosa.verbs.adverbs import EMOTIONS
 
 def timed(cues: Iterable[Cue], timing: Utterance | None, start: float) -> list[tuple[float, str]]:
     """The stage's time and the name of each, for a line that begins at `start`."""
-    said = timing.time_of if timing and timing.words else lambda _: -math.inf
-    return [(start + max(said(place), 0.0) * (place > 0), name) for place, name in cues]
+    if not (timing and timing.words):
+        return [(start, name) for _, name in cues]
+    return [(start + timing.time_of(at) * (at > 0 or timing.is_part), name) for at, name in cues]
+
+
+def known(body: Body, cues: Iterable[Cue]) -> tuple[Cue, ...]:
+    """Those that name a feeling or a gesture."""
+    gestures = {each.lower() for each in body.cast.gesture_layer.library.gestures}
+    return tuple(each for each in cues if each.name in EMOTIONS or each.name in gestures)
 
 
 def carry_out(body: Body, name: str) -> None:

@@ -21,6 +21,7 @@ class Event:
     name: str  # the verb, posture, word or sync point, or one of the names above
     action: int  # the id that the call which began it returned
     message: str = ""  # what a warning is about, or what has been said of a speech
+    seconds: float = 0.0  # of a speech that had been heard, when it ended
 
 
 class Choice(NamedTuple):

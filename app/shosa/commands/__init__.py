@@ -23,6 +23,7 @@ from shosa.commands.speech import (
     Perform,
     PerformOverlapping,
     Say,
+    SayMore,
     SetListening,
     UseVoices,
     Withhold,
@@ -36,5 +37,6 @@ Command = (
     | SetWalker | GoTo | Follow | Halt | Roam
     | Reach | Grasp | Release | SetReachTasks | Demonstrate | SetFlow
     | OfferChoices | Choose | BeginPerformance | Enact
-    | Say | SetListening | Perform | PerformOverlapping | Ask | UseVoices | Deliver | Withhold
+    | Say | SayMore | SetListening | UseVoices | Deliver | Withhold
+    | Perform | PerformOverlapping | Ask
 )  # fmt: skip

@@ -2,27 +2,58 @@
 
 from shosa import values
 from shosa.actions import attention, say
-from shosa.actions.body import Body
+from shosa.actions.body import Body, Policy
 from shosa.commands.base import AgentCommand, StageCommand
 from shosa.errors import BadValueError
 from shosa.simulation import Simulation
+from shosa.speech.lines import Line
+from shosa.speech.timings import Wish
 from shosa.speech.utterance import Utterance
 from shosa.speech.words import speakable
 
 
-class Say(AgentCommand):
-    text: str
+class Say(AgentCommand, omit_defaults=True):
+    """Starts a speech. A `text` is short for one line. Unless it `ends`, `SayMore` goes on."""
+
+    text: str = ""
     beats: bool = True  # whether the hands and head go along
+    queue: bool = False
+    voice: str = ""  # or else the agent's own
+    lines: tuple[Line, ...] = ()
+    ends: bool = True
 
     is_aside = True
 
     def __post_init__(self) -> None:
-        self.text, self.beats = speakable(self.text), values.flag("beats", self.beats)
+        self.beats, self.queue = values.flag("beats", self.beats), values.flag("queue", self.queue)
+        if self.text:
+            self.text, self.lines = "", (Line(self.text), *self.lines)
+        for line in self.lines:
+            line.check()
 
     def direct(self, body: Body, simulation: Simulation) -> int:
-        return body.start(
-            say.Say(self.text, self.beats, simulation.timings.of(body.name, self.text))
-        )
+        speech = say.Say(simulation.timings, beats=self.beats, voice=self.voice)
+        speech.add(body, self.lines, ends=self.ends)
+        return body.start(speech, Policy.QUEUE if self.queue else Policy.INTERRUPT)
+
+
+class SayMore(AgentCommand, omit_defaults=True):
+    """Adds to a speech, unless that is over."""
+
+    action: int
+    lines: tuple[Line, ...] = ()
+    ends: bool = False
+
+    is_aside = True
+
+    def __post_init__(self) -> None:
+        for line in self.lines:
+            line.check()
+
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        for speech in say.speeches_of(body):
+            if speech.id == self.action and speech.is_open:
+                speech.add(body, self.lines, ends=self.ends)
 
 
 class SetListening(AgentCommand):
@@ -93,6 +124,7 @@ class Deliver(StageCommand):
     text: str
     timing: Utterance | None = None
     problem: str = ""  # why there is none
+    voice: str = ""  # that was asked for
 
     def __post_init__(self) -> None:
         self.text = speakable(self.text)
@@ -102,12 +134,12 @@ class Deliver(StageCommand):
     def carry_out(self, simulation: Simulation) -> None:
         if self.problem:
             simulation.clock.warn("voice", self.problem)
-        simulation.timings.deliver(self.agent, self.text, self.timing)
+        simulation.timings.deliver(Wish(self.agent, self.text, self.voice), self.timing)
         _speak_what_waits(simulation)
 
 
 def _speak_what_waits(simulation: Simulation) -> None:
-    for body, speech in simulation.speeches():
-        if speech.utterance is None and (timing := simulation.timings.of(body.name, speech.text)):
-            speech.speak(body, timing)
+    for body in simulation.bodies.values():
+        for speech in (each for each in say.speeches_of(body) if each.unvoiced):
+            speech.go_on(body)
     simulation.realizer.go_on()

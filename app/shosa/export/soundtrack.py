@@ -1,5 +1,6 @@
 """Mixes the voices of a recording."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,16 +10,17 @@ import numpy as np
 from shosa.actions.events import SPEECH
 from shosa.motion.jit import Array
 from shosa.recording import Recording
-from shosa.speech.utterance import Utterance
+from shosa.speech.lines import Piece, sound_of
 
 RATE = 48_000  # samples a second, which both AAC and Opus take
 FADE = 0.02  # s, of a voice that is cut off, so that it does not click
+INSTANT = 1e-6  # s before a speech ends, when it has all its pieces
 
 
 class Voice(NamedTuple):
     start: float  # in the recording's time
     end: float
-    utterance: Utterance
+    pieces: list[Piece]  # of one run
 
 
 def voices_of(recording: Recording) -> list[Voice]:
@@ -29,13 +31,14 @@ def voices_of(recording: Recording) -> list[Voice]:
     for event in (each for each in events if each.kind == "started"):
         start, end = event.time, min(ends.get(event.action, math.inf), recording.end)
         if (first := max(start, recording.start)) < end:
-            recording.seek((first + end) / 2 - recording.start)
+            recording.seek(max(end - INSTANT, (first + end) / 2) - recording.start)
             speech = recording.stage.probe.speeches.get(event.agent)
-            if speech and speech.utterance and speech.utterance.sound:
-                voices.append(
-                    Voice(start - recording.start, end - recording.start, speech.utterance)
-                )
-    return voices
+            sounding = (each for each in speech.pieces if each.timing.sound) if speech else ()
+            for _, run in itertools.groupby(sounding, lambda each: each.run):
+                if pieces := [each for each in run if each.start < end]:
+                    span = pieces[0].start - recording.start, end - recording.start
+                    voices.append(Voice(*span, pieces))
+    return sorted(voices, key=lambda each: each.start)
 
 
 def seconds_of(voices: list[Voice], duration: float) -> Iterator[Array]:
@@ -57,8 +60,8 @@ def seconds_of(voices: list[Voice], duration: float) -> Iterator[Array]:
 def _samples(voice: Voice) -> Array:
     from scipy.signal import resample_poly  # slow to import
 
-    if not len(samples := voice.utterance.samples()):
+    if not len(samples := sound_of(voice.pieces, voice.pieces[0].start)):
         return samples
-    samples = resample_poly(samples, RATE, voice.utterance.rate)
+    samples = resample_poly(samples, RATE, voice.pieces[0].timing.rate)
     left = voice.end - voice.start + FADE - np.arange(len(samples)) / RATE
     return np.asarray(samples * np.clip(left / FADE, 0, 1), np.float32)[left > 0]

@@ -27,11 +27,15 @@ class Span(NamedTuple):
 
 @dataclass
 class History:
-    actions: dict[int, int] = field(default_factory=dict)  # of scripts, by their command's index
+    actions: dict[int, int] = field(
+        default_factory=dict
+    )  # that were begun, by their command's index
     events: list[Event] = field(default_factory=list)
 
     def note_command(self, index: int, command: commands.Command, result: object) -> None:
-        if isinstance(command, commands.Perform | commands.Ask) and isinstance(result, int):
+        if isinstance(command, commands.Perform | commands.Ask | commands.Say) and isinstance(
+            result, int
+        ):
             self.actions[index] = result
 
     def note_events(self, events: Iterable[Event]) -> None:
@@ -45,14 +49,19 @@ class History:
         actions = {at: action for at, action in self.actions.items() if at < commands_done}
         return History(actions, [each for each in self.events if each.time <= time])
 
-    def speeches(self) -> list[Span]:
-        events = [each for each in self.events if each.name == SPEECH]
-        ends = {each.action: each.time for each in events if each.kind in ENDINGS}
-        return [
-            Span(each.agent, each.message, each.time, ends.get(each.action, math.inf))
-            for each in events
-            if each.kind == "started"
-        ]
+    def speeches(self) -> dict[int, Span]:
+        """By action, those that have started. The name is all of the text that was known then."""
+        ends = self.speech_endings()
+        return {
+            e.action: Span(
+                e.agent, e.message, e.time, ends[e.action].time if e.action in ends else math.inf
+            )
+            for e in self.events
+            if e.name == SPEECH and e.kind == "started"
+        }
+
+    def speech_endings(self) -> dict[int, Event]:
+        return {e.action: e for e in self.events if e.name == SPEECH and e.kind in ENDINGS}
 
     def blocks(self) -> list[Span]:
         """One that is broken off is taken to last until it ends after all, or its script does."""

@@ -15,7 +15,7 @@ from shosa.ik.gaze import CAMERA
 from shosa.journal import named_files
 from shosa.motion.kinematics import FACE_WEIGHTS
 from shosa.motion.skeleton import BONES, HIPS, UPPER_CHEST
-from shosa.remote import feedback
+from shosa.remote import feedback, speeches
 from shosa.remote.server import Client, Server
 from shosa.stage.stage import Stage
 from shosa.verbs.posture_graph import posture_graph
@@ -33,6 +33,7 @@ READ_FILES = ("load-verb", "load-clip")
 INTERNAL = (
     "use-voices",
     "deliver",
+    "say-more",
     "begin-performance",
     "enact",
     "withhold",
@@ -43,23 +44,26 @@ INTERNAL = (
 COMMANDS = {
     str(each.tag): each.cls
     for each in msgspec.inspect.type_info(commands.Command).types  # type: ignore[attr-defined]
-}
+} | speeches.MESSAGES
 
 
 class Link:
     def __init__(self, server: Server) -> None:
         self.server, self._feedback = server, feedback.Feedback()
+        self._speeches: dict[Client, speeches.ClientSpeeches] = {}
 
     def listen(self, stage: Stage) -> None:
         """Call before each frame's steps. Clients take turns, so none can crowd out another."""
         clients, until = self.server.clients, time.perf_counter() + BUDGET
+        for client in [each for each in self._speeches if each not in clients]:
+            self._speeches.pop(client).end_all()
         for client in clients:
             if not client.greeted:
-                client.greeted = True
+                client.greeted, self._speeches[client] = True, speeches.ClientSpeeches()
                 client.send(_text({"type": "hello", **_describe(stage)}))
         while time.perf_counter() < until and (waiting := [c for c in clients if c.inbox]):
             for client in waiting:
-                client.send(_text(_answer(stage, client, client.inbox[0])))
+                client.send(_text(_answer(stage, client, self._speeches[client], client.inbox[0])))
                 client.inbox.popleft()
 
     def tell(self, stage: Stage, events: Sequence[Event]) -> None:
@@ -85,7 +89,9 @@ class Link:
                 client.send(_text({"type": "notice", "title": title, "text": text}))
 
 
-def _answer(stage: Stage, client: Client, message: str | bytes) -> dict[str, object]:
+def _answer(
+    stage: Stage, client: Client, own: speeches.ClientSpeeches, message: str | bytes
+) -> dict[str, object]:
     label, fields = None, dict[str, Any]()
     try:
         fields = _parse(message)
@@ -93,7 +99,7 @@ def _answer(stage: Stage, client: Client, message: str | bytes) -> dict[str, obj
         if not isinstance(label, str | int | None):
             label = None
             raise BadValueError("id must be text or a whole number")
-        return {"type": "reply", "id": label, "result": _carry_out(stage, client, fields)}
+        return {"type": "reply", "id": label, "result": _carry_out(stage, client, own, fields)}
     except (ShosaError, msgspec.ValidationError) as error:
         if client.watches_feedback and fields.get("do") == "perform":
             client.send(feedback.refusal(str(fields.get("bml")), str(error)))
@@ -113,7 +119,9 @@ def _parse(message: str | bytes) -> dict[str, Any]:
     return {spelt(key, ("do", "id", "rate", "on")): value for key, value in fields.items()}
 
 
-def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
+def _carry_out(
+    stage: Stage, client: Client, own: speeches.ClientSpeeches, fields: dict[str, Any]
+) -> object:
     do = fields["do"] = spelt(fields.get("do"), [*COMMANDS, *OWN])
     if do == "describe":
         return _describe(stage)
@@ -134,6 +142,8 @@ def _carry_out(stage: Stage, client: Client, fields: dict[str, Any]) -> object:
     fields = {spelt(key, keys): value for key, value in fields.items()}
     for key in fields.keys() - keys:
         raise BadValueError(unknown(f"key of {do}", key, keys))
+    if do in speeches.MESSAGES:
+        return own.carry_out(stage, msgspec.convert(fields, COMMANDS[str(do)]))
     if isinstance(name := fields.get("target"), str):
         fields["target"] = _place_of(stage, name, follows=do == "look-at")
     command = named_files.with_paths(msgspec.convert(fields, COMMANDS[str(do)]), _refuse_path)

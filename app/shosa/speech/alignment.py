@@ -19,10 +19,11 @@ CLOSURES = [SHAPES.index("m"), SHAPES.index("f")]
 _VOWELS = [*map(SHAPES.index, VOWELS)]
 
 
-def align(text: str, scores: Array) -> tuple[tuple[Word, ...], Array]:
+def align(text: str, scores: Array, *, is_whole: bool = True) -> tuple[tuple[Word, ...], Array]:
     """The words' times in a sound with these `scores`, and the scores in the light of the text.
 
     Where the text cannot fit the sound, its words are spread evenly and the scores are kept.
+    A sound that is not whole may end anywhere in the text, and the words after that take no time.
     """
     guess = spelling.guess(text)
     starts = [word.start for word in guess.words]
@@ -34,7 +35,7 @@ def align(text: str, scores: Array) -> tuple[tuple[Word, ...], Array]:
             owners.append(-1)
         kinds.append(SHAPES.index(phone.shape))
         owners.append(owner)
-    path = _likeliest_path(scores, np.array([*kinds, SILENCE]))
+    path = _likeliest_path(scores, np.array([*kinds, SILENCE]), is_whole)
     if path is None:
         return _spread(guess.words, len(scores) / FRAME_RATE / guess.seconds), scores
     said, spelt = np.array([*owners, -1])[path], np.array([*kinds, SILENCE])[path]
@@ -47,7 +48,7 @@ def align(text: str, scores: Array) -> tuple[tuple[Word, ...], Array]:
     return _timed(guess.words, said), guided
 
 
-def _likeliest_path(scores: Array, kinds: Array) -> Array | None:
+def _likeliest_path(scores: Array, kinds: Array, is_whole: bool) -> Array | None:
     """The state of each frame, by Viterbi's method. A state may be held, left or passed over."""
     odds = scores.clip(min=LEAST_SCORE)
     any_vowel = np.logaddexp.reduce(odds[:, _VOWELS], axis=1, keepdims=True) + np.log(OTHER_VOWEL)
@@ -60,7 +61,8 @@ def _likeliest_path(scores: Array, kinds: Array) -> Array | None:
         ways[1, 1:], ways[2, 2:] = ways[0, :-1], ways[0, :-2] + passing
         moves[frame] = ways.argmax(axis=0)
         ways[0] = ways.max(axis=0) + row[kinds]
-    state = len(kinds) - 2 + int(ways[0, -2:].argmax())
+    first = len(kinds) - 2 if is_whole else 0
+    state = first + int(ways[0, first:].argmax())
     if ways[0, state] == -np.inf or not len(odds):
         return None
     path = np.zeros(len(odds), int)

@@ -43,7 +43,7 @@ def rhythm_of(text: str, utterance: Utterance) -> Rhythm:
     began = timed[0].start
     for word, following in itertools.zip_longest(timed, timed[1:]):
         letters = text[word.first : word.last]
-        pause = words.pause_after(letters) if following else words.FULL_STOP
+        pause = words.pause_after(letters) or (0.0 if following else words.FULL_STOP)
         is_last = bool(pause) or following.start - word.end > SILENCE
         is_last = is_last or word.end - began > LONGEST_CLAUSE
         own = vowels[bisect.bisect_left(starts, word.start) : bisect.bisect_left(starts, word.end)]

@@ -4,11 +4,13 @@ import difflib
 import functools
 import itertools
 import os
+import queue
 import re
 import signal
 import sys
+import threading
 import unicodedata
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 import numpy as np
@@ -50,6 +52,26 @@ _WIDE_LETTER = re.compile("[\u3005\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 Timed = tuple[str, float, float]  # a phoneme, its start and its end
 
 
+class _Stoppable:
+    """An onnxruntime session whose run another thread can end."""
+
+    is_stopped = False
+    options: Any = None  # of the latest run
+
+    def __init__(self, session: Any) -> None:
+        self._session = session
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._session, name)
+
+    def run(self, *arguments: object) -> Any:
+        import onnxruntime
+
+        _Stoppable.options = options = onnxruntime.RunOptions()
+        options.terminate = _Stoppable.is_stopped
+        return self._session.run(*arguments, options)
+
+
 @functools.lru_cache(maxsize=4)
 def _voice(model: str) -> "PiperVoice":
     """Load a voice. This is the only place that loads onnxruntime, so its telemetry ends here."""
@@ -59,7 +81,9 @@ def _voice(model: str) -> "PiperVoice":
     onnxruntime.disable_telemetry_events()  # Windows's event tracing has this switch of its own
     from piper import PiperVoice
 
-    return PiperVoice.load(model, include_alignments=True)
+    voice = PiperVoice.load(model, include_alignments=True)
+    voice.session = _Stoppable(voice.session)
+    return voice
 
 
 def speak(job: Job) -> Result:
@@ -162,12 +186,25 @@ def shape_of(phoneme: str) -> Shape:
     return cast(Shape, SHAPES.get(phoneme[-1 if phoneme[-1] in "ʃʒ" else 0], "k"))
 
 
+def _read(jobs: "queue.SimpleQueue[bytes]") -> None:
+    """An empty line stops the job under way. The next job comes only once that is answered."""
+    for line in sys.stdin.buffer:
+        _Stoppable.is_stopped = not line.strip()
+        if not _Stoppable.is_stopped:
+            jobs.put(line)
+        elif _Stoppable.options:
+            _Stoppable.options.terminate = True
+    jobs.put(b"")
+
+
 def main() -> None:
-    """Answer each line of standard input with one line, until the studio goes."""
+    """Answer each line of standard input with one line, until that is closed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # what the libraries print must not pass for an answer
-        for line in sys.stdin.buffer:
+        jobs = queue.SimpleQueue[bytes]()
+        threading.Thread(target=_read, args=[jobs], daemon=True).start()
+        while line := jobs.get():
             job = msgspec.json.decode(line, type=Job)
             try:
                 result = speak(job)

@@ -11,8 +11,8 @@ from shosa.errors import BadValueError
 
 MOST_TEXT = 2000  # characters in one utterance
 MOST_SECONDS = 1200.0
-MOST_PHONES = 40_000
-RATES = (8000, 48_000)  # samples a second, the least and the most
+MOST_PHONES = 120_000
+RATES = (8000, 96_000)  # samples a second, the least and the most
 LEVELS = 4095  # each side of silence; the rounding is 77 dB below the peak
 
 Shape = Literal["m", "f", "th", "d", "k", "ch", "s", "n", "r", "a", "e", "i", "o", "u"]
@@ -60,25 +60,31 @@ class Utterance(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
     phones: tuple[Phone, ...]
     rate: int = RATES[0]
     sound: bytes = b""  # from `packed`; empty for speech that is only seen
-    rhythm: Rhythm | None = None  # given only where the words are withheld
+    rhythm: Rhythm | None = None  # given for a part, and where the words are withheld
+    is_part: bool = False  # of a stream of sound; its times may lie in the parts before and after
+
+    @property
+    def is_withheld(self) -> bool:
+        return self.rhythm is not None and not self.is_part
 
     def check(self, text: str) -> None:
         """It may come from a file or a socket."""
+        span = (-2 * MOST_SECONDS, 2 * MOST_SECONDS) if self.is_part else (0, self.seconds)
         fits = (
-            0 < self.seconds <= MOST_SECONDS
+            0 <= self.seconds <= MOST_SECONDS
             and RATES[0] <= self.rate <= RATES[1]
-            and 0 < len(self.words) <= len(text)
+            and (self.rhythm is not None if self.is_part else self.seconds > 0 < len(self.words))
             and len(self.phones) <= MOST_PHONES
-            and _in_order([t for w in self.words for t in (w.start, w.end)], self.seconds)
-            and _in_order([t for p in self.phones for t in (p.start, p.end)], self.seconds)
-            and _in_order([at for w in self.words for at in (w.first, w.last)], len(text))
+            and _in_order([t for w in self.words for t in (w.start, w.end)], *span)
+            and _in_order([t for p in self.phones for t in (p.start, p.end)], *span)
+            and _in_order([at for w in self.words for at in (w.first, w.last)], 0, len(text))
             and all(w.first < w.last for w in self.words)
             and all(0 <= p.loudness <= 1 for p in self.phones)
         )
         if rhythm := self.rhythm:
             for times in (list(rhythm.stresses), [each.time for each in rhythm.phrases]):
-                fits &= len(times) <= MOST_TEXT and _in_order(times, self.seconds)
-            fits &= all(0 <= each.began <= each.time for each in rhythm.phrases)
+                fits &= len(times) <= MOST_PHONES and _in_order(times, *span)
+            fits &= all(span[0] <= each.began <= each.time for each in rhythm.phrases)
             fits &= all(0 <= strength <= 1 for strength in rhythm.strengths)
         if not fits:
             raise BadValueError("this timing does not fit its text")
@@ -90,10 +96,6 @@ class Utterance(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
                 share = max(place - word.first, 0) / (word.last - word.first)
                 return word.start + share * (word.end - word.start)
         return self.words[-1].end
-
-    def said_by(self, seconds: float) -> int:
-        """How many characters there are up to the end of the last whole word."""
-        return max((word.last for word in self.words if word.end <= seconds), default=0)
 
     def samples(self) -> np.ndarray:
         """Mono, from -1 to 1. A damaged sound is silence."""
@@ -117,5 +119,5 @@ def packed(samples: np.ndarray) -> bytes:
     return zlib.compress(folded.view(np.uint8).reshape(-1, 2).T.tobytes())
 
 
-def _in_order(values: list[float], most: float) -> bool:
-    return all(a <= b for a, b in itertools.pairwise([0, *values, most]))
+def _in_order(values: list[float], least: float, most: float) -> bool:
+    return all(a <= b for a, b in itertools.pairwise([least, *values, most]))

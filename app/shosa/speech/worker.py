@@ -14,6 +14,7 @@ from shosa.speech import voices
 from shosa.speech.utterance import Utterance
 
 PATIENCE = 180.0  # s for one utterance, after which the worker is taken to have hung
+WARM_UP = "Hello."
 
 
 class Job(msgspec.Struct):
@@ -37,31 +38,59 @@ class SpeechWorker:
         self._models, self._catalogue = voices.find(folder), voices.catalogue()
         self._worker: subprocess.Popen[bytes] | None = None
         self._turn = threading.Lock()
+        self._orders: list[Future[Result]] = []
+        self._warm: set[Path] = set()  # the models that the process has been asked for
 
-    def order(self, agent: str, character: str, text: str) -> Future[Result]:
+    @property
+    def names(self) -> list[str]:
+        return list(self._models)
+
+    @property
+    def is_idle(self) -> bool:
+        return all(each.done() for each in self._orders)
+
+    def order(self, agent: str, character: str, text: str, voice: str = "") -> Future[Result]:
         """Returns at once."""
-        usual, lexicon = self._catalogue.characters, self._catalogue.lexicon
-        model = voices.choose(self._models, usual, agent, character)
+        model = self._models.get(voice) or self._model_for(agent, character)
         if self._worker is None or self._worker.poll() is not None:
             command = [sys.executable, "-P", "-m", "shosa.speech.speaker"]
             pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
             self._worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=quiet)
+            self._warm = set()
             weakref.finalize(self, _end, self._worker)
         future: Future[Result] = Future()
-        arguments = self._worker, Job(str(model), text, lexicon), future, self._turn
+        self._orders = [*(each for each in self._orders if not each.done()), future]
+        self._warm.add(model)
+        arguments = self._worker, Job(str(model), text, self._catalogue.lexicon), future, self._turn
         threading.Thread(target=_converse, args=arguments, daemon=True).start()
         return future
+
+    def warm(self, agent: str, character: str) -> None:
+        """Have an agent's voice loaded and run once, so that its first line is not late."""
+        if self._model_for(agent, character) not in self._warm:
+            self.order(agent, character, WARM_UP)
+
+    def cancel(self, order: Future[Result]) -> None:
+        """An empty line makes the process give up what it is speaking."""
+        if not order.cancel() and not order.done() and self._worker and self._worker.stdin:
+            with contextlib.suppress(OSError, ValueError):
+                self._worker.stdin.write(b"\n")
+                self._worker.stdin.flush()
 
     def close(self) -> None:
         if self._worker:
             _end(self._worker)
+
+    def _model_for(self, agent: str, character: str) -> Path:
+        return voices.choose(self._models, self._catalogue.characters, agent, character)
 
 
 def _converse(
     worker: "subprocess.Popen[bytes]", job: Job, future: Future[Result], turn: threading.Lock
 ) -> None:
     with turn:
-        future.set_result(_answer(worker, job))
+        if future.set_running_or_notify_cancel():
+            future.set_result(_answer(worker, job))
 
 
 def _answer(worker: "subprocess.Popen[bytes]", job: Job) -> Result:

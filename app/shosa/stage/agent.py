@@ -13,13 +13,21 @@ from shosa.errors import ShosaError
 from shosa.locomotion.spec import Motions, choose, motion_paths
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import FACE_WEIGHTS
+from shosa.speech.sounds import Audio
+from shosa.stage.speech import Speaker, Speech
 
 
 class Agent:
     """A handle, from `Stage.add_agent`. Each method hands the stage one command."""
 
-    def __init__(self, body: Body, submit: Callable[[commands.Command], object]) -> None:
+    def __init__(
+        self,
+        body: Body,
+        submit: Callable[[commands.Command], object],
+        voices: Callable[[], Sequence[str]],
+    ) -> None:
         self._body, self._cast, self._submit = body, body.cast, submit
+        self._speaker = Speaker(body, submit, voices)
 
     @property
     def name(self) -> str:
@@ -83,12 +91,37 @@ class Agent:
         play = commands.Play(self._present().name, verb, hold, queue, point, loop, names)
         return cast(int, self._submit(play))
 
-    def say(self, text: str, *, beats: bool = True) -> int:
-        """Speak at once, cutting off what it was saying. Returns the speech's id.
+    def say(
+        self,
+        text: str = "",
+        *,
+        audio: Audio | None = None,
+        queue: bool = False,
+        voice: str | None = None,
+        beats: bool = True,
+    ) -> int:
+        """Speak at once, cutting off what it was saying, or `queue` behind that. Returns the id.
 
-        With `beats`, the head and any free hand go along with the words.
+        `audio` is a sound file, or (samples, rate); with it the text is optional. `voice` names a
+        Piper voice. With `beats`, the head and any free hand go along with the words.
         """
-        return cast(int, self._submit(commands.Say(self._present().name, text, beats)))
+        self._present()
+        return self._speaker.say(text, audio, queue=queue, voice=voice, beats=beats)
+
+    def start_speech(
+        self,
+        *,
+        rate: int | None = None,
+        queue: bool = False,
+        voice: str | None = None,
+        beats: bool = True,
+    ) -> Speech:
+        """Begin a speech whose text or sound is still to come. The options are those of `say`.
+
+        With a `rate`, in samples a second, the sound is the caller's. Else the text is voiced.
+        """
+        self._present()
+        return Speech(self._speaker, rate, queue=queue, voice=voice, beats=beats)
 
     def set_listening(self, listening: bool) -> None:
         """Whether it looks at someone who speaks nearby, and nods, as it does at first."""

@@ -1,6 +1,6 @@
 """The one read-only view of a stage, through which the window learns all that it shows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from shosa.actions.events import INTERRUPTED
@@ -10,17 +10,17 @@ from shosa.bml.model import Answer, Remark
 from shosa.locomotion.spec import WalkerSpec
 from shosa.scenes.camera import CameraMove
 from shosa.simulation import Simulation
-from shosa.speech.utterance import Utterance
+from shosa.speech.lines import Piece
 from shosa.stage.agent_probe import AgentProbe
 from shosa.verbs.library import Library
 
 
-class Speech:
-    """What an agent is saying. It has no `utterance` while it waits for its voice."""
+class SpeechProbe:
+    """What an agent is saying. It has no `pieces` while it waits for its voice or its sound."""
 
     def __init__(self, agent: str, say: Say) -> None:
         self.agent, self.action, self.text, self.start = agent, say.id, say.text, say.start
-        self.utterance: Utterance | None = say.utterance
+        self.pieces: Sequence[Piece] = say.pieces  # which grow as more is added
         self._say = say
 
     @property
@@ -69,9 +69,10 @@ class StageProbe:
         return self._simulation.timings.voiced
 
     @property
-    def speeches(self) -> dict[str, Speech]:
+    def speeches(self) -> dict[str, SpeechProbe]:
         """By the speaker's name."""
-        return {body.name: Speech(body.name, say) for body, say in self._simulation.speeches()}
+        speeches = self._simulation.speeches()
+        return {body.name: SpeechProbe(body.name, say) for body, say in speeches}
 
     @property
     def answers(self) -> Mapping[str, Answer]:

@@ -65,7 +65,14 @@ class Stage:
         self.voice_queue: VoiceQueue = VoiceQueue()
         self._simulation: Simulation = simulation
         self._closed: bool = False
-        self._agents = {name: Agent(body, self.submit) for name, body in simulation.bodies.items()}
+        self._agents = {name: self._handle(name) for name in simulation.bodies}
+
+    def _handle(self, name: str) -> Agent:
+        return Agent(self._simulation.bodies[name], self.submit, self._voice_names)
+
+    def _voice_names(self) -> Sequence[str]:
+        worker = self.voice_queue.speech_worker
+        return worker.names if worker else ()
 
     def keep_journal(self) -> Journal:
         """Internal: note everything, so that it can be saved later. Call it before any command."""
@@ -180,7 +187,7 @@ class Stage:
     ) -> None:
         """From now on have Piper speak, with the fetched voices or those in `folder`.
 
-        Speech then begins when its sound is ready. With `wait`, a step waits for that.
+        Speech then begins when its first clause is ready. With `wait`, a step waits for that.
         """
         from shosa.speech.worker import SpeechWorker
 
@@ -193,6 +200,7 @@ class Stage:
         """Internal: change where voices come from."""
         self.submit(commands.UseVoices(voice_queue.speech_worker is not None))
         self.voice_queue = voice_queue
+        voice_queue.expect(*self._agents)
 
     @property
     def waits_for_a_voice(self) -> bool:
@@ -234,7 +242,8 @@ class Stage:
         journal, simulation = self.journal, self._simulation
         result = journal.carry_out(command) if journal else command.carry_out(simulation)
         if isinstance(command, commands.AddAgent):
-            self._agents[command.name] = Agent(simulation.bodies[command.name], self.submit)
+            self._agents[command.name] = self._handle(command.name)
+            self.voice_queue.expect(command.name)
         elif isinstance(command, commands.RemoveAgent):
             del self._agents[command.agent]
         return result

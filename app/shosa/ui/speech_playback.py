@@ -1,17 +1,33 @@
-"""Plays each utterance whole, from its first sample, and keeps the mouth in time with it.
+"""Plays each speech whole, from its first sample, and keeps the mouth in time with it.
 
-A slow frame would carry the stage well past the start of an utterance before its sound could
-start. So that frame's steps end where the utterance begins, and the sound starts once the frame is
-drawn. The stage is only stepped differently, which does not change what it does.
+A slow frame would carry the stage well past the start of a speech before its sound could
+start. So that frame's steps end where the speech begins, and the sound starts once the frame is
+drawn. The stage is only stepped differently, which does not change what it does. A speech that has
+starved begins again in the same way.
 """
 
+import bisect
 import time
 from collections import deque
+from dataclasses import dataclass
 
-from shosa.stage.probe import Speech
+from shosa.speech.lines import Piece, sound_of
+from shosa.stage.probe import SpeechProbe
 from shosa.ui.clock import LONGEST_FRAME
 from shosa.ui.session import Session
 from shosa.view.loudspeaker import Loudspeaker
+
+FED_AHEAD = 4.0  # s of sound that the loudspeaker is given
+
+Key = tuple[int, int]  # a speech's action, and a run of its pieces
+
+
+@dataclass
+class _Sound:
+    speech: SpeechProbe
+    origin: float  # the time on the stage's clock of its first sample
+    piece: int  # the index of the next that the loudspeaker is to have
+    samples: int = 0  # that it has had
 
 
 class SpeechPlayback:
@@ -20,8 +36,8 @@ class SpeechPlayback:
     def __init__(self, session: Session) -> None:
         self._session, self._loudspeaker = session, Loudspeaker()
         self._is_heard = False
-        self._started: dict[int, Speech] = {}  # by action
-        self._begun: dict[int, Speech] = {}  # in this frame's steps
+        self._started: dict[Key, _Sound] = {}
+        self._begun: set[Key] = set()  # in this frame's steps
         self._offset: float | None = None  # the computer's clock less the stage's, by a new sound
         self._paced = 0.0  # when this frame's steps began, on the computer's clock
         self._latencies = deque([0.0], maxlen=3)  # s from the steps to the picture, of late
@@ -46,41 +62,40 @@ class SpeechPlayback:
         return seconds
 
     def note_step(self, dt: float) -> None:
-        """Note the utterances that began in the step just taken."""
-        stage = self._session.stage
-        for speech in stage.probe.speeches.values() if self._is_heard else ():
-            is_new = speech.action not in self._started and speech.start > stage.time - dt - 1e-9
-            if is_new and speech.utterance and speech.utterance.sound and self._loudspeaker.works:
-                self._begun[speech.action] = speech
+        """Note the sounds that began in the step just taken."""
+        now = self._session.stage.time
+        for key, speech, first in self._unstarted():
+            if speech.pieces[first].start > now - dt - 1e-9 and self._loudspeaker.works:
+                self._begun.add(key)
         if self._begun and not self._others_are_speaking():
             self._session.clock.end_frame()
 
     def before_draw(self) -> None:
-        """Stop what was cut off. An utterance that has finished on the stage plays to its end."""
+        """Stop what was cut off. A speech that has finished on the stage plays to its end."""
         stage = self._session.stage
         speaking = {speech.action for speech in stage.probe.speeches.values()}
-        for action in self._started.keys() - speaking:
-            speech = self._started.pop(action)
-            assert speech.utterance
-            if speech.cut_off or stage.time < speech.start + speech.utterance.seconds:
-                self._loudspeaker.stop(action)
+        for key, sound in list(self._started.items()):
+            self._feed(key, sound)
+            if key[0] not in speaking:
+                del self._started[key]
+                self._loudspeaker.finish(key)
+                if sound.speech.cut_off or stage.time < _end_of(sound.speech.pieces[-1]):
+                    self._loudspeaker.stop(key)
+        self._loudspeaker.update()
 
     def after_draw(self) -> None:
         """Start the new sounds, and resume those that a pause or a seek left in the middle."""
         stage, others = self._session.stage, self._others_are_speaking()
         self._latencies.append(time.perf_counter() - self._paced)
-        self._loudspeaker.update()
-        begun, self._begun = self._begun, {}
-        speaking = stage.probe.speeches.values() if self._is_heard else ()
-        for speech in speaking:
-            if speech.action in self._started or not (speech.utterance and speech.utterance.sound):
-                continue
-            seconds = 0.0 if speech.action in begun else stage.time - speech.start
-            samples, rate = speech.utterance.samples(), speech.utterance.rate
-            self._loudspeaker.play(speech.action, samples[round(seconds * rate) :], rate)
-            self._started[speech.action] = speech
+        begun, self._begun = self._begun, set()
+        for key, speech, first in self._unstarted():
+            origin = speech.pieces[first].start if key in begun else stage.time
+            first = first if key in begun else _under_way(speech, origin)
+            self._started[key] = _Sound(speech, origin, first)
+            self._feed(key, self._started[key])
             if self._loudspeaker.works and not others:
-                self._offset = time.perf_counter() - speech.start - seconds
+                self._offset = time.perf_counter() - origin
+        self._loudspeaker.update()
 
     def stop(self) -> None:
         """Silence everything, as when the stage jumps. What is being said resumes from there."""
@@ -88,7 +103,40 @@ class SpeechPlayback:
             self._loudspeaker.stop(key)
         self._started, self._offset = {}, None
 
+    def _unstarted(self) -> list[tuple[Key, SpeechProbe, int]]:
+        """The runs under way that have sound which is not playing, each with its first piece."""
+        stage, found = self._session.stage, []
+        for speech in stage.probe.speeches.values() if self._is_heard else ():
+            pieces = speech.pieces
+            if (index := _under_way(speech, stage.time)) >= 0 and pieces[index].timing.sound:
+                key = speech.action, pieces[index].run
+                if key not in self._started:
+                    first = bisect.bisect_left(pieces, key[1], key=lambda each: each.run)
+                    found.append((key, speech, first))
+        return found
+
+    def _feed(self, key: Key, sound: _Sound) -> None:
+        pieces, until = sound.speech.pieces, self._session.stage.time + FED_AHEAD
+        while sound.piece < len(pieces) and (piece := pieces[sound.piece]).start < until:
+            if piece.run != key[1]:
+                self._loudspeaker.finish(key)
+                return
+            samples = sound_of([piece], sound.origin, sound.samples)
+            self._loudspeaker.play(key, samples, piece.timing.rate)
+            sound.piece, sound.samples = sound.piece + 1, sound.samples + len(samples)
+
     def _others_are_speaking(self) -> bool:
         """The stage must keep to real time for a sound that is under way."""
-        speaking = self._session.stage.probe.speeches.values()
-        return any(speech.action in self._started for speech in speaking)
+        now = self._session.stage.time
+        return any(
+            now < _end_of(sound.speech.pieces[sound.piece - 1]) for sound in self._started.values()
+        )
+
+
+def _under_way(speech: SpeechProbe, time: float) -> int:
+    """The index of the last piece that has begun, or -1."""
+    return bisect.bisect_right(speech.pieces, time, key=lambda each: each.start) - 1
+
+
+def _end_of(piece: Piece) -> float:
+    return piece.start + piece.timing.seconds

@@ -31,6 +31,7 @@ def _hushed() -> Iterator[None]:
 class Loudspeaker:
     def __init__(self) -> None:
         self._sounds: dict[object, p3d.AudioSound] = {}
+        self._sources: dict[object, p3d.UserDataAudio] = {}  # of the sounds that take more
 
     @functools.cached_property
     def _manager(self) -> p3d.AudioManager:
@@ -49,16 +50,23 @@ class Loudspeaker:
         return list(self._sounds)
 
     def play(self, key: object, samples: np.ndarray, rate: int) -> None:
-        """Start mono samples, from -1 to 1, at once."""
+        """Start mono samples, from -1 to 1, at once; or add them to the sound with that key."""
         if not (self.works and len(samples)):
             return
-        source = p3d.UserDataAudio(rate, 1, False)
+        is_new = key not in self._sources
+        source = self._sources[key] = self._sources.get(key) or p3d.UserDataAudio(rate, 1, True)
         source.append((32767 * samples).astype("<i2").tobytes())
-        source.done()
-        self._sounds[key] = self._manager.get_sound(source)
-        self._sounds[key].play()
+        if is_new:
+            self._sounds[key] = self._manager.get_sound(source)
+            self._sounds[key].play()
+
+    def finish(self, key: object) -> None:
+        """Let a sound end when it has played what it has."""
+        if source := self._sources.pop(key, None):
+            source.done()
 
     def stop(self, key: object) -> None:
+        self.finish(key)
         if sound := self._sounds.pop(key, None):
             sound.stop()
 

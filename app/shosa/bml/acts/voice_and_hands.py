@@ -7,6 +7,7 @@ from shosa.actions.say import Say
 from shosa.anim.parts import ARMS, NAMED
 from shosa.bml.acts.act import Act, Times, Unplayable
 from shosa.bml.schedule import Pace
+from shosa.speech.lines import Line
 from shosa.verbs import pacing, warp
 from shosa.verbs.adverbs import ADVERBS
 from shosa.verbs.verb import END, HOLD, READY, START, STROKE
@@ -28,7 +29,9 @@ class Speaking(Act):
     def reach(self, point: str, times: Times) -> None:
         if point == "start":
             beats = self.behaviour.words.get("shosa:beats") != "false"
-            self.start(Say(self.behaviour.text, beats, self._timing))
+            speech = Say(self.world.timings, beats=beats)
+            speech.add(self.body, [Line(self.behaviour.text, self._timing)], ends=True)
+            self.start(speech)
 
     def was_cut_off(self) -> bool:
         return bool(self.action and self.action.outcome == INTERRUPTED)

@@ -12,6 +12,7 @@ from shosa.errors import BadValueError
 from shosa.locomotion.rough.climbers import Climbers
 from shosa.locomotion.routes import Point
 from shosa.locomotion.steps import state
+from shosa.locomotion.steps.gaits import EASING_TIME
 from shosa.locomotion.steps.navigator import Navigator, send
 from shosa.locomotion.steps.proportions import measure
 from shosa.locomotion.steps.state import TICK
@@ -82,6 +83,7 @@ class RoutedWalker(abc.ABC):
         body.mode, body.stood = state.STANDING, self._tick + 1
         measure(body, skeleton)
         body.gait, body.wanted_gait, body.open_ground = manner, manner, math.inf
+        body.easing = TICK
         steering.place, steering.heading = complex(at[1], at[0]), facing
         steering.ahead = cmath.rect(1, facing)
         self._stand(slot)
@@ -115,6 +117,7 @@ class RoutedWalker(abc.ABC):
     def set_gait(self, slot: int, gait: Gait) -> None:
         body = self._body(slot)
         body["wanted_gait"] = manner = _possible(gait)
+        body["easing"] = EASING_TIME
         if body["mode"] == state.STANDING:
             body["gait"] = manner
 

@@ -9,6 +9,7 @@ from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.smooth import ease
 
 GAIT_RESPONSE, RUN_RESPONSE = 5.0, 9.0  # 1/s
+EASING_TIME = 3.0  # s, after which a change of gait is over
 TURN_RATE = math.radians(140.0)  # per s, at the usual briskness
 MOST_STEP_TURN = math.radians(92.0)  # in one period of the gait
 LEAST_LEAD, TOP_SPEED = 0.6, 5.2  # m/s of a run over its walk, and in all, for the reference body
@@ -48,13 +49,21 @@ def _blend_run(body: Record, steering: Record, pendulum: float) -> None:
 
 
 @jitable
-def ease_gait(body: Record, steering: Record) -> None:
+def _ease_fields(body: Record) -> None:
     gait, pendulum = body.gait, math.sqrt(body.size)  # longer legs swing more slowly
+    body.easing -= TICK
     for field in range(state.GAIT_FIELDS):
         gait[field] += (body.wanted_gait[field] - gait[field]) * (GAIT_RESPONSE * TICK)
-    body.period = 60.0 / gait[state.CADENCE] * pendulum
-    body.cruise = body.walking_speed = 0.5 * gait[state.STRIDE] * body.size / body.period
+    body.walking_period = 60.0 / gait[state.CADENCE] * pendulum
+    body.walking_speed = 0.5 * gait[state.STRIDE] * body.size / body.walking_period
     body.most_spurt = spurt_of(gait, body.wanted_gait[state.RUN]) * pendulum
+
+
+@jitable
+def ease_gait(body: Record, steering: Record) -> None:
+    if body.easing > 0.0:
+        _ease_fields(body)
+    body.period, body.cruise = body.walking_period, body.walking_speed
     if body.most_spurt > 0.0 or body.running > 0.0:
-        _blend_run(body, steering, pendulum)
-    body.turn_limit = min(TURN_RATE * gait[state.BRISKNESS], MOST_STEP_TURN / body.period)
+        _blend_run(body, steering, math.sqrt(body.size))
+    body.turn_limit = min(TURN_RATE * body.gait[state.BRISKNESS], MOST_STEP_TURN / body.period)

@@ -56,6 +56,8 @@ BODY = record_type(
     # Its manner.
     gait=(_REAL, GAIT_FIELDS),
     wanted_gait=(_REAL, GAIT_FIELDS),
+    easing=_REAL,  # s for which the one has yet to ease toward the other
+    walking_period=_REAL,
     period=_REAL,  # of one step at full stride
     cruise=_REAL,  # m/s, at full stride
     walking_speed=_REAL,
@@ -117,7 +119,7 @@ STEERING = record_type(
     ahead=_FLOOR,  # the heading as a direction
     turn_rate=_REAL,
     to_turn=_REAL,  # from the heading to the one that is wanted
-    wanted_speed=_REAL,
+    wanted=_FLOOR,  # velocity
     waypoint=_WHOLE,  # the next one on the route
     left=_REAL,  # of the way to the goal
     # The rows are also a hash table of who is in which square of the floor. See `neighbours`.

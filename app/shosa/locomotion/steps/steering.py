@@ -125,8 +125,7 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
         sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)
         wanted = direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
         wanted *= steering.ahead
-    wanted = within_limits(body, steering.place, wanted)
-    steering.wanted_speed = norm(wanted)
+    steering.wanted = wanted = within_limits(body, steering.place, wanted)
 
     briskness = body.gait[BRISKNESS]
     limit_now = body.turn_limit * mix(1.0, HURRIED_TURN, ease(norm(steering.velocity), 0.3, 1.3))

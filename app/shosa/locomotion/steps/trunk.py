@@ -71,7 +71,7 @@ def set_targets(body: Record, steering: Record, side: float) -> None:
     lean = mix(WALKING_LEAN * min(speed, body.walking_speed), RUN_LEAN, running) * speed
     lean += STEP_LEAN * body.reach * (4.0 * through - 2.0)
     lean = lean * swaying + max(PUSHING_LEAN * push.real, BRAKING_LEAN * push.real)
-    targets[state.LEAN] = lean + STARTING_LEAN * within(steering.wanted_speed - speed, 0.0, 1.5)
+    targets[state.LEAN] = lean + STARTING_LEAN * within(norm(steering.wanted) - speed, 0.0, 1.5)
     targets[state.ROLL] *= swaying
     targets[state.BANK] = -TURNING_BANK * push.imag
     targets[state.EYES] = within(steering.to_turn, -MOST_EYES, MOST_EYES)

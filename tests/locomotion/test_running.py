@@ -169,6 +169,14 @@ def test_go_to_runs_for_one_errand_with_a_free_hand_to_wave():
     assert hana.adverbs["run"] == 0.2
 
 
+def test_a_script_may_ask_for_a_run():
+    stage = shosa.Stage()
+    hana = stage.add_agent("hana")
+    stage.perform('<bml characterId="hana"><locomotion target="0,0,20" manner="RUN"/></bml>')
+    stage.step(3)
+    assert hana.positions[HIPS, 2] > 6
+
+
 def test_a_users_walk_verb_runs_unless_it_has_its_own_run_adverb(tmp_path):
     plain, own = tmp_path / "plain.toml", tmp_path / "own.toml"
     plain.write_text((ASSETS / "verbs" / "walk.toml").read_text().partition("[[example]]")[0])

@@ -317,6 +317,9 @@ class Orders:
     def say(self):
         return self.agent.say, {"text": self.pick(TEXTS), "beats": self.flag()}
 
+    def set_attitude(self):
+        return self.agent.set_attitude, {"name": self.pick(("idle", "listening", "thinking"))}
+
     def set_listening(self):
         return self.agent.set_listening, {"listening": self.flag()}
 

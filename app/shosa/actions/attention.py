@@ -46,6 +46,11 @@ def set_listening(body: Body, listens: bool) -> None:
     _show(body)
 
 
+def attend_to_viewer(body: Body, *, attends: bool) -> None:
+    body.interests.attends = attends
+    _show(body)
+
+
 def gather_listeners(speaker: Body) -> list[Body]:
     """Turn the nearest agents to one who begins to speak, and return them."""
     cast, gathered = speaker.cast, []

@@ -22,9 +22,13 @@ class Interests:
     listens: bool = True
     may_nod: float = 0.0  # the time from which a listener may nod again
     may_shift: float = 0.0
+    may_signal: list[float] = field(default_factory=lambda: [0.0, 0.0])  # by the arms; the head
+    attends: bool = False  # to the viewer
 
     @property
     def strongest(self) -> Look:
-        """The latest glance comes first, then what it was told to look at, then who is speaking."""
+        """The latest glance, else what it was told to look at, else a speaker, else the viewer."""
         look = self.glances[-1] if self.glances else self.chosen
-        return Look(self.speaker, widest=math.inf) if look.target is None and self.speaker else look
+        if look.target is None and (self.speaker or self.attends):
+            return Look(self.speaker or "camera", widest=math.inf)
+        return look

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shosa.actions import cues
+from shosa.actions.attitude import Thinking
 from shosa.actions.body import Action, Body
 from shosa.actions.events import INTERRUPTED, SPEECH, STARTED, Event
 from shosa.actions.listening import Audience
@@ -106,7 +107,7 @@ class Say(Action):
             if timing:
                 self._place(body.time, entry, timing)
             start = self.pieces[-1].start if timing else self._said_until
-            for time, name in cues.timed(entry.line.cues, timing, start):
+            for time, name in cues.timed(body, entry.line.cues, timing, start):
                 heapq.heappush(self._agenda, (time, CUE, len(self._cues)))
                 self._cues.append(name)
         self._do_what_is_due(body)
@@ -214,7 +215,7 @@ class Say(Action):
             elif what == MOUTH:
                 self._move_mouth(body, index)
             elif what == CUE:
-                cues.carry_out(body, self._cues[index])
+                cues.carry_out(body, self._cues[index], beats=self._beats)
             else:
                 letters = self.text[self._words[index].first : self._words[index].last]
                 body.clock.events.append(Event("word", body.time, body.name, letters, self.id))
@@ -223,6 +224,8 @@ class Say(Action):
     def _start(self, body: Body) -> None:
         self._has_started = True
         body.announce(self)
+        if thinking := body.find(Thinking):
+            body.end(thinking)
         if not (audience := body.find(Audience)):
             body.start(audience := Audience())
         audience.gather(body)

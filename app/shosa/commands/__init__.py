@@ -24,6 +24,7 @@ from shosa.commands.speech import (
     PerformOverlapping,
     Say,
     SayMore,
+    SetAttitude,
     SetListening,
     UseVoices,
     Withhold,
@@ -37,6 +38,7 @@ Command = (
     | SetWalker | GoTo | Follow | Halt | Roam
     | Reach | Grasp | Release | SetReachTasks | Demonstrate | SetFlow
     | OfferChoices | Choose | BeginPerformance | Enact
-    | Say | SayMore | SetListening | UseVoices | Deliver | Withhold
+    | Say | SayMore | SetAttitude | SetListening
+    | UseVoices | Deliver | Withhold
     | Perform | PerformOverlapping | Ask
 )  # fmt: skip

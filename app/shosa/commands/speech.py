@@ -1,7 +1,9 @@
 """Speech and scripts."""
 
-from shosa import values
+from shosa import values, vocabulary
 from shosa.actions import attention, say
+from shosa.actions.attitude import set_attitude
+from shosa.speech.bearing import ATTITUDES
 from shosa.actions.body import Body, Policy
 from shosa.commands.base import AgentCommand, StageCommand
 from shosa.errors import BadValueError
@@ -66,6 +68,18 @@ class SetListening(AgentCommand):
 
     def direct(self, body: Body, simulation: Simulation) -> None:
         attention.set_listening(body, self.listening)
+
+
+class SetAttitude(AgentCommand):
+    attitude: str
+
+    is_aside = True
+
+    def __post_init__(self) -> None:
+        self.attitude = vocabulary.choice("attitude", self.attitude, ATTITUDES)
+
+    def direct(self, body: Body, simulation: Simulation) -> None:
+        set_attitude(body, self.attitude)
 
 
 class Perform(StageCommand):

@@ -16,6 +16,7 @@ from shosa.speech.prosody import at_rest, knots
 from shosa.speech.rhythm import Clause
 from shosa.verbs.support import couplings
 
+IDLE, LISTENING, THINKING = ATTITUDES = ("idle", "listening", "thinking")
 STEP = 0.1  # s between the control points of the accents
 DIP_SECONDS = 0.12  # the half-width of a dip
 SHORTEST_STANCE = 1.1  # s of a clause that is worth moving the weight for
@@ -88,6 +89,17 @@ def _glance(start: float, back: float, amount: float, luck: random.Random) -> li
     return [
         keyed(_held(start, back, EYES_SHIFT), shape(eyes_turn=aside, eyes_bend=down)),
         keyed(_held(start + 0.04, back + 0.04, HEAD_SHIFT), head),
+    ]
+
+
+def ponder(side: int, now: float, seconds: float, luck: random.Random) -> list[Curves]:
+    """A look up or down to one `side`, with knit brows. It sets in so soon, and stays."""
+    aside, down = side * luck.uniform(0.3, 0.5), luck.choice((-0.2, -0.14, 0.2))
+    head = 0.6 * shape(turn=aside, eyes_turn=-aside, bend=down, eyes_bend=-down)
+    head += -0.09 * side * TILT + shape(brows=-0.3, sorrow=0.2, smile=-0.3, spread=-0.25)
+    return [
+        keyed([(now, 0.0), (now + seconds / 2, 1.0)], shape(eyes_turn=aside, eyes_bend=down)),
+        keyed([(now, 0.0), (now + 1.4 * seconds, 1.0)], head),
     ]
 
 

@@ -23,6 +23,8 @@ class TalkFile(Table, frozen=True):
     weak: str
     fillers: Fillers
     meanings: dict[str, str]  # a verb, and its words with spaces between
+    emblems: dict[str, str]  # likewise, for a whole gesture
+    things: dict[str, str]  # a kind of prop, and its other names
 
 
 @functools.cache

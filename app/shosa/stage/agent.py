@@ -123,6 +123,10 @@ class Agent:
         self._present()
         return Speech(self._speaker, rate, queue=queue, voice=voice, beats=beats)
 
+    def set_attitude(self, name: str) -> None:
+        """Wait "idle", "listening" to the viewer, or "thinking" until its next speech starts."""
+        self._submit(commands.SetAttitude(self._present().name, name))
+
     def set_listening(self, listening: bool) -> None:
         """Whether it looks at someone who speaks nearby, and nods, as it does at first."""
         self._submit(commands.SetListening(self._present().name, listening))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from shosa.actions.attitude import attitude_of
 from shosa.actions.body import Body
 from shosa.actions.clip import PlayClip
 from shosa.actions.grasp import Errand
@@ -92,6 +93,10 @@ class AgentProbe:
             if self._cast.walks(self._body.member)
             else self.path
         )
+
+    @property
+    def attitude(self) -> str:
+        return attitude_of(self._body)
 
     @property
     def gaze_target(self) -> int | str:

@@ -47,7 +47,7 @@ class Speaker(NamedTuple):
 
     def cleaned(self, text: str) -> Cleaned:
         cleaned = clean(text)
-        return cleaned._replace(cues=cues.known(self.body, cleaned.cues))
+        return cleaned._replace(cues=cues.for_stage(self.body, cleaned))
 
     def lines_of(self, cleaned: Cleaned, before: str) -> list[Line]:
         """A voice is given a little at a time, so that it can begin at once."""

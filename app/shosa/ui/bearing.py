@@ -4,6 +4,7 @@ from imgui_bundle import imgui
 
 from shosa.ik import gaze
 from shosa.ik.gaze import CAMERA
+from shosa.speech.bearing import ATTITUDES
 from shosa.ui import widgets
 from shosa.ui.session import Session
 from shosa.ui.theme import em
@@ -16,6 +17,8 @@ NOTHING, SPOT = "nothing", "a spot..."
 def draw_bearing(session: Session) -> None:
     if posture := _choose("posture", session.agent.posture, list(posture_graph().posture)):
         session.direct().assume(posture)
+    if attitude := _choose("attitude", session.probe.attitude, list(ATTITUDES)):
+        session.direct().set_attitude(attitude)
     words: dict[int | str, str]
     words = {gaze.NOTHING: NOTHING, gaze.VIEWER: f"the {CAMERA}", gaze.POINT: SPOT}
     others = [name for name in session.stage.agents if name != session.selected]

@@ -7,10 +7,10 @@ import json
 import socket
 import threading
 import time
-import wave
 from xml.etree import ElementTree
 
 import pytest
+import soundfile
 from websockets.client import ClientProtocol
 from websockets.exceptions import InvalidStatus
 from websockets.frames import Opcode
@@ -77,8 +77,7 @@ def speech_ending(client):
 
 def test_sound_travels_in_messages_and_bad_sound_leaves_it_playing(client):
     pcm, file = (32767 * vowels(1)).astype("<i2").tobytes(), io.BytesIO()
-    with wave.open(file, "wb") as writer:
-        writer.setparams((1, 2, RATE, 0, "NONE", "")), writer.writeframes(pcm)
+    soundfile.write(file, vowels(1), RATE, format="wav")
     raw, wav = (base64.b64encode(each).decode() for each in (pcm, file.getvalue()))
     for do, fields, answer in [
         ("add-text", {"text": "Too soon."}, "error"),
@@ -92,6 +91,15 @@ def test_sound_travels_in_messages_and_bad_sound_leaves_it_playing(client):
     ]:
         assert ask(client, {"do": do, "agent": "hana", **fields})["type"] == answer
     assert [speech_ending(client) for _ in "12"] == [("finished", t, 0.6) for t in ("Ah", "Oh.")]
+
+
+def test_a_script_cannot_name_a_sound_file(client, tmp_path):
+    soundfile.write(path := tmp_path / "a.wav", vowels(1), RATE)
+    audio = f'<description type="audio/x-wav"><audio ref="{path}"/></description>'
+    ask(client, f"<bml><speech><text>Ah</text>{audio}</speech></bml>")
+    while (event := receive(client, "event"))["kind"] not in ("warning", "finished"):
+        pass
+    assert "no file paths" in event["message"]
 
 
 def test_the_speech_of_a_client_that_leaves_is_said_and_ends(client, server):

@@ -1,5 +1,6 @@
 """Speech from the caller's own sound, and from text that comes a token at a time."""
 
+import base64
 import functools
 
 import numpy as np
@@ -239,6 +240,33 @@ def test_each_speech_can_have_its_own_voice(stage, hana, tmp_path):
     for voice, rate in ((None, 22_050), ("other", 16_000), (None, 22_050)):
         hana.say("Hello. Come in.", voice=voice), stage.step(0.01)
         assert [each.timing.rate for each in stage.probe.speeches["hana"].pieces] == [rate] * 2
+
+
+SCRIPT = """<bml id="b"><speech id="s"><text>Ah, <sync id="m"/>marigold.</text>
+<description type="audio/x-wav" priority="2"><audio ref="{}"/></description></speech></bml>"""
+
+
+@pytest.mark.parametrize("is_inside", [False, True])
+def test_a_script_plays_its_audio_description_and_a_recording_needs_no_file(tmp_path, is_inside):
+    soundfile.write(sound := tmp_path / "quince.wav", vowels(2, pause=0.75), RATE)
+    ref = f"data:audio/wav;base64,{base64.b64encode(sound.read_bytes()).decode()}"
+    with shosa.Stage(record=tmp_path / "whole.shosa") as stage:
+        stage.add_agent("hana"), stage.perform(SCRIPT.format(ref if is_inside else sound))
+        times = {each.name: each.time for each in stage.step(4)}
+    sound.unlink()
+    assert (times["b:s:m"], times["speech"]) == pytest.approx((1.15, 2.2), abs=0.08)
+    whole = shosa.open_recording(tmp_path / "whole.shosa")
+    assert whole.exact and len(soundtrack.voices_of(whole)) == 1
+    whole.save(part := tmp_path / "part.shosa", start=2.3, end=3.5)
+    assert shosa.open_recording(part).exact
+    assert not [w for w in ("quince", "marigold", "base64", '"sound"') if w in part.read_text()]
+
+
+def test_a_script_whose_audio_is_missing_warns_and_says_its_text(stage):
+    stage.perform(SCRIPT.format("missing.wav"))
+    events = stage.step(3)
+    assert [each.kind for each in events if "missing.wav" in each.message] == ["warning"]
+    assert said(events) == "Ah, marigold."
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,11 @@
 """What a script says, once it has been read. None of it changes, so copies of a stage share it."""
 
 import re
-from collections.abc import Container
-from dataclasses import dataclass, field
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
+
+from shosa.speech.utterance import Utterance
 
 STROKES = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
 HELD = ("start", "ready", "relax", "end")
@@ -82,6 +84,9 @@ class Remark(NamedTuple):
         return f"line {self.line}: {self.cause} ({self.kind})"
 
 
+Sounds = Mapping[int, Utterance | str]
+
+
 class _Shared:
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -101,6 +106,8 @@ class Behaviour(_Shared):
     text: str = ""
     marks: dict[str, int] = field(default_factory=dict)  # in a speech, at these characters
     lexemes: tuple[tuple[str, float], ...] = ()  # of a face, with their amounts
+    audio: str = ""  # the file or the data: address of a speech's own sound
+    timing: Utterance | None = None  # of that sound, once it has been read
 
     @property
     def points(self) -> tuple[str, ...]:
@@ -151,3 +158,29 @@ class Script(_Shared):
     @property
     def every_block(self) -> list[Block]:
         return [*self.blocks, *(block for each in self.answers.values() for block in each.blocks)]
+
+    @property
+    def speeches(self) -> list[Behaviour]:
+        return [each for block in self.every_block for each in block.behaviours if each.text]
+
+    def with_sounds(self, sounds: Sounds) -> "Script":
+        """`sounds` has, by a speech's index, the timing of its own sound or why there is none."""
+        heard, remarks, speeches = {}, list(self.remarks), dict(enumerate(self.speeches))
+        owners = {each: block.id for block in self.every_block for each in block.behaviours}
+        for speech, sound in ((speeches[k], v) for k, v in sounds.items() if k in speeches):
+            if isinstance(sound, str):
+                cause = f"its text is said in place of its audio: {sound}"
+                about = f"{owners[speech]}:{speech.id}"
+                remarks.append(Remark(speech.line, "CANNOT_CREATE_BEHAVIOR", about, cause))
+            else:
+                sound.check(speech.text)
+                heard[speech] = replace(speech, timing=sound)
+
+        def changed(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+            return tuple(
+                replace(block, behaviours=tuple(heard.get(b, b) for b in block.behaviours))
+                for block in blocks
+            )
+
+        answers = {k: replace(v, blocks=changed(v.blocks)) for k, v in self.answers.items()}
+        return replace(self, blocks=changed(self.blocks), answers=answers, remarks=tuple(remarks))

@@ -5,7 +5,7 @@ from typing import Any
 
 from shosa.bml import attributes
 from shosa.bml.model import BLOCK, KINDS, Answer, Behaviour, Block, Constraint, Ref, Remark, Script
-from shosa.bml.speech_text import speech_text
+from shosa.bml.speech_text import audio_of, speech_text
 from shosa.bml.xml_tree import Element, ScriptError, read_xml
 from shosa.errors import BadValueError, unknown
 from shosa.speech import words
@@ -177,7 +177,7 @@ class _Reader:
                     Constraint(ref, Ref(name, mark), True, sync.line, required)
                 )
         try:
-            return {"text": words.speakable(text), "marks": marks}
+            return {"text": words.speakable(text), "marks": marks, "audio": audio_of(element)}
         except BadValueError as error:
             raise ScriptError(element.line, str(error)) from None
 

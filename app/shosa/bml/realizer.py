@@ -11,7 +11,7 @@ from shosa.actions.events import FINISHED, INTERRUPTED, SCRIPT
 from shosa.actions.gesture import Gesture
 from shosa.actions.world import World
 from shosa.bml.acts.voice_and_hands import Speaking
-from shosa.bml.model import BLOCK, RESUME, Block, Remark, Script
+from shosa.bml.model import BLOCK, RESUME, Block, Remark, Script, Sounds
 from shosa.bml.run import Run
 from shosa.bml.schedule import Times
 from shosa.bml.xml_tree import ScriptError
@@ -49,11 +49,14 @@ class Realizer:
         self._marks: dict[str, Times] = {}
         self._under_way: dict[int, tuple[Body, Performing]] = {}  # the scripts, by their ids
 
-    def check(self, text: str, agent: str | None) -> tuple[Script, str, list[Remark]]:
+    def check(
+        self, text: str, agent: str | None, sounds: Sounds | None = None
+    ) -> tuple[Script, str, list[Remark]]:
         """Raises what `perform` would, and changes nothing."""
         from shosa.bml.reader import read_script  # XML's modules are slow to import
 
         script, members = read_script(text), self._world.bodies
+        script = script.with_sounds(sounds) if sounds else script
         agent = next(iter(members), "") if agent is None else values.agent(agent, members)
         if len(self.runs) + len(script.blocks) > MOST_RUNS:
             raise BadValueError(f"at most {MOST_RUNS:,} blocks can wait on a stage")
@@ -66,9 +69,16 @@ class Realizer:
             remarks += Run(self._world, script, block, agent, 0).plan({})
         return script, agent, sorted(remarks)
 
-    def perform(self, text: str, agent: str | None, *, takes_turns: bool = True) -> int:
+    def perform(
+        self,
+        text: str,
+        agent: str | None,
+        sounds: Sounds | None = None,
+        *,
+        takes_turns: bool = True,
+    ) -> int:
         world = self._world
-        script, agent, remarks = self.check(text, agent)
+        script, agent, remarks = self.check(text, agent, sounds)
         runs = [Run(world, script, block, agent, 0) for block in script.blocks]
         warned = frozenset(remark[:3] for remark in remarks)
         for run in runs:

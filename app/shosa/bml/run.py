@@ -44,8 +44,9 @@ class Run:
 
     @property
     def lines(self) -> list[tuple[str, str]]:
-        """Who says what."""
-        return [(b.agent or self.agent, b.text) for b in self.block.behaviours if b.text]
+        """Who says what, of the speeches that have no sound of their own."""
+        speeches = (each for each in self.block.behaviours if each.text and not each.timing)
+        return [(each.agent or self.agent, each.text) for each in speeches]
 
     @property
     def marks(self) -> Times:
@@ -56,7 +57,7 @@ class Run:
     def speakers(self) -> tuple[set[str], set[str]]:
         """The agents that are speaking for this block, and those that have yet to begin."""
         if self.start is None:
-            return set(), {agent for agent, _ in self.lines}
+            return set(), {b.agent or self.agent for b in self.block.behaviours if b.text}
         speeches = [act for act in self.acts if act.behaviour.text and not act.was_cut_off()]
         return (
             {act.body.name for act in speeches if act.under_way},

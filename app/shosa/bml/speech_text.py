@@ -37,6 +37,15 @@ def speech_text(speech: Element) -> SpeechText:
     return plain
 
 
+def audio_of(speech: Element) -> str:
+    """The `ref` of the <audio> in the first description that is of a type of sound, if any."""
+    for child in speech.children:
+        if child.name == "description" and child.attributes.get("type", "").startswith("audio/"):
+            for audio in (each for each in child.children if each.name.endswith("audio")):
+                return audio.attributes.get("ref", "")
+    return ""
+
+
 def _name(mark: Element) -> str:
     return mark.attributes.get("id", "")
 

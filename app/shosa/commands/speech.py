@@ -1,5 +1,7 @@
 """Speech and scripts."""
 
+import msgspec
+
 from shosa import values, vocabulary
 from shosa.actions import attention, say
 from shosa.actions.attitude import set_attitude
@@ -82,16 +84,17 @@ class SetAttitude(AgentCommand):
         set_attitude(body, self.attitude)
 
 
-class Perform(StageCommand):
+class Perform(StageCommand, omit_defaults=True):
     bml: str
     agent: str | None = None  # for blocks that name none; by default the first
+    sounds: dict[int, Utterance | str] = msgspec.field(default_factory=dict)  # of its speeches
 
     def __post_init__(self) -> None:
         if not isinstance(self.bml, str):
             raise BadValueError(f"bml must be the text of a script, not {self.bml!r:.60}")
 
     def carry_out(self, simulation: Simulation) -> int:
-        return simulation.realizer.perform(self.bml, self.agent)
+        return simulation.realizer.perform(self.bml, self.agent, self.sounds)
 
 
 class PerformOverlapping(Perform):

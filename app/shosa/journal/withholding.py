@@ -13,7 +13,7 @@ from itertools import count, pairwise
 from msgspec.structs import replace
 
 from shosa import commands
-from shosa.bml.model import RESUME, Block, Script
+from shosa.bml.model import RESUME, Block, Script, Sounds
 from shosa.bml.reader import read_script
 from shosa.bml.redaction import Redactor, StandIn, names_in, stem
 from shosa.errors import ShosaError
@@ -191,7 +191,8 @@ class Withholding:
             elif isinstance(command, commands.Perform):
                 if at not in self._scripts:
                     continue
-                command = replace(command, bml=self._script(at, command.bml, topics[at]))
+                bml = self._script(at, command.bml, topics[at])
+                command = replace(command, bml=bml, sounds=self._sounds(at, command.sounds))
             yield Order(order.time, command, order.files)
 
     def _delivery(self, at: int, command: commands.Deliver) -> commands.Deliver:
@@ -201,6 +202,20 @@ class Withholding:
         elif timing and at not in self._heard:
             timing = replace(timing, sound=b"")
         return replace(command, text=text, timing=timing)
+
+    def _sounds(self, at: int, sounds: Sounds) -> dict[int, Utterance | str]:
+        """Those of a script's audio descriptions."""
+        script, written = self._scripts[at], dict(sounds)
+        playing = {
+            b for at_, block in self._blocks(self._playing) if at_ == at for b in block.behaviours
+        }
+        for number, speech in enumerate(script.speeches):
+            if isinstance(timing := sounds.get(number), Utterance):
+                if speech.text in self._stand_ins:
+                    written[number] = self._outline(speech.text, timing)
+                elif speech not in playing:
+                    written[number] = replace(timing, sound=b"")
+        return written
 
     def _topics(self, at: int) -> dict[str, str]:
         """New names for the answers that do not play."""

@@ -17,6 +17,8 @@ from shosa.journal.lines import End, Line, Order, Tape, Trim, moved, seen_from
 
 REWRITTEN = tuple(b'{"line":"%s"' % tag for tag in (b"shosa recording", b"trim", b"command"))
 _SCENE_FOLDER = re.compile(r"""(:script\b[^<>]*?\sscene\s*=\s*["'])[^"<>]*[/\\]""")
+_AUDIO = re.compile(r"""(<(?:\w+:)?audio\b[^<>]*?\sref\s*=\s*(["']))(?:(?!\2)[^<])*""")
+AUDIO_FAILED = "it could not be read"
 VOICE_FAILED = "a voice could not speak a line, so its timing was guessed"
 
 
@@ -94,7 +96,11 @@ def _without_folders(command: commands.Command) -> commands.Command:
     if isinstance(command, commands.Deliver) and command.problem:
         return replace(command, problem=VOICE_FAILED)
     if isinstance(command, commands.Perform):
-        return replace(command, bml=_SCENE_FOLDER.sub(r"\1", command.bml))
+        bml = _AUDIO.sub(
+            lambda found: found[1] + "\n" * found[0].count("\n", len(found[1])), command.bml
+        )
+        sounds = {k: AUDIO_FAILED if isinstance(v, str) else v for k, v in command.sounds.items()}
+        return replace(command, bml=_SCENE_FOLDER.sub(r"\1", bml), sounds=sounds)
     return command
 
 

@@ -17,6 +17,7 @@ from shosa.motion.kinematics import FACE_WEIGHTS
 from shosa.motion.skeleton import BONES, HIPS, UPPER_CHEST
 from shosa.remote import feedback, speeches
 from shosa.remote.server import Client, Server
+from shosa.stage.script_sounds import perform_command
 from shosa.stage.stage import Stage
 from shosa.verbs.posture_graph import posture_graph
 from shosa.vocabulary import spelt
@@ -138,7 +139,7 @@ def _carry_out(
     allowed = [name for name in COMMANDS if name not in (*READ_FILES, *INTERNAL)]
     if do not in allowed:
         raise BadValueError(unknown("`do`", do, [*allowed, *OWN]))
-    keys = ["do", "id", *COMMANDS[str(do)].__struct_fields__]
+    keys = ["do", "id", *(key for key in COMMANDS[str(do)].__struct_fields__ if key != "sounds")]
     fields = {spelt(key, keys): value for key, value in fields.items()}
     for key in fields.keys() - keys:
         raise BadValueError(unknown(f"key of {do}", key, keys))
@@ -149,6 +150,8 @@ def _carry_out(
     command = named_files.with_paths(msgspec.convert(fields, COMMANDS[str(do)]), _refuse_path)
     if isinstance(command, commands.AddAgent) and len(stage.agents) >= MOST_AGENTS:
         raise BadValueError(f"the socket adds no agents beyond {MOST_AGENTS}")
+    if isinstance(command, commands.Perform):
+        command = perform_command(command.bml, command.agent, None)
     return stage.submit(command)
 
 

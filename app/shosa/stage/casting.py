@@ -5,11 +5,13 @@ import math
 import random
 from collections.abc import Container, Mapping
 from pathlib import Path
+from typing import cast
 
 from shosa.bml.script_files import ScriptFile, naming
 from shosa.figures.characters import CHARACTERS
 from shosa.locomotion.spec import WalkerSpec
 from shosa.scenes.files import CastMark, Extras
+from shosa.stage.script_sounds import perform_command
 from shosa.stage.stage import Stage
 from shosa.verbs.adverbs import EMOTIONS
 
@@ -77,7 +79,7 @@ def put_on(stage: Stage, file: ScriptFile) -> int:
         for index, name in enumerate(missing[:MOST_ADDED]):
             row, column = divmod(index, 4)
             stage.add_agent(name, at=(APART * (1.6, -1.8, 2.6, -2.8)[column], APART * row))
-        return stage.perform(file.text)
+        return cast(int, stage.submit(perform_command(file.text, None, file.path.parent)))
 
 
 def free_name(character: str, taken: Container[str]) -> str:

@@ -22,6 +22,7 @@ from shosa.scenes.files import Scene, load_scene
 from shosa.simulation import Simulation
 from shosa.stage.agent import Agent
 from shosa.stage.probe import StageProbe
+from shosa.stage.script_sounds import perform_command
 from shosa.stage.voice_queue import VoiceQueue
 from shosa.verbs.flow.timeline import Shaping
 
@@ -176,7 +177,7 @@ class Stage:
 
         A block with no `characterId` is for `agent`, or else the first.
         """
-        return cast(int, self.submit(commands.Perform(bml, agent)))
+        return cast(int, self.submit(perform_command(bml, agent, Path())))
 
     def ask(self, topic: str) -> int:
         """Have a script break off, give its answer on this topic, and resume. Returns its id."""

@@ -1,7 +1,7 @@
 """A panel in which to write BML, with its faults marked on their lines as it is typed."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 from imgui_bundle import ImVec2, imgui
@@ -11,6 +11,7 @@ from shosa.atomic import replacing
 from shosa.bml import script_files
 from shosa.bml.xml_tree import ScriptError
 from shosa.errors import FileError, ShosaError
+from shosa.stage.script_sounds import perform_command
 from shosa.ui import theme, widgets
 from shosa.ui.drafts import Unsaved, from_content, to_content
 from shosa.ui.prompt import Prompt
@@ -131,7 +132,8 @@ class Editor:
         if errors := [fault for fault in self.faults if fault.is_error]:
             self._box.scroll_to_line(errors[0].line - 1)
         else:
-            session.quiet_about = session.live.perform(self.text, agent=session.selected or None)
+            command = perform_command(self.text, session.selected or None, self._source.parent)
+            session.quiet_about = cast(int, session.live.submit(command))
 
     def _save(self, path: Path) -> None:
         try:

@@ -22,8 +22,8 @@ class Speaking(Act):
 
     def prepare(self) -> Pace:
         text, marks = self.behaviour.text, self.behaviour.marks.values()
-        timings = self.world.timings
-        self._timing = timings.of(self.body.name, text) or timings.guess(text)
+        timings, own = self.world.timings, self.behaviour.timing
+        self._timing = own or timings.of(self.body.name, text) or timings.guess(text)
         return self.paced([0.0, *map(self._timing.time_of, marks), self._timing.seconds], 1.0)
 
     def reach(self, point: str, times: Times) -> None:

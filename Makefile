@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 VALIDATOR := .venv/node_modules/gltf-validator
 
-.PHONY: setup run test test-lowest lint bounds demo try-wheel bundle system-packages
+.PHONY: setup run test test-lowest test-pipecat lint bounds demo try-wheel bundle system-packages
 
 setup: $(READY)
 
@@ -23,6 +23,12 @@ test: $(READY) system-packages $(VALIDATOR)
 # In an environment of its own, with the lowest versions that pyproject.toml allows.
 test-lowest: system-packages
 	$(PYTHON) packaging/try_lowest.py $(ARGS)
+
+# The Pipecat example, with the real library, which is too large to install for every run.
+test-pipecat: $(READY)
+	$(PYTHON) -m venv .venv/pipecat
+	.venv/pipecat/bin/python -m pip install --quiet pipecat-ai==1.15.0 websockets
+	PIPECAT_PYTHON=$(CURDIR)/.venv/pipecat/bin/python $(BIN)/python -m pytest tests/examples -k pipecat
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -46,6 +46,7 @@ ENDS = ("finished", "arrived", "interrupted")
 
 NAMES = ("hana", "ren", "客 1")
 POSTURES = ("stand", "stand", "squat", "kneel-one", "kneel", "sit")
+RATE = 8000  # of the sounds that are said
 TEXTS = ("Well, that is a long story.", "a", "こんにちは、世界。", "No! " * 30, "1,024... 🙂?")
 JUNK = (
     *(None, True, -1, 10**400, 1e300, math.nan, -math.inf, 1j, "", " ", "nobody", "a\0b", "\ud800"),
@@ -122,6 +123,8 @@ class Orders:
 
     def among(self, names):
         return self.pick(list(names) or ["nothing"])
+
+    stream = None  # the last that was started, with its rate
 
     def motions(self):
         return self.pick((*[None] * 9, [self.clip]))
@@ -315,7 +318,29 @@ class Orders:
         return self.internal(commands.Enact, name, tuple(frames), self.flag())
 
     def say(self):
-        return self.agent.say, {"text": self.pick(TEXTS), "beats": self.flag()}
+        audio = (self.noise(), RATE) if self.flag(0.3) else None
+        options = {"audio": audio, "queue": self.flag(), "voice": None, "beats": self.flag()}
+        return self.agent.say, {"text": self.pick(TEXTS), **options}
+
+    def noise(self):
+        return np.random.default_rng(self.luck.randrange(99)).normal(0, 0.1, self.pick((1, RATE)))
+
+    def say_more(self):
+        """Add to a stream, which is often a new one. Its text and its sound are one call here."""
+        rate, queue, ends = self.pick((None, RATE)), self.flag(), self.flag(0.3)
+        if self.stream is None or self.flag(0.3):
+            self.stream = self.agent.start_speech(rate=rate, queue=queue), rate
+        speech, rate = self.stream
+
+        def add(text, samples, words):
+            speech.add_text(text)
+            if rate:
+                speech.add_audio(samples, words=words)
+            if ends:
+                speech.end()
+
+        words = [("one", 0.1, self.within(0.1, 3))] * self.flag(0.2)
+        return add, {"text": f"{self.pick(TEXTS)} [nod] ", "samples": self.noise(), "words": words}
 
     def set_attitude(self):
         return self.agent.set_attitude, {"name": self.pick(("idle", "listening", "thinking"))}

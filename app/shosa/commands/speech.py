@@ -5,11 +5,11 @@ import msgspec
 from shosa import values, vocabulary
 from shosa.actions import attention, say
 from shosa.actions.attitude import set_attitude
-from shosa.speech.bearing import ATTITUDES
 from shosa.actions.body import Body, Policy
 from shosa.commands.base import AgentCommand, StageCommand
 from shosa.errors import BadValueError
 from shosa.simulation import Simulation
+from shosa.speech.bearing import ATTITUDES
 from shosa.speech.lines import Line
 from shosa.speech.timings import Wish
 from shosa.speech.utterance import Utterance

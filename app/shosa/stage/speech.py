@@ -41,7 +41,7 @@ class Speaker(NamedTuple):
 
             text = "" if isinstance(text, str) and not text.strip() else words.speakable(text)
             samples, rate = sounds.sound_of(audio)
-            sounds.check_ahead(len(samples) / rate + (self.sound_ahead if queue else 0.0))
+            sounds.check_ahead(len(samples) / rate + self.sound_ahead * values.flag("queue", queue))
             lines = [whole_line(self.cleaned(text), samples, rate)]
         return self.start(lines, ends=True, queue=queue, voice=voice, beats=beats)
 

@@ -3,12 +3,14 @@
 import base64
 import contextlib
 import io
+import itertools
 import json
 import socket
 import threading
 import time
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 import soundfile
 from websockets.client import ClientProtocol
@@ -22,6 +24,7 @@ from shosa.remote import server as limits
 from shosa.remote.headless import keep_time
 from shosa.remote.link import Link
 from shosa.remote.server import Server
+from stand_in_voice import make_voice
 from vowels import RATE, vowels
 
 TOKEN = "open sesame"
@@ -228,6 +231,32 @@ def test_a_client_that_stops_reading_finds_one_old_pose_and_then_the_newest(serv
             time.sleep(0.002)
         times = (each["time"] for each in messages() if each["type"] == "poses")
         assert stage.time in (next(times), next(times))
+
+
+def test_the_sound_comes_early_with_no_gaps_and_stops_at_an_interruption(server, stage, tmp_path):
+    link = Link(server)
+    stage.use_voices(make_voice(tmp_path), wait=True)
+    with stage, connect(server.url, proxy=None, max_queue=None) as client:
+        client.send('{"do": "watch-sound"}')
+        while not any(each.sound for each in server.clients):
+            link.listen(stage)
+        stage.agents["hana"].say("This sentence will be cut off long before it comes to its end")
+        for frame in range(40):
+            if frame == 20:
+                spoken = stage.probe.speeches["hana"].pieces[0].timing.samples()
+                stage.agents["hana"].stop()
+            link.tell(stage, stage.step(0.05))
+        link.notify("The", "end")
+        messages = list(
+            itertools.takewhile(lambda m: m["type"] != "notice", map(json.loads, client))
+        )
+    start, cut = (m["time"] for m in messages if m.get("name") == "speech")
+    heard = np.zeros(0)
+    for piece in (each for each in messages if each["type"] == "sound"):
+        assert piece["time"] == pytest.approx(start + len(heard) / piece["rate"])
+        heard = np.append(heard, np.frombuffer(base64.b64decode(piece["audio"]), "<i2") / 32767)
+    assert 0.4 < start + len(heard) / piece["rate"] - cut < 0.61
+    assert heard.std() > 0.1 and np.abs(heard - spoken[: len(heard)]).max() < 1e-4
 
 
 def test_feedback_is_the_standards_xml_for_those_who_ask(client):

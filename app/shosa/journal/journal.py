@@ -25,6 +25,7 @@ from shosa.journal.lines import (
     Tape,
     Trim,
 )
+from shosa.journal.past import Past
 from shosa.journal.writer import Appender, rewrite_commands, write_tape
 from shosa.motion.jit import Array
 from shosa.scenes.camera import Dolly
@@ -61,7 +62,8 @@ class Journal:
     def __init__(self, simulation: Simulation, scene: Scene, tape: Tape, history: History) -> None:
         self.failure: FileError | None = None  # why the recording stopped, if it did so by itself
         self.began = 0.0  # when the recording did
-        self._simulation, self._scene, self._tape, self._history = simulation, scene, tape, history
+        self._simulation, self._scene, self._past = simulation, scene, Past(tape.orders, history)
+        self._tape = Tape(tape.header, [], tape.chunks)  # the poses of the last minutes
         self._withholding: Withholding | None = None  # of the recording that is on
         self._appender: Appender | None = None
         self._times: list[float] = []
@@ -98,12 +100,11 @@ class Journal:
         command = named_files.with_paths(command, lambda path: str(_absolute(Path(path))))
         if isinstance(command, commands.AddAgent | commands.RemoveAgent):
             self._times, self._frames, self._before_commands = [], [], None
-        self._history.note_command(len(self._tape.orders), command, result)
-        self._tape.orders.append(Order(self._simulation.time, command, files))
+        self._past.note_order(order := Order(self._simulation.time, command, files), result)
         if self._appender and self._withholding and self._withholding.conflicts_with(command):
             self._withhold_afresh()
         else:
-            self._append(self._tape.orders[-1])
+            self._append(order)
         return result
 
     def advance_to(self, end: float) -> None:
@@ -157,7 +158,7 @@ class Journal:
 
     def take_events(self) -> list[Event]:
         events = self._simulation.clock.take_events()
-        self._history.note_events(events)
+        self._past.note_events(events)
         return events
 
     def start(self, path: Path, *, overwrite: bool, since: float | None = None) -> None:
@@ -182,8 +183,9 @@ class Journal:
         try:
             appender.close()
             if self.began or not stage_ends:
-                part = self._excerpt(appender.path, self.began)
-                if part.orders != self._tape.orders:
+                orders, history = self._so_far()
+                part = self._excerpt(orders, history, appender.path, self.began)
+                if part.orders != orders:
                     rewrite_commands(appender.path, part, Trim(self.began))
         except FileError as error:
             self._fail(error)
@@ -192,28 +194,28 @@ class Journal:
         """Write the last minutes, whether or not they were being recorded."""
         self._cut(whatever=True)
         start = self._tape.chunks[0].times[0]
-        write_tape(path, self._excerpt(path, start), Trim(start), overwrite=overwrite)
+        write_tape(
+            path, self._excerpt(*self._so_far(), path, start), Trim(start), overwrite=overwrite
+        )
 
-    def _excerpt(self, path: Path, start: float) -> Tape:
-        now = self._simulation.time
-        return excerpt(self._tape, self._history_so_far(), self._scene, path, start, now)
+    def _excerpt(self, orders: list[Order], history: History, path: Path, start: float) -> Tape:
+        tape = Tape(self._tape.header, orders, self._tape.chunks)
+        return excerpt(tape, history, self._scene, path, start, self._simulation.time)
 
-    def _history_so_far(self) -> History:
-        history = self._history.until(math.inf, len(self._tape.orders))
+    def _so_far(self) -> tuple[list[Order], History]:
+        orders, history = self._past.read()
         history.note_events(self._simulation.clock.events)
-        return history
+        return orders, history
 
     def _orders_so_far(self) -> list[Order]:
         """The commands for a recording that goes on, so that a kill leaves no earlier words."""
-        orders = self._tape.orders
+        orders, history = self._so_far()
         if not (self.began and any(isinstance(each.command, WITH_WORDS) for each in orders)):
             return orders
         from shosa.journal.withholding import Withholding  # XML's modules are slow to import
 
         to_come = self._simulation.realizer.blocks_to_come()
-        self._withholding = Withholding(
-            orders, self._history_so_far(), self.began, math.inf, to_come
-        )
+        self._withholding = Withholding(orders, history, self.began, math.inf, to_come)
         return self._withholding.orders
 
     def _withhold_afresh(self) -> None:

@@ -17,6 +17,8 @@ from shosa.motion.kinematics import FACE_WEIGHTS
 from shosa.motion.skeleton import BONES, HIPS, UPPER_CHEST
 from shosa.remote import feedback, speeches
 from shosa.remote.server import Client, Server
+from shosa.remote.sound import SoundFeed
+from shosa.speech import voices
 from shosa.stage.script_sounds import perform_command
 from shosa.stage.stage import Stage
 from shosa.verbs.posture_graph import posture_graph
@@ -28,7 +30,7 @@ MOST_POSE_RATE = 120.0
 BUDGET = 0.004  # s of a frame after which the remaining messages wait for the next
 DECIMALS = 5
 # Messages that are not the stage's commands.
-OWN = ("describe", "get-poses", "watch-poses", "watch-feedback")
+OWN = ("describe", "get-poses", "watch-poses", "watch-feedback", "watch-sound")
 READ_FILES = ("load-verb", "load-clip")
 # From voices, videos and recordings.
 INTERNAL = (
@@ -79,6 +81,8 @@ class Link:
                 if client.watches_feedback:
                     client.send(element)
         for client in clients:
+            for message in client.sound.messages(stage) if client.sound else ():
+                client.send(_text(message))
             if client.pose_rate and (frame := stage.time * client.pose_rate // 1) != client.posed:
                 client.posed, poses = frame, poses or _text({"type": "poses", **_poses(stage)})
                 client.offer_pose(poses)
@@ -134,6 +138,8 @@ def _carry_out(
     if do == "watch-feedback":
         client.watches_feedback = values.flag("on", fields.get("on", True))
         return None
+    if do == "watch-sound":
+        return _watch_sound(stage, client, on=values.flag("on", fields.get("on", True)))
     if do in READ_FILES:
         _refuse_path(str(do))
     allowed = [name for name in COMMANDS if name not in (*READ_FILES, *INTERNAL)]
@@ -153,6 +159,14 @@ def _carry_out(
     if isinstance(command, commands.Perform):
         command = perform_command(command.bml, command.agent, None)
     return stage.submit(command)
+
+
+def _watch_sound(stage: Stage, client: Client, *, on: bool) -> bool:
+    """Returns whether there are voices. The fetched ones are loaded for the first who asks."""
+    if on and not stage.probe.is_voiced and voices.at_hand():
+        stage.use_voices()
+    client.sound = (client.sound or SoundFeed(stage.time)) if on else None
+    return stage.probe.is_voiced
 
 
 def _place_of(stage: Stage, name: str, *, follows: bool) -> object:

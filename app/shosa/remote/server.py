@@ -18,6 +18,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from shosa.errors import BadValueError, ShosaError
+from shosa.remote.sound import SoundFeed
 
 HOST = "127.0.0.1"
 SHORTEST_TOKEN = 8
@@ -35,6 +36,7 @@ class Client:
         self.greeted, self.behind = False, False
         self.pose_rate, self.posed = 0.0, -1.0  # asked for, and when the last was offered
         self.watches_feedback = False
+        self.sound: SoundFeed | None = None
         self._outbox: deque[str] = deque()
         self._pose: str | None = None
         self._loop, self._ready, self._pose_ready = loop, asyncio.Event(), asyncio.Event()

@@ -22,7 +22,7 @@ def talk(lines):
 def lines_in_memory():
     gc.collect()
     held = [each for holder in gc.get_objects() for each in gc.get_referents(holder)]
-    return len({e.text for e in held if type(e) is Say and e.text.startswith("Long run")})
+    return len({id(each) for each in held if type(each) is Say and "Long run" in repr(each)})
 
 
 @pytest.mark.parametrize("disk_is_full", [False, True])

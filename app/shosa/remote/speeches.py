@@ -7,6 +7,7 @@ import msgspec
 
 from shosa import values
 from shosa.errors import BadValueError, ShosaError
+from shosa.speech import sound_stream  # noqa: F401  # now, or the first sound would wait for scipy
 from shosa.stage.speech import Speech
 from shosa.stage.stage import Stage
 

@@ -14,6 +14,7 @@ STRIDE = 2  # frames that are aligned as one
 LEAST_SCORE = -5.0  # spelling is a poor guide, so no one frame may count for more
 OTHER_VOWEL = 0.5  # the odds that a vowel is sounded as another than it is spelt
 SKIPPING = -3.0  # the log odds of a letter that is not sounded
+MOVING_ON = -1.0  # those of the next letter, where the end is free and the path would race ahead
 HINT, UNSPELT = 1.5, -4.0  # log odds added to the spelt shape, and to a closure that is not spelt
 CLOSURES = [SHAPES.index("m"), SHAPES.index("f")]
 _VOWELS = [*map(SHAPES.index, VOWELS)]
@@ -54,11 +55,12 @@ def _likeliest_path(scores: Array, kinds: Array, is_whole: bool) -> Array | None
     any_vowel = np.logaddexp.reduce(odds[:, _VOWELS], axis=1, keepdims=True) + np.log(OTHER_VOWEL)
     odds[:, _VOWELS] = np.maximum(odds[:, _VOWELS], any_vowel)
     odds = np.add.reduceat(odds, np.arange(0, len(odds), STRIDE)) if len(odds) else odds
+    moving = 0.0 if is_whole else MOVING_ON
     passing = np.where(kinds[1:-1] == SILENCE, 0.0, SKIPPING)
     ways, moves = np.full((3, len(kinds)), -np.inf), np.zeros((len(odds), len(kinds)), np.int8)
     ways[0, 0] = 0.0
     for frame, row in enumerate(odds):
-        ways[1, 1:], ways[2, 2:] = ways[0, :-1], ways[0, :-2] + passing
+        ways[1, 1:], ways[2, 2:] = ways[0, :-1] + moving, ways[0, :-2] + passing + moving
         moves[frame] = ways.argmax(axis=0)
         ways[0] = ways.max(axis=0) + row[kinds]
     first = len(kinds) - 2 if is_whole else 0

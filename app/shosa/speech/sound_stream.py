@@ -16,8 +16,9 @@ from shosa.speech.sounds import TimedWord
 from shosa.speech.utterance import MOST_TEXT, Ending, Phone, Rhythm, Utterance, Word, packed
 
 SHORTEST_PIECE = 0.01  # s; less waits for more
-ALIGN_EVERY = 0.2  # s of sound
+ALIGN_EVERY = 0.25  # s of sound
 UNSURE = 0.4  # s before the end of the sound so far, in which a word's time may yet change
+REVIEWED = 3.0  # s that are aligned again, so that one mistake does not shift all that follows
 LONGEST_WAIT = 30.0  # s for which sound is kept for text that has yet to come
 FASTEST_TALK = 40  # characters a second
 DIGITS = 4  # of a time in seconds
@@ -56,7 +57,7 @@ class SoundStream:
         self._taken = self._held = self._frames = 0  # samples in lines and not; frames heard
         self._words: list[TimedWord] = []
         self._has_times, self._last_word = False, TimedWord("", 0.0, 0.0)
-        self._text = ""  # that has no times yet, like the sound of these scores
+        self._text, self._timed = "", 0  # for these scores; and its characters that have times
         self._cues: list[Cue] = []  # in that text
         self._due: list[Cue] = []  # whose place is the index of one of the words with times
         self._scores, self._aligned = np.zeros((0, SILENCE + 1)), 0
@@ -127,24 +128,30 @@ class SoundStream:
             return
         self._scores = np.vstack([self._scores[-round(LONGEST_WAIT * FRAME_RATE) :], scores])
         seconds, is_due = len(self._scores) / FRAME_RATE, self._frames - self._aligned
-        if not (self._text and seconds and (ends or is_due >= ALIGN_EVERY * FRAME_RATE)):
+        if not (
+            self._text[self._timed :].strip()
+            and seconds
+            and (ends or is_due >= ALIGN_EVERY * FRAME_RATE)
+        ):
             return
         self._aligned, origin = self._frames, self._frames / FRAME_RATE - seconds
         reach = MOST_TEXT // 2 if ends else FASTEST_TALK * (seconds + 1)
         lasts = [last for _, last in words.spans(self._text)]
         text = self._text[: max((each for each in lasts if each <= reach), default=lasts[0])]
         timed, _ = align(text, self._scores, is_whole=ends)
-        if not ends:
-            reached = [each for each in timed if each.end > each.start]
-            sure = max((each.last for each in reached if each.end < seconds - UNSURE), default=0)
-            timed = tuple(each for each in timed if each.last <= sure)
-        for word in timed:
+        sure = len(text) if ends else _said_by(timed, seconds - UNSURE)
+        for word in (each for each in timed if self._timed < each.last <= sure):
             while self._cues and self._cues[0].place < word.last:
                 self._due.append(Cue(len(self._words), self._cues.pop(0).name))
-            letters = text[word.first : word.last]
+            letters, self._timed = text[word.first : word.last], word.last
             self._words.append(TimedWord(letters, origin + word.start, origin + word.end))
-        if timed:
-            rest = self._text[timed[-1].last :].lstrip()
-            self._cues = [Cue(at - len(self._text) + len(rest), name) for at, name in self._cues]
-            self._text = rest
-            self._scores = self._scores[round(timed[-1].end * FRAME_RATE) :]
+        if old := min(_said_by(timed, seconds - REVIEWED), self._timed):
+            end = max(each.end for each in timed if each.last <= old)
+            self._scores = self._scores[round(end * FRAME_RATE) :]
+            self._text, self._timed = self._text[old:], self._timed - old
+            self._cues = [Cue(place - old, name) for place, name in self._cues]
+
+
+def _said_by(timed: Sequence[Word], seconds: float) -> int:
+    """The characters up to the end of the last word that has been heard to end by then."""
+    return max((each.last for each in timed if each.start < each.end < seconds), default=0)

@@ -15,6 +15,7 @@ from shosa.speech.sounds import Samples
 from shosa.speech.utterance import MOST_SECONDS, MOST_TEXT
 
 MOST_STREAMED = 20_000  # characters in one speech
+LONGEST_PIECE = 5.0  # s of sound in one line
 
 
 class Speaker(NamedTuple):
@@ -117,8 +118,10 @@ class Speech:
         if (count := sum(len(each.text) + 1 for each in timed)) > MOST_TEXT:
             raise BadValueError(f"words may have at most {MOST_TEXT:,} characters at once")
         self._count_in(count)
-        self._stream.add_audio(sound, timed)
-        self._say_more(say, "", ends=False)
+        size = round(LONGEST_PIECE * self._stream.rate)
+        for first in range(0, max(len(sound), 1), size):
+            self._stream.add_audio(sound[first : first + size], () if first else timed)
+            self._say_more(say, "", ends=False)
 
     def end(self) -> None:
         """Say that no more will come. It finishes when all has been said."""

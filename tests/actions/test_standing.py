@@ -56,6 +56,15 @@ def test_a_rest_suits_the_character_and_the_mood():
     assert RESTS[rests_taken("ren", **shosa.EMOTIONS["angry"]).argmax()] == "folded"
 
 
+def test_a_new_feeling_ends_a_rest():
+    stage, agent = alone()
+    cast_of(stage).gesture_layer.rest(0, "joined", stage.time, 20)
+    stage.step(2)
+    agent.set_adverbs(**shosa.EMOTIONS["angry"])
+    stage.step(1.2)
+    assert np.linalg.norm(np.subtract(*agent.positions[WRISTS])) > 0.4
+
+
 @pytest.mark.parametrize("rest", RESTS)
 def test_a_gesture_takes_the_arms_out_of_a_rest_smoothly_and_they_stay_out(rest):
     wrists = []

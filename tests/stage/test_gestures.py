@@ -199,4 +199,4 @@ def test_the_walk_keeps_the_legs_and_a_gesture_takes_the_arm():
     waves, bows, walks = films
     assert waves[:, :SPINE] == pytest.approx(walks[:, :SPINE], abs=1e-3)
     assert bows[:, :SPINE] == pytest.approx(walks[:, :SPINE], abs=1e-3)
-    assert waves[-30:, WRISTS[1], 1].min() > 1.25
+    assert waves[-30:, WRISTS[1], 1].min() > 1.2

@@ -18,6 +18,8 @@ from shosa.motion.jit import Array, Record
 from shosa.verbs.adverbs import IDLE_PARAMETER
 
 MOST_QUEUED = 64
+ENDS_A_REST = ~(Part.HEAD | Part.GAZE)
+NEW_FEELING = 0.3  # a change of the adverbs that ends one too
 QUEUE_TICK = 1 / 60  # s between looks at whether the queue's turn has come
 
 
@@ -126,6 +128,9 @@ class Body:
     def set_adverbs(self, adverbs: dict[str, float]) -> None:
         axes = self.cast.gesture_layer.library.axes
         parameters = [axes.index(vocabulary.choice("adverb", axis, axes)) for axis in adverbs]
+        before = self.cast.gesture_layer.performers["goals"][self.row, parameters].tolist()
+        if math.dist(before, adverbs.values()) > NEW_FEELING:
+            self.cast.gesture_layer.end_rest(self.row, self.time)
         self.cast.gesture_layer.set_parameters(self.row, parameters, [*adverbs.values()], self.time)
         self.cast.restyle(self.member)
 
@@ -270,7 +275,7 @@ class Body:
             for other in [each for each in self.running if each.yields_to & action.claims]:
                 other.stop(self)
         self.running.append(action)
-        if action.claims & ~(Part.HEAD | Part.GAZE):
+        if action.claims & ENDS_A_REST:
             self.cast.gesture_layer.end_rest(self.row, self.time)
         if action.claims & LOWER_BODY:
             self.pin()

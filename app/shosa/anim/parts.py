@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterable
 from enum import IntFlag, auto
+from typing import TYPE_CHECKING
 
 
 class Part(IntFlag):
@@ -18,6 +19,10 @@ class Part(IntFlag):
     AIM = auto()  # the target that is pointed at; there is one for both arms
     GAZE = auto()
     VOICE = auto()
+
+    # The arbiter asks these a dozen times for each command, and a flag's own take a microsecond.
+    if not TYPE_CHECKING:
+        __and__, __or__ = functools.cache(IntFlag.__and__), functools.cache(IntFlag.__or__)
 
 
 NO_PART = Part(0)

@@ -132,9 +132,8 @@ def prefetch_running(splice: Record, time: float) -> None:
     for run in range(len(RUNS)):
         part, first, end = RUNS[run, 0], RUNS[run, 1], RUNS[run, 2]
         if time < splice.start[part] + splice.seconds[part]:
-            for order in range(3):
+            for order in range(3 if time < splice.start[part] + LONGEST_BRAKING else 1):
                 prefetch(splice.offset[order][first:end])
-            prefetch(splice.detour[first:end])
 
 
 @jitable
@@ -149,10 +148,14 @@ def apply(splice: Record, clock: float, ahead: float, row: Array) -> None:
         )
         if style != CUT and seconds > 0 and t < seconds * (SPRING_TAIL if style == SPRING else 1.0):
             kept, x, v, a, bulge = _shares(splice, part, t)
-            offset, detour = splice.offset, splice.detour
+            offset = splice.offset
             for c in span(first, end):
-                moved = x * offset[0, c] + v * offset[1, c] + a * offset[2, c] + bulge * detour[c]
-                row[c] = kept * row[c] + moved
+                row[c] = kept * row[c] + x * offset[0, c]
+            for c in span(first, end if v != 0 or a != 0 else first):
+                row[c] += v * offset[1, c] + a * offset[2, c]
+            if part >= LEFT_ARM_PART and first < channels.ANGLES:
+                for bone in (UPPER_ARM[part - LEFT_ARM_PART], LOWER_ARM[part - LEFT_ARM_PART]):
+                    row[3 * bone + 1] += bulge * splice.detour[3 * bone + 1]
 
 
 @jitable

@@ -8,7 +8,7 @@ from shosa.motion.jit import Array, Record, records
 from shosa.verbs import idle, noise, rests, sampling, sequencer, state
 from shosa.verbs.adverbs import FLOW_AXIS, IDLE_PARAMETER
 from shosa.verbs.flow.follow_through import FollowThrough
-from shosa.verbs.library import BREATH, MOST_WIDTH, SWAY, Library
+from shosa.verbs.library import BREATH, SWAY, Library
 from shosa.verbs.pacing import Manner
 from shosa.verbs.verb import Verb
 
@@ -45,7 +45,7 @@ class GestureLayer:
 
     def use(self, library: Library) -> None:
         self.library, self.performers["weighed"] = library, False
-        scratch = np.zeros((state.SCRATCH_ROWS, MOST_WIDTH))
+        scratch = np.zeros((state.SCRATCH_ROWS, state.MOST_WIDTH))
         self._table = state.VerbTable(library.table, library.spaces, library.controls, scratch)
 
     def make_room(self, count: int) -> None:
@@ -126,7 +126,7 @@ class GestureLayer:
         return bool(time < self.rests["ends"][row] + self.rests["leaving"][row])
 
     def end_rest(self, row: int, time: float) -> None:
-        if time < self.rests["ends"][row]:
+        if time < self._rests_end and time < self.rests["ends"][row]:
             self.rests["ends"][row], self.rests["leaving"][row] = time, rests.CALLED_AWAY
 
     def advance(self, time: float) -> list[tuple[int, int, float]]:

@@ -23,7 +23,6 @@ STANCE, BREATH, SWAY, WALK, RUN = range(len(LOOP_KINDS))  # a library's first ve
 
 FOLDERS = (ASSETS / "verbs", ASSETS / "verbs" / "talk")  # of the built-in verbs
 AIMING = 1 << channels.PART_COUNT  # owned like a part, so a new target lowers the other arm
-MOST_WIDTH = -(channels.COUNT // -LANES) * LANES  # of a row of control points, which is padded
 
 VERB = record_type(
     first=np.int64,  # in `controls`: (spans + 3 and then their mean, examples, width) of poses

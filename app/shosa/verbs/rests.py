@@ -13,7 +13,7 @@ from shosa.verbs.files import read_verb
 from shosa.verbs.verb import END, HOLD
 
 RESTS = ("joined", "behind", "folded")
-TAKING_UP, CALLED_AWAY = 1.9, 1.0  # s to go into one or out; and out, when there is work to do
+TAKING_UP, CALLED_AWAY = 1.9, 0.9  # s to go into one or out; and out, when there is work to do
 
 REST = record_type(kind=np.int64, began=np.float64, ends=np.float64, leaving=np.float64)
 """From `ends` on, the arms go back the way that they came, in `leaving` seconds."""
@@ -36,7 +36,8 @@ def lay(rests: Array, points: Array, held_at: Array, time: float, gestures: Arra
         if time >= rest.ends + rest.leaving:
             continue
         share = ease(time - rest.began, 0.0, TAKING_UP) * ease(time - rest.ends, rest.leaving, 0.0)
-        share *= (1 - row[channels.ENGAGED[0]]) * (1 - row[channels.ENGAGED[1]])
+        for c in range(channels.COUNT):  # a gesture waits for the hands to come round the body
+            row[c] *= (1 - share) ** 2 if channels.PART[c] >= channels.LEFT_ARM_PART else 1.0
         first, weights = splines.basis(share * held_at[rest.kind], points.shape[1] - 3)
         for k in range(4):
             for c in range(channels.COUNT):

@@ -34,6 +34,8 @@ def _weigh_anew(
         query[axis] = speed = speed + (jitter[parameter] if parameter < len(jitter) else 0.0)
     weights.weigh(space, query, kept[1:])
     kept[0], performer.weighed[verb.slot] = verb.speed_gain * speed, decayed == 0
+    for k in range(4 if verb.slot < GESTURE_SLOTS else 0):
+        performer.kept_points[verb.slot, k] = -1
 
 
 @jitable
@@ -119,6 +121,31 @@ def add_verb(
 
 
 @jitable
+def _add_gesture(performer: Record, index: int, phase: float, table: VerbTable, out: Array) -> None:
+    """As `add_verb`, but control points that have been blended by these weights are kept."""
+    verb, examples = table.verbs[index], table.spaces[index].examples
+    first, shares = splines.basis(phase / verb.marks[END] * verb.spans, verb.spans)
+    blend, packed = performer.weights[verb.slot], table.scratch[PACKED][: verb.width]
+    for k in range(len(packed)):
+        packed[k] = 0.0
+    for point in range(first, first + 4):
+        kept = performer.blended[verb.slot][point % 4 * verb.width :][: verb.width]
+        if performer.kept_points[verb.slot, point % 4] != point:
+            performer.kept_points[verb.slot, point % 4] = point
+            for k in range(len(kept)):
+                kept[k] = 0.0
+            for example in range(examples):
+                if abs(blend[1 + example]) >= NO_WEIGHT:
+                    own = verb.first + (point * examples + example) * verb.width
+                    add_rows(kept, table.controls, own, 0, (blend[1 + example],))
+        share = shares[point - first]
+        for k in range(len(packed)):
+            packed[k] += share * kept[k]
+    for k in range(verb.moves):
+        out[verb.channels[k]] += packed[k]
+
+
+@jitable
 def add_gestures(
     performer: Record, plays: Array, ahead: float, table: VerbTable, out: Array
 ) -> None:
@@ -130,7 +157,7 @@ def add_gestures(
         if play.verb != NO_VERB:
             aims = out[channels.AIM[0]], out[channels.AIM[1]]
             phase = phase_after(performer, play, ahead, table)
-            add_verb(performer, play.verb, phase, 1.0, 0.0, table, out)
+            _add_gesture(performer, play.verb, phase, table, out)
             for side in range(2):
                 aim = out[channels.AIM[side]] - aims[side] if play.target[3] > 0 else 0.0
                 out[channels.AIM[side]] = aims[side] + aim
@@ -149,14 +176,15 @@ def prefetch_plays(performers: Array, plays: Array, row: int, first: int, end: i
 
 
 @jitable
-def _prefetch_gestures(plays: Array, table: VerbTable) -> None:
+def _prefetch_gestures(performer: Record, plays: Array, table: VerbTable) -> None:
     for slot in range(GESTURE_SLOTS):
         index = plays[slot].verb
         if index != NO_VERB:
             verb = table.verbs[index]
             apart = table.spaces[index].examples * verb.width
             first = verb.first + int(plays[slot].phase / verb.marks[END] * verb.spans) * apart
-            prefetch(table.controls[first : first + 4 * apart])
+            prefetch(table.controls[first + 3 * apart : first + 4 * apart])
+            prefetch(performer.blended[slot][: 4 * verb.width])
 
 
 @kernel
@@ -171,7 +199,7 @@ def sample(
             prefetch(splices[row + 2].start)
             prefetch(splices[row + 2].style)
             splice.prefetch_running(splices[row + 1], time)
-            _prefetch_gestures(plays[row + 1], table)
+            _prefetch_gestures(performers[row + 1], plays[row + 1], table)
         if performer.present:
             ahead = time - performer.clock
             add_gestures(performer, plays[row], ahead, table, out[row])

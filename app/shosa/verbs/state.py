@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shosa.motion import channels
+from shosa.motion.intrinsics import LANES
 from shosa.motion.jit import Array, record_type
 from shosa.verbs.adverbs import ADVERBS, PARAMETER_COUNT
 from shosa.verbs.weights import MOST_EXAMPLES
@@ -19,6 +20,7 @@ RUNNING_SLOTS = SWAY_SLOT + 1
 REQUEST_SLOT = RUNNING_SLOTS  # what a command asks for
 SLOTS = REQUEST_SLOT + 1
 
+MOST_WIDTH = -(channels.COUNT // -LANES) * LANES  # of a row of control points, which is padded
 NO_VERB = -1
 MOST_KNOTS = 8
 GOES_ON, RELAXES, DROPPED = range(3)
@@ -54,6 +56,9 @@ PERFORMER = record_type(
     weights=(np.float64, (GESTURE_SLOTS + len(LOOP_KINDS), 1 + MOST_EXAMPLES)),
     parameters=(np.float64, (PARAMETER_COUNT, 4)),
     goals=(np.float64, PARAMETER_COUNT),
+    # So are a gesture's four control points, blended; a frame then needs one new one at the most.
+    kept_points=(np.int64, (GESTURE_SLOTS, 4)),  # which they are, or -1; each is at its index % 4
+    blended=(np.float64, (GESTURE_SLOTS, 4 * MOST_WIDTH)),
 )
 
 ENDING = record_type(row=np.int64, action=np.int64, time=np.float64)

@@ -31,8 +31,8 @@ PELVIS_BEND = 0.35  # the share of a forward lean
 DIP, FOLLOW_THROUGH = 0.03, radians(9)
 BRACING, BRACING_BACK = 0.16, radians(14)  # for a load of the body's own mass
 # The free arm, for an effort of 1 by the other.
-FREE_OUT, FREE_AHEAD, FREE_ELBOW = radians(1.8), radians(1.5), radians(9)
-COUNTER_SWING, HANGING = 0.55, 0.9  # of the trunk's turn; and of its lean, which gravity takes back
+FREE_OUT, FREE_AHEAD, FREE_ELBOW = radians(1.8), radians(-2.5), radians(9)
+COUNTER_SWING, HANGING = 0.8, 0.9  # of the trunk's turn; and of its lean, which gravity takes back
 
 
 EARLY, NOW, LATE, SWUNG = range(4)

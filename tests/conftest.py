@@ -27,6 +27,14 @@ def own_settings(tmp_path_factory, monkeypatch):
     return folder / "settings.json"
 
 
+@pytest.fixture(scope="session", autouse=True)
+def no_fetched_voices(tmp_path_factory):
+    """The cache may be a developer's own. Programs that the tests start inherit this too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SHOSA_VOICES", str(tmp_path_factory.mktemp("voices")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def needs():
     """Skips a test whose programs are missing; in CI, fails it."""

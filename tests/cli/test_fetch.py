@@ -75,6 +75,7 @@ def test_listing_shows_licences_and_asks_nothing_of_the_server(server):
 def test_the_voices_arrive_in_their_own_folder(server, tmp_path, monkeypatch):
     monkeypatch.setattr(voices, "catalogue", lambda: sets.set_named("free"))
     monkeypatch.setattr(voices, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.delenv("SHOSA_VOICES")
     assert "Fetched voices" in run("voices")
     assert (tmp_path / "cache" / "voices" / "run.bvh").read_bytes() == FILES["run.bvh"]
 

@@ -1,6 +1,7 @@
 """`shosa fetch`."""
 
 import functools
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -19,20 +20,26 @@ VOICES = "voices"
 def fetch(
     name: Annotated[
         str | None,
-        typer.Argument(metavar="[SET]", help="A set, or voices. With none, all are listed."),
+        typer.Argument(
+            metavar="[NAME]",
+            help="A set, voices, or a Piper voice such as en_GB-cori-high. With none, a list.",
+        ),
     ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Accept a non-commercial licence.")] = False,
     mirror: Annotated[
         str | None, typer.Option(metavar="URL", help="Another folder that has the same files.")
     ] = None,
 ) -> None:
-    """Download a set of captures, or the voices, into the cache, after showing the licence."""
+    """Download a set of captures, or voices, into the cache, after showing the licence."""
     from shosa.formats import sets
-    from shosa.speech import voices
+    from shosa.speech import named_voices, voices
 
     fetched, known = sets.fetched_sets(), sets.catalogue() | {VOICES: voices.catalogue()}
+    is_a_voice = name not in known and bool(re.match(r"(?i)[a-z]{2,3}[_-][a-z]{2}-", name or ""))
+    if name and is_a_voice:
+        known[name] = named_voices.look_up(name, mirror)
     name = name and choice("set", name, known)
-    if voices.models_in(voices.usual_folder()):
+    if all((voices.usual_folder() / file).is_file() for file in known[VOICES].files):
         fetched[VOICES] = voices.usual_folder()
     for each, motions in ({name: known[name]} if name else known).items():
         state = f"; fetched to {fetched[each]}" if each in fetched else ""
@@ -45,6 +52,7 @@ def fetch(
         )
     if not name:
         typer.echo("Download one with: shosa fetch SET")
+        typer.echo(f"Any other voice: shosa fetch en_GB-cori-high. They are at {named_voices.LIST}")
         return
     if motions.non_commercial and not yes and name not in fetched:
         if not sys.stdin.isatty():
@@ -52,9 +60,13 @@ def fetch(
         typer.confirm("Use it for non-commercial purposes only?", abort=True)
     try:
         fetching = voices.fetch if name == VOICES else functools.partial(sets.fetch_set, name)
+        if is_a_voice:
+            fetching = functools.partial(voices.fetch_named, name, motions)
+            if not all(each.sha256 for each in motions.files.values()):
+                typer.echo("The server gives no hash of this voice, so it is not checked.")
         folder = _with_progress(fetching, motions.size, mirror)
         typer.echo(f"Fetched {name} to {folder}")
-        if name == VOICES:
+        if name == VOICES or is_a_voice:
             if not voices.has_extra():
                 typer.echo(f"But {voices.missing_extra()}", err=True)
             return

@@ -26,7 +26,7 @@ class DownloadError(ShosaError):
 
 class Entry(Table, frozen=True, kw_only=True):
     bytes: int
-    sha256: str
+    sha256: str  # empty where none is known
     at: str = ""  # the end of its URL, where that is not its name
 
 
@@ -76,33 +76,44 @@ def fetch_set(
     return download(set_named(name), folder_of(name), mirror, report)
 
 
-def download(motions: MotionSet, folder: Path, mirror: str | None, report: Report) -> Path:
+def mirror_folder(mirror: str | None) -> str | None:
+    if mirror is not None and not mirror.lower().startswith(("http://", "https://")):
+        raise BadValueError(f"a mirror's URL begins with http:// or https://, not {mirror!r:.80}")
+    return mirror and mirror.rstrip("/") + "/"
+
+
+def download(
+    motions: MotionSet,
+    folder: Path,
+    mirror: str | None,
+    report: Report,
+    credits: str = "CREDITS.txt",
+) -> Path:
     """Files that are already there, with the right hash, are kept. Returns the folder.
 
     A `mirror` is the URL of a folder that holds the same files, under their plain names.
     """
     import pooch  # slow to import
 
-    if mirror is not None and not mirror.lower().startswith(("http://", "https://")):
-        raise BadValueError(f"a mirror's URL begins with http:// or https://, not {mirror!r:.80}")
     pooch.get_logger().setLevel(logging.WARNING)
-    base = motions.url if mirror is None else mirror.rstrip("/") + "/"
+    base = mirror_folder(mirror) or motions.url
     urls = {n: base + ((not mirror and e.at) or quote(n)) for n, e in motions.files.items()}
-    hashes = {file: entry.sha256 for file, entry in motions.files.items()}
+    hashes = {file: entry.sha256 or None for file, entry in motions.files.items()}
     store = pooch.Pooch(folder, base, hashes, urls, retry_if_failed=RETRIES)
     done = 0
-    with _explained(folder, base):
+    with explained(folder, base):
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / "CREDITS.txt").write_text(f"{motions.credit}\n{motions.licence}\n", "utf-8")
+        (folder / credits).write_text(f"{motions.credit}\n{motions.licence}\n", "utf-8")
     for file, entry in motions.files.items():
-        with _explained(folder, urls[file]):
+        with explained(folder, urls[file]):
             store.fetch(file, downloader=_Transfer(file, entry.bytes, done, report))
         report(file, done := done + entry.bytes)
     return folder
 
 
 @contextlib.contextmanager
-def _explained(folder: Path, url: str) -> Iterator[None]:
+def explained(folder: Path, url: str) -> Iterator[None]:
+    """Turns the failures of a download into messages."""
     import requests
 
     again = "what has arrived is kept, so run it again later, or give a --mirror"
@@ -149,5 +160,5 @@ class _Transfer:
         for chunk in chunks:
             file.write(chunk)
             if file.tell() > self._size:
-                return  # its hash will be wrong
+                raise ValueError("too long")  # as pooch does for a wrong hash
             self._report(self._name, self._before + file.tell())

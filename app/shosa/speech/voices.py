@@ -1,6 +1,7 @@
 """Which Piper voices there are, and who speaks with which."""
 
 import importlib.util
+import os
 from pathlib import Path
 
 from shosa import extras
@@ -20,11 +21,17 @@ def catalogue() -> Catalogue:
 
 
 def usual_folder() -> Path:
-    return cache_folder() / "voices"
+    chosen = os.environ.get("SHOSA_VOICES")
+    return Path(chosen) if chosen else cache_folder() / "voices"
 
 
 def fetch(mirror: str | None = None, report: Report = lambda file, done: None) -> Path:
     return download(catalogue(), usual_folder(), mirror, report)
+
+
+def fetch_named(name: str, voice: MotionSet, mirror: str | None, report: Report) -> Path:
+    """The settings come first, so that a voice is whole once its model is there."""
+    return download(voice, usual_folder(), mirror, report, f"{name}.CREDITS.txt")
 
 
 def has_extra() -> bool:

@@ -22,6 +22,7 @@ PLUGINS = re.compile(r"lib(pandagl|p3headlessgl|p3openal_audio)\.(so|dll|dylib)$
 THE_SYSTEMS = re.compile(r"lib(stdc\+\+|gcc_s|z|X\w+|xcb[\w-]*|bsd|md|E?GL\w*|OpenGL)\.so")
 FONTS = ["assets/fonts/Roboto/Roboto-Regular.ttf", "assets/fonts/Inconsolata-Medium.ttf"]
 UNWANTED = ["readline", "tkinter", "curses", "setuptools", "pkg_resources", "shosa.speech.speaker"]
+UNWANTED += ["onnxruntime", "pyopenjtalk"]
 
 found = Analysis(
     [str(HERE / "launcher.py")],

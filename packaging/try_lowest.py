@@ -19,7 +19,9 @@ TEST_TOOLS = ("grimp", "hypothesis", "pytest", "pytest-xdist")
 
 def lowest_pins() -> list[str]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    groups = project["dependencies"], *project["optional-dependencies"].values()
+    extras = project["optional-dependencies"]
+    del extras["japanese"]  # it is large, and the tests have a stand-in for it
+    groups = project["dependencies"], *extras.values()
     return [re.sub(r">=([\d.]+).*", r"==\1", each) for group in groups for each in group]
 
 

@@ -29,8 +29,12 @@ def own_settings(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session", autouse=True)
 def no_fetched_voices(tmp_path_factory):
-    """The cache may be a developer's own. Programs that the tests start inherit this too."""
+    """The cache may be a developer's own. Programs that the tests start inherit this too.
+
+    The japanese extra is hidden as well, since it changes the timing of kanji.
+    """
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("shosa.speech.japanese.has_extra", lambda: False)
         patch.setenv("SHOSA_VOICES", str(tmp_path_factory.mktemp("voices")))
         yield
 

@@ -140,7 +140,7 @@ class Deliver(StageCommand):
     agent: str
     text: str
     timing: Utterance | None = None
-    problem: str = ""  # why there is none
+    problem: str = ""  # why there is none, or why some words are silent
     voice: str = ""  # that was asked for
 
     def __post_init__(self) -> None:

@@ -1,8 +1,8 @@
-"""The process in which Piper speaks. This is the only module that needs the voice extra."""
+"""The process in which the voices speak. This is the only module that needs the voice extra."""
 
-import difflib
 import functools
 import itertools
+import math
 import os
 import queue
 import re
@@ -10,12 +10,13 @@ import signal
 import sys
 import threading
 import unicodedata
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import msgspec
 import numpy as np
 
-from shosa.speech import spelling, words
+from shosa import extras
+from shosa.speech import alphabets, japanese, spelling, telemetry, words
 from shosa.speech.readings import as_said
 from shosa.speech.utterance import Phone, Shape, Utterance, Word, packed
 from shosa.speech.worker import Job, Result
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 BREATH = 0.22  # s between sentences
 LATE = 0.03  # s by which Piper's phoneme times follow its sound
+JOIN = 0.04  # s of sound that are kept beside a word where the reader changes
 VOLUME = 0.8
 LOUD = 0.2  # the root mean square of a full vowel
 STRESS_MARKS, LENGTH_MARKS = "ˈˌ", "ːˑʲʰ"
@@ -47,9 +49,10 @@ SHAPES = {
     }.items()
     for letter in letters
 }
-_WIDE_LETTER = re.compile("[\u3005\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3001: 0x2C, 0x3002: 0x2E}
+"""From full-width letters, and the Japanese comma and full stop, to those that Piper knows."""
 
-Timed = tuple[str, float, float]  # a phoneme, its start and its end
+Timed = tuple[str, float, float]  # a phoneme or its shape, its start and its end
 
 
 class _Stoppable:
@@ -72,13 +75,17 @@ class _Stoppable:
         return self._session.run(*arguments, options)
 
 
+class _Run(NamedTuple):
+    """Words that one reader has said, at the voice's sample rate."""
+
+    samples: np.ndarray
+    times: list[tuple[float, float]]  # of each word
+    phones: list[Phone]
+
+
 @functools.lru_cache(maxsize=4)
 def _voice(model: str) -> "PiperVoice":
-    """Load a voice. This is the only place that loads onnxruntime, so its telemetry ends here."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or importing it stores a device id
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()  # Windows's event tracing has this switch of its own
+    telemetry.turn_off()
     from piper import PiperVoice
 
     voice = PiperVoice.load(model, include_alignments=True)
@@ -87,24 +94,96 @@ def _voice(model: str) -> "PiperVoice":
 
 
 def speak(job: Job) -> Result:
+    """Japanese goes to Open JTalk, and the rest to Piper. What neither reads is mimed."""
     voice, spans = _voice(job.model), words.spans(job.text)
-    language = voice.config.espeak_voice.lower()
-    spoken = [job.text[first:last] for first, last in spans]
-    if not language.startswith(("ja", "zh", "cmn", "yue", "ko")):
-        spoken = ["" if _WIDE_LETTER.search(word) else word for word in spoken]
-    lexicon, spoken = (job.lexicon, as_said(spoken)) if language.startswith("en") else ({}, spoken)
-    spoken = [_respelt(word, lexicon) for word in spoken]
-    if not re.search(r"\w", "".join(spoken)):
-        is_silence = not re.search(r"\w", job.text)  # such as a lone full stop
-        cannot = f"{job.name}: this voice cannot read {job.text!r:.40}"
-        return spelling.guess(job.text) if is_silence else cannot
-    samples, phonemes = _synthesise(voice, " ".join(filter(None, spoken)))
-    rate = voice.config.sample_rate
-    alone = [[each for part in voice.phonemize(word) for each in part] for word in spoken]
-    times = _word_times(alone, phonemes)
+    rate, said = voice.config.sample_rate, [job.text[first:last] for first, last in spans]
+    readers = alphabets.readers(said, voice.config.espeak_voice.lower())
+    runs, unread, is_heard = [], [], False
+    for reader, part in alphabets.runs(readers):
+        run, text = None, job.text[spans[part][0][0] : spans[part][-1][1]]
+        if reader == alphabets.VOICE:
+            run = _by_piper(voice, said[part], job.lexicon)
+        elif reader == alphabets.JAPANESE and job.has_japanese:
+            run = _by_open_jtalk(said[part], rate)
+        is_heard |= run is not None
+        unread += [text] if run is None and re.search(r"\w", text) else []
+        runs.append(run or _mimed(said[part], rate))
+    problem = f"{job.name}: this voice cannot read {' '.join(unread)!r:.60}"
+    if alphabets.JAPANESE in readers and not job.has_japanese:
+        problem += f"; {extras.missing('japanese', 'speaking Japanese')}"
+    if not is_heard:
+        return problem if unread else spelling.guess(job.text)  # such as a lone full stop
+    samples, times, phones = _joined(runs, said, rate)
     timed = tuple(Word(*span, *time) for span, time in zip(spans, times, strict=True))
-    phones = tuple(_phones(phonemes, samples, rate))
-    return Utterance(len(samples) / rate, timed, phones, rate, packed(samples))
+    speech = Utterance(len(samples) / rate, timed, tuple(phones), rate, packed(samples))
+    return (speech, problem) if unread else speech
+
+
+def _by_piper(voice: "PiperVoice", said: list[str], lexicon: dict[str, str]) -> _Run | None:
+    is_english = voice.config.espeak_voice.lower().startswith("en")
+    said = [word.translate(NARROW) for word in said]
+    lexicon, said = (lexicon, as_said(said)) if is_english else ({}, said)
+    said = [_respelt(word, lexicon) for word in said]
+    if not re.search(r"\w", "".join(said)):
+        return None
+    samples, phonemes = _synthesise(voice, " ".join(filter(None, said)))
+    alone = [[n for part in voice.phonemize(word) for n in part if _is_sound(n)] for word in said]
+    shaped: list[Timed] = [(shape_of(name), start, end) for name, start, end in phonemes]
+    cuts = words.shares(alone, [name for name, _, _ in phonemes])
+    return _run_of(samples, voice.config.sample_rate, [shaped[cut] for cut in cuts])
+
+
+def _by_open_jtalk(said: list[str], rate: int) -> _Run | None:
+    from scipy.signal import resample_poly  # slow to import
+
+    if not (spoken := japanese.speak(said)):
+        return None
+    sound, own_rate, shapes = spoken
+    run = _run_of(VOLUME * resample_poly(sound, rate, own_rate), rate, shapes)
+    return _trimmed(run, rate, spelling.LEAD, spelling.LEAD)
+
+
+def _mimed(said: list[str], rate: int) -> _Run:
+    """Silence, for as long as the words would take."""
+    guess = spelling.guess(" ".join(said))
+    times = [(word.start, word.end) for word in guess.words]
+    return _Run(np.zeros(round(guess.seconds * rate)), times, list(guess.phones))
+
+
+def _run_of(samples: np.ndarray, rate: int, shapes: list[list[Timed]]) -> _Run:
+    """`shapes` has those of each word."""
+    times, now = [], 0.0
+    for word in shapes:
+        start, now = (word[0][1], word[-1][2]) if word else (now, now)
+        times.append((start, now))
+    return _Run(samples, times, _phones([each for word in shapes for each in word], samples, rate))
+
+
+def _trimmed(run: _Run, rate: int, before: float, after: float) -> _Run:
+    """With at most so many seconds before its first word and after its last."""
+    first = int(max(run.times[0][0] - before, 0) * rate)
+    last = math.ceil(min((run.times[-1][1] + after) * rate, len(run.samples)))
+    return _moved(run._replace(samples=run.samples[first:last]), -first / rate)
+
+
+def _moved(run: _Run, by: float) -> _Run:
+    times = [(start + by, end + by) for start, end in run.times]
+    phones = [
+        Phone(each.shape, each.start + by, each.end + by, each.loudness) for each in run.phones
+    ]
+    return _Run(run.samples, times, phones)
+
+
+def _joined(runs: list[_Run], said: list[str], rate: int) -> _Run:
+    """One after another, with only the pauses that the punctuation asks for."""
+    samples, times, phones = np.zeros(0), list[tuple[float, float]](), list[Phone]()
+    for run in runs:
+        before, after = (math.inf if run is end else JOIN for end in (runs[0], runs[-1]))
+        pause = words.pause_after(said[len(times) - 1]) if times else 0.0
+        samples = np.r_[samples, np.zeros(round(pause * rate) + 1)]  # a spare for rounding
+        run = _moved(_trimmed(run, rate, before, after), len(samples) / rate)
+        samples, times, phones = np.r_[samples, run.samples], times + run.times, phones + run.phones
+    return _Run(np.r_[samples, 0.0], times, phones)
 
 
 def _respelt(word: str, lexicon: dict[str, str]) -> str:
@@ -155,26 +234,12 @@ def _is_sound(name: str) -> bool:
     return name[0].isalpha() and name not in STRESS_MARKS + LENGTH_MARKS
 
 
-def _word_times(alone: list[list[str]], phonemes: list[Timed]) -> list[tuple[float, float]]:
-    """Words run together and change in a sentence, so each is found by how it sounds alone."""
-    sounds = [[name for name in word if _is_sound(name)] for word in alone]
-    wanted, heard = [name for word in sounds for name in word], [each[0] for each in phonemes]
-    edits = difflib.SequenceMatcher(None, wanted, heard, autojunk=False).get_opcodes()
-    ours, theirs = [0, *(edit[2] for edit in edits)], [0, *(edit[4] for edit in edits)]
-    edges = np.rint(np.interp(np.cumsum([0, *map(len, sounds)]), ours, theirs)).astype(int)
-    times, now = [], 0.0
-    for first, last in itertools.pairwise(edges):
-        start, now = (phonemes[first][1], phonemes[last - 1][2]) if last > first else (now, now)
-        times.append((start, now))
-    return times
-
-
-def _phones(phonemes: list[Timed], samples: np.ndarray, rate: int) -> list[Phone]:
+def _phones(shapes: list[Timed], samples: np.ndarray, rate: int) -> list[Phone]:
     phones = []
-    for name, start, end in phonemes:
+    for shape, start, end in shapes:
         if len(sound := samples[round(start * rate) : round(end * rate)]):
             loudness = min(float(np.sqrt(np.mean(sound**2))) / LOUD, 1.0)
-            phones.append(Phone(shape_of(name), start, end, round(loudness, 2)))
+            phones.append(Phone(cast(Shape, shape), start, end, round(loudness, 2)))
     for index, (first, second) in enumerate(itertools.pairwise(phones)):
         if (first.shape, second.shape) == ("d", "ch"):  # an affricate is one shape throughout
             phones[index] = msgspec.structs.replace(first, shape="ch")

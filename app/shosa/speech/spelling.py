@@ -1,6 +1,7 @@
 """Guesses the timing and mouth shapes of speech from its spelling, where there is no voice."""
 
 import functools
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -24,14 +25,14 @@ _LATIN = re.compile("|".join([*map("({})".format, _PAIRS), "[aeiou]+y?", r"(?P<o
 
 
 @functools.lru_cache(maxsize=256)
-def guess(text: str) -> Utterance:
-    """`text` must be `words.speakable`."""
+def guess(text: str, known: tuple[tuple[tuple[str, float], ...], ...] = ()) -> Utterance:
+    """`text` must be `words.speakable`. `known` may have each word's shapes, with their seconds."""
     timed: list[Word] = []
     phones: list[Phone] = []
     now = LEAD
-    for first, last in words.spans(text):
+    for (first, last), own in itertools.zip_longest(words.spans(text), known):
         start, loudness = now, 1.0
-        for shape, seconds in _phones(text[first:last]):
+        for shape, seconds in own or _phones(text[first:last]):
             phones.append(Phone(cast(Shape, shape), now, now + seconds, loudness))
             now, loudness = now + seconds, UNSTRESSED if shape in VOWELS else loudness
         timed.append(Word(first, last, start, now))

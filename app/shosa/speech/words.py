@@ -1,8 +1,12 @@
 """Cuts text into words, phrases and subtitles."""
 
+import difflib
+import itertools
 import re
 import unicodedata
+from collections.abc import Sequence
 
+import numpy as np
 import regex
 
 from shosa.errors import BadValueError
@@ -43,6 +47,15 @@ def speakable(text: object) -> str:
 def spans(text: str) -> list[tuple[int, int]]:
     """Each word with its punctuation, as a slice."""
     return [found.span() for found in _WORD.finditer(text)]
+
+
+def shares(alone: Sequence[Sequence[str]], heard: Sequence[str]) -> list[slice]:
+    """Each word's part of a sentence's phonemes, found by how the word sounds `alone`."""
+    wanted = [name for word in alone for name in word]
+    edits = difflib.SequenceMatcher(None, wanted, heard, autojunk=False).get_opcodes()
+    ours, theirs = [0, *(edit[2] for edit in edits)], [0, *(edit[4] for edit in edits)]
+    edges = np.rint(np.interp(np.cumsum([0, *map(len, alone)]), ours, theirs)).astype(int)
+    return [slice(*pair) for pair in itertools.pairwise([0, *edges[1:].tolist()])]
 
 
 def pause_after(word: str) -> float:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from shosa.speech import voices
+from shosa.speech import japanese, voices
 from shosa.speech.utterance import Utterance
 
 PATIENCE = 180.0  # s for one utterance, after which the worker is taken to have hung
@@ -21,14 +21,15 @@ class Job(msgspec.Struct):
     model: str
     text: str
     lexicon: dict[str, str]
+    has_japanese: bool = False  # whether that extra is installed
 
     @property
     def name(self) -> str:
         return Path(self.model).name
 
 
-Result = Utterance | str
-"""The speech, or why there is none."""
+Result = Utterance | tuple[Utterance, str] | str
+"""The speech; or that, and why some words of it are silent; or why there is none."""
 
 
 class SpeechWorker:
@@ -61,7 +62,8 @@ class SpeechWorker:
         future: Future[Result] = Future()
         self._orders = [*(each for each in self._orders if not each.done()), future]
         self._warm.add(model)
-        arguments = self._worker, Job(str(model), text, self._catalogue.lexicon), future, self._turn
+        job = Job(str(model), text, self._catalogue.lexicon, japanese.has_extra())
+        arguments = self._worker, job, future, self._turn
         threading.Thread(target=_converse, args=arguments, daemon=True).start()
         return future
 

@@ -8,7 +8,7 @@ from shosa.actions import cues
 from shosa.actions.body import Body
 from shosa.actions.say import Say, speeches_of
 from shosa.errors import BadValueError, unknown
-from shosa.speech import sounds, words
+from shosa.speech import japanese, sounds, words
 from shosa.speech.lines import Line, cuts_for_a_voice, joined, split
 from shosa.speech.markup import Cleaned, Cue, clean, settled
 from shosa.speech.sounds import Samples
@@ -51,14 +51,20 @@ class Speaker(NamedTuple):
         return cleaned._replace(cues=cues.for_stage(self.body, cleaned))
 
     def lines_of(self, cleaned: Cleaned, before: str) -> list[Line]:
-        """A voice is given a little at a time, so that it can begin at once."""
+        """A voice is given a little at a time, so that it can begin at once.
+
+        With no voice, Japanese takes its readings along, so that it replays without the extra.
+        """
         if not cleaned.text:
             return [Line(cues=cleaned.cues)] if cleaned.cues else []
         text = joined(before, cleaned.text)
         space = len(text) - len(cleaned.text)
         own = [Cue(place and place + space, name) for place, name in cleaned.cues]
         is_cut = self.voices() or len(text) > MOST_TEXT
-        return split(text, own, cuts_for_a_voice(text, len(before)) if is_cut else [len(text)])
+        lines = split(text, own, cuts_for_a_voice(text, len(before)) if is_cut else [len(text)])
+        if self.voices():
+            return lines
+        return [Line(each.text, japanese.guess(each.text), each.cues) for each in lines]
 
     @property
     def sound_ahead(self) -> float:

@@ -50,7 +50,8 @@ class VoiceQueue:
         ((agent, text, voice), future), self._order = self._order, None
         if isinstance(result := future.result(), str):
             return commands.Deliver(agent, text, problem=result, voice=voice)
-        return commands.Deliver(agent, text, result, voice=voice)
+        timing, problem = result if isinstance(result, tuple) else (result, "")
+        return commands.Deliver(agent, text, timing, problem, voice)
 
     def _drop_needless_order(
         self, simulation: Simulation, wishes: dict[Wish, float], worker: "SpeechWorker"

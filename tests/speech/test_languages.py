@@ -51,6 +51,7 @@ def heard(timing):
         ("東京", "en", "j"),
         ("你们好", "en", "n"),
         ("你们好", "cmn", "v"),
+        ("東京、はい", "cmn", "jj"),
         ("Say привет 2 times, π", "en", "vnvvv"),
         ("привет 2", "ru", "vv"),
         ("안녕 42", "en", "nn"),
@@ -94,12 +95,12 @@ def test_silent_kanji_have_their_readings_and_replay_without_the_extra(
         hana = stage.add_agent("hana")
         timing, _ = said(stage, "3時にOK散歩です")
         stage.step(0.9)
-        moment, face, pose = stage.time, dict(hana.face), hana.rotations
+        moment, face, pose = stage.time, stage.bodies()[0][1].face.copy(), hana.rotations
         stage.step(3.0)
     assert shapes(timing)[2:] == ["o k", "s a m m o d e s u"]
     assert " ".join(shapes(timing)[:2]) == "s a n ch i n i"
     monkeypatch.setattr(japanese, "has_extra", lambda: False)
     recording = shosa.open_recording(tmp_path / "a.shosa")
     recording.seek(moment)
-    again = recording.agents["hana"]
-    assert recording.exact and dict(again.face) == face and np.array_equal(again.rotations, pose)
+    assert recording.exact and np.array_equal(recording.agents["hana"].rotations, pose)
+    assert np.array_equal(recording.stage.bodies()[0][1].face, face)

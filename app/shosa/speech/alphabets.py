@@ -17,8 +17,15 @@ def readers(said: Sequence[str], language: str) -> list[str]:
     """For each word of a text. `language` is the voice's, as espeak names it."""
     text = "".join(said)
     kanji = "".join(_HAN.findall(text))
-    is_japanese = bool(_KANA.search(text)) or b"?" not in kanji.encode("cp932", "replace")
-    own = [_reader(word, language, is_japanese=is_japanese) for word in said]
+    if language.startswith("ja"):
+        wide = VOICE
+    elif _KANA.search(text):
+        wide = JAPANESE
+    elif language.startswith(("zh", "cmn", "yue")):
+        wide = VOICE
+    else:  # characters that Japanese does not have are Chinese
+        wide = NOBODY if b"?" in kanji.encode("cp932", "replace") else JAPANESE
+    own = [_reader(word, language, wide) for word in said]
     return [reader or _by_neighbours(own, index) for index, reader in enumerate(own)]
 
 
@@ -30,13 +37,10 @@ def runs(readers: Sequence[str]) -> Iterator[tuple[str, slice]]:
         yield reader, slice(first, last)
 
 
-def _reader(word: str, language: str, *, is_japanese: bool) -> str:
-    """Empty for figures and punctuation."""
+def _reader(word: str, language: str, wide: str) -> str:
+    """Empty for figures and punctuation. `wide` is the reader of kana and kanji."""
     if _KANA.search(word) or _HAN.search(word):
-        is_chinese = language.startswith(("zh", "cmn", "yue")) and not _KANA.search(word)
-        if is_chinese or language.startswith("ja"):
-            return VOICE
-        return JAPANESE if is_japanese else NOBODY
+        return wide
     if _HANGUL.search(word):
         return VOICE if language.startswith("ko") else NOBODY
     if language.startswith("en") and _NOT_LATIN.search(word):

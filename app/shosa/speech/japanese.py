@@ -19,7 +19,7 @@ from shosa.speech.utterance import VOWELS, Utterance
 
 PAUSES = ("sil", "pau")
 MORAE = ("N", "cl")  # consonants that last as long as a syllable
-_SHAPES = {"sh": "ch", "ch": "ch", "j": "ch", "ts": "s", "N": "n"}
+_SHAPES = {"sh": "ch", "ch": "ch", "j": "ch", "ts": "s", "N": "n"} | dict.fromkeys(PAUSES, "k")
 _BY_LETTER = {"m": "mbp", "f": "v", "d": "tdr", "s": "sz", "n": "n", "u": "uwf", "i": "iy"}
 _INITIALS = {letter: shape for shape, letters in _BY_LETTER.items() for letter in letters}
 _INITIALS |= {vowel: vowel for vowel in VOWELS}

@@ -59,6 +59,12 @@ class Trial:
         self.hana.say(self.fresh(PARAGRAPH * 5)), self.run(1.0), self.hana.stop()
         return self.quiet_start(SHORT)
 
+    def start_after_a_script(self):
+        """A script's line is voiced whole, so the voice is still at work on it."""
+        self.stage.perform(f"<bml><speech><text>{self.fresh(PARAGRAPH * 5)}</text></speech></bml>")
+        self.run(1.0), self.hana.stop()
+        return self.quiet_start(SHORT)
+
     def stream(self):
         """The seconds from the first token to the start, and those in which it starved."""
         speech, began = self.hana.start_speech(), self.stage.time
@@ -99,6 +105,7 @@ def main():
         ("A short sentence", lambda: trial.quiet_start(SHORT)),
         ("A paragraph", lambda: trial.quiet_start(PARAGRAPH)),
         ("A short sentence, after cutting off five paragraphs", trial.start_after_cancelling),
+        ("The same, where a script said them", trial.start_after_a_script),
     ):
         print(f"{name}: {statistics.median(measure() for _ in range(3)):.2f} s")
     if not options.starts_only:

@@ -134,6 +134,13 @@ def test_a_text_is_timed_by_its_sound(stage, hana, is_streamed):
     )
 
 
+def test_an_interruption_reports_the_words_that_were_found_in_a_stream(stage, hana):
+    speech = hana.start_speech(rate=RATE)
+    speech.add_text("Ah ah ah ah."), speech.add_audio(vowels(4)[: 2 * RATE]), stage.step(1.3)
+    hana.stop()
+    assert told(stage.step(0.1))[0].message == "Ah ah"
+
+
 @pytest.mark.parametrize("size", [320, 10**6])
 def test_the_hands_go_along_with_a_sound_that_has_no_text(stage, hana, size):
     sound, speech = vowels(12, pause=0.1), hana.start_speech(rate=RATE)
@@ -240,6 +247,37 @@ def test_each_speech_can_have_its_own_voice(stage, hana, tmp_path):
     for voice, rate in ((None, 22_050), ("other", 16_000), (None, 22_050)):
         hana.say("Hello. Come in.", voice=voice), stage.step(0.01)
         assert [each.timing.rate for each in stage.probe.speeches["hana"].pieces] == [rate] * 2
+
+
+def test_a_voice_gives_up_a_line_that_is_cut_off_for_the_next(stage, hana, tmp_path):
+    stage.use_voices(make_voice(tmp_path))
+    worker, asked = stage.voice_queue.speech_worker, []
+    order = worker.order
+    worker.order = lambda *job: (asked.append(job[2]), order(*job))[1]
+    hana.say("One. Two."), stage.step(0.01)  # its process has yet to start
+    hana.say("Three.")
+    events = stage.step(0.01)
+    assert asked == ["One. ", "Three."]
+    while not said(events) and stage.time < 2000:
+        events += stage.step(0.01)
+    assert [each.kind for each in events] == ["interrupted", "started", "word"]
+    assert stage.probe.speeches["hana"].pieces[0].timing.sound
+
+
+def test_a_trim_after_voiced_lines_were_cut_off_is_exact_and_has_none_of_them(tmp_path):
+    with shosa.Stage(record=tmp_path / "whole.shosa") as stage:
+        stage.use_voices(make_voice(tmp_path), wait=True)
+        hana = stage.add_agent("hana")
+        hana.say("Marigold. [sad] Marigold and more marigold, and more."), stage.step(2.0)
+        hana.say("Marigold again.", queue=True), hana.stop(), stage.step(1.0)
+        hana.say("Come in. Sit down."), stage.step(2.0)
+    whole = shosa.open_recording(tmp_path / "whole.shosa")
+    whole.save(path := tmp_path / "part.shosa", start=2.02, end=4.5)
+    part = shosa.open_recording(path)
+    whole.seek(2.02)
+    assert part.exact and part.stage.agents["hana"].face == whole.stage.agents["hana"].face
+    assert part.stage.agents["hana"].face["viseme_sil"] < 0.9
+    assert "arigold" not in path.read_text() and len(soundtrack.voices_of(part)[0].pieces) == 2
 
 
 SCRIPT = """<bml id="b"><speech id="s"><text>Ah, <sync id="m"/>marigold.</text>

@@ -10,7 +10,7 @@ from shosa.speech.hearing import FRAME_RATE, SILENCE
 from shosa.speech.rhythm import LONGEST_CLAUSE, Clause, Stress, clauses_of
 from shosa.speech.utterance import SHAPES, VOWELS, Ending, Rhythm
 
-COMMA, FULL_STOP = 0.2, 0.4  # s of silence
+COMMA, FULL_STOP = 0.15, 0.28  # s of silence
 LONGEST_VOWEL = 0.25  # s, after which the next is taken to begin
 FAINTEST, FULL = 0.04, 0.2  # of a stressed vowel's loudness times its seconds
 SOONEST_DIP, FOOT = 0.12, 0.6  # s from now to a stress that is heard late; and to the next one
@@ -58,15 +58,19 @@ class ClauseBuffer:
         self._stresses: list[Stress] = []
         self._endings: list[Clause] = []
         self._given = -math.inf  # the end of the last clause that was taken
+        self._missed_stop = False  # whether a sentence ended within a clause that had been taken
 
     def add(self, rhythm: Rhythm, origin: float) -> None:
         whole = replace(rhythm, phrases=(Ending(math.inf, False),))
         for stress in clauses_of(whole, origin)[0].stresses:
             if stress.time > self._given:
                 bisect.insort(self._stresses, stress, key=lambda each: each.time)
-        for each in (each for each in rhythm.phrases if origin + each.time > self._given):
+        for each in rhythm.phrases:
             span = origin + each.began, origin + each.time
-            self._endings.append(Clause(*span, (), each.is_emphatic, each.ends_sentence))
+            if span[1] > self._given:
+                self._endings.append(Clause(*span, (), each.is_emphatic, each.ends_sentence))
+            else:
+                self._missed_stop |= each.ends_sentence
 
     @property
     def next_start(self) -> float:
@@ -88,8 +92,8 @@ class ClauseBuffer:
             if last.time < now + FOOT:
                 times = now + SOONEST_DIP, now + SOONEST_DIP + FOOT
                 self._stresses = [last := last._replace(time=time) for time in times]
-            clause = Clause(start, last.time + FOOT / 2, (), False, False)
+            clause = Clause(start, last.time + FOOT / 2, (), False, self._missed_stop)
         count = bisect.bisect_right(self._stresses, clause.end, key=lambda each: each.time)
         own, self._stresses = tuple(self._stresses[:count]), self._stresses[count:]
-        self._given = max(clause.end, start)
+        self._given, self._missed_stop = max(clause.end, start), False
         return clause._replace(end=self._given, stresses=own)

@@ -124,6 +124,9 @@ class Speech:
         if (count := sum(len(each.text) + 1 for each in timed)) > MOST_TEXT:
             raise BadValueError(f"words may have at most {MOST_TEXT:,} characters at once")
         self._count_in(count)
+        if settled(f"{self._text} ") > len(self._text) > 0:  # its sound shows that it is whole
+            self._stream.add_text(self._speaker.cleaned(self._text))
+            self._text = ""
         size = round(LONGEST_PIECE * self._stream.rate)
         for first in range(0, max(len(sound), 1), size):
             self._stream.add_audio(sound[first : first + size], () if first else timed)

@@ -107,7 +107,9 @@ def _script(path):
 
 def _message(path):
     stage = _peopled("room")
-    answer = link._answer(stage, SimpleNamespace(), ClientSpeeches(), path.read_bytes())
+    answer = link._answer(
+        stage, SimpleNamespace(watches_feedback=False), ClientSpeeches(), path.read_bytes()
+    )
     assert json.loads(link._text(answer))["type"] in ("reply", "error")
     _run(stage)
     if answer["type"] == "error":
@@ -159,7 +161,12 @@ def _recordings(folder):
     with shosa.Stage("room", record=folder / "a.shosa") as stage:
         add_cast(stage, None, WalkerSpec())
         for message in MESSAGES:
-            link._answer(stage, SimpleNamespace(), ClientSpeeches(), json.dumps(message))
+            link._answer(
+                stage,
+                SimpleNamespace(watches_feedback=False),
+                ClientSpeeches(),
+                json.dumps(message),
+            )
             stage.step(0.1)
     return [folder / "a.shosa", *_copies(folder, TESTS / "stage/presenting_format_1.shosa")]
 

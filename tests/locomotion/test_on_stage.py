@@ -8,6 +8,8 @@ import pytest
 
 import acted
 import shosa
+from locomotion.floor import ROOM, Floor
+from shosa.motion.ground import Ground, Obstacle
 from shosa.motion.skeleton import FOOT, HAND, HEAD, HIPS, TOES
 
 WALKERS = ["graph", "coarse-graph", "matching", "arcade"]
@@ -113,3 +115,14 @@ def test_jumps_and_stops_are_c2(walker):
         return np.abs(np.diff(joints, 3, axis=0)).max() * rate**2
 
     assert largest_step(960) < 0.4 * largest_step(240)
+
+
+@pytest.mark.parametrize("walker", ["steps", *WALKERS])
+@pytest.mark.parametrize("start", [(0, 6.5), (5.5, -5.5), (2.9, 0), (-2.5, 3.9)])
+def test_a_body_comes_back_from_beyond_the_walls_or_inside_a_thing(walker, start):
+    """The last start is nearest to a nook that a screen closes off."""
+    cupboards = Obstacle(3, 0, 0.5, 2), Obstacle(2.2, 0, 0.25, 2)
+    ground = Ground(ROOM.bounds, (*cupboards, Obstacle(-2.5, 2.5, 1.5, 0.05, -math.pi / 4)))
+    floor = Floor((*start, 0.0), ground=ground, walker=walker)
+    floor.walker.go_to(0, 0.0, 0.0)
+    assert floor.until_arrivals(most_seconds=20)[-1, 0] == pytest.approx([0, 0], abs=0.1)

@@ -22,6 +22,7 @@ OPEN_MARGIN = 100.0  # m of an endless floor that is mapped around the things on
 SIGHT_TOLERANCE = 1e-4  # m by which a line may graze an outline, against rounding
 CORNER_PIECES = 3  # straight pieces in a rounded quarter turn
 SINGLE_FILE = 1.0  # m; where a body's centre has less width than this, two do not try to pass
+WAY_OUT = 2.0  # m further that a body in a wall or a thing goes, to come out on a larger floor
 NEARBY = 3.0  # m round a wish, in which a free place is looked for first
 
 _RING = np.exp(0.5j * math.pi / CORNER_PIECES * np.arange(4 * CORNER_PIECES))  # round a person
@@ -176,11 +177,19 @@ class RouteFinder:
         return region.way(start, wish, people) if region else [start]
 
     def region(self, start: Point, wishes: ArrayLike) -> Region | None:
-        """The free floor that `start` is on or nearest to, as far as one or more `wishes`."""
+        """The free floor that `start` is on or nearest to, as far as one or more `wishes`.
+
+        From beyond the walls or inside a thing, it is the largest nearby, and not some closed nook.
+        """
         tree, regions = self._regions(self._extent(np.vstack([start, np.asarray(wishes)])))
         if len(regions) < 2:
             return regions[0] if regions else None
-        return regions[int(tree.query_nearest(shapely.Point(start)).min())]
+        point = shapely.Point(start)
+        nearest = regions[int(tree.query_nearest(point).min())]
+        if (gap := nearest.area.distance(point)) <= BODY_RADIUS:
+            return nearest
+        near = [each for each in regions if each.area.distance(point) <= gap + WAY_OUT]
+        return max(near, key=lambda each: each.area.area)
 
 
 finder_for = functools.lru_cache(maxsize=4)(RouteFinder)

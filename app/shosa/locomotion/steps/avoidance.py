@@ -108,7 +108,8 @@ def look_about(
     rings = 2 if body.spurt > 0.0 else 1
     if body.spurt > 0.0:
         speeds.for_route(body, steering, route)
-    for index in range(len(blocks)):
+    is_coming_back = body.astray and steering.waypoint == 0  # through whatever is in the way
+    for index in range(0 if is_coming_back else len(blocks)):
         block = blocks[index]
         local = seen_from(block.ahead, place - block.centre)
         outside = local - complex(

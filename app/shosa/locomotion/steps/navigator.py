@@ -25,6 +25,7 @@ WORTH_ASKING = 4.0  # m of detour that a body saves, or else it asks nobody to s
 WORTH_NEARING = 0.1  # m nearer to its goal that it gets, likewise
 AT_HAND = 0.5  # m by which the way to a waiting place may be longer than a straight line
 ROOMY = 3.0  # m between the walls of an empty floor on which nobody needs to take turns
+STRAY = 0.1  # m off the free floor, from which a body must first come back to it
 FAR_AWAY = (math.inf, math.inf)
 FASTEST = 6.5  # m/s; a stranger who is further from all that were seen before is a newcomer
 
@@ -353,3 +354,8 @@ class Navigator:
         here = complex(start[1], start[0])
         _take_route(crowd.bodies[slot], crowd.steerings[slot], route, here, tick, provisional)
         crowd.bodies["checkpoint"][slot] = 0.0 if self._is_roomy else math.inf
+        is_astray = not self._is_bare and math.dist(start, self.region(slot).nearest(start)) > STRAY
+        crowd.bodies["astray"][slot] = is_astray
+        if is_astray and way[0] != start:  # it is back once it is level with its first waypoint
+            back = route["place"][0] - here
+            route["through"][0] = back / abs(back)

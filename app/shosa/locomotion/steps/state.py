@@ -77,6 +77,7 @@ BODY = record_type(
     facing=_REAL,  # to end with; NaN for any
     routed=_WHOLE,  # the tick at which the route was found
     provisional=np.bool_,  # its goal falls short of its wish, perhaps for someone who may yet move
+    astray=np.bool_,  # whether its route begins off the free floor
     setbacks=_WHOLE,  # times that it was stuck on this errand
     stood=_WHOLE,  # the tick at which it last put a foot down
     least_left=_REAL,  # the shortest that the way still to go has been

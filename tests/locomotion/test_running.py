@@ -194,3 +194,13 @@ def test_a_users_gesture_may_have_examples_along_run(tmp_path):
     hana.play(stage.load_verb(path), hold=True)
     stage.step(3)
     assert np.degrees(2 * abs(hana.rotations[HEAD, 2])) > 9
+
+
+@pytest.mark.parametrize(("run_up", "widest"), [(0.0, 0.35), (2.5, 0.9)])
+def test_a_runner_turns_back_tightly_and_then_speeds_up(run_up, widest):
+    floor = Floor(gait=RUN)
+    floor.walker.go_to(0, 0.0, 30.0)
+    floor.step(run_up)
+    floor.walker.go_to(0, 0.0, -30.0)
+    hips = floor.film(5.0)["hips"]
+    assert abs(hips[:, 0]).max() < widest and speed(hips[-30:]) > 3.2

@@ -12,6 +12,7 @@ RUN_SPEEDING_UP, RUN_SLOWING_DOWN = 3.2, 4.6  # m/s², at most
 RUN_BRAKING, RUN_CORNERING = 2.8, 3.8  # m/s², as planned
 RUN_OUT = 0.4  # m short of its goal that a runner plans to stop, so that it walks the last steps
 RUN_AVERTED = math.radians(160.0)  # as AVERTED; a runner keeps more of its speed in a turn
+RUN_FACED = math.radians(45.0)  # the bearing from which a runner speeds up
 SKID, MOST_SKID = math.radians(15.0), math.radians(40.0)  # of a runner's heading off its travel
 LAST_APPROACH = 3.2  # 1/s: speed for each metre left, at the very end
 SPEED_RESPONSE, PUSH_RESPONSE = 7.0, 18.0  # 1/s
@@ -103,6 +104,13 @@ def _running_turn(steering: Record, to_turn: float, limit: float) -> float:
 
 
 @jitable
+def _through_turn(steering: Record, speed: float, bearing: float) -> float:
+    """A runner keeps some of its speed in a turn, but gains none until it nearly faces its way."""
+    speed *= ease(bearing, RUN_AVERTED, FACED)
+    return mix(min(speed, norm(steering.velocity)), speed, ease(bearing, RUN_FACED, FACED))
+
+
+@jitable
 def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
     """Advance `steering` by `dt`, which may be several ticks long in a forecast."""
     wanted, to_turn = 0j, 0.0
@@ -117,11 +125,11 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
             to_turn += (1.0 - far) * final
         share = 1.0 - max(body.hindrance, route[steering.waypoint].easing)
         speed = min(share * body.walking_speed, braking_speed(steering.left, GOAL_BRAKING))
-        if body.spurt > 0.0:
-            speed = max(speed, share * running_speed(body, body.spurt, steering.left))
         speed *= 1.0 - body.restraint
-        averted = mix(AVERTED, RUN_AVERTED, body.running)
-        forward = far * speed * ease(abs(bearing), averted, FACED)
+        forward = far * speed * ease(abs(bearing), AVERTED, FACED)
+        if body.spurt > 0.0:
+            run = share * running_speed(body, body.spurt, steering.left) * (1.0 - body.restraint)
+            forward = max(forward, _through_turn(steering, far * run, abs(bearing)))
         sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)
         wanted = direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
         wanted *= steering.ahead

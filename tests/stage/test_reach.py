@@ -233,3 +233,17 @@ def test_an_arm_that_was_let_down_on_the_way_reaches_again_on_arrival():
     agent.reach("right", point), agent.go_to(0, -2, facing=np.pi)
     stage.step(8.0)
     assert np.linalg.norm(agent.positions[BONE["rightHand"]] - point) < 0.005
+
+
+@pytest.mark.parametrize(
+    ("wait", "height", "told"),
+    [(0.1, 1.2, ["reached"]), (2, 1.2, ["unreachable", "reached"]), (0.1, 3.0, ["unreachable"])],
+)
+def test_a_reach_is_judged_where_the_walk_ends(wait, height, told):
+    stage, agent = standing()
+    agent.reach("left", (0.2, height, 3.35))
+    events = stage.step(wait)
+    agent.go_to(0, 3)
+    events += stage.step(8.0)
+    assert kinds(events) == ["started", *told]
+    assert [event.time for event in events if event.name == "reach"][-1] > wait + 3

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from shosa.actions import attention
+from shosa.actions import attention, posture
 from shosa.actions.aiming import bearing_of
 from shosa.actions.body import Action, Body
 from shosa.actions.events import UNREACHABLE
 from shosa.actions.hands import MOVING, lead_hand, next_look
+from shosa.actions.walk import Walk
 from shosa.anim import parts
 from shosa.errors import BadValueError
 from shosa.hands.aims import Point
@@ -19,6 +20,7 @@ THERE = 0.005  # m
 SECONDS = (0.55, 1.7)  # the least and the most that a reach takes
 PACE = 0.75  # s more, for the root of each metre
 LETTING_GO = 1.0  # s
+STEADYING = 1.0  # s after a walk or a change of posture, before a point counts as out of reach
 FORESIGHT, NEAREST = 1.0, 0.25  # m of a walk that are allowed for, and that must then be left
 WIDEST_BEARING = math.radians(50)  # of a point that a walking agent keeps to
 
@@ -32,6 +34,7 @@ class Reach(Action):
         self.side, self.point, self.has_settled = side, point, False
         self.claims = parts.ARM[side] | parts.HAND[side]
         self._due, self._is_out = math.inf, False  # when it settles, and whether the arm is led
+        self._has_reached, self._gives_up = False, 0.0  # and when it may say that it cannot
         self._look = attention.look_toward(body, point)
         self._seconds = min(SECONDS[0] + PACE * math.sqrt(self.miss(body)), SECONDS[1])
 
@@ -48,17 +51,25 @@ class Reach(Action):
         if self._can_keep_to_it(body) != self._is_out:
             self._is_out = not self._is_out
             if self._is_out:
+                self._due = body.time + self._seconds
                 lead_hand(body, self.side, Point(self.point, self.side), self._seconds)
             else:
                 lead_hand(body, self.side, None, LETTING_GO)
-        if not self.has_settled and body.time >= self._due:
+        if body.find(Walk) or posture.is_changing_posture(body):
+            self._gives_up = body.time + STEADYING
+        if not self._has_reached and body.time >= self._due:
+            self._judge(body)
+        body.wake_at(self, min(next_look(body), self._due if self._due > body.time else math.inf))
+
+    def _judge(self, body: Body) -> None:
+        """Say `reached` whenever the wrist gets there, and `unreachable` once, if at rest."""
+        if (miss := self.miss(body)) <= THERE:
+            self.has_settled = self._has_reached = True
+            body.tell(self, "reached")
+        elif not self.has_settled and body.time >= self._gives_up:
             self.has_settled = True
-            if (miss := self.miss(body)) <= THERE:
-                body.tell(self, "reached")
-            else:
-                remark = f"the {SIDES[self.side]} wrist is {miss:.3f} m from its target"
-                body.tell(self, UNREACHABLE, remark)
-        body.wake_at(self, min(next_look(body), math.inf if self.has_settled else self._due))
+            remark = f"the {SIDES[self.side]} wrist is {miss:.3f} m from its target"
+            body.tell(self, UNREACHABLE, remark)
 
     def _can_keep_to_it(self, body: Body) -> bool:
         """False while the agent walks past the point or away from it, which would whip the arm."""

@@ -6,6 +6,7 @@ from scipy.spatial.transform import Rotation
 
 import shosa
 from acted import DT, act
+from shosa.actions.clip import part_names
 from shosa.anim.clip_player import LATE
 from shosa.formats.bvh_writer import write_bvh
 from shosa.formats.clips import load_clip
@@ -309,3 +310,23 @@ def test_a_wrong_loop_or_part_is_refused(walk, verb, options, message):
     with pytest.raises(shosa.ShosaError, match=message):
         agent.play(verb, **options)
     assert stage.step(0.1) == []
+
+
+@pytest.mark.parametrize(("posture", "is_stopped"), [("sit", False), ("kneel", True)])
+def test_an_agent_gets_up_before_a_clip_that_starts_on_its_feet(walk, posture, is_stopped):
+    (stage, agent, name), (other, twin, _) = staged(walk), staged(walk)
+    agent.assume(posture), twin.assume(posture)
+    stage.step(5.0), other.step(5.0)
+    agent.play(name), twin.assume("stand")
+    stage.step(0.5), other.step(0.5)
+    if is_stopped:
+        agent.stop()
+    stage.step(0.4), other.step(0.4)
+    assert agent.positions[HIPS] == pytest.approx(twin.positions[HIPS], abs=0.01)
+    events = stage.step(12.0)
+    assert (("finished", name) in kinds(events)) != is_stopped
+    assert agent.positions[HIPS, 1] > 0.7 and (agent.positions[HIPS, 0] > 2) != is_stopped
+
+
+def test_one_part_needs_no_list():
+    assert part_names("right-arm") == part_names(["right-arm"]) == ("right-arm",)

@@ -4,15 +4,21 @@ import math
 from collections.abc import Sequence
 
 from shosa import vocabulary
+from shosa.actions import posture
 from shosa.actions.body import Action, Body
 from shosa.anim.clip_player import CLIP_PARTS, LATE, ClipPlayer
+from shosa.anim.clips import POINTS
 from shosa.anim.parts import WHOLE_BODY, Part, with_hands
 from shosa.cast.cast import Place
 from shosa.errors import BadValueError
+from shosa.motion.skeleton import HIPS, REFERENCE
+
+ON_ITS_FEET = 0.75  # of the hips' standing height, above which a clip starts on its feet
 
 
 def part_names(given: object) -> tuple[str, ...]:
-    """Check a list of parts, and return each once, as it is spelt in CLIP_PARTS."""
+    """Check a part or a list of them, and return each once, as it is spelt in CLIP_PARTS."""
+    given = [given] if isinstance(given, str) else given
     if not (isinstance(given, list | tuple | set | frozenset) and given):
         raise BadValueError(f"parts must list some of {', '.join(CLIP_PARTS)}, not {given!r:.60}")
     names = {vocabulary.choice("part", name, CLIP_PARTS) for name in given}
@@ -20,15 +26,28 @@ def part_names(given: object) -> tuple[str, ...]:
 
 
 class PlayClip(Action):
-    """With `hold` it stays on its last frame, and with `loop` it repeats."""
+    """With `hold` it stays on its last frame, and with `loop` it repeats.
+
+    A body that sits or kneels first gets up for a clip that has the legs and starts on its feet.
+    """
 
     def __init__(
         self, name: str, *, hold: bool, loop: bool, parts: Sequence[str] | None = None
     ) -> None:
         self.name, self._hold, self._loop = name, hold, loop
         self.claims = Part(sum(CLIP_PARTS[part] for part in parts)) if parts else WHOLE_BODY
+        self._is_playing = False
 
     def begin(self, body: Body) -> None:
+        clips = body.cast.clips
+        height = clips.rows[clips.spans[self.name].first, POINTS + 1] / REFERENCE.rest[HIPS, 1]
+        if self.claims & Part.ROOT and height > ON_ITS_FEET and posture.is_down(body):
+            body.wake_at(self, posture.get_up(body))
+        else:
+            self._play(body)
+
+    def _play(self, body: Body) -> None:
+        self._is_playing = True
         cast, skeleton = body.cast, body.member.character.skeleton
         player, span = cast.sources.clip_player, cast.clips.spans[self.name]
         clip = body.row, skeleton, cast.clips.rows, span, body.time
@@ -47,10 +66,15 @@ class PlayClip(Action):
             body.wake_at(self, self._began + self._seconds)
 
     def wake(self, body: Body) -> None:
-        if not (self._hold or self._loop) or any(each.waits_for(self) for each in body.queue[:1]):
+        is_awaited = any(each.waits_for(self) for each in body.queue[:1])
+        if not self._is_playing:
+            self._play(body)
+        elif is_awaited or not (self._hold or self._loop):
             body.end(self)
 
     def release(self, body: Body, taken: Part) -> None:
+        if not self._is_playing:
+            return
         if self.claims & Part.ROOT:
             body.cast.return_to_walker(body.member)
         else:
@@ -68,5 +92,7 @@ class PlayClip(Action):
 
     def progress(self, body: Body) -> float:
         """The share of it, or of this lap, that has been played."""
+        if not self._is_playing:
+            return 0.0
         laps = max(body.time - self._began, 0.0) / self._seconds
         return laps % 1.0 if self._loop else min(laps, 1.0)

@@ -99,6 +99,11 @@ def posture_of(body: Body) -> str:
     return goal.posture if (goal := _goal(body)) else STAND
 
 
+def is_down(body: Body) -> bool:
+    """Whether it is in a posture other than standing, or on its way into or out of one."""
+    return _goal(body) is not None
+
+
 def is_changing_posture(body: Body) -> bool:
     return bool(body.find(Assume) or body.find(GetUp))
 

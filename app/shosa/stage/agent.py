@@ -79,7 +79,7 @@ class Agent:
         queue: bool = False,
         target: Sequence[float] | Array | None = None,
         loop: bool = False,
-        parts: Sequence[str] | None = None,
+        parts: str | Sequence[str] | None = None,
     ) -> int:
         """Start a gesture or a clip at once, cutting off whatever has its parts. Returns its id.
 

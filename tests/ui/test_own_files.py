@@ -59,6 +59,10 @@ def test_a_clip_is_looped_on_one_arm_from_the_menu(user, tmp_path):
     user.choose("Verbs", "Loop clips")
     user.click("menu Verbs")
     user.choose("Play clips on", "left-arm")
+    user.click("item head")  # the menu is still open
+    assert user.session.aim.parts == {"left-arm", "head"}
+    user.click("item head")
+    user.click("menu Verbs")
     give(user, "Verbs", "Play a clip...", act(tmp_path / "nod.bvh", "nod", before=0))
     user.press("1")
     user.session.stage.step(10.0)

@@ -71,11 +71,13 @@ class FileMenus:
         if menu_item("Loop clips", ticked=aim.loop):
             aim.loop = not aim.loop
         if menu("Play clips on"):
+            imgui.push_item_flag(imgui.ItemFlags_.auto_close_popups, False)
             if menu_item("the whole body", ticked=not aim.parts):
                 aim.parts.clear()
             for part in CLIP_PARTS:
                 if menu_item(part, ticked=part in aim.parts):
                     aim.parts ^= {part}
+            imgui.pop_item_flag()
             imgui.end_menu()
 
     def _set(self, name: str, folder: Path, clips: list[Path]) -> None:

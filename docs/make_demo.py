@@ -10,10 +10,10 @@ with shosa.Stage("room", 3, DEMO, overwrite=True) as stage:
     assert stage.journal
     stage.journal.note_camera(Shot((0.05, 0.93, -0.1), yaw=0.0, pitch=0.15, distance=4.1))
     hana = stage.add_agent("hana", at=(-2.9, -2.6), facing=0.7)
-    ren = stage.add_agent("ren", at=(0.65, -0.25), facing=-0.2)
+    ren = stage.add_agent("ren", at=(0.65, -0.05), facing=-0.3)
 
     hana.set_adverbs(**shosa.EMOTIONS["happy"])
-    hana.go_to(-0.45, 0.1, facing=0.15, run=True)
+    hana.go_to(-0.55, -0.3, facing=0.35, run=True)
     stage.step(1.7)
     hana.play("wave", hold=True)
     stage.step(0.6)

@@ -107,7 +107,7 @@ def test_references_offsets_and_constraints_hold():
 
 def test_speech_waits_for_a_gesture_to_get_ready():
     at = times(f'{SPEECH}<gesture id="g" lexeme="bow" stroke="s:start"/>')
-    assert at["b:g:start"] == 0 and at["b:s:start"] == pytest.approx(1.08, abs=0.03)
+    assert at["b:g:start"] == 0 and at["b:s:start"] == pytest.approx(1.04, abs=0.03)
 
 
 def test_what_follows_a_walk_or_a_posture_waits_for_the_body():

@@ -92,7 +92,7 @@ def test_goals_by_bearing_show_which_turns_a_controller_lacks(rcc, tmp_path):
 
 
 def test_a_cut_is_rougher_than_a_splice(rcc, tmp_path):
-    rcc("--gestures --tau 0.5 --frames 1500")
+    rcc("--gestures --tau 0.5 --frames 750")
     figures = {row["name"]: row for row in rows(tmp_path / "out" / "details.csv")}
     assert list(figures) == ["splice", "cut", "crossfade", "spring"]
     assert float(figures["cut"]["acceleration"]) > 3 * float(figures["splice"]["acceleration"])

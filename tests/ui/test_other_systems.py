@@ -55,11 +55,11 @@ def said(user):
     return user.session.stage.probe.speeches["hana"].text
 
 
-def test_an_emoji_in_two_halves_is_one_character_and_a_lone_half_is_dropped(user):
+def test_a_letter_in_two_halves_is_one_character_and_a_lone_half_is_dropped(user):
     user.click("say")
-    send(user, ord("a"), 0xD83D)
-    send(user, 0xDE00, 0xDE00, ord("b"), 0xD83D, ord("c"), 0x1F601, "+enter", "-enter")
-    assert said(user) == "a😀bc😁"
+    send(user, ord("a"), 0xD840)
+    send(user, 0xDC00, 0xDC00, ord("b"), 0xD840, ord("c"), 0x20001, "+enter", "-enter")
+    assert said(user) == "a𠀀bc𠀁"
 
 
 def test_windows_pastes_once_and_without_its_carriage_returns(user, clipboard):

@@ -95,14 +95,14 @@ def test_the_joint_plots_caption_names_the_transition_that_is_drawn(user):
 
 def test_a_character_keeps_its_own_place_from_scene_to_scene(user):
     def cast():
-        agents = sorted(user.session.stage.agents.values(), key=lambda each: each.positions[0, 0])
-        return [each.name for each in agents]
+        bodies = sorted(user.session.stage.bodies(), key=lambda each: each[1].positions[0, 0])
+        return [character.name for character, _ in bodies]
 
     session = user.session
     session.selected = "ren"
     session.recast("hana")
     user.choose("Scene", "Floor")
-    assert cast() == ["hana", "hana 2"]
+    assert cast() == ["hana", "hana"]
     user.choose("Scene", "Workshop")  # which has one place
     assert cast() == ["hana"]
     user.choose("Scene", "Put Ren in this agent's place")

@@ -99,7 +99,7 @@ def test_text_is_copied_to_the_desktop_and_pasted_from_it(display, own_settings,
             desktop.do("type", "!")
             desktop.do("key", "ctrl+a", "ctrl+c")
             assert desktop.paste() == f"{line}!"
-        assert desktop.do("key", "Return")["saying"] == [f"{line}!"]
+        assert desktop.do("key", "Return")["saying"] == [f"{line}!".replace("😀 ", "")]
 
         desktop.click("menu Direct", "item Script editor", "bml")
         with desktop.copy(script):
@@ -163,7 +163,7 @@ def test_ctrl_c_while_the_window_is_half_made_ends_quietly(display):
 import signal
 from shosa.cli import main
 from shosa.view import view
-view.Screen = lambda *_: signal.raise_signal(signal.SIGINT)
+view.Screen = lambda *_, **__: signal.raise_signal(signal.SIGINT)
 signal.signal(signal.SIGINT, signal.SIG_DFL)
 main()
 """

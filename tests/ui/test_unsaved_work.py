@@ -1,11 +1,13 @@
 """Work that is in no file yet outlasts other work, the window, and a kill."""
 
 import contextlib
+import json
 import shutil
 import stat
 import sys
 from pathlib import Path
 
+import msgspec
 import pytest
 
 import shosa
@@ -205,6 +207,12 @@ def test_the_live_stage_is_kept_when_a_replay_is_taken_over_or_the_scene_changes
         assert [each.stage.scene.name for each in user.session.left_stages] == ["room", "maze"]
 
 
+def stated(work):
+    """Without the keys that have no value, of which a later version may have more."""
+    text = msgspec.json.encode(work)
+    return json.loads(text, object_hook=lambda d: {k: v for k, v in d.items() if v is not None})
+
+
 def test_drafts_of_format_1_open_whole(start, folder):
     shutil.copytree(Path(__file__).with_name("drafts_format_1"), folder)
     with start() as user:
@@ -217,7 +225,7 @@ def test_drafts_of_format_1_open_whole(start, folder):
         }
         for kind, document in documents.items():
             drafts.resume(kind, document)
-            assert document.unsaved() == works[kind]
+            assert stated(document.unsaved()) == stated(works[kind])
 
 
 class Note:

@@ -8,7 +8,6 @@ import itertools
 import math
 
 import numpy as np
-from scipy.signal import lfilter
 
 from shosa.motion.jit import Array
 from shosa.paths import ASSETS
@@ -22,6 +21,7 @@ CONTEXT = np.array([-12, -8, -5, -3, -1, 0, 1, 3, 5, 7])  # frames that are hear
 LOOK_AHEAD = CONTEXT[-1] / FRAME_RATE + WINDOW / 2  # s of sound that a frame waits for
 LEAST_PEAK, FORGETTING = math.log(1e-4), 0.004  # the log of power; what it loses in a frame
 RANGE = 12.0  # of the log of power, below the peak, that is heard: 52 dB
+CARRIED_OVER = 0.4  # of each frame's scores to the next, so that shapes do not flicker
 FULL_VOWEL = 0.55  # of the peak's amplitude
 LONGEST_PHONE = 6  # frames, so that the mouth follows the loudness of a long one
 WEIGHTS = ASSETS / "lips.npz"
@@ -88,7 +88,7 @@ class Ear:
     def __init__(self, rate: int) -> None:
         self._rate, self._spectra = rate, Spectra(rate)
         self._frames = np.zeros((-CONTEXT[0], BANDS + 1))
-        self._smoothing = np.zeros((1, SILENCE + 1))
+        self._smoothed = np.zeros(SILENCE + 1)
 
     def feed(self, samples: Array) -> tuple[Array, Array]:
         """For each frame that can now be judged: its classes' log odds, and its loudness."""
@@ -98,8 +98,9 @@ class Ear:
         if not len(ready):
             return np.zeros((0, SILENCE + 1)), np.zeros(0)
         self._frames = frames[len(ready) :]
-        scores = _scores(in_context(frames, ready))
-        scores, self._smoothing = lfilter([0.6], [1, -0.4], scores, 0, self._smoothing)
+        scores = _scores(in_context(frames, ready)).astype(float)
+        for row in scores:
+            row[:] = self._smoothed = (1 - CARRIED_OVER) * row + CARRIED_OVER * self._smoothed
         loudness = np.exp(RANGE * (frames[ready, -1] - 1) / 2) / FULL_VOWEL
         return scores, loudness.clip(max=1.0)
 

@@ -48,14 +48,17 @@ def _posing() -> None:
 def _layers() -> None:
     import numpy as np
 
-    from shosa.anim import additive, transition
+    from shosa.anim import additive, footing, transition
     from shosa.anim.base_pose import BASE_POSE
     from shosa.motion.jit import records
+    from shosa.verbs import rests
     from shosa.verbs.posture_player import PosturePlayer
 
     rows = np.zeros((0, 0))
     transition.apply(records(0, transition.TRANSITION), 0.0, np.zeros(6), rows)
     additive.add_tracks(records(0, additive.TRACK), rows, 0.0, 0, 0, rows, rows)
+    footing.apply(records(0, footing.FOOTING), 0.0, records(0, BASE_POSE))
+    rests.lay(records(0, rests.REST), *rests.paths(), 0.0, rows)
     PosturePlayer().advance(0.0, records(0, BASE_POSE))
 
 

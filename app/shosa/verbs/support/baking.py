@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
-from scipy.signal import bilinear, lfilter
 
 from shosa.motion import channels
 from shosa.motion.jit import Array
@@ -56,6 +55,8 @@ def _blurred(path: Array, step: float) -> Array:
 
 def _sprung(path: Array, times: Array, frequency: float, damping: float) -> Array:
     """A mass on a spring that starts at rest, and whose other end follows `path`."""
+    from scipy.signal import bilinear, lfilter  # slow to import, and a bake is seldom needed
+
     system = [frequency**2], [1, 2 * damping * frequency, frequency**2]
     return np.asarray(lfilter(*bilinear(*system, fs=1 / times[1]), path, axis=0))
 

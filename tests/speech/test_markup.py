@@ -37,6 +37,11 @@ That is all"""
         ("**「本当」**です\nはい", "「本当」です。はい"),
         ("Run `x = f(y)[0]` now [as you like].", "Run now as you like."),
         ("🎉", ""),
+        (
+            "<think>Tea? Yes.</think>Hello<br>there (smiles) (thinks it over)",
+            "Hello, there (thinks it over)",
+        ),
+        ("Pick [A] or [B].", "Pick A or B."),
     ],
 )
 def test_markup_is_left_out_and_prose_is_left_alone(typed, meant):
@@ -63,9 +68,8 @@ def test_a_stream_is_cut_only_where_its_pieces_clean_as_the_whole_does(size):
         waiting += REPLY[at : at + size]
         cut = settled(waiting)
         pieces, waiting = [*pieces, waiting[:cut]], waiting[cut:]
-    cleaned = [clean(piece) for piece in (*pieces, waiting)]
-    said = " ".join(each.text for each in cleaned).replace(".", "").split()
-    assert said == clean(REPLY).text.replace(".", "").split()
+    cleaned = [*(clean(piece, goes_on=True) for piece in pieces), clean(waiting)]
+    assert " ".join(each.text for each in cleaned).split() == clean(REPLY).text.split()
     assert [cue.name for each in cleaned for cue in each.cues] == ["happy", "nod", "happy"]
     assert sum(map(bool, pieces)) > 5
     assert not [piece for piece in pieces if piece.endswith("Dr. ")]
@@ -93,6 +97,7 @@ def test_any_text_is_cleaned_and_cut_within_its_bounds(text):
             "10-15 km at -5°C, 1 kg, 1500 m",
             "10 to 15 kilometres at -5 degrees Celsius, 1 kilogram, 1500 metres",
         ),
+        ("555-1234, 2 * 3", "5 5 5, 1 2 3 4, 2 times 3"),
         ("2024-03-05 or May 22", "March 5th, 20 24 or May 22nd"),
     ],
 )

@@ -141,6 +141,15 @@ def test_an_interruption_reports_the_words_that_were_found_in_a_stream(stage, ha
     assert told(stage.step(0.1))[0].message == "Ah ah"
 
 
+def test_an_interruption_reports_the_last_word_of_a_sound_that_comes_in_real_time(stage, hana):
+    speech = hana.start_speech(rate=RATE)
+    speech.add_text("Ah ah ah ah. ")
+    for piece in np.split(vowels(4)[: round(1.36 * RATE)], 68):
+        speech.add_audio(piece), stage.step(0.02)
+    hana.stop()
+    assert told(stage.step(0.1))[-1].message == "Ah ah"
+
+
 @pytest.mark.parametrize("size", [320, 10**6])
 def test_the_hands_go_along_with_a_sound_that_has_no_text(stage, hana, size):
     sound, speech = vowels(12, pause=0.1), hana.start_speech(rate=RATE)

@@ -74,6 +74,7 @@ def _serve_headless(options: WindowOptions, server: "Server") -> None:
             if script:
                 put_on(stage, script)
             stage.bodies()
+            stage.warm_voices()
         if journal and options.record:
             journal.start(options.record, overwrite=options.force)
         requests: list[bool] = []

@@ -20,13 +20,15 @@ _MARKDOWN.disable(["code", "reference"])  # indented prose, and "[happy]: ...", 
 _CUE = regex.compile(
     "\ue000([^\ue000\ue001]*)\ue001"
 )  # how a cue is kept while the rest is cleaned
+_THOUGHT = regex.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", regex.DOTALL)
+_ASIDE = regex.compile(r"\(([a-z ]{3,60})\)")
 _TAG = regex.compile(r"\[([^\[\]\n]{1,60})\]")
 _EMOJI = regex.compile(
     r"(?![©®™])[\p{Extended_Pictographic}\p{Regional_Indicator}]"
     r"(?:\p{Emoji_Modifier}|[\ufe0f\U000e0020-\U000e007f]|\u200d\p{Extended_Pictographic})*"
 )
 _ADDRESS = regex.compile(r"\b(?:https?://(?:www\.)?|www\.)([\w.-]*\w)(?:[!-~]*[\w/=])?")
-_LEFT_OVER = regex.compile(r"\*{2,}|~~|`+|</?(?:br|b|i|u|p|em|strong|sub|sup) ?/?>|[\ufe0f\u20e3]")
+_LEFT_OVER = regex.compile(r"\*{2,}|~~|`+|</?(?:b|i|u|p|em|strong|sub|sup) ?/?>|[\ufe0f\u20e3]")
 _OPEN = regex.compile(  # markup that is whole, or that runs on to the end of the text
     r"(?s:(```|~~~).*?(?:\1[^\n]*\n|\Z))|`[^`\n]*(?:`|\Z)|\[[^\]\n]*(?:\]\([^)\n]*(?:\)|\Z)|\]|\Z)"
     r"|(?<!\w)(\*{1,3}|_{1,2})(?=[^\s*_])[^\n]*?(?:(?<=\S)\2|\Z)|(?m:(?:^\|[^\n]*(?:\n|\Z))+)"
@@ -53,9 +55,10 @@ def _names() -> dict[str, str]:
     return {sign: name for name, signs in cues.items() for sign in signs.split()}
 
 
-def clean(text: str) -> Cleaned:
-    """Plain prose comes back as it was. Each line but the last gets a stop if it has none."""
+def clean(text: str, *, goes_on: bool = False) -> Cleaned:
+    """Plain prose comes back as it was. A line with no stop gets one, if the text goes on."""
     text = regex.sub(r"(?<=\d)\*(?=\d)", r"\\*", regex.sub("[\ue000\ue001]", "", text))
+    text = regex.sub(r"<br ?/?>", "\n", _THOUGHT.sub("", text))
     lines = "".join(_blocks(_MARKDOWN.parse(text))).splitlines()
     cleaned, cues = "", []
     for line in map(_without_signs, lines):
@@ -71,12 +74,15 @@ def clean(text: str) -> Cleaned:
             else:
                 cleaned += piece
     cleaned = cleaned.rstrip()
+    if cleaned and goes_on and text.endswith("\n"):
+        cleaned = _stopped(cleaned, "A").rstrip()
     return Cleaned(cleaned, tuple(Cue(min(at, len(cleaned)), name) for at, name in cues if name))
 
 
 def settled(text: str) -> int:
     """How many characters of a text that is still growing can be cleaned and said now."""
-    shut = _OPEN.sub(lambda found: "x" * (len(found[0]) - 1) + _last(found), text)
+    shut = _THOUGHT.sub(lambda found: "x" * len(found[0]), text)
+    shut = _OPEN.sub(lambda found: "x" * (len(found[0]) - 1) + _last(found), shut)
     cuts = [found.end() for found in regex.finditer("\n", shut)]
     for first, last in words.spans(shut):
         word, after = shut[first:last], shut[last : last + 1]
@@ -122,15 +128,23 @@ def _direction(text: str) -> str:
     return f"\ue000{_names()[first]}\ue001" if is_direction else ""
 
 
+def _aside(text: str) -> str:
+    """In round brackets, only one word or one with its adverb is taken for a direction."""
+    return _direction(text) if regex.fullmatch(r"\w+( \w+ly)?", text) else ""
+
+
 def _tag(found: "regex.Match[str]") -> str:
     """One word in brackets is a cue or a footnote's mark, and several are words to say."""
     name = found[1].strip().lower()
+    if len(name) == 1 and name.isalpha():  # a choice, as in "[A] or [B]"
+        return found[1]
     if " " not in name:
         return f"\ue000{_names().get(name, name)}\ue001"
     return _direction(name) or found[1]
 
 
 def _without_signs(line: str) -> str:
+    line = _ASIDE.sub(lambda found: _aside(found[1]) or found[0], line)
     line = _TAG.sub(_tag, _ADDRESS.sub(r"\1", line))
     line = _EMOJI.sub(lambda found: f"\ue000{_names().get(found[0][0], '')}\ue001", line)
     line = regex.sub(r"(?<=\w)(\.\.\.|…)(?=\w)", r"\1 ", _LEFT_OVER.sub("", line))

@@ -42,6 +42,10 @@ def as_said(words: Sequence[str]) -> list[str]:
             word, owed = f"{word} {owed}", ""
         elif closing[:1] == "." and (whole := _abbreviation(f"{word}.", before, after)):
             word, closing = whole, closing[1:] if after else closing
+        elif word in ("*", "×") and before[-1:].isdigit() and after[:1].isdigit():
+            word = "times"
+        elif re.fullmatch(r"(\d{2,4}-){0,2}\d{3}-\d{4}", word):  # a telephone number
+            word = ", ".join(" ".join(group) for group in word.split("-"))
         elif word[:1] in MONEY and after in SCALES.values() and not closing:
             word, owed = word[1:], _counted("2", MONEY[word[0]][0])
         else:

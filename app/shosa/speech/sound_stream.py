@@ -73,8 +73,8 @@ class SoundStream:
         self._words += timed
         self._has_times |= bool(timed)
 
-    def take(self, *, ends: bool) -> Line | None:
-        """The next line, if there is anything new."""
+    def take(self, *, ends: bool, hurries: bool = False) -> Line | None:
+        """The next line, if there is anything new. One that `hurries` has even the latest words."""
         origin, samples = self._taken / self.rate, np.zeros(0)
         if ends or self._held >= SHORTEST_PIECE * self.rate:
             samples = np.concatenate([samples, *self._sound])
@@ -90,7 +90,7 @@ class SoundStream:
             for each in hearing.phones_of(scores, loudness, self._frames)
         )
         self._frames += len(scores)
-        self._align(scores, ends=ends)
+        self._align(scores, ends=ends, hurries=hurries)
         if not (len(samples) or (self._taken and (ends or self._words))):
             return None
         text, timed = self._take_words(origin)
@@ -122,7 +122,7 @@ class SoundStream:
         self._words = []
         return text, tuple(timed)
 
-    def _align(self, scores: Array, *, ends: bool) -> None:
+    def _align(self, scores: Array, *, ends: bool, hurries: bool) -> None:
         """Give times to the words of the text that the sound so far has surely passed."""
         if self._has_times:
             return
@@ -131,7 +131,7 @@ class SoundStream:
         if not (
             self._text[self._timed :].strip()
             and seconds
-            and (ends or is_due >= ALIGN_EVERY * FRAME_RATE)
+            and (ends or hurries or is_due >= ALIGN_EVERY * FRAME_RATE)
         ):
             return
         self._aligned, origin = self._frames, self._frames / FRAME_RATE - seconds
@@ -139,7 +139,7 @@ class SoundStream:
         lasts = [last for _, last in words.spans(self._text)]
         text = self._text[: max((each for each in lasts if each <= reach), default=lasts[0])]
         timed, _ = align(text, self._scores, is_whole=ends)
-        sure = len(text) if ends else _said_by(timed, seconds - UNSURE)
+        sure = len(text) if ends else _said_by(timed, seconds - UNSURE * (not hurries))
         for word in (each for each in timed if self._timed < each.last <= sure):
             while self._cues and self._cues[0].place < word.last:
                 self._due.append(Cue(len(self._words), self._cues.pop(0).name))

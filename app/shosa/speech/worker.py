@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 import weakref
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from pathlib import Path
 
 import msgspec
@@ -71,6 +71,10 @@ class SpeechWorker:
         """Have an agent's voice loaded and run once, so that its first line is not late."""
         if self._model_for(agent, character) not in self._warm:
             self.order(agent, character, WARM_UP)
+
+    def wait(self) -> None:
+        """Until all that has been ordered is done."""
+        wait(self._orders)
 
     def cancel(self, order: Future[Result]) -> None:
         """An empty line makes the process give up what it is speaking."""

@@ -1,7 +1,7 @@
 """The public face of one agent."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
 
@@ -20,14 +20,10 @@ from shosa.stage.speech import Speaker, Speech
 class Agent:
     """A handle, from `Stage.add_agent`. Each method hands the stage one command."""
 
-    def __init__(
-        self,
-        body: Body,
-        submit: Callable[[commands.Command], object],
-        voices: Callable[[], Sequence[str]],
-    ) -> None:
+    def __init__(self, speaker: Speaker) -> None:
+        body, submit = speaker.body, speaker.submit
         self._body, self._cast, self._submit = body, body.cast, submit
-        self._speaker = Speaker(body, submit, voices)
+        self._speaker = speaker
 
     @property
     def name(self) -> str:

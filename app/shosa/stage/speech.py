@@ -24,6 +24,7 @@ class Speaker(NamedTuple):
     body: Body
     submit: Callable[[commands.Command], object]
     voices: Callable[[], Sequence[str]]  # their names; none, where speech is only seen
+    streams: list["Speech"]  # of the caller's own sound, that may still be open
 
     def start(
         self, lines: Sequence[Line], *, ends: bool, queue: bool, voice: object, beats: bool
@@ -46,8 +47,8 @@ class Speaker(NamedTuple):
             lines = [whole_line(self.cleaned(text), samples, rate)]
         return self.start(lines, ends=True, queue=queue, voice=voice, beats=beats)
 
-    def cleaned(self, text: str) -> Cleaned:
-        cleaned = clean(text)
+    def cleaned(self, text: str, *, goes_on: bool = False) -> Cleaned:
+        cleaned = clean(text, goes_on=goes_on)
         return cleaned._replace(cues=cues.for_stage(self.body, cleaned))
 
     def lines_of(self, cleaned: Cleaned, before: str) -> list[Line]:
@@ -87,6 +88,18 @@ class Speech:
         self._speaker, self._is_ended = speaker, False
         self._text, self._count = "", 0  # that is not yet a whole clause; and all its characters
         self._action = speaker.start((), ends=False, queue=queue, voice=voice, beats=beats)
+        if self._stream:
+            speaker.streams[:] = [*(each for each in speaker.streams if each.is_live), self]
+
+    @property
+    def is_live(self) -> bool:
+        """Internal: whether more may be added."""
+        return not self._is_ended and self._open() is not None
+
+    def catch_up(self) -> None:
+        """Internal: time the latest sound's words, which an interruption is about to report."""
+        if self._stream and self.is_live and (line := self._stream.take(ends=False, hurries=True)):
+            self._speaker.submit(commands.SayMore(self._speaker.body.name, self.action, (line,)))
 
     @property
     def action(self) -> int:
@@ -153,7 +166,7 @@ class Speech:
         self._count += characters
 
     def _say_more(self, say: Say, text: str, *, ends: bool) -> None:
-        cleaned = self._speaker.cleaned(text) if text else Cleaned("", ())
+        cleaned = self._speaker.cleaned(text, goes_on=not ends) if text else Cleaned("", ())
         if self._stream:
             if text:
                 self._stream.add_text(cleaned)

@@ -23,6 +23,7 @@ from shosa.simulation import Simulation
 from shosa.stage.agent import Agent
 from shosa.stage.probe import StageProbe
 from shosa.stage.script_sounds import perform_command
+from shosa.stage.speech import Speaker, Speech
 from shosa.stage.voice_queue import VoiceQueue
 from shosa.verbs.flow.timeline import Shaping
 
@@ -66,10 +67,12 @@ class Stage:
         self.voice_queue: VoiceQueue = VoiceQueue()
         self._simulation: Simulation = simulation
         self._closed: bool = False
+        self._streams: dict[str, list[Speech]] = {}
         self._agents = {name: self._handle(name) for name in simulation.bodies}
 
     def _handle(self, name: str) -> Agent:
-        return Agent(self._simulation.bodies[name], self.submit, self._voice_names)
+        body, self._streams[name] = self._simulation.bodies[name], []
+        return Agent(Speaker(body, self.submit, self._voice_names, self._streams[name]))
 
     def _voice_names(self) -> Sequence[str]:
         worker = self.voice_queue.speech_worker
@@ -197,6 +200,10 @@ class Stage:
         )
         self.use_voice_queue(VoiceQueue(speech_worker, waits=values.flag("wait", wait)))
 
+    def warm_voices(self) -> None:
+        """Internal: wait until every agent's voice is loaded."""
+        self.voice_queue.warm_now(self._simulation)
+
     def use_voice_queue(self, voice_queue: VoiceQueue) -> None:
         """Internal: change where voices come from."""
         self.submit(commands.UseVoices(voice_queue.speech_worker is not None))
@@ -240,13 +247,16 @@ class Stage:
     def submit(self, command: commands.Command) -> int | str | None:
         """Internal: the one way by which anything on a stage is changed."""
         self._check_open()
+        if isinstance(command, commands.Stop | commands.Say):
+            for stream in self._streams.get(command.agent, ()):
+                stream.catch_up()
         journal, simulation = self.journal, self._simulation
         result = journal.carry_out(command) if journal else command.carry_out(simulation)
         if isinstance(command, commands.AddAgent):
             self._agents[command.name] = self._handle(command.name)
             self.voice_queue.expect(command.name)
         elif isinstance(command, commands.RemoveAgent):
-            del self._agents[command.agent]
+            del self._agents[command.agent], self._streams[command.agent]
         return result
 
     def bodies(self) -> list[tuple[Character, Pose]]:

@@ -28,6 +28,13 @@ class VoiceQueue:
         """Have these agents' voices loaded, as soon as there is nothing to speak."""
         self._cold += agents if self.speech_worker else ()
 
+    def warm_now(self, simulation: Simulation) -> None:
+        """Wait until the expected agents' voices are loaded."""
+        if worker := self.speech_worker:
+            for member in filter(None, map(simulation.cast.members.get, self._cold)):
+                worker.warm(member.name, member.character.name)
+            worker.wait()
+
     def holds_up(self, simulation: Simulation) -> bool:
         """Whether someone would be speaking, if their voice were ready."""
         return bool(self._order) and min(_wishes(simulation).values(), default=math.inf) <= 0

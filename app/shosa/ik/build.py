@@ -9,6 +9,7 @@ from shosa.motion.skeleton import BONE_COUNT, HEAD, NECK, REFERENCE, UPPER_ARM
 HEAD_CENTRE = (0.0, 0.085, 0.0)  # from the head joint, for the reference body
 USUAL_BROADNESS = 0.02  # m
 LONG_ARM = 0.65  # of the shoulder's height
+LARGE_HEAD = 0.4  # its radius over the arm's length, above which it is not taken for a ball
 MOST_HEAD = 0.85  # of the way from the middle of the head to a shoulder
 
 BUILD = record_type(
@@ -19,6 +20,8 @@ BUILD = record_type(
     spread=np.float64,  # m of that which are beyond any person's build
     girth=(np.float64, 5),  # the first fields of `Girth`
     head_centre=(np.float64, 3),  # from the head joint
+    large_headed=np.bool_,
+    head_core=(np.float64, 3),  # half the sizes of the box that a large head's ball sweeps
     hand_margin=np.float64,
     long_armed=np.bool_,  # its hanging hands would reach the floor
     trunk_top=np.int64,  # the neck; the head, if it has none
@@ -42,6 +45,10 @@ def build_of(character: Character) -> Array:
     # A hand cannot be kept out of a ball that holds its own shoulder.
     to_shoulder = np.linalg.norm(skeleton.rest[HEAD] + centre - skeleton.rest[UPPER_ARM[0]])
     row["girth"][0, 4] = min(character.girth.head_radius, MOST_HEAD * to_shoulder)
+    box = character.girth.head_box
+    if box and character.girth.head_radius > LARGE_HEAD * skeleton.arm_length:
+        row["large_headed"], row["girth"][0, 4] = True, box[3]
+        row["head_core"] = np.maximum(np.subtract(box[:3], box[3]), 1e-3)
     return row
 
 

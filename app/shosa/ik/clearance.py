@@ -103,12 +103,22 @@ def from_column(
 
 
 @jitable
+def _capped(value: float, most: float) -> float:
+    return value / math.sqrt(math.sqrt(1 + (value / most) ** 4))
+
+
+@jitable
 def from_head(
     build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
 ) -> tuple[float, Vec3]:
     middle = build.head_centre[0], build.head_centre[1], build.head_centre[2]
     centre = quat.rotate(quat.load(orientations, HEAD), middle)
     offset = vec.sub(point, vec.add(vec.load(positions, HEAD), centre))
+    if build.large_headed:  # a rounded box: the ball's centre slides toward the point
+        turn, core = quat.load(orientations, HEAD), build.head_core
+        x, y, z = quat.rotate(quat.inverse(turn), offset)
+        slide = _capped(x, core[0]), _capped(y, core[1]), _capped(z, core[2])
+        offset = vec.sub(offset, quat.rotate(turn, slide))
     distance = math.sqrt(vec.dot(offset, offset) + 1e-3)
     room = build.girth[4] + margin * build.reach + 2 * build.hand_margin  # raised, it is end on
     inside = smooth.ramp(room - distance, SOFTNESS * build.reach)

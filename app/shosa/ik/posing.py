@@ -31,12 +31,15 @@ FINGERS = 1.7  # times as far from the wrist as that knuckle
 DAMPING = 0.012  # m²; a push along the arm, which no turn can give, is let go
 
 # The arm's corrections, in order: (which, where from wrist (0) to knuckle (1), margin in metres).
-AIMING, HANDS, HEAD, TRUNK, TRUNK_AGAIN = 0.0, 1.0, 2.0, 3.0, 4.0
+AIMING, HANDS, HEAD, LARGE_HEAD, TRUNK, TRUNK_AGAIN = 0.0, 1.0, 2.0, 3.0, 4.0, 5.0
 CORRECTIONS = (
     (AIMING, 0.0, 0.0),
     (HANDS, 0.0, 0.0),
     (HEAD, 0.0, 0.028),
     (HEAD, 1.0, 0.015),
+    (LARGE_HEAD, -1.0, 0.0),
+    (LARGE_HEAD, FINGERS, 0.03),
+    (LARGE_HEAD, 1.0, 0.045),
     (TRUNK, FINGERS, 0.010),
     (TRUNK, 0.0, 0.022),
     (TRUNK, -1.4, 0.015),
@@ -178,6 +181,8 @@ def place_arms(
         )
         pushed = 0  # a bit for each arm that the trunk has moved
         for which, share, margin in CORRECTIONS:
+            if which == LARGE_HEAD and not build.large_headed:
+                continue
             points = (
                 _along_hand(0, share, offsets, placed, turned),
                 _along_hand(1, share, offsets, placed, turned),
@@ -193,7 +198,7 @@ def place_arms(
                 else:
                     if which == HANDS:
                         push = clearance.from_other_hand(build, point, other, side, placed, turned)
-                    elif which == HEAD:
+                    elif which in (HEAD, LARGE_HEAD):
                         push = clearance.from_head(build, point, margin, placed, turned)
                     else:
                         push = clearance.from_column(build, column, point, margin, placed)

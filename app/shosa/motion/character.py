@@ -22,6 +22,7 @@ class Girth(NamedTuple):
     head_centre: tuple[float, float, float] | None = None  # from the head joint; None as Hana's
     hand_margin: float = 0.0  # more room than Hana's hands need, for thick or fingerless ones
     limbs: tuple[float, ...] | None = None  # the radii of `LIMBS`; None as Hana's, by the hips
+    head_box: tuple[float, ...] | None = None  # half its sizes, and then the radius of its corners
 
 
 class Credit(NamedTuple):

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
 
+import shosa
 from formats.characters.mannequin import (
     BOX,
     BOXES,
@@ -252,6 +254,22 @@ def test_the_girth_and_the_sole_are_those_of_the_boxes(load):
         middle - REFERENCE.rest[BONE["head"]], abs=1e-4
     )
     assert character.skeleton.sole == pytest.approx((0.05, 0.13), abs=1e-4)
+
+
+def test_hands_keep_out_of_a_head_that_is_wider_than_the_shoulders(tmp_path):
+    figure, middle, half = Mannequin(), np.array([0, 1.64, 0]), np.array([0.36, 0.2, 0.3])
+    figure.points[BONE["head"] == OWNERS] = middle + CORNERS * half
+    figure.attributes["POSITION"] = figure.accessor(figure.points)
+    stage = shosa.Stage()
+    agent = stage.add_agent("block", character=figure.save(tmp_path / "block.glb"))
+    agent.play("cheer")
+    hands = [BONE["leftHand"], BONE["leftMiddleProximal"]]
+    for _ in range(40):
+        stage.step(0.05)
+        pose, head = stage.bodies()[0][1], BONE["head"]
+        back = Rotation.from_quat(pose.orientations[head]).inv()
+        places = back.apply(pose.positions[hands] - pose.positions[head]) + REFERENCE.rest[head]
+        assert (np.abs(places - middle) - half).max(axis=1).min() > -0.02
 
 
 def test_a_mapping_file_overrides_bones_and_scale(tmp_path):

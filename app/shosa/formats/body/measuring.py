@@ -33,6 +33,8 @@ CHEST_SPAN = (0.4, 0.85)  # of the way from the hips up to the shoulders
 HAND_THICKNESS = 0.022  # m, half of it, that the arms' margins allow for already
 FINGERLESS = 0.1  # of its length is added for a hand whose wrist alone can be kept clear
 MOST_HAND_MARGIN = 0.12  # of the arm's length
+JOWLS = np.array([(1, -1, 0), (0, -1, 1), (1, 0, 1), (1, -1, 1)])  # the corners that hands pass
+SQUAREST = 0.5  # of a head's least half size: the least radius of its corners
 
 
 class Flesh:
@@ -87,12 +89,13 @@ class Flesh:
         lap = self._section(hanging, hips + 0.1 * (socket[1] - hips))
         chest_width, chest_depth = chest or np.multiply(USUAL[:2], size)
         hip_width, hip_depth = lap or np.multiply(USUAL[2:4], size)
-        radius, centre = self._head() or (USUAL.head_radius * size, None)
+        centre, box = self._head() or (None, None)
+        radius = float(np.mean(box[:3])) if box else USUAL.head_radius * size
         chest_width = min(chest_width, abs(socket[0]) + MOST_OVERHANG * skeleton.arm_length)
         sizes = chest_width, chest_depth, hip_width, hip_depth, radius
         a, b, c, d, e = np.maximum(sizes, THINNEST * size).tolist()
         limbs = tuple(self._radius(BONE["left" + limb]) or THINNEST * size for limb in LIMBS)
-        return Girth(a, b, c, d, e, centre, self._hand_margin(skeleton.arm_length), limbs)
+        return Girth(a, b, c, d, e, centre, self._hand_margin(skeleton.arm_length), limbs, box)
 
     def _section(self, low: float, high: float) -> tuple[float, float] | None:
         """The trunk's half width between two heights, and its depth in front of the spine.
@@ -119,8 +122,8 @@ class Flesh:
         width, depth = np.percentile(sizes, 75, axis=0).tolist()
         return width, max(depth, 0.5 * width)
 
-    def _head(self) -> tuple[float, tuple[float, float, float]] | None:
-        """A ball about most of it, whatever hair or horns stick out."""
+    def _head(self) -> tuple[tuple[float, float, float], tuple[float, ...]] | None:
+        """The middle of a rounded box about most of it, whatever horns stick out, and its sizes."""
         points = self.of(*range(HEAD, JAW + 1)) - self._rest[HEAD]
         points = points[
             points[:, 1] > self._rest[UPPER_ARM[0], 1] - self._rest[HEAD, 1]
@@ -129,7 +132,13 @@ class Flesh:
             return None
         low, high = np.percentile(points, (1, 99), axis=0)
         _, y, z = ((low + high) / 2).tolist()
-        return float((high - low).mean() / 2), (0.0, y, z)
+        half = (high - low) / 2
+        # Each metre of the corners' radius takes (the sum of a way's parts, less 1) off its reach.
+        ways = JOWLS / np.linalg.norm(JOWLS, axis=1, keepdims=True)
+        cut = np.abs(ways) @ half - np.percentile((points - (0.0, y, z)) @ ways.T, 99, axis=0)
+        corner = np.min(cut / (np.abs(ways).sum(axis=1) - 1))
+        corner = np.clip(corner, SQUAREST * half.min(), half.min())
+        return (0.0, y, z), (*half.tolist(), float(corner))
 
     def _radius(self, bone: int) -> float | None:
         """Of a limb, or of a foot, which lies along Z."""

@@ -46,7 +46,7 @@ def test_it_does_what_the_video_shows_and_the_recording_needs_no_video(tmp_path)
 def test_the_agent_waits_while_the_person_is_away_or_half_out_of_the_picture(tmp_path):
     squatting = filmed.squat()[-1]
     frames = [None] * 8 + [filmed.sunk(filmed.squat()[0])] * 15 + [squatting] * 15
-    graph = graph_of(())
+    graph = graph_of((), exercises=True)
     path = path_of(graph, filmed.film(tmp_path / "late.avi", frames))
     hips = graph.database.joints[list(path), 0, 1]
     assert abs(len(path) - 2 * len(frames)) < 6

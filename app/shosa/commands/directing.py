@@ -48,13 +48,16 @@ class Choose(AgentCommand):
 
 
 class BeginPerformance(AgentCommand):
+    """The frames that `Enact` names are those of `graph_of(motions, exercises)`."""
+
     motions: tuple[str, ...] = ()
+    exercises: bool = False
 
     def direct(self, body: Body, simulation: Simulation) -> int:
         from shosa.actions.graph.mimic import Mimic
         from shosa.actions.graph.repertoire import graph_of
 
-        body.start(mimic := Mimic(body, graph_of(self.motions)))
+        body.start(mimic := Mimic(body, graph_of(self.motions, self.exercises)))
         return mimic.do(body, PERFORMANCE)
 
 

@@ -186,8 +186,8 @@ class Agent:
 
         name, path = self._present().name, Path(values.path("video", video))
         clips = motion_paths(motions)
-        frames = path_of(graph_of(clips), path)
-        action = cast(int, self._submit(commands.BeginPerformance(name, clips)))
+        frames = path_of(graph_of(clips, exercises=True), path)
+        action = cast(int, self._submit(commands.BeginPerformance(name, clips, exercises=True)))
         self._submit(commands.Enact(name, frames))
         return action
 

@@ -77,7 +77,7 @@ class Direct:
                 self._stand_back(DISTANCE)
             self._session.direct().offer_choices(motions, wait=self._session.clock.paused)
 
-        self._with_graph(lambda _: None, begin)
+        self._with_graph(begin, for_performance=False)
 
     def watch(self, video: Path | None) -> None:
         """A video, or else the camera."""
@@ -90,7 +90,7 @@ class Direct:
             self._session.notice = None  # it would be taken for this attempt's
 
         def begin(motions: tuple[str, ...]) -> None:
-            graph = graph_of(motions)
+            graph = graph_of(motions, exercises=True)
             sights = (
                 watching.watch_video(graph, video)
                 if video
@@ -101,7 +101,7 @@ class Direct:
 
         def build(_: object) -> None:
             if self.is_open:
-                self._with_graph(gallery_of, begin)
+                self._with_graph(begin, for_performance=True)
 
         def fetch(_: object = None) -> None:
             self._session.jobs.add("Getting the pose model", models.both, build)
@@ -238,13 +238,14 @@ class Direct:
             self._session.direct().choose(name)
 
     def _with_graph(
-        self, prepare: Callable[[Graph], object], then: Callable[[tuple[str, ...]], None]
+        self, then: Callable[[tuple[str, ...]], None], *, for_performance: bool
     ) -> None:
         session, motions, showing = self._session, self._walkers.motions, self._session.showing
 
         def build() -> Graph:
-            graph = graph_of(motions)
-            prepare(graph)
+            graph = graph_of(motions, exercises=for_performance)
+            if for_performance:
+                gallery_of(graph)
             return graph
 
         def begin(graph: Graph) -> None:

@@ -72,7 +72,7 @@ class Performance:
     def begin(self, sights: Generator[Sight], motions: tuple[str, ...], *, live: bool) -> None:
         self.stop()
         name, stage = self._session.direct().name, self._session.live
-        stage.submit(commands.BeginPerformance(name, motions))
+        stage.submit(commands.BeginPerformance(name, motions, exercises=True))
         role = stage.probe.agent(name).graph
         assert role
         self._actor = stage, name, role.id

@@ -20,6 +20,7 @@ from monkey import sandbox
 from panda3d import core as p3d
 
 from shosa.scenes.files import scene_names
+from shosa.ui import scene_changes
 from shosa.ui.launch import Launch, open_window
 
 FRAME = 1.0  # s; the stage still takes its usual short steps, and only drawing is saved
@@ -75,7 +76,9 @@ def main():
         print("minute  resident MB  objects  render states  transforms  grew most")
         for count in range(1, frames + 1):
             if count > frames / 2 and count % VISIT == 1:
-                session.open_scene("room" if -count % REPORT < VISIT else next(scenes))
+                scene_changes.open_scene(
+                    session, "room" if -count % REPORT < VISIT else next(scenes)
+                )
             options.debug = count % REPORT < OVERLAID
             use(session, luck, count)
             window.frame(FRAME)

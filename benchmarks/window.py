@@ -22,6 +22,7 @@ def frame_seconds(frame: Callable[[], object]) -> float:
 
 
 def report_frames() -> None:
+    from shosa.ui import scene_changes
     from shosa.ui.launch import Launch, open_window
 
     with open_window(Launch()) as window:
@@ -32,7 +33,7 @@ def report_frames() -> None:
         window.options.debug = True
         figures["with the overlay, while its trials run"] = frame_seconds(lambda: next(frames))
         window.options.debug = False
-        window.session.open_scene("crowd")
+        scene_changes.open_scene(window.session, "crowd")
         figures["the crowd"] = frame_seconds(lambda: next(frames))
         window.view.show_studio()
         next(frames)

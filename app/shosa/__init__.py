@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from shosa import measures
     from shosa.actions.events import Event
     from shosa.motion.skeleton import BONES
+    from shosa.preview import Preview, preview_recording
     from shosa.recording import Recording, open_recording
     from shosa.stage.agent import Agent
     from shosa.stage.casting import add_cast
@@ -24,6 +25,7 @@ __all__ = [
     "EMOTIONS",
     "Agent",
     "Event",
+    "Preview",
     "Recording",
     "ShosaError",
     "Speech",
@@ -31,6 +33,7 @@ __all__ = [
     "add_cast",
     "measures",
     "open_recording",
+    "preview_recording",
 ]
 
 # Loaded on first use, so that the command line answers before numba has been imported.
@@ -39,11 +42,13 @@ _HOMES = {
     "EMOTIONS": "verbs.adverbs",
     "Agent": "stage.agent",
     "Event": "actions.events",
+    "Preview": "preview",
     "Recording": "recording",
     "Speech": "stage.speech",
     "Stage": "stage.stage",
     "add_cast": "stage.casting",
     "open_recording": "recording",
+    "preview_recording": "preview",
 }
 
 

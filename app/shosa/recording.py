@@ -6,7 +6,7 @@ import copy
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from shosa.commands import AddAgent, ResumeFrom
 from shosa.errors import FileError, ShosaError
 from shosa.journal import poses
 from shosa.journal.excerpts import excerpt
-from shosa.journal.first_picture import posed_at_start
 from shosa.journal.journal import Journal
 from shosa.journal.lines import Chunk, Outside, Tape, Trim
 from shosa.journal.reader import read_tape
@@ -37,32 +36,18 @@ def open_recording(path: str | os.PathLike[str]) -> "Recording":
     return Recording(Path(values.path("path", path)))
 
 
-class Glimpse(NamedTuple):
-    """A recording's first picture."""
+class Playing(Protocol):
+    @property
+    def stage(self) -> Stage: ...
 
-    stage: Stage  # which is good only for drawing
-    camera: Shot
-    seconds: float  # of commands, which must be run before it can play
-
-
-def glimpse(path: Path, longer_than: float) -> Glimpse | None:
-    """Quick however long the run was. None if it was no longer than so many seconds."""
-    skimmed = read_tape(path, skims=True)
-    if skimmed.end <= longer_than:
-        return None
-    scene = _scene(skimmed.tape)
-    try:
-        stage = Stage.around(scene, posed_at_start(skimmed, scene))
-    except ValueError:  # reading it in full tells what is damaged
-        return None
-    shot = _shot_at(_camera_track(skimmed.tape), skimmed.start)
-    return Glimpse(stage, shot or scene.camera, skimmed.end)
+    @property
+    def time(self) -> float: ...
 
 
 class RecordedAgent:
     """An agent's pose at the recording's present time."""
 
-    def __init__(self, recording: "Recording", name: str) -> None:
+    def __init__(self, recording: Playing, name: str) -> None:
         self.name, self._recording = name, recording
 
     @property
@@ -85,12 +70,12 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._tape, self.start, self.end, closed = read_tape(path)  # on the stage's clock
-        self.scene: Scene = _scene(self._tape)
+        self.scene: Scene = scene_of(self._tape)
         self._replay = self._recorded = Replay(self._tape, self.scene, self.end)
         self.tried: Mapping[str, str] = {}  # transitions by agent, in place of the recorded ones
         chunks = self._tape.chunks
         self._steps = sorted(time for chunk in chunks for time in chunk.steps)
-        self._camera = _camera_track(self._tape)
+        self._camera = camera_track(self._tape)
         self._unpacked: tuple[Chunk, Array] | None = None
         self._faulty = _faulty_files(self._tape)
         self.notice = " ".join(self._remarks(closed))
@@ -117,9 +102,7 @@ class Recording:
     @property
     def characters(self) -> dict[str, Character]:
         """Of every agent that appears between its start and its end."""
-        chunks = self._tape.between(self.start, self.end)
-        inside = [each for each in chunks if each.times[-1] > self.start] or chunks
-        seen = {name for chunk in inside for name in chunk.agents}
+        seen = {name for chunk in self._tape.playing(self.start, self.end) for name in chunk.agents}
         return {name: each for name, each in self._replay.characters.items() if name in seen}
 
     @property
@@ -129,7 +112,7 @@ class Recording:
 
     @property
     def camera(self) -> Shot | None:
-        return _shot_at(self._camera, self._replay.simulation.time)
+        return shot_at(self._camera, self._replay.simulation.time)
 
     @property
     def selected(self) -> str | None:
@@ -237,8 +220,7 @@ class Recording:
         if simulation is not before or done != self._replay.done:  # the cast may be new
             self.stage = Stage.around(self.scene, simulation)
         if not self.exact:
-            chunks = self._tape.chunks
-            chunk = chunks[max(bisect.bisect_right(chunks, time, key=lambda c: c.times[0]) - 1, 0)]
+            chunk = self._tape.chunk_at(time)
             if self._unpacked is None or self._unpacked[0] is not chunk:
                 self._unpacked = chunk, poses.unpack(chunk)
             poses.show(simulation.cast.posed(), *self._unpacked, time, self._refitted())
@@ -272,7 +254,7 @@ class Recording:
         return remarks
 
 
-def _camera_track(tape: Tape) -> Array:
+def camera_track(tape: Tape) -> Array:
     """(7, keys) the times, and then each number of a shot."""
     keys = sorted({key[0]: key for chunk in tape.chunks for key in chunk.camera}.values())
     track = np.array(keys).reshape(-1, 7).T.copy()
@@ -280,7 +262,7 @@ def _camera_track(tape: Tape) -> Array:
     return track
 
 
-def _shot_at(track: Array, time: float) -> Shot | None:
+def shot_at(track: Array, time: float) -> Shot | None:
     if not track.size:
         return None
     x, y, z, yaw, pitch, distance = (float(np.interp(time, track[0], each)) for each in track[1:])
@@ -300,7 +282,7 @@ def _faulty_files(tape: Tape) -> dict[str, str]:
     return faults
 
 
-def _scene(tape: Tape) -> Scene:
+def scene_of(tape: Tape) -> Scene:
     source = tape.header.scene
     with contextlib.suppress(ShosaError):
         if isinstance(source, Outside):

@@ -10,6 +10,7 @@ from shosa import Stage
 from shosa.motion.kinematics import FACE
 from shosa.motion.skeleton import BONE, EYE, HAND, LOWER_ARM
 from shosa.paths import ASSETS
+from shosa.ui import cast_editing
 from shosa.ui.gesture_editor.parts import turn_of
 from shosa.verbs.verb import HOLD
 from shosa.verbs.warp import own_times
@@ -96,7 +97,7 @@ def test_a_salute_with_a_happy_and_a_sad_variant_is_made_by_mouse_alone(user, tm
 
 
 def test_each_dot_follows_the_pointer_and_each_drag_is_one_step_to_undo(user):
-    user.session.recast("ren")
+    cast_editing.recast(user.session, "ren")
     user.choose("Verbs", "New gesture")
     user.wait(frames=2)
     poses = [pose_of(user).positions]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import shosa
-from shosa.ui import widgets
+from shosa.ui import cast_editing, widgets
 
 
 def test_sliders_pad_and_presets_set_the_selected_agents_adverbs(user):
@@ -100,7 +100,7 @@ def test_a_character_keeps_its_own_place_from_scene_to_scene(user):
 
     session = user.session
     session.selected = "ren"
-    session.recast("hana")
+    cast_editing.recast(session, "hana")
     user.choose("Scene", "Floor")
     assert cast() == ["hana", "hana"]
     user.choose("Scene", "Workshop")  # which has one place

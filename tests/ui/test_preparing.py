@@ -9,7 +9,6 @@ import pytest
 
 import shosa
 from shosa.cache import baked, code_digest
-from shosa.recording import glimpse
 from shosa.ui import cache_pruning, compiling
 from shosa.ui import session as sessions
 
@@ -40,7 +39,7 @@ def test_only_what_no_version_has_used_lately_is_pruned(tmp_path, monkeypatch):
     assert "a" in baked("used", b"", __name__, dict)
 
 
-def test_a_missing_kernel_is_compiled_by_another_process_while_frames_go_on(
+def test_a_kernel_that_a_menu_lacks_is_compiled_by_another_process_while_frames_go_on(
     user, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("SHOSA_CACHE", str(tmp_path))
@@ -49,19 +48,16 @@ def test_a_missing_kernel_is_compiled_by_another_process_while_frames_go_on(
     doubled, results, frames = __import__("late_kernel").doubled, [], []
     del sys.modules["late_kernel"]
     monkeypatch.setattr(user.window.view, "render", lambda: frames.append(len(results)))
-    user.session.jobs.add("Asking", lambda: None, lambda _: results.append(doubled(21)))
+    monkeypatch.setattr(user.window.menu, "_help", lambda: results.append(doubled(21)))
     with compiling.elsewhere(user.window.show_waiting):
-        user.wait(frames=1)
-        before = len(frames)
-        time.sleep(0.1)
-        user.wait(frames=1)
-    assert results == [42] and len(frames) > before + 5
+        user.click("menu Help")
+    assert results[:2] == [42, 42] and frames.count(0) > 8  # and the menu has stayed open
     assert doubled.stats.cache_hits and not doubled.stats.cache_misses
 
 
 @pytest.fixture
 def late(tmp_path, monkeypatch):
-    """A recording from late in a run, and the pose that it starts with."""
+    """A recording from late in a run, and its pose after 0.3 s."""
     monkeypatch.setattr(sessions, "LONG_RUN", 1.0)
     with shosa.Stage("room", record=tmp_path / "whole.shosa") as stage:
         stage.add_agent("ghost")
@@ -69,21 +65,49 @@ def late(tmp_path, monkeypatch):
         ren = stage.add_agent("guest", character="ren")
         ren.go_to(1, 1)
         ren.play("wave", hold=True)
-        stage.step(2.0)
+        stage.step(2.3)
         pose = ren.positions.copy()
-        stage.step(0.5)
+        stage.step(0.2)
     shosa.open_recording(tmp_path / "whole.shosa").save(tmp_path / "late.shosa", start=2.0)
     return tmp_path / "late.shosa", pose
 
 
-def test_a_late_recording_shows_its_stored_pose_until_it_can_play(user, late):
+def test_a_late_recording_plays_its_stored_poses_until_it_has_been_opened(user, late, monkeypatch):
     path, wanted = late
-    assert glimpse(path, 10.0) is None
-    user.session.replay(path)
-    ((character, pose),) = user.session.glimpse.stage.bodies()
+    with monkeypatch.context() as held:
+        held.setattr(user.session.jobs, "poll", lambda: None)
+        user.session.replay(path)
+        user.window.frame(9.0)  # the time that asking for it took is not skipped
+        user.window.frame(0.3)
+    ((character, pose),) = user.session.preview.stage.bodies()
     assert character.name == "ren" and abs(pose.positions - wanted).max() < 0.002
-    user.settle()
-    assert user.session.glimpse is None and user.session.player.recording.exact
+    while user.session.preview:
+        time.sleep(0.02)
+        user.window.frame(0.0)
+    recording = user.session.player.recording
+    assert recording.exact and recording.time == pytest.approx(0.3)
+
+
+def test_a_preview_follows_the_comings_and_goings_that_a_replay_has(tmp_path):
+    with shosa.Stage(record=tmp_path / "a.shosa") as stage:
+        stage.add_agent("guest").play("wave")
+        stage.step(0.5)
+        stage.remove_agent("guest")
+        stage.add_agent("guest", character="ren").go_to(1, 1)
+        stage.add_agent("ren")
+        stage.step(1.5)
+    preview, whole = (
+        shosa.preview_recording(tmp_path / "a.shosa"),
+        shosa.open_recording(tmp_path / "a.shosa"),
+    )
+    assert preview.characters == whole.characters and preview.duration == whole.duration
+    for moment in (1.7, 0.3, 0.6, 2.0):
+        preview.seek(moment)
+        whole.seek(moment)
+        assert preview.agents.keys() == whole.agents.keys()
+        assert (
+            abs(preview.agents["guest"].positions - whole.agents["guest"].positions).max() < 0.002
+        )
 
 
 def test_a_late_recording_with_a_damaged_command_says_so_and_leaves_the_stage(user, late):
@@ -91,4 +115,4 @@ def test_a_late_recording_with_a_damaged_command_says_so_and_leaves_the_stage(us
     user.session.replay(late[0])
     user.settle()
     assert "damaged" in user.session.notice.text
-    assert not (user.session.glimpse or user.session.player)
+    assert not (user.session.preview or user.session.player)

@@ -9,6 +9,7 @@ import pytest
 import shosa
 from shosa.paths import ASSETS
 from shosa.scenes.files import load_scene
+from shosa.ui import cast_editing, scene_changes
 
 SMALL = (640, 480)
 
@@ -98,17 +99,17 @@ def test_changes_outlast_another_scene_and_a_window_that_is_ended(start, tmp_pat
         session.agent.set_adverbs(mood=1)
         user.click((0.5, 0, 0.5))
         assert not session.project.is_changed  # one who only plays is asked nothing
-        session.open_scene(str(path))
+        scene_changes.open_scene(session, str(path))
         assert "gone.toml" in session.notice.text
-        session.add_agent("ren")
-        session.open_scene("floor")
+        cast_editing.add_agent(session, "ren")
+        scene_changes.open_scene(session, "floor")
     with start(scene="solo", size=SMALL) as user:
         session, (draft,) = user.session, user.session.drafts.all
         session.drafts.restore(draft, session.project)
         assert list(session.live.agents) == ["a", "ren"] and session.project.is_changed
         user.press("mod_ctrl", "s")
         assert not session.drafts.all
-        session.rename("b")
+        cast_editing.rename(session, "b")
         user.choose("File", "Quit")
         user.wait()
         user.click("Don't save")

@@ -1,5 +1,6 @@
 """The lines of a recording, each one JSON object. `docs/recording.md` describes the format."""
 
+import bisect
 import hashlib
 import os
 from collections.abc import Callable
@@ -125,3 +126,12 @@ class Tape:
 
     def between(self, start: float, end: float) -> list[Chunk]:
         return [each for each in self.chunks if each.times[-1] >= start and each.times[0] <= end]
+
+    def playing(self, start: float, end: float) -> list[Chunk]:
+        """Those `between`, but for any that only ends at `start`."""
+        chunks = self.between(start, end)
+        return [each for each in chunks if each.times[-1] > start] or chunks
+
+    def chunk_at(self, time: float) -> Chunk:
+        after = bisect.bisect_right(self.chunks, time, key=lambda chunk: chunk.times[0])
+        return self.chunks[max(after - 1, 0)]

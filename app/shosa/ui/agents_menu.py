@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 
 from shosa.errors import ShosaError
 from shosa.figures.characters import CHARACTERS
-from shosa.ui import opening, widgets
+from shosa.ui import cast_editing, opening, widgets
 from shosa.ui.opening import Opener
 from shosa.ui.prompt import Prompt
 from shosa.ui.session import Session
@@ -62,7 +62,7 @@ class AgentsMenu:
             widgets.complaint(self._complaint)
         if widgets.button("Rename", em(6)) or entered:
             try:
-                self._session.rename(name.strip())
+                cast_editing.rename(self._session, name.strip())
                 self._new_name = None
             except ShosaError as error:
                 self._complaint = str(error)
@@ -74,7 +74,9 @@ class AgentsMenu:
         imgui.end_popup()
 
     def _characters(self, *, adds: bool) -> None:
-        use = self._session.add_agent if adds else self._session.recast
+        use = functools.partial(
+            cast_editing.add_agent if adds else cast_editing.recast, self._session
+        )
         for name in CHARACTERS:
             if menu_item(name.capitalize()):
                 use(name)

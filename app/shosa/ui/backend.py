@@ -1,12 +1,16 @@
 """Dear ImGui inside a Panda3D window: input goes in, and a draw callback paints the panels."""
 
+import contextlib
 import time
+from collections.abc import Iterator
 
 from imgui_bundle import imgui, implot
 from panda3d import core as p3d
 
 from shosa.errors import GraphicsError
+from shosa.ui import theme
 from shosa.ui.clipboard import Clipboard
+from shosa.view import fonts
 
 CLOSE_REQUEST = "close-request"
 OVER_THE_SCENE = 100
@@ -50,7 +54,12 @@ class Backend:
         implot.set_current_context(self._plots)
         self.io = imgui.get_io()
         self.io.set_ini_filename("")
-        self._started = self._stopping = self._has_frame = False
+        self._aside = imgui.create_context()
+        with _current(self._aside):
+            imgui.get_io().set_ini_filename("")
+            imgui.get_io().fonts.add_font_from_file_ttf(str(fonts.bundled()), theme.FONT_PIXELS)
+        self._painted: imgui.internal.Context | None = None  # the last to have ended a frame
+        self._started = self._stopping = False
         self._high_half = 0  # of a character whose other half is still to come
         self._command_down = self._control_down = False
         self.clipboard = Clipboard()
@@ -61,7 +70,6 @@ class Backend:
         if self._window:
             self._window.set_window_event("")
             self.clipboard.connect()
-        self._is_begun = False
         self._start()
 
     def _start(self) -> None:
@@ -95,11 +103,10 @@ class Backend:
         if self._window:
             self._read_input(self._window)
         imgui.new_frame()
-        self._is_begun = True
 
     def end_frame(self) -> None:
         imgui.render()
-        self._has_frame, self._is_begun = True, False
+        self._painted = self._context
 
     @property
     def covered(self) -> list[tuple[float, float, float, float]]:
@@ -112,10 +119,22 @@ class Backend:
                     boxes.append((x + inset, y + inset, x + width - inset, y + height - inset))
         return boxes
 
-    @property
-    def is_between_panels(self) -> bool:
-        """Whether a frame has begun, and could be ended now."""
-        return self._is_begun and len(self._context.current_window_stack) == 1
+    @contextlib.contextmanager
+    def interlude(self) -> Iterator[None]:
+        """A frame with no input, which may interrupt another anywhere, and is painted in its place.
+
+        It has a context of its own, since the panels' may be in the middle of a window or a menu.
+        """
+        pixels = theme.FONT_PIXELS * imgui.get_style().font_scale_dpi
+        with _current(self._aside):
+            io = imgui.get_io()
+            io.display_size, io.delta_time = self.io.display_size, 1.0
+            imgui.new_frame()
+            imgui.push_font(None, pixels)
+            yield
+            imgui.pop_font()
+            imgui.render()
+        self._painted = self._aside
 
     def close(self) -> None:
         self._stopping = True
@@ -125,6 +144,7 @@ class Backend:
         self._output.remove_display_region(self._region)
         if not self._started:  # else the context went with the window, and cannot be cleared up
             implot.destroy_context(self._plots)
+            imgui.destroy_context(self._aside)
             imgui.destroy_context(self._context)
 
     def _paint_alone(self) -> None:
@@ -179,12 +199,25 @@ class Backend:
             self.io.add_key_event(_KEYS[name], down)
 
     def _paint(self, _: p3d.CallbackData) -> None:
-        if self._stopping:
-            if self._started:
-                imgui.backends.opengl3_shutdown()
-            self._started = False
-        elif not self._started:
-            self._started = imgui.backends.opengl3_init("#version 150")
-            imgui.backends.opengl3_new_frame()
-        elif self._has_frame:
-            imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+        if self._stopping == self._started:
+            for context in (self._aside, self._context):
+                with _current(context):
+                    if self._stopping:
+                        imgui.backends.opengl3_shutdown()
+                    else:
+                        self._started = imgui.backends.opengl3_init("#version 150")
+                        imgui.backends.opengl3_new_frame()
+            self._started &= not self._stopping
+        elif self._started and self._painted:
+            with _current(self._painted):
+                imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+
+
+@contextlib.contextmanager
+def _current(context: imgui.internal.Context) -> Iterator[None]:
+    usual = imgui.get_current_context()
+    imgui.set_current_context(context)
+    try:
+        yield
+    finally:
+        imgui.set_current_context(usual)

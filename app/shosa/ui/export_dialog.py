@@ -13,7 +13,7 @@ from shosa.export.request import FORMATS, ONE_AGENT, VERB_SUFFIXES, Request, Tra
 from shosa.export.terms import objections
 from shosa.measures.joint_curves import RIGHT_ELBOW, Joint
 from shosa.motion.character import Character
-from shosa.recording import open_recording
+from shosa.preview import preview_recording
 from shosa.ui import theme, widgets
 from shosa.ui.debug.joint import choose_joint
 from shosa.ui.theme import em
@@ -66,7 +66,7 @@ class ExportDialog:
         self._folder, self._performer, self._travel = self._source.parent, None, None
         self._path = str(_free_name(self._source, self._suffix))
         try:
-            recording = open_recording(recording_path)
+            recording = preview_recording(recording_path)
         except ShosaError as error:
             self.problem = str(error)
         else:

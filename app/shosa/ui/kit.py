@@ -7,6 +7,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from shosa.commands import AddAgent
+from shosa.errors import ShosaError
 from shosa.locomotion.spec import WalkerSpec, choose
 from shosa.scenes.files import Scene, load_scene
 from shosa.speech.worker import SpeechWorker
@@ -54,6 +55,17 @@ class Kit:
         self.characters = self.brought_characters(scene) | self.characters
         self.origin(stage)
         return stage
+
+    def project_stage(self, scene: Scene) -> Stage:
+        """With only what the scene names. If that fails, what was brought is kept."""
+        brought = dict(vars(self))
+        self.verb_files, self.clips, self.characters, self.names, self.choice = [], {}, {}, {}, None
+        self.voice_folder = None if scene.project.voices else self.voice_folder
+        try:
+            return self.stage(scene)
+        except ShosaError:
+            vars(self).update(brought, speech_worker=self.speech_worker)
+            raise
 
     def with_own_names(self, scene: Scene) -> Scene:
         """With the names that the user gave, unless two agents would then share one."""

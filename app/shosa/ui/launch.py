@@ -21,7 +21,7 @@ from shosa.remote.vmc import sending
 from shosa.scenes.characters import character_named
 from shosa.scenes.files import load_scene, scene_names
 from shosa.speech import voices
-from shosa.ui import compiling, kiosk, rehearsal, theme, warmup
+from shosa.ui import compiling, kiosk, rehearsal, scene_changes, theme, warmup
 from shosa.ui.backend import Backend
 from shosa.ui.drafts import WHERE
 from shosa.ui.notices import Notice
@@ -230,7 +230,7 @@ def _session(launch: Launch, options: Options) -> Session:
     session.logs = {log.name: log.curve for log in scored if log.scores}
     options.debug |= bool(launch.logs)
     if launch.script:
-        session.open_script(launch.script, launch.scene)
+        scene_changes.open_script(session, launch.script, launch.scene)
     if launch.replay:
         session.replay(launch.replay)
     return session

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from shosa.measures import LiveMeter
 from shosa.paths import ASSETS
 from shosa.scenes.files import scene_names
-from shosa.ui import theme, widgets
+from shosa.ui import scene_changes, theme, widgets
 from shosa.ui.agents_menu import AgentsMenu
 from shosa.ui.file_menus import FileMenus
 from shosa.ui.flow.demos import DemosMenu
@@ -156,7 +156,7 @@ class Menu:
         session = self._session
         for name in self._scenes:
             if menu_item(name.capitalize(), ticked=name == session.stage.scene.name):
-                session.open_scene(name)
+                scene_changes.open_scene(session, name)
                 self._options.scene = name
         if menu_item("Open a scene file..."):
             self.prompt.ask("Open a scene file", self._opener.open_scene, suffixes=(".toml",))

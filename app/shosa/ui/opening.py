@@ -17,6 +17,7 @@ from shosa.paths import stamp
 from shosa.scenes.characters import character_named
 from shosa.scenes.files import Scene, load_scene
 from shosa.scenes.project import CastMark
+from shosa.ui import cast_editing, scene_changes
 from shosa.ui.notices import Notice
 from shosa.ui.session import Session
 from shosa.verbs.files import files_of_verb, read_verb
@@ -60,7 +61,7 @@ class Opener:
         if suffix == ".shosa":
             self._session.replay(path)
         elif suffix in script_files.SUFFIXES:
-            self._session.open_script(path)
+            scene_changes.open_script(self._session, path)
         elif suffix == ".toml" and not top_keys(path) & {"clip", "keys", "pose"}:
             self.open_scene(path)
         elif suffix == ".toml":
@@ -76,9 +77,13 @@ class Opener:
         scene, session = load_scene(path), self._session
         if scene.project.verbs or scene.project.clips or any(map(_is_slow, scene.cast)):
             prepare = functools.partial(_prepare_project, scene)
-            self.jobs.add(f"Opening {path.name}", prepare, lambda _: session.open_scene(str(path)))
+            self.jobs.add(
+                f"Opening {path.name}",
+                prepare,
+                lambda _: scene_changes.open_scene(session, str(path)),
+            )
         else:
-            session.open_scene(str(path))
+            scene_changes.open_scene(session, str(path))
 
     def open_character(self, path: Path, then: Callable[[str], None]) -> None:
         _suffix(path)
@@ -162,7 +167,7 @@ class Opener:
         if takes:
             self.takes[path] = takes
         if is_character:
-            self._session.recast(str(path))
+            cast_editing.recast(self._session, str(path))
         else:
             self.open_clip(path)
 

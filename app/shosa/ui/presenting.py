@@ -5,7 +5,7 @@ import string
 from imgui_bundle import ImVec2, imgui
 
 from shosa.bml.script_files import TOUR
-from shosa.ui import theme, widgets
+from shosa.ui import scene_changes, theme, widgets
 from shosa.ui.session import Session
 from shosa.ui.theme import em
 from shosa.view import subtitles
@@ -35,7 +35,7 @@ class SayBox:
             imgui.same_line(0, 2 * gap)
             tip = "Hana and Ren show you the room. Interrupt them whenever you like."
             if widgets.button("Take the tour", -1, lit=True, tip=tip):
-                session.open_script(TOUR)
+                scene_changes.open_script(session, TOUR)
 
 
 def draw_questions(session: Session) -> None:

@@ -1,11 +1,13 @@
 """The menus' items for scripts and for speech."""
 
+import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from shosa.bml import script_files
 from shosa.errors import ShosaError
 from shosa.speech import voices
+from shosa.ui import scene_changes
 from shosa.ui.background_jobs import BackgroundJobs
 from shosa.ui.prompt import Prompt
 from shosa.ui.session import Session
@@ -23,7 +25,11 @@ class ScriptMenu:
     def draw(self) -> None:
         session = self._session
         if menu_item("Play a script..."):
-            self._prompt.ask("Play a script", session.open_script, suffixes=script_files.SUFFIXES)
+            self._prompt.ask(
+                "Play a script",
+                functools.partial(scene_changes.open_script, session),
+                suffixes=script_files.SUFFIXES,
+            )
         if menu_item("Script editor", ticked=bool(self.editor and self.editor.is_open)):
             is_first, editor = self.editor is None, self.open_editor()
             if is_first:

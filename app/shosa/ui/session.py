@@ -6,22 +6,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from shosa.bml import script_files
 from shosa.bml.model import Answer
-from shosa.errors import BadValueError, ShosaError
-from shosa.figures.characters import CHARACTERS
+from shosa.errors import ShosaError
 from shosa.hands.preparing import prepare_solver
 from shosa.locomotion.spec import WalkerSpec
 from shosa.measures.joint_curves import RIGHT_ELBOW
 from shosa.measures.scores import Curve
-from shosa.recording import Glimpse, Recording, glimpse
-from shosa.scenes.characters import character_named
+from shosa.preview import Preview
+from shosa.recording import Recording
 from shosa.scenes.files import Scene, load_scene
-from shosa.scenes.project import CastMark
 from shosa.speech import voices
 from shosa.stage.agent import Agent
 from shosa.stage.agent_probe import AgentProbe
-from shosa.stage.casting import add_mark, free_name, free_place, mark_of, put_on
 from shosa.stage.stage import Stage
 from shosa.ui.aim import Aim
 from shosa.ui.background_jobs import BackgroundJobs
@@ -43,7 +39,7 @@ LONGEST_REMARK = 70  # characters
 FLASH = 3.0  # s that a remark is shown
 MOST_WATCHED = 12
 MOST_LEFT_STAGES = 8
-LONG_RUN = 100.0  # s of commands, which take a noticeable time to run again
+LONG_RUN = 40.0  # s of a run times its agents, beyond which running it again would hold up a frame
 
 
 class LeftStage(NamedTuple):
@@ -95,14 +91,14 @@ class Session:
         self.remark, self._remark_left = "", 0.0  # a passing one
         self.link: Link | None = None  # to the clients of `shosa serve`
         self.player: Player | None = None
-        self.glimpse: Glimpse | None = None  # of a recording that is being opened
+        self.preview: Preview | None = None  # of a recording that is being opened
         self.left_player: Player | None = None  # the replay that was taken over
         self.showing = 0  # counts the scenes and recordings that have been opened
         self._selected = ""
         self.quiet_about = 0  # a script whose warnings the editor shows already
         self.left_stages: list[LeftStage] = []  # the latest last
         self.live = self.kit.stage(load_scene(scene))
-        self.project = ProjectDocument(self.kit, lambda: self.live, self._begin_project)
+        self.project = ProjectDocument(self.kit, lambda: self.live, self.begin_project)
         self.project.mark_saved()
         self.project.note_recent()
         self.drafts = Drafts(self.say, self._warn_of_drafts)
@@ -180,49 +176,9 @@ class Session:
         else:
             self.jobs.add("Getting the hands ready", prepare_solver, ready)
 
-    def open_scene(self, source: str) -> None:
-        """Begin again in another scene. If it is faulty, the present one stays.
-
-        A built-in scene is given what the user has brought. A file has only what it names.
-        """
-        scene = load_scene(source)
-        if scene.file:
-            self.drafts.set_aside(self.project)
-            self._begin_project(scene)
-            self.project.note_recent()
-        else:
-            self._begin_again(scene)
-
-    def _begin_project(self, scene: Scene) -> None:
-        kit, brought = self.kit, dict(vars(self.kit))
-        kit.verb_files, kit.clips, kit.characters, kit.names, kit.choice = [], {}, {}, {}, None
-        kit.voice_folder = None if scene.project.voices else kit.voice_folder
-        try:
-            stage = kit.stage(scene)
-        except ShosaError:
-            vars(kit).update(brought, speech_worker=kit.speech_worker)
-            raise
-        self._go_live(stage, {})
+    def begin_project(self, scene: Scene) -> None:
+        self.go_live(self.kit.project_stage(scene), {})
         self.project.mark_saved()
-
-    def _begin_again(self, scene: Scene) -> None:
-        """What was brought comes along, and is still unsaved. A cast of the user's own does not."""
-        kit, was_changed = self.kit, self.project.is_changed
-        if self.project.path or kit.cast_names(self.live) != kit.origin(self.live).cast:
-            self.drafts.set_aside(self.project)
-            was_changed = False
-        self._go_live(kit.stage(kit.with_own_names(scene)), {})
-        if not was_changed:
-            self.project.mark_saved()
-
-    def open_script(self, source: Path | str, scene: str | None = None) -> None:
-        """Perform it from the beginning of its scene, or of the present one."""
-        file = script_files.load_script(Path(source))
-        stage = self.kit.stage(load_scene(scene or file.scene or self.project.scene))
-        put_on(stage, file)
-        self.notice = None
-        self._visit(stage, {})
-        self.options.follow, self.quiet_about = False, 0
 
     def ask_about(self, *topics: str | None) -> None:
         """The first that the script can answer."""
@@ -239,22 +195,7 @@ class Session:
         self.options.voices = True
         self.kit.use_voice_queue(self.live)
 
-    def race(self, walkers: Sequence[str], motions: tuple[str, ...]) -> None:
-        self._visit(*self.kit.race(walkers, motions))
-
-    def go_back(self, left: LeftStage) -> None:
-        self.left_stages.remove(left)
-        self.drafts.set_aside(self.project)
-        self._go_live(left.stage, left.lanes)
-        self.kit.use_voice_queue(self.live)
-
-    def _visit(self, stage: Stage, lanes: dict[str, float]) -> None:
-        """Go to a stage that the user did not set up, and keep theirs as a draft."""
-        self.drafts.set_aside(self.project)
-        self._go_live(stage, lanes)
-        self.project.mark_saved()
-
-    def _go_live(self, stage: Stage, lanes: dict[str, float]) -> None:
+    def go_live(self, stage: Stage, lanes: dict[str, float]) -> None:
         self.show(None)
         self._replace_live(stage, lanes)
         self.left_player = None
@@ -273,7 +214,7 @@ class Session:
                 self.stage.agents[name].go_to(x + lane, z, facing=facing, run=run)
 
     def replay(self, path: Path) -> None:
-        """A long recording shows its first picture while its commands are run."""
+        """A long run's stored poses play while its commands are run beside the frame loop."""
 
         def run() -> Recording | ShosaError:
             try:
@@ -282,14 +223,16 @@ class Session:
                 return error
 
         def begin(found: Recording | ShosaError) -> None:
-            if self.glimpse is seen:
-                self.glimpse = None
+            if self.preview is preview:
+                self.preview = None
                 if isinstance(found, ShosaError):
                     raise found
+                found.seek(min(preview.time, found.duration))
                 self._play(found)
 
-        self.glimpse = seen = glimpse(path, LONG_RUN)
-        if seen:
+        self.preview, preview = None, Preview(path)
+        if preview.end * max(len(preview.stage.agents), 1) > LONG_RUN:
+            self.preview = preview
             self.jobs.add(f"Opening {path.name}", run, begin)
         else:
             self._play(Recording(path))
@@ -338,45 +281,6 @@ class Session:
         name = self.stage.load_clip(path, take=take)
         self.kit.clips[name] = path, take
         return name
-
-    def add_agent(self, character: str) -> None:
-        """Beside the selected one, and facing the same way."""
-        self.take_over()
-        x, z, facing = self.probe.place if self.selected else (0.0, 0.0, 0.0)
-        at = free_place(self.live, (x, z)) if self.selected else (x, z)
-        name, spec = free_name(character, self.live.agents), self.kit.choice or WalkerSpec()
-        add_mark(self.live, CastMark(name, character, at, facing, spec.walker, spec.motions))
-        self.selected = name
-
-    def recast(self, character: str) -> None:
-        """Put another character in the selected agent's place, with the same feeling."""
-        self.take_over()
-        if not self.selected:
-            self.add_agent(character)
-            return
-        old = mark_of(self.live, self.selected)
-        is_named_after_it = old.name.startswith((*CHARACTERS, free_name(old.character, ())))
-        name = free_name(character, self.live.agents) if is_named_after_it else old.name
-        self._replace_agent(old._replace(name=name, character=character))
-
-    def rename(self, name: str) -> None:
-        if name != self.selected:
-            self.take_over()
-            if name in self.live.agents:
-                raise BadValueError(f"there is an agent named {name!r} already")
-            self._replace_agent(mark_of(self.live, self.selected)._replace(name=name))
-
-    def _replace_agent(self, mark: CastMark) -> None:
-        stage, old = self.live, self.selected
-        self.kit.origin(stage)
-        if mark.name == old:
-            character_named(mark.character)  # a faulty one is refused while the old is still there
-            stage.remove_agent(old)
-        add_mark(stage, mark)
-        if mark.name != old:
-            stage.remove_agent(old)
-        self.selected = mark.name
-        self.kit.note_recast(stage, old, mark.name, mark.character)
 
     @contextlib.contextmanager
     def reporting(self) -> Iterator[None]:

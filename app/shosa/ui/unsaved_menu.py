@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from imgui_bundle import imgui
 
-from shosa.ui import widgets
+from shosa.ui import scene_changes, widgets
 from shosa.ui.drafts import WHERE, Document, Drafts, StoredDraft
 from shosa.ui.recorder import Recorder
 from shosa.ui.session import Session
@@ -37,7 +37,7 @@ def draw_unsaved_menu(session: Session, recorder: Recorder, openers: Openers) ->
         if menu(f"{widgets.proper(left.stage.scene.name)}, left at {when}"):
             with session.reporting():
                 if menu_item("Go back to it"):
-                    session.go_back(left)
+                    scene_changes.go_back(session, left)
                 if menu_item("Save its last five minutes"):
                     recorder.save_recent(left.stage)
             imgui.end_menu()

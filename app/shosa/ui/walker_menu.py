@@ -10,7 +10,7 @@ from shosa.formats.sets import fetched_sets
 from shosa.locomotion.kinds import WALKERS
 from shosa.locomotion.spec import clip_files, motion_paths
 from shosa.measures import LiveMeter
-from shosa.ui import opening, widgets
+from shosa.ui import opening, scene_changes, widgets
 from shosa.ui.background_jobs import BackgroundJobs
 from shosa.ui.opening import make_ready
 from shosa.ui.prompt import Prompt
@@ -79,7 +79,11 @@ class WalkerMenu:
             for walker in walkers:
                 make_ready(walker, motions)
 
-        self.jobs.add("Building the walkers", build, lambda _: self._session.race(walkers, motions))
+        self.jobs.add(
+            "Building the walkers",
+            build,
+            lambda _: scene_changes.race(self._session, walkers, motions),
+        )
 
     def _use(self, paths: Sequence[Path]) -> None:
         motions, session = motion_paths(paths), self._session

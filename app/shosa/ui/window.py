@@ -1,11 +1,13 @@
 """One window, and the loop that runs it."""
 
+import contextlib
 import math
 import time
 from collections.abc import Iterator
 
 from imgui_bundle import imgui
 
+from shosa.errors import ShosaError
 from shosa.remote.vmc import VmcSender
 from shosa.ui import kiosk, theme, widgets
 from shosa.ui.backend import Backend
@@ -30,7 +32,8 @@ from shosa.view.secondary_motion import SecondaryMotion
 
 EXPORT_YIELD, LONGEST_YIELD = 3.0, 0.25  # times its own work, and s, that a frame then lasts
 SHORTEST_FRAME = 1 / 144  # s, where the display does not pace the loop
-WAITING_FRAME = 0.08  # s, while the picture stands still and other work needs the processor
+PREVIEW_FRAME = 1 / 30  # s, as poses are stored; opening the recording needs the processor too
+PREVIEWING = -2  # in place of the count of what the session has shown
 WATCH_EVERY = 1 / 125  # s of the stage's time between the samples of meters and trails
 WAITING_AT = 0.8  # of the window's height, where it says what it waits for
 LEAD_IN = 4.0  # s before the place that a replay jumps to, with which the plots are filled
@@ -75,7 +78,7 @@ class Window:
         """Run in real time until the user leaves, yielding after each frame."""
         before = time.perf_counter()
         while not (self.session.quit or self._backend.closed):
-            shortest = WAITING_FRAME if self.session.glimpse else SHORTEST_FRAME
+            shortest = PREVIEW_FRAME if self.session.preview else SHORTEST_FRAME
             if self.recorder.exporter.running:  # which draws too, perhaps on the same cores
                 worked = time.perf_counter() - before
                 shortest = max(min(EXPORT_YIELD * worked, LONGEST_YIELD), shortest)
@@ -92,7 +95,7 @@ class Window:
         self._backend.begin_frame(seconds)
         if self._backend.take_close_request():
             self.menu.project.quit()
-        if self._awaits_a_recording():
+        if self._previews(seconds):
             return
         middle = kiosk.draw(session) if self._is_kiosk else self._draw_panels(seconds)
         self._keep_up_with_session()
@@ -117,39 +120,41 @@ class Window:
         self.playback.after_draw()
 
     def show_waiting(self, words: str) -> None:
-        """Draw the last picture again, with these words, from within a frame that must wait."""
-        if self._backend.is_between_panels:
-            self._caption(words)
-            self._end_frame()
-            self.view.render()
-            self._backend.begin_frame(0.0)
+        """Draw the last picture again, with these words, from anywhere in a frame that waits."""
+        with self._backend.interlude():
+            _caption(words)
+        self.view.leave_out([])
+        self.view.render()
 
     def _end_frame(self) -> None:
         self._backend.end_frame()
         self.view.leave_out(self._backend.covered)
 
-    def _caption(self, words: str) -> None:
-        width, height = imgui.get_io().display_size
-        widgets.caption(f"{words}...", width / 2, height * WAITING_AT)
+    def _previews(self, seconds: float) -> bool:
+        """Whether it has drawn a recording's stored poses, which loop until it has been opened.
 
-    def _awaits_a_recording(self) -> bool:
-        """If so, this has drawn the frame. Escape gives the recording up."""
+        Escape gives the recording up.
+        """
         session, view = self.session, self.view
-        if session.glimpse:
+        if session.preview:
             with session.reporting():
                 session.jobs.poll()
             if imgui.is_key_pressed(imgui.Key.escape) or self.menu.project.is_asking:
-                session.glimpse = None
-        if not (seen := session.glimpse):
+                session.preview = None
+        if not (preview := session.preview):
             return False
-        if view.scene is not seen.stage.scene:
-            view.show_scene(seen.stage.scene)
+        if view.scene is not preview.stage.scene:
+            view.show_scene(preview.stage.scene)
             self.playback.stop()
-        self._showing, (target, yaw, pitch, distance) = -1, seen.camera
+        with contextlib.suppress(ShosaError):  # opening it meets the same damage, and reports it
+            later = preview.time + seconds * (self._showing == PREVIEWING)
+            preview.seek(later if later <= preview.duration else 0.0)
+        self._showing, (target, yaw, pitch, distance) = PREVIEWING, preview.camera
         view.camera.look(target, yaw=yaw, pitch=pitch, distance=distance)
-        self._caption(f"Going through the run's {widgets.clock(seen.seconds, 0)} (Esc gives up)")
+        run = widgets.clock(preview.end, 0)
+        _caption(f"A preview, while the run's {run} is gone through (Esc gives up)")
         self._end_frame()
-        view.draw(seen.stage.bodies(), things=seen.stage.things)
+        view.draw(preview.stage.bodies(), things=preview.stage.things)
         return True
 
     def _draw_stage(self, seconds: float, middle: tuple[float, float]) -> None:
@@ -272,3 +277,8 @@ class Window:
                 self._cloth.seek(player.recording, player.recording.time)
                 seconds = LEAD_IN if self.options.debug else HAND_TRAIL_SECONDS
                 player.lead_in(seconds, self.overlay.tick or LONGEST_STEP, self._watch)
+
+
+def _caption(words: str) -> None:
+    width, height = imgui.get_io().display_size
+    widgets.caption(f"{words}...", width / 2, height * WAITING_AT)

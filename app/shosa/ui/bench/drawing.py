@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from shosa.measures.bench import CYCLE, SPACING, Workload
+from shosa.ui import scene_changes
 from shosa.ui.launch import Launch, open_window
 from shosa.view import View
 from shosa.view.secondary_motion import SecondaryMotion
@@ -44,7 +45,7 @@ def crowd(rounds: int) -> Iterator[str]:
     with open_window(Launch(offscreen=True, quality="low", kiosk=True)) as window:
         assert window
         for turn, side in np.ndindex(seconds.shape):
-            window.session.open_scene(("room", "crowd")[side])
+            scene_changes.open_scene(window.session, ("room", "crowd")[side])
             for _ in range(2):  # the first makes the models
                 began = time.process_time()
                 for _ in range(FRAMES):

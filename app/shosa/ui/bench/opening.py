@@ -11,7 +11,7 @@ from shosa.stage.stage import Stage
 from shosa.ui.launch import Launch, open_window
 
 MINUTES = 3, 30
-KEPT = 2.0  # s
+KEPT, FRAME = 2.0, 1 / 30  # s
 
 
 def record(path: Path, minutes: int) -> None:
@@ -48,18 +48,19 @@ def opening(rounds: int) -> Iterator[str]:
             began, own = time.perf_counter(), time.thread_time()
             window.session.replay(paths[side])
             window.frame(0.0)
+            window.frame(FRAME)  # the first that has moved
             window.view.screenshot()  # which waits until it has been drawn
             shown, own = time.perf_counter(), time.thread_time() - own
-            while window.session.glimpse:
-                time.sleep(0.05)
-                window.frame(0.0)
+            while window.session.preview:
+                time.sleep(FRAME)
+                window.frame(FRAME)
             seconds[turn, side] = own, shown - began, time.perf_counter() - began
     (_, (own, first, whole)), ratio = (
         np.median(seconds, axis=0),
         seconds[:, 1, 0] / seconds[:, 0, 0],
     )
     yield (
-        f"Opening {KEPT:g} s from {MINUTES[1]} minutes into a run: {first:.2f} s to its first "
-        f"picture, and {whole:.1f} s to play.\nThe picture takes {own:.2f} s of the window's "
-        f"thread, or {np.median(ratio):.2f} of that from {MINUTES[0]} minutes."
+        f"Opening {KEPT:g} s from {MINUTES[1]} minutes into a run: {first:.2f} s until it "
+        f"plays, and {whole:.1f} s until it can be edited.\nThe first takes {own:.2f} s of the "
+        f"window's thread, or {np.median(ratio):.2f} of that from {MINUTES[0]} minutes."
     )

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from shosa.bml.script_files import TOUR
 from shosa.scenes.files import load_scene
 from shosa.scenes.routines import Routine, SpinTable
-from shosa.ui import feeling, widgets
+from shosa.ui import feeling, scene_changes, widgets
 from shosa.ui.flow.edits import FlowEdits
 from shosa.ui.session import Session
 from shosa.ui.theme import em
@@ -37,13 +37,13 @@ class DemosMenu:
         self._workshop = self._workshop or list(load_scene(WORKSHOP).routines.values())
         session = self._session
         if widgets.menu_item("The tour"):
-            session.open_script(TOUR)
+            scene_changes.open_script(session, TOUR)
         widgets.hint("Hana and Ren show you the room. Interrupt them whenever you like.")
         if widgets.menu_item("A race of transitions"):
             self.open_race()
         widgets.hint("Four agents get the same interruption: splice, cut, crossfade and spring.")
         if widgets.menu_item("Crowd"):
-            session.open_scene("crowd")
+            scene_changes.open_scene(session, "crowd")
         widgets.hint(
             "Two hundred agents stroll and meet, each in its own mood. Click one to direct it."
         )
@@ -53,7 +53,7 @@ class DemosMenu:
                 self._show(routine)
             widgets.hint(routine.table.about)
         if widgets.menu_item("All of them, narrated"):
-            session.open_script(WORKSHOP)
+            scene_changes.open_script(session, WORKSHOP)
         if widgets.menu_item("Flow panel", ticked=bool(self.panel and self.panel.is_open)):
             self._open_panel()
 
@@ -77,7 +77,7 @@ class DemosMenu:
 
         session = self._session
         if routine.name not in session.stage.routines:
-            session.open_scene(WORKSHOP)
+            scene_changes.open_scene(session, WORKSHOP)
         session.options.hint = False
         session.jobs.add("Getting ready", lambda: None, lambda _: session.with_hands(begin))
 

@@ -78,7 +78,8 @@ def _perform() -> Arrays:
 def _exercise() -> Arrays:
     acts = {f"#run{n}": functools.partial(_walk, script) for n, script in enumerate(RUNS)}
     acts |= {f"wave#{size}": functools.partial(_keep_waving, size) for size in WAVES}
-    takes = {name: _Shoot().take(act) for name, act in {**acts, "#brisk": _walk_briskly}.items()}
+    takes = {name: _Shoot().take(act) for name, act in acts.items()}
+    takes["#brisk"] = _Shoot().take(_walk_briskly)
     stand = _Shoot().clip(_stand)
     return takes | {name: tracks.track_of(exercise(name, stand)) for name in EXERCISES}
 

@@ -19,7 +19,17 @@ from shosa.motion.skeleton import BONE_COUNT, BONES
 from shosa.motion.skinning import dual_quaternions, joints_of, skinned
 from shosa.view.secondary_motion import SecondaryMotion
 
-HANGING = ("Sleeve2", "Sleeve3", "Cord2", "Cord3", "Cord4", "SideLock", "Ribbon", "petals")
+HANGING = (
+    "Sleeve2",
+    "Sleeve3",
+    "Sleeve4",
+    "Cord2",
+    "Cord3",
+    "Cord4",
+    "SideLock",
+    "Ribbon",
+    "petals",
+)
 BODY = ("hips", "spine", "hest", "neck", "head", "jaw", "Hakama")
 NEAR = 0.05  # m from a vertex, within which its normal tells inside from outside
 SECONDS, FRAME = 6.0, 1 / 24

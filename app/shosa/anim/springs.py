@@ -10,12 +10,16 @@ from shosa.anim.spring_solver import TICK
 from shosa.motion.jit import Array, records
 from shosa.motion.kinematics import BLANK_FACE, Pose
 from shosa.motion.skeleton import BONE_COUNT, HIPS, PARENTS
-from shosa.motion.spring_rig import Collider, Constraint, Spring, SpringRig
+from shosa.motion.spring_rig import Collider, Constraint, Hanger, Spring, SpringRig
 
 SETTLING_TICKS = 40
 LONGEST_GAP = 0.25  # s between two poses, and
 LONGEST_LEAP = 1.5  # m; beyond either, the body is taken to have been put there
 ROUNDING = 1e-6  # of a tick
+
+BIAS_STRETCH = (
+    1.2  # times its length, that a panel gives on the diagonal; it gives none along a thread
+)
 
 _KINDS = {"rotation": solver.ROTATION, "roll": solver.ROLL, "aim": solver.AIM}
 _KEEPS = {"out": solver.KEEPS_OUT, "in": solver.KEEPS_IN, "above": solver.KEEPS_ABOVE}
@@ -85,8 +89,8 @@ def _between(first: Pose, second: Pose, share: float) -> tuple[Array, Array]:
 
 
 @functools.lru_cache(maxsize=16)
-def _tables(rig: SpringRig) -> tuple[Array, Array]:
-    """The joints and the colliders, as the kernel reads them."""
+def _tables(rig: SpringRig) -> tuple[Array, Array, Array]:
+    """The joints, the colliders and the panels' links, as the kernel reads them."""
     rows, parents = records(len(rig.joints), solver.JOINT), [*np.maximum(PARENTS, HIPS)]
     firsts: dict[tuple[Collider, ...], int] = {}
     colliders: list[Collider] = []
@@ -96,13 +100,41 @@ def _tables(rig: SpringRig) -> tuple[Array, Array]:
         if isinstance(driver, Constraint):
             row.kind, row.source, row.weight = _KINDS[driver.kind], driver.source, driver.weight
             row.source_parent, row.axis, row.frame = parents[row.source], driver.axis, driver.frame
+        elif isinstance(driver, Hanger):
+            row.kind = solver.HANGER
+            row.axis, row.behind, row.under, row.weight, row.slip = driver
         elif isinstance(driver, Spring):
             for name in _SPRING_FIELDS:
                 row[name] = getattr(driver, name)
             if firsts.setdefault(driver.colliders, len(colliders)) == len(colliders):
                 colliders += driver.colliders
-            row.kind, row.axis = solver.CLOTH if driver.is_cloth else solver.BONE, driver.hinge
+            row.kind = solver.CLOTH if driver.is_cloth else solver.BONE
             row.first_collider = firsts[driver.colliders]
             row.end_collider = row.first_collider + len(driver.colliders)
     shapes = [(_KEEPS[each.keeps], *each[:4]) for each in colliders]
-    return rows, np.array(shapes, solver.COLLIDER)
+    return rows, np.array(shapes, solver.COLLIDER), _weave(rig, rows)
+
+
+def _weave(rig: SpringRig, rows: Array) -> Array:
+    """The links along, across and over each cell of the panels. It marks their particles."""
+    links: dict[tuple[int, int], float] = {}
+    for own, joint in enumerate(rig.joints, BONE_COUNT):
+        if isinstance(joint.driver, Spring) and (other := joint.driver.neighbour) >= 0:
+            for end, beside in ((own, other), (other, own)):
+                row = rows[end - BONE_COUNT]
+                if row.kind != solver.PANEL:
+                    row.kind, row.beside = solver.PANEL, end
+                row.beside[int(beside > end)] = beside
+                links[end, row.anchor_joint] = 1.0
+                links[beside, row.anchor_joint] = BIAS_STRETCH
+            links[own, other] = 1.0
+    table = [
+        (
+            a,
+            b,
+            stretch * math.dist(rig.rest[a], rig.rest[b]),
+            rows[b - BONE_COUNT].kind == solver.PANEL,
+        )
+        for (a, b), stretch in links.items()
+    ]
+    return np.array(table, solver.LINK)

@@ -25,9 +25,9 @@ GOLD = (0.90, 0.71, 0.30)
 PETAL = (1.0, 0.93, 0.93)
 LOCK_RINGS = 10
 LIFT = 0.011  # m, half of how far the tip of a short lock can leave the head
-FRINGE = Stuff(stiffness=1.0, drag=0.13, air=0.1)
-LOCK = Stuff(stiffness=0.7, drag=0.13, air=0.1, thickness=0.004)
-SILK = Stuff(stiffness=0.05, drag=0.13, air=0.1, thickness=0.008)
+FRINGE = Stuff(stiffness=1.0, drag=0.17, air=0.1)
+LOCK = Stuff(stiffness=0.7, drag=0.17, air=0.1, thickness=0.004)
+SILK = Stuff(stiffness=0.05, drag=0.17, air=0.1, thickness=0.008)
 
 Place = tuple[float, float, float]
 Lock = tuple[float, Sequence[Place]]  # half its width in millimetres, and its way from the root

@@ -22,6 +22,8 @@ class Stuff(NamedTuple):
     drag: float
     air: float
     thickness: float = 0.0  # m that it keeps from colliders
+    weight: float = 1.0  # times real gravity, which looks too light under this much drag
+    carried: float = 0.0
 
 
 def spring(
@@ -31,14 +33,16 @@ def spring(
     point: ArrayLike,
     colliders: Sequence[Collider] = (),
     *,
-    hangs_so: bool = True,
+    toward: ArrayLike | None = None,
 ) -> Spring:
-    """A particle of cloth. If it `hangs_so`, its stiffness just holds it as it was modelled."""
+    """A particle of cloth. Its stiffness pulls it `toward` somewhere, or holds it as modelled."""
     line = shapes.unit(np.subtract(point, anchor))
-    pull = (1 + stuff.stiffness) * line - DOWN if hangs_so else stuff.stiffness * line
-    forces = as_vector(pull * GRAVITY), as_vector(DOWN * GRAVITY)
+    holding = (1 + stuff.stiffness) * line - DOWN
+    pull = holding if toward is None else stuff.stiffness * shapes.unit(toward)
+    forces = as_vector(pull * GRAVITY * stuff.weight), as_vector(DOWN * GRAVITY * stuff.weight)
     ends = as_vector(point), anchor_joint, as_vector(anchor)
-    return Spring(*ends, *forces, stuff.drag, stuff.thickness, tuple(colliders), True, stuff.air)
+    room = stuff.thickness, tuple(colliders)
+    return Spring(*ends, *forces, stuff.drag, *room, True, stuff.air, stuff.carried)
 
 
 def strand(

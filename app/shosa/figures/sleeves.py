@@ -1,14 +1,13 @@
 """A kimono's sleeve: a fold that lies on the arm, and a flat pocket that hangs from it.
 
-It is modelled with the pocket toward the point of the elbow, which in the T-pose is straight back.
-Two hinges let it slide round the upper arm and the forearm, and the pocket is a net of particles.
+The fold is on a row of hangers, which roll round the arm and slip down a raised forearm. The pocket
+is a panel of particles.
 """
 
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.transform import Rotation
 
 from shosa.figures import hanging, shapes
 from shosa.figures.design import Design
@@ -17,21 +16,26 @@ from shosa.figures.rigging import Piece, Rigging, chain, net
 from shosa.figures.shapes import blend, ramp
 from shosa.motion.mesh import Material
 from shosa.motion.skeleton import BONE
-from shosa.motion.spring_rig import Collider, Constraint, as_vector
+from shosa.motion.spring_rig import Collider, Constraint, Hanger
 
 ALONG = (1.0, 0.0, 0.0)
-BACK = np.array([0.0, 0.0, -1.0])
-HINGE = Stuff(stiffness=1.15, drag=0.3, air=0.0)  # over 1, so that it never goes over the top
+BACK = (0.0, 0.0, -1.0)
+UNDER = (0.0, -1.0, 0.0)
+SILK = Stuff(stiffness=0.0, drag=0.16, air=0.05, thickness=0.034, weight=1.5, carried=0.55)
 POCKET = (  # for each row
-    Stuff(stiffness=0.8, drag=0.17, air=0.03, thickness=0.028),
-    Stuff(stiffness=0.42, drag=0.17, air=0.04, thickness=0.028),
-    Stuff(stiffness=0.18, drag=0.17, air=0.05, thickness=0.028),
+    SILK._replace(stiffness=0.75),
+    SILK._replace(stiffness=0.35),
+    SILK._replace(stiffness=0.2),
+    SILK._replace(stiffness=0.14),
 )
-DROOP = Rotation.from_euler("y", -16, degrees=True)  # toward the elbow
-SPREAD = 1.3  # times as far apart as they were modelled, that two columns may be
-SHEAR = np.radians(28)  # of the print, which is true half-way between a level and a hanging arm
+PULL = (-0.45, -1.0, -0.3)  # of its stiffness, which lifts it off a hanging arm
+SLIP = 0.66  # of the way to the elbow, that the cloth on an upright forearm falls
+ROLLS = (0.45, 0.85, 1.0, 1.0, 1.0, 1.0)  # for each column; the first is sewn to the bodice
+SHEAR = np.radians(14)  # of the print, which is true when the arm is this far below level
+FOLD_DEPTH = 0.008  # m
+FOLD = (0.9, 0.85, 0.88)  # what a hollow leaves of the cloth's colour
 MOUTH = 0.3  # of the pocket's depth, that is open at the cuff
-_DEPTHS = np.array([0.09, 0.2, MOUTH, 0.48, 0.66, 0.84, 0.96])  # of the vertices down each side
+_DEPTHS = np.array([0.09, 0.2, MOUTH, 0.42, 0.54, 0.66, 0.78, 0.89, 0.97])  # of its vertices
 
 
 class Sleeve:
@@ -46,25 +50,27 @@ class Sleeve:
         self._height = design.joint("leftUpperArm")[1]
         shoulder, elbow = self._shoulder, self._elbow
         self._outline = (  # x, radius, height of the middle above the arm's, depth of the pocket
-            (shoulder - 0.095, 0.048, -0.004, 0.0),
-            (shoulder - 0.050, 0.053, -0.024, 0.0),
-            (shoulder, 0.050, -0.034, 0.0),
-            (shoulder + 0.04, 0.051, -0.026, 0.02),
-            (shoulder + 0.10, 0.052, -0.012, 0.30),
-            (elbow - 0.04, 0.050, 0.0, 0.86),
-            (elbow + 0.05, 0.050, 0.0, 1.0),
-            (cuff - 0.07, 0.048, 0.0, 1.0),
-            (cuff - 0.025, 0.046, 0.0, 0.97),
-            (cuff, 0.045, 0.0, 0.86),
+            (shoulder - 0.095, 0.048, -0.004, 0.10),
+            (shoulder - 0.050, 0.053, -0.026, 0.14),
+            (shoulder, 0.051, -0.037, 0.16),
+            (shoulder + 0.04, 0.051, -0.030, 0.22),
+            (shoulder + 0.075, 0.052, -0.019, 0.68),
+            (shoulder + 0.11, 0.052, -0.011, 0.96),
+            (elbow - 0.05, 0.051, 0.0, 1.0),
+            (cuff - 0.09, 0.048, 0.0, 1.0),
+            (cuff - 0.028, 0.046, 0.0, 0.92),
+            (cuff, 0.045, 0.0, 0.76),
         )
-        self._columns = np.array([shoulder + 0.10, elbow - 0.04, elbow + 0.05, cuff - 0.09, cuff])
+        self._columns = np.array(
+            [shoulder + 0.06, elbow - 0.13, elbow - 0.05, elbow + 0.05, cuff - 0.08, cuff]
+        )
 
     def pieces(self, rigging: Rigging, cloth: Material, repeat: float) -> list[Piece]:
         design, shoulder, elbow, cuff = self._design, self._shoulder, self._elbow, self._cuff
         arm = BONE["leftUpperArm"]
         untwisted = Constraint("roll", arm, -0.8, ALONG)
         cap = rigging.add("leftSleeveCap", arm, design.joint("leftUpperArm"), untwisted)
-        joints = self._rig(rigging)
+        joints = self._rig(rigging, cap)
 
         def band(
             along: np.ndarray, inset: ArrayLike, colour: ArrayLike, material: Material, most: float
@@ -73,17 +79,17 @@ class Sleeve:
             fall = depths * self._depth(along[:, None])
             x = along[:, None] + fall * np.sin(SHEAR)
             uvs = np.stack([round_arm + np.sign(round_arm) * fall * np.cos(SHEAR), x], axis=-1)
+            hollows = self._folds(along[:, None], depths) * -np.sign(round_arm)
+            colour = blend(colour, np.multiply(colour, FOLD), hollows.clip(min=0))
             mesh = shapes.loft(rings, colour, uvs / repeat + 0.37)
             x = mesh.positions[:, 0]
-            weights = self._weights(
-                cap, joints, x, np.broadcast_to(depths, rings.shape[:2]).ravel()
-            )
+            weights = self._weights(cap, joints, x, fall.ravel() / design.sleeve_drop)
             return Piece(mesh, weights, material, ramp(x, shoulder - 0.06, shoulder - 0.01))
 
         along = np.concatenate(
             [
                 shoulder + np.array([-0.095, -0.055, -0.028, -0.008, 0.012, 0.036, 0.065, 0.10]),
-                elbow + np.array([-0.125, -0.08, -0.04, -0.012, 0.018, 0.05, 0.085]),
+                elbow + np.array([-0.135, -0.105, -0.075, -0.045, -0.015, 0.015, 0.05, 0.085]),
                 cuff + np.array([-0.09, -0.055, -0.028, -0.01, 0.0]),
             ]
         )
@@ -106,6 +112,11 @@ class Sleeve:
         radius, _, share = shapes.profile(self._outline, x)
         return np.asarray(radius + share * (self._design.sleeve_drop - radius))
 
+    def _folds(self, x: np.ndarray, depths: np.ndarray) -> np.ndarray:
+        """From -1 to 1: soft folds, which fan out from under the arm."""
+        phase = (x - self._cuff) * (58 - 14 * depths)
+        return np.sin(phase) * ramp(depths, 0.12, 0.7) * ramp(x, self._shoulder, self._columns[1])
+
     def _rings(
         self, x: np.ndarray, inset: np.ndarray, most: float
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -118,26 +129,24 @@ class Sleeve:
         fall = under * self._depth(x)
 
         # The pocket is full near the arm, has soft folds that run down it, and is sewn at the cuff.
-        full = (1 - 0.72 * ramp(under, 0.0, 0.5)) * np.sqrt(1 - under**8)
+        full = (1 - 0.8 * ramp(under, 0.0, 0.5)) * np.sqrt(1 - under**8)
         full = full * (1 - ramp(x, self._cuff - 0.05, self._cuff) * ramp(under, 0.1, MOUTH))
         pocket = ramp(share, 0.0, 0.5)
         half = radius * ((1 - pocket) * np.sqrt(1 - under**2) + pocket * full) * (under < most)
-        wave = 0.007 * np.sin((x - self._cuff) * 30) * ramp(under, 0.25, 0.9) * pocket
+        wave = FOLD_DEPTH * self._folds(x, under)
         half = np.hstack([radius * np.sin(fold), half])
         wave = np.hstack([0 * radius * fold, wave])
-        ahead = np.hstack([radius * np.cos(fold), -fall])
-        ahead = ahead * (1 + 0.12 * ramp(x, self._elbow, self._shoulder))
-        ahead -= 0.008 * ramp(x, self._elbow, self._shoulder)
+        height = self._height + middle + np.hstack([radius * np.cos(fold), -fall])
+        near_body = ramp(x, self._elbow, self._shoulder)
 
         ring = np.arange(1 - len(depths), len(depths))
         index, side = np.abs(ring), np.sign(ring)
-        gusset = 1 + 0.5 * (side < 0) * ramp(x, self._elbow - 0.06, self._shoulder + 0.02)
-        y = self._height + middle + side * half[:, index] * gusset + wave[:, index]
+        z = side * half[:, index] * (1 + 0.1 * near_body) + wave[:, index] - 0.008 * near_body
         round_arm = 0.05 * side * np.append(fold, np.full(len(under), fold[-1]))[index]
-        return shapes.points(x, y, ahead[:, index]), depths[index], round_arm
+        return shapes.points(x, height[:, index], z), depths[index], round_arm
 
-    def _rig(self, rigging: Rigging) -> np.ndarray:
-        """(rows, columns) joints; the first row has the hinges."""
+    def _rig(self, rigging: Rigging, cap: int) -> np.ndarray:
+        """(rows, columns) joints; the first row has the hangers."""
         joint, arm = self._design.joint, BONE["leftUpperArm"]
         # Cloth takes only a part of the arm's twist, or it would stand up from a raised elbow.
         arm = rigging.add(
@@ -145,42 +154,32 @@ class Sleeve:
         )
         untwisted = Constraint("aim", BONE["leftHand"], axis=ALONG)
         forearm = rigging.add("leftSleeveForearm", arm, joint("leftLowerArm"), untwisted)
-        hinges = []
-        for name, parent, x in (
-            ("Upper", arm, self._elbow - 0.1),
-            ("Lower", forearm, self._cuff - 0.1),
-        ):
-            at = np.array([x, self._height, 0.0])
-            driver = hanging.spring(HINGE, parent, at, at + 0.16 * BACK, hangs_so=False)
-            driver = driver._replace(is_cloth=False, hinge=ALONG)
-            hinges.append(rigging.add(f"leftSleeve{name}", parent, at, driver))
-
-        rows = [[hinges[int(x > self._elbow)] for x in self._columns]]
         shares = np.linspace(0, 1, len(POCKET) + 1)[:, None]
-        points = shapes.points(self._columns, self._height, -shares * self._depth(self._columns))
-        body = self._colliders()
+        points = shapes.points(self._columns, self._height - shares * self._design.sleeve_drop, 0.0)
+        hangers = []
+        parents = cap, arm, arm, forearm, forearm, forearm
+        for letter, point, parent, roll in zip("ABCDEF", points[0], parents, ROLLS, strict=True):
+            hanger = Hanger(ALONG, BACK, UNDER, roll, SLIP * max(point[0] - self._elbow, 0.0))
+            hangers.append(rigging.add(f"leftSleeve0{letter}", parent, point, hanger))
+
+        rows, body = [hangers], self._colliders()
+        hand = capsule("leftHand", joint("leftHand"), joint("leftMiddleIntermediate"), 0.016)
         for row, stuff in enumerate(POCKET, 1):
             joints: list[int] = []
             for column, point in enumerate(points[row]):
                 above = rows[-1][column], points[row - 1, column]
-                level = as_vector(point * (1, 1, 0) + BACK * 0.025 * row)
-                behind = Collider(rows[0][column], level, as_vector(level + BACK), 0.0, "above")
-                driver = hanging.spring(stuff, *above, point, [behind, *body], hangs_so=False)
-                if point[0] < self._elbow:  # or it would stand up from an arm that swings back
-                    driver = driver._replace(stiffness=as_vector(DROOP.apply(driver.stiffness)))
+                near = [hand, *body] if point[0] == self._cuff else body
+                driver = hanging.spring(stuff, *above, point, near, toward=PULL)
                 if joints:
-                    apart = float(np.linalg.norm(point - points[row, column - 1]))
-                    driver = driver._replace(neighbour=joints[-1], tether=SPREAD * apart)
-                name = f"leftSleeve{row}{'ABCDE'[column]}"
-                joints.append(rigging.add(name, rows[0][column], point, driver))
+                    driver = driver._replace(neighbour=joints[-1])
+                name = f"leftSleeve{row}{'ABCDEF'[column]}"
+                joints.append(rigging.add(name, hangers[column], point, driver))
             rows.append(joints)
         return np.array(rows)
 
     def _colliders(self) -> list[Collider]:
-        design, joint = self._design, self._design.joint
+        design = self._design
         return [
-            capsule("rightLowerArm", joint("rightLowerArm"), joint("rightMiddleDistal"), 0.055),
-            capsule("leftHand", joint("leftHand"), joint("leftMiddleIntermediate"), 0.026),
             capsule("head", (0, 1.49, 0.0), (0, 1.54, -0.005), 0.1 * design.head),
             *hanging.trunk_colliders(design),
             *hanging.lap_colliders(),
@@ -189,17 +188,15 @@ class Sleeve:
     def _weights(
         self, cap: int, joints: np.ndarray, x: np.ndarray, depths: np.ndarray
     ) -> np.ndarray:
-        shoulder, elbow = self._shoulder, self._elbow
-        on_arm = chain(
-            x,
+        shoulder = self._shoulder
+        sewn = x - 0.25 * depths * self._design.sleeve_drop  # its underside stays with the trunk
+        on_shoulder = chain(
+            sewn,
             "upperChest",
             ("leftShoulder", 0.03, shoulder - 0.02),
             (cap, shoulder - 0.06, shoulder + 0.06),
-            (joints[0, 0], shoulder - 0.01, shoulder + 0.12),
-            (joints[0, -1], elbow - 0.05, elbow + 0.055),
         )
         columns = np.interp(x, self._columns, np.arange(len(self._columns)))
-        rows = depths * len(POCKET)
-        in_pocket = net(joints[1:], np.maximum(rows - 1, 0), columns)
-        free = np.minimum(rows, 1) * ramp(x, shoulder + 0.04, self._columns[0])
-        return blend(on_arm, in_pocket, free)
+        pocket = 0.03 * ramp(depths, 0.2, 0.5)
+        free = net(joints, depths * len(POCKET), columns)
+        return blend(on_shoulder, free, ramp(x + pocket, shoulder, shoulder + 0.11))

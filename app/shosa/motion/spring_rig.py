@@ -51,10 +51,19 @@ class Spring(NamedTuple):
     air: float = (
         1.0  # the share of the drag that is against still air, and not against the body's wake
     )
+    carried: float = 0.0  # the share of its wake's motion that it takes at once
     centre: int = WORLD  # the joint whose own motion it does not feel
-    hinge: Vec3 = NOWHERE  # the only axis that a bone may turn about
-    neighbour: int = WORLD  # a joint that it may not stray from
-    tether: float = 0.0  # by more than this
+    neighbour: int = WORLD  # in a panel of cloth, the particle before it in its row
+
+
+class Hanger(NamedTuple):
+    """Where a panel hangs from a limb. It rolls to the underside, and slips down a raised limb."""
+
+    axis: Vec3  # along the limb, away from the body
+    behind: Vec3  # where the panel lies on a hanging limb
+    under: Vec3  # where it is modelled
+    roll: float  # the share of the turn to there that it makes
+    slip: float  # m, when the limb points straight up
 
 
 class Constraint(NamedTuple):
@@ -67,7 +76,7 @@ class Constraint(NamedTuple):
     frame: Quat = IDENTITY  # turns the source's axes to this joint's
 
 
-Driver = Spring | Constraint
+Driver = Spring | Hanger | Constraint
 
 
 class ExtraJoint(NamedTuple):
@@ -75,6 +84,12 @@ class ExtraJoint(NamedTuple):
     parent: int
     place: Vec3
     driver: Driver | None = None
+
+    @property
+    def slides(self) -> bool:
+        """Whether it leaves its place on its parent."""
+        driver = self.driver
+        return isinstance(driver, Hanger) or (isinstance(driver, Spring) and driver.is_cloth)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +151,9 @@ def mapped(
         driver = driver._replace(
             source=new(driver.source), axis=as_vector(turn @ driver.axis / scale)
         )
+    elif isinstance(driver, Hanger):
+        axis, behind, under = (as_vector(turn @ way / scale) for way in driver[:3])
+        driver = Hanger(axis, behind, under, driver.roll, driver.slip * scale)
     elif driver:
         driver = driver._replace(
             point=at(parent, driver.point),
@@ -149,8 +167,6 @@ def mapped(
                 for on, start, end, radius, keeps in driver.colliders
             ),
             centre=new(driver.centre),
-            hinge=as_vector(turn @ driver.hinge / scale),
             neighbour=new(driver.neighbour),
-            tether=driver.tether * scale,
         )
     return ExtraJoint(joint.name, new(parent), at(parent, joint.place), driver)

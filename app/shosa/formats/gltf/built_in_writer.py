@@ -18,7 +18,6 @@ from shosa.motion.quat import IDENTITY
 from shosa.motion.quaternions import Y, about, inverse, mul, rotate
 from shosa.motion.skeleton import BONE_COUNT, BONES, HIPS, PARENTS
 from shosa.motion.skinning import joints_of
-from shosa.motion.spring_rig import Spring
 from shosa.motion.take import on_floor
 
 
@@ -77,8 +76,7 @@ def _add_joints(
     extra = rig.joints if rig else ()
     names = [*BONES, *(joint.name for joint in extra)]
     parents = [*PARENTS.tolist(), *(joint.parent for joint in extra)]
-    slides = [isinstance(each.driver, Spring) and each.driver.is_cloth for each in extra]
-    slides = [*(parent < 0 for parent in PARENTS), *slides]
+    slides = [*(parent < 0 for parent in PARENTS), *(joint.slides for joint in extra)]
     if track is not None:
         parents[HIPS] = len(names)
         names, parents, slides = [*names, "root"], [*parents, -1], [*slides, True]

@@ -55,6 +55,28 @@ def test_a_kernel_that_a_menu_lacks_is_compiled_by_another_process_while_frames_
     assert doubled.stats.cache_hits and not doubled.stats.cache_misses
 
 
+def test_a_frame_that_waits_for_work_goes_on_drawing_and_gets_its_result_or_its_error(user):
+    jobs, pictures = user.session.jobs, []
+
+    def meanwhile(words):
+        user.window.show_waiting(words)
+        pictures.append(user.window.view.screenshot())
+
+    def work():
+        while len(pictures) < 2:
+            time.sleep(0.01)
+        return 7
+
+    jobs.meanwhile = meanwhile
+    assert jobs.wait_for("Thinking", work) == 7
+    gold = np.isclose(np.asarray(pictures[-1].convert("RGB")), (237, 189, 84), atol=12).all(axis=2)
+    assert gold[550:580, 600:680].sum() > 10  # the caption's letters
+    with pytest.raises(ZeroDivisionError):
+        jobs.wait_for("Dividing", lambda: 1 / 0)
+    user.click("Pause")
+    assert user.session.clock.paused
+
+
 @pytest.fixture
 def late(tmp_path, monkeypatch):
     """A recording from late in a run, and its pose after 0.3 s."""

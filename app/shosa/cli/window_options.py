@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import gc
 import inspect
 import re
 import secrets
@@ -92,9 +93,13 @@ class WindowOptions:
         fields["overwrite"] = fields.pop("force")
         for option, field in (("motions", "motions"), ("log", "logs"), ("verb", "verbs")):
             fields[field] = fields.pop(option) or ()
-        from shosa.ui.launch import Launch, run
+        gc.disable()  # until the first frame: a start makes many objects and little garbage
+        try:
+            from shosa.ui.launch import Launch, run
 
-        run(Launch(**fields))
+            run(Launch(**fields))
+        finally:
+            gc.enable()
 
 
 def with_window_options(command: Callable[..., None]) -> Callable[..., None]:

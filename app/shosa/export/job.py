@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from shosa import signals
 from shosa.errors import ShosaError
-from shosa.export.outputs import export
 from shosa.export.request import Request
 from shosa.workers import CONTEXT, Worker
 
@@ -83,6 +82,8 @@ class Job:
 
 
 def _work(request: Request, pipe: Connection) -> None:
+    from shosa.export.outputs import export  # which the window's own process need not import
+
     latest, sent_at = "", 0.0
 
     def report(task: str, share: float) -> None:

@@ -3,6 +3,7 @@
 import functools
 
 from shosa.figures.design import Design
+from shosa.figures.model_cache import cached_model
 from shosa.motion.character import Character, Girth
 from shosa.motion.mesh import Features, Skin
 from shosa.motion.skeleton import ARM_BONES, HAND, REFERENCE, SHOULDER, UPPER_ARM, Skeleton
@@ -131,11 +132,14 @@ REN = Design(
 
 
 def _character(name: str, design: Design, girth: Girth) -> Character:
-    @functools.cache
-    def load_skin() -> Skin:
+    def build() -> Skin:
         from shosa.figures.body import build_skin  # scipy's splines are slow to import
 
         return build_skin(design)
+
+    @functools.cache
+    def load_skin() -> Skin:
+        return cached_model(name, __name__, build)
 
     return Character(name, Skeleton(design.skeleton.rest * design.scale), girth, load_skin)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from scipy.spatial.transform import Rotation
 
 from shosa.figures import building, furniture, grounds, shapes, things, workshop
+from shosa.figures.model_cache import cached_model
 from shosa.figures.props import Prop
 from shosa.motion.mesh import Material, Mesh, Surface
 
@@ -40,6 +41,12 @@ BUILDERS: dict[str, Callable[[Prop], Iterator[Surface]]] = {
     "wheel": workshop.wheel,
     "flywheel": workshop.wheel,
 }
+
+
+@functools.lru_cache(maxsize=8)
+def cached_props(props: tuple[Prop, ...]) -> list[Sequence[Surface]]:
+    """A built-in scene's, which are kept together so that they still share their materials."""
+    return cached_model(props, __name__, lambda: [build_prop(prop) for prop in props])
 
 
 @functools.lru_cache(maxsize=128)  # so that going back to a scene is quick

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import scipy  # whose splines are slow to import, and which a cached model never needs
 from numpy.typing import ArrayLike
-from scipy.interpolate import CubicSpline, PchipInterpolator
 
 from shosa.motion.mesh import Mesh
 
@@ -41,13 +41,13 @@ def profile(table: ArrayLike, at: ArrayLike) -> np.ndarray:
     """
     rows = np.asarray(table, float)
     keys = np.clip(np.asarray(at, float), rows[0, 0], rows[-1, 0])
-    return np.moveaxis(PchipInterpolator(rows[:, 0], rows[:, 1:])(keys), -1, 0)
+    return np.moveaxis(scipy.interpolate.PchipInterpolator(rows[:, 0], rows[:, 1:])(keys), -1, 0)
 
 
 def curve(through: ArrayLike, count: int) -> np.ndarray:
     """So many samples of a smooth curve through some points."""
     knots = np.asarray(through, float)
-    spline = CubicSpline(np.linspace(0, 1, len(knots)), knots, bc_type="natural")
+    spline = scipy.interpolate.CubicSpline(np.linspace(0, 1, len(knots)), knots, bc_type="natural")
     return spline(np.linspace(0, 1, count))
 
 

@@ -72,11 +72,15 @@ def _lookalike(text: str, error: ValueError) -> str:
     return ""
 
 
+_type_info: Callable[[Any], inspect.Type] = functools.cache(inspect.type_info)
+_parsed = functools.lru_cache(1)(tomllib.loads)  # for `top_keys`, and then for `read_toml`
+
+
 def read_toml(path: Path, schema: type[Schema]) -> Document[Schema]:
     """Read a file of ours. `schema` is a `Table`; the file's `format` key is checked here."""
     source = Source(path, read_text(path, MOST_BYTES))
     try:
-        raw = tomllib.loads(source.text)
+        raw = dict(_parsed(source.text))
     except ValueError as error:
         raise FileError(
             f"{path}: not valid TOML: {error}{_lookalike(source.text, error)}"
@@ -84,7 +88,7 @@ def read_toml(path: Path, schema: type[Schema]) -> Document[Schema]:
     except RecursionError:
         raise source.error((), f"nested more than {MOST_NESTING} deep") from None
     _check_format(source, raw.pop(spelt("format", raw), None))
-    raw = _checked(source, raw, inspect.type_info(schema), ())
+    raw = _checked(source, raw, _type_info(schema), ())
     try:
         return Document(msgspec.convert(raw, schema), source)
     except msgspec.ValidationError as error:
@@ -95,7 +99,7 @@ def read_toml(path: Path, schema: type[Schema]) -> Document[Schema]:
 def top_keys(path: Path) -> set[str]:
     """What tells one kind of file from another. A faulty file has none: reading it says why."""
     try:
-        return {key.lower() for key in tomllib.loads(read_text(path, MOST_BYTES))}
+        return {key.lower() for key in _parsed(read_text(path, MOST_BYTES))}
     except (ValueError, RecursionError):
         return set()
 

@@ -1,14 +1,16 @@
 """Slow work, such as reading clips, done beside the frame loop."""
 
+import contextlib
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
+PATIENCE = 0.05  # s between the pictures of a frame that waits
 TURN = 0.0002  # s that the work keeps the GIL from a frame, which asks for it hundreds of times
 
 
@@ -18,6 +20,7 @@ class BackgroundJobs:
     def __init__(self) -> None:
         self._waiting: deque[tuple[str, Callable[[], Any], Callable[[Any], object]]] = deque()
         self._running: Future[Any] | None = None
+        self.meanwhile: Callable[[str], None] | None = None  # shows what a frame waits for
 
     @property
     def doing(self) -> str:
@@ -36,17 +39,36 @@ class BackgroundJobs:
             finished, self._running = self._running, None
             self._waiting.popleft()[2](finished.result())
         elif self._waiting and not self._running:
-            self._running = Future()
-            arguments = self._waiting[0][1], self._running
-            threading.Thread(target=_run, args=arguments, daemon=True).start()
+            self._running = _start(self._waiting[0][1])
+
+    def wait_for(self, about: str, work: Callable[[], Result]) -> Result:
+        """Do it now, and meanwhile only say so. It may touch the stage, but not ImGui or OpenGL."""
+        if not self.meanwhile:
+            return work()
+        future = _start(work)
+        while not wait([future], PATIENCE).done:
+            self.meanwhile(about)
+        return future.result()
 
 
-def _run(work: Callable[[], Any], future: Future[Any]) -> None:
+@contextlib.contextmanager
+def short_turns() -> Iterator[None]:
+    """Have other threads hand the GIL back to the frame loop quickly."""
     usual = sys.getswitchinterval()
     sys.setswitchinterval(TURN)
     try:
-        future.set_result(work())
-    except BaseException as error:
-        future.set_exception(error)
+        yield
     finally:
         sys.setswitchinterval(usual)
+
+
+def _start(work: Callable[[], Result]) -> Future[Result]:
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    future: Future[Result] = Future()
+    threading.Thread(target=run, daemon=True).start()
+    return future

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,7 @@ from shosa.scenes.files import load_scene, scene_names
 from shosa.speech import voices
 from shosa.ui import compiling, kiosk, rehearsal, scene_changes, theme, warmup
 from shosa.ui.backend import Backend
+from shosa.ui.background_jobs import short_turns
 from shosa.ui.drafts import WHERE
 from shosa.ui.notices import Notice
 from shosa.ui.options import Options, OptionsFile
@@ -83,8 +85,16 @@ def run(launch: Launch) -> None:
         if window:
             # Leaving between frames finishes the recording, and keeps the settings.
             signals.on_request(lambda: setattr(window.session, "quit", True))
-            for _ in window.frames():
-                pass
+            for count, _ in enumerate(window.frames()):
+                if count == 0:
+                    settle_in()
+
+
+def settle_in() -> None:
+    """Do what has been put off until after the first frame."""
+    gc.freeze()  # or each full collection would hold up a frame
+    gc.enable()  # which the command line turned off
+    threading.Thread(target=rehearsal.import_panels, daemon=True).start()
 
 
 @contextlib.contextmanager
@@ -141,10 +151,11 @@ def open_window(launch: Launch) -> Iterator[Window | None]:
                     with window.session.reporting():
                         window.opener.open(path)
                 with contextlib.ExitStack() as stack:
+                    stack.enter_context(short_turns())
+                    window.session.jobs.meanwhile = window.show_waiting if warms_up else None
                     if warms_up and warmup.can_be_kept():
                         stack.enter_context(compiling.elsewhere(window.show_waiting))
                         stack.enter_context(rehearsal.behind())
-                        gc.freeze()  # or each full collection would hold up a frame
                     yield window
             finally:
                 window.close()

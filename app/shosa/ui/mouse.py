@@ -131,7 +131,8 @@ class Mouse:
             elif held := session.agent.holding:
                 session.say(f"Put down the {held} first: click it, and then a place.")
             else:
-                session.with_hands(lambda: session.direct().grasp(thing))
+                grasp = functools.partial(session.jobs.wait_for, "Fitting the grip")
+                session.with_hands(lambda: grasp(lambda: session.direct().grasp(thing)))
         elif other is not None:
             session.selected = other.name
         elif surface is not None and session.selected and self._puts_down(surface):

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import importlib
 import os
 import tempfile
 import threading
@@ -21,6 +22,7 @@ from shosa.ui.warmup import is_marked, mark
 from shosa.workers import CONTEXT
 
 LOWEST_PRIORITY = 19
+PANELS = "direct.panel gesture_editor.editor maker.panel editor lab.panel flow.panel debug.race"
 
 
 @contextlib.contextmanager
@@ -36,6 +38,12 @@ def behind() -> Iterator[None]:
         yield
     finally:
         process.terminate()
+
+
+def import_panels() -> None:
+    """Those that a start leaves out, since their imports are slow."""
+    for name in PANELS.split():
+        importlib.import_module(f"shosa.ui.{name}")
 
 
 def _quietly() -> None:

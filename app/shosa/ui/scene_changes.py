@@ -30,7 +30,8 @@ def _begin_again(session: Session, scene: Scene) -> None:
     if session.project.path or kit.cast_names(session.live) != kit.origin(session.live).cast:
         session.drafts.set_aside(session.project)
         was_changed = False
-    session.go_live(kit.stage(kit.with_own_names(scene)), {})
+    named = kit.with_own_names(scene)
+    session.go_live(session.jobs.wait_for("Setting the stage", lambda: kit.stage(named)), {})
     if not was_changed:
         session.project.mark_saved()
 

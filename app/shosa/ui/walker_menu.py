@@ -55,7 +55,7 @@ class WalkerMenu:
         imgui.separator()
         for label, experiment in (("The Lab...", "compare"), ("A race of walkers...", "race")):
             if menu_item(label):
-                self._open_lab(experiment)
+                self.open_lab(experiment)
 
     def clips(self) -> None:
         if imgui.is_window_appearing():
@@ -103,7 +103,7 @@ class WalkerMenu:
             lambda _: session.direct().set_walker(walker, motions=motions),
         )
 
-    def _open_lab(self, experiment: str) -> None:
+    def open_lab(self, experiment: str) -> None:
         from shosa.ui.lab.panel import Lab  # its imports are slow
 
         self.lab = self.lab or Lab(self._session, self)

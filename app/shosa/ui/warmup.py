@@ -83,11 +83,10 @@ def _characters() -> None:
 
 
 def _room() -> None:
-    from shosa.figures.prop_models import build_prop
     from shosa.scenes.files import load_scene
+    from shosa.view.scenery import scenery_models
 
-    for prop in load_scene("room").props:
-        build_prop(prop)
+    scenery_models(load_scene("room"))
 
 
 class Task(NamedTuple):

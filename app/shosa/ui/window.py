@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from shosa.errors import ShosaError
 from shosa.remote.vmc import VmcSender
+from shosa.scenes.files import Scene
 from shosa.ui import kiosk, theme, widgets
 from shosa.ui.backend import Backend
 from shosa.ui.camera_work import CameraWork
@@ -28,12 +29,13 @@ from shosa.ui.studio import Studio
 from shosa.ui.timeline import Timeline
 from shosa.ui.traces import HAND_TRAIL_SECONDS, Traces
 from shosa.view import View
+from shosa.view.scenery import scenery_models
 from shosa.view.secondary_motion import SecondaryMotion
 
 EXPORT_YIELD, LONGEST_YIELD = 3.0, 0.25  # times its own work, and s, that a frame then lasts
 SHORTEST_FRAME = 1 / 144  # s, where the display does not pace the loop
 PREVIEW_FRAME = 1 / 30  # s, as poses are stored; opening the recording needs the processor too
-PREVIEWING = -2  # in place of the count of what the session has shown
+NOTHING_YET, PREVIEWING = -1, -2  # in place of the count of what the session has shown
 WATCH_EVERY = 1 / 125  # s of the stage's time between the samples of meters and trails
 WAITING_AT = 0.8  # of the window's height, where it says what it waits for
 LEAD_IN = 4.0  # s before the place that a replay jumps to, with which the plots are filled
@@ -69,7 +71,7 @@ class Window:
         self._studio = Studio(session, view, self._camera_work.shot)
         self.playback = SpeechPlayback(session)
         self._scale, self._quality = self.options.scale, self.options.quality
-        self._showing, self._watched = -1, 0.0
+        self._showing, self._watched = NOTHING_YET, 0.0
         session.project.camera = self._studio.shot_of_stage
         session.project.is_watched = not (is_kiosk or session.link)
         backend.ask_before_closing()
@@ -144,7 +146,7 @@ class Window:
         if not (preview := session.preview):
             return False
         if view.scene is not preview.stage.scene:
-            view.show_scene(preview.stage.scene)
+            self._show_scene(preview.stage.scene)
             self.playback.stop()
         with contextlib.suppress(ShosaError):  # opening it meets the same damage, and reports it
             later = preview.time + seconds * (self._showing == PREVIEWING)
@@ -240,8 +242,8 @@ class Window:
         session = self.session
         self.menu.keep_up()
         if self._showing != session.showing:
+            self._show_scene(session.stage.scene)
             self._showing = session.showing
-            self.view.show_scene(session.stage.scene)
             self._forget()
             self._camera_work.begin()
             self.playback.stop()
@@ -250,6 +252,11 @@ class Window:
             self._timeline = None
         elif self._timeline is None or self._timeline.player is not session.player:
             self._timeline = Timeline(session, session.player, self.recorder)
+
+    def _show_scene(self, scene: Scene) -> None:
+        if self._showing != NOTHING_YET:
+            self.session.jobs.wait_for("Building the scene", lambda: scenery_models(scene))
+        self.view.show_scene(scene)
 
     def _forget(self) -> None:
         self._traces = Traces(self.session)

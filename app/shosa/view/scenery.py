@@ -8,7 +8,7 @@ from panda3d import core as p3d
 from scipy.spatial.transform import Rotation
 
 from shosa.figures.joinery import panel
-from shosa.figures.prop_models import build_prop
+from shosa.figures.prop_models import build_prop, cached_props
 from shosa.figures.props import Prop
 from shosa.figures.shapes import moved
 from shosa.motion.ground import Ground
@@ -51,14 +51,20 @@ def _blocks(box: np.ndarray, eye: np.ndarray, subject: np.ndarray) -> bool:
     return hit_box(back, box[0], box[1]) < distance
 
 
+def scenery_models(scene: Scene) -> list[tuple[Prop, Sequence[Surface]]]:
+    """All its props but those that can be picked up."""
+    props = tuple(prop for prop in scene.props if prop.role != "thing")
+    models = map(build_prop, props) if scene.file else cached_props(props)
+    return list(zip(props, models, strict=True))
+
+
 class Scenery:
     def __init__(self, parent: p3d.NodePath, scene: Scene, *, bare: bool = False) -> None:
         """A `bare` one has only the things that can be picked up."""
         self._root = parent.attach_new_node(scene.name)
         lay_ground(parent, scene.ground)
         self._pictures: dict[Material, p3d.Texture] = {}
-        props = () if bare else scene.props
-        self._models = [(prop, build_prop(prop)) for prop in props if prop.role != "thing"]
+        self._models = [] if bare else scenery_models(scene)
         self._boxes = [_box(surfaces) for _, surfaces in self._models]
         gpu.Uniform(self._root, "placement", (4, 4)).set(np.eye(4))
         self.things = Things(self._root, scene)

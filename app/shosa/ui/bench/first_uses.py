@@ -13,21 +13,24 @@ from unittest import mock
 import numpy as np
 
 from shosa.paths import cache_folder
+from shosa.speech import voices
 
 if TYPE_CHECKING:
     from shosa.ui.window import Window
 
 SIZE = (480, 320)  # so that drawing is little of a frame
+LINE = "Hello there, and welcome."
 FRAMES, FRAME = 20, 1 / 30  # after each use, and s
 
 Waits = dict[str, tuple[float, float]]  # the longest by the clock, and by the window's own thread
 
 
 def first_uses(_: int) -> Iterator[str]:
-    """In processes of their own, with a cache that begins empty."""
+    """In processes of their own, with a cache that begins empty. Fetched voices are used."""
+    kept = {"SHOSA_VOICES": str(voices.usual_folder())}
     with (
         tempfile.TemporaryDirectory() as folder,
-        mock.patch.dict(os.environ, SHOSA_CACHE=folder, SHOSA_SETTINGS=folder),
+        mock.patch.dict(os.environ, kept, SHOSA_CACHE=folder, SHOSA_SETTINGS=folder),
     ):
         first, cold = _apart()
         later, warm = _apart()
@@ -50,6 +53,8 @@ def _apart() -> tuple[float, Waits]:
 
 def _uses(window: "Window", folder: Path) -> dict[str, Callable[[], object]]:
     """As the window's own buttons do them."""
+    from shosa.ui import scene_changes
+    from shosa.ui.menu import DEMO
     from shosa.ui.rehearsal import standing_clip
 
     session, menu = window.session, window.menu
@@ -59,27 +64,50 @@ def _uses(window: "Window", folder: Path) -> dict[str, Callable[[], object]]:
         session.direct().set_adverbs(flow=1.0)
         session.direct().play("wave")
 
+    def flow_panel() -> None:
+        scene_changes.open_scene(session, "workshop")
+        menu.demos.show(session.stage.scene.routines["hammer"])
+
+    def export() -> None:
+        session.help = False
+        window.recorder.exporter.open(DEMO)
+
+    def race() -> None:
+        window.recorder.exporter.close()
+        menu.demos.open_race()
+
     return {
         "nothing": lambda: None,
         "walk": lambda: session.send(2, -2),
-        "speech": lambda: session.direct().say("Hello there, and welcome."),
+        "voice" if session.kit.speech_worker else "speech": lambda: session.direct().say(LINE),
         "reach": lambda: session.with_hands(lambda: session.direct().reach("right", (0, 1.2, 0))),
         "flow": flow,
         "posture": lambda: session.direct().assume("kneel"),
         "clip": lambda: window.opener.open_clip(clip),
         "walker": lambda: menu.walkers.change("matching"),
-        "choice": lambda: menu.directing().offer(),
-        "editor": menu.files.open_gesture_editor,
+        "choice": lambda: menu.directing().open("Choice"),
+        "graph": lambda: menu.directing().open("Graph"),
+        "performance": lambda: menu.directing().open("Performance"),
+        "editor": lambda: menu.files.open_gesture_editor().document.begin(),
+        "verb maker": menu.files.open_maker,
+        "scripts": menu.scripts.open_editor,
+        "lab": lambda: menu.walkers.open_lab("compare"),
+        "overlay": lambda: setattr(session.options, "debug", True),
+        "help": lambda: setattr(session, "help", True),
+        "export": export,
+        "race": race,
+        "flow panel": flow_panel,
     }
 
 
 def _use_all(began: float) -> tuple[float, Waits]:
-    from shosa.ui.launch import Launch, open_window
+    from shosa.ui.launch import Launch, open_window, settle_in
 
     stamps: list[tuple[float, float]] = []
     with open_window(Launch(offscreen=True, warms_up=True, size=SIZE, quality="low")) as window:
         assert window
         window.frame(FRAME)
+        settle_in()
         started, waits, usual = time.time() - began, {}, window.view.render
 
         def render() -> None:
@@ -92,7 +120,7 @@ def _use_all(began: float) -> tuple[float, Waits]:
             for name, use in _uses(window, cache_folder()).items():
                 del stamps[:-1]
                 window.session.jobs.add(name, lambda: None, lambda _, use=use: use())  # type: ignore[misc]
-                while window.session.jobs.doing:
+                while window.session.jobs.doing or window.session.stage.waits_for_a_voice:
                     time.sleep(0.005)
                     window.frame(FRAME)
                 for _ in range(FRAMES):

@@ -1,5 +1,6 @@
 """The panel for a race of transitions. The race is recorded, and shown as a replay."""
 
+import functools
 import tempfile
 from pathlib import Path
 
@@ -60,7 +61,8 @@ class TransitionRace:
         if not (self._player and session.player is self._player):
             if session.selected and not session.player:
                 self._character, self._adverbs = session.probe.origin, session.agent.adverbs
-            session.show(self._run(self._heat))
+            run = functools.partial(self._run, self._heat, self._shot())
+            session.show(session.jobs.wait_for("Running the race", run))
         self._is_open = True
 
     def close(self) -> None:
@@ -101,13 +103,13 @@ class TransitionRace:
         seconds = widgets.slider("duration", heat.seconds, span, "%.2f s", tip)
         self._heat = Heat(first, second, round(instant, 2), round(seconds * 20) / 20)
 
-    def _run(self, heat: Heat) -> Player:
+    def _run(self, heat: Heat, shot: Shot) -> Player:
         path = Path(self._folder.name) / "transitions.shosa"
         with self._session.kit.bare_stage(load_scene("floor"), is_voiced=False) as stage:
             journal = stage.journal or stage.keep_journal()
             adverbs = {a: v for a, v in self._adverbs.items() if a in stage.probe.library.axes}
             line_up(stage, self._character, adverbs)
-            journal.note_camera(self._shot())
+            journal.note_camera(shot)
             journal.start(path, overwrite=True)
             race = run_race(stage, heat)
         self.race, self._curves = race, {}
@@ -120,7 +122,7 @@ class TransitionRace:
         assert old
         with session.reporting():
             heat, self._heat = self._heat, before  # a heat that fails is not tried in every frame
-            session.player = player = self._run(heat)
+            session.player = player = self._run(heat, self._shot())
             self._heat = heat
             player.recorded_camera = old.recorded_camera
             since = old.recording.time - before.interrupted_at

@@ -50,7 +50,7 @@ class DemosMenu:
         imgui.separator_text("Keys and physics")
         for routine in session.stage.scene.routines.values() or self._workshop:
             if widgets.menu_item(routine.table.title or routine.name):
-                self._show(routine)
+                self.show(routine)
             widgets.hint(routine.table.about)
         if widgets.menu_item("All of them, narrated"):
             scene_changes.open_script(session, WORKSHOP)
@@ -68,11 +68,12 @@ class DemosMenu:
         self._open_panel()
         return self._session.kit.flow_edits
 
-    def _show(self, routine: Routine) -> None:
+    def show(self, routine: Routine) -> None:
         def begin() -> None:
             panel = self._open_panel()
             panel.choose(routine.name)
-            session.direct().demonstrate(routine.name)
+            agent = session.direct()
+            session.jobs.wait_for("Fitting the grip", lambda: agent.demonstrate(routine.name))
             self._aim_camera(routine, panel.width)
 
         session = self._session

@@ -1,13 +1,15 @@
-"""Measures Hana's and Ren's cloth and hair: python benchmarks/cloth.py [--only bow sit]
+"""Measures cloth and hair: python benchmarks/cloth.py [--only bow sit | --random 20]
 
 In each gesture, gait and posture: how far what hangs sinks into the body, and how far a seek leaves
-it from where playing at another frame rate did.
+it from where playing at another frame rate did. A random trial is any gesture, with any adverbs,
+while standing, walking, running or going down to the floor.
 """
 
 import argparse
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -17,6 +19,7 @@ from shosa.motion.kinematics import Pose
 from shosa.motion.mesh import Skin
 from shosa.motion.skeleton import BONE_COUNT, BONES
 from shosa.motion.skinning import dual_quaternions, joints_of, skinned
+from shosa.verbs.adverbs import ADVERBS
 from shosa.view.secondary_motion import SecondaryMotion
 
 HANGING = (
@@ -32,6 +35,7 @@ HANGING = (
 )
 BODY = ("hips", "spine", "hest", "neck", "head", "jaw", "Hakama")
 NEAR = 0.05  # m from a vertex, within which its normal tells inside from outside
+BASES = ("stand", "stand", "stand", "walk", "turn", "run", "squat", "kneel", "sit")
 SECONDS, FRAME = 6.0, 1 / 24
 
 Act = Callable[[shosa.Agent], object]
@@ -45,6 +49,25 @@ def acts() -> dict[str, Act]:
     found["walk"] = lambda agent: agent.go_to(0, 5)
     found["turn"] = lambda agent: agent.go_to(0.5, -2)
     found["run"] = lambda agent: (agent.set_adverbs(run=1), agent.go_to(3, 11))
+    return found
+
+
+def random_acts(count: int, seed: int) -> dict[str, Act]:
+    rng, found = np.random.default_rng(seed), {}
+    with shosa.Stage() as stage:
+        gestures, bases = sorted(stage.gestures), {"stand": lambda _: None} | acts()
+    for trial in range(count):
+        gesture, base = str(rng.choice(gestures)), str(rng.choice(BASES))
+        adverbs = dict(zip(ADVERBS, rng.uniform(-1, 1, len(ADVERBS)).tolist(), strict=True))
+
+        def act(
+            agent: shosa.Agent, chosen: tuple[Act, str] = (bases[base], gesture), how: Any = adverbs
+        ) -> None:
+            agent.set_adverbs(**how)
+            chosen[0](agent)
+            agent.play(chosen[1])
+
+        found[f"{trial} {base} {gesture}"] = act
     return found
 
 
@@ -67,12 +90,14 @@ def depths(skin: Skin, pose: Pose) -> np.ndarray:
     return np.where(gaps < NEAR, behind, -gaps)
 
 
-def measure(character: str, act: Act, path: Path, every: int = 7) -> tuple[float, float, float]:
+def measure(
+    character: str, act: Act, path: Path, every: int = 7, seed: int = 3
+) -> tuple[float, float, float]:
     """The share of hanging vertices over 1 cm deep, the deepest, and a seek's worst error.
 
     They are measured once in so many frames.
     """
-    with shosa.Stage(scene="floor", seed=3, record=path) as stage:
+    with shosa.Stage(scene="floor", seed=seed, record=path) as stage:
         agent = stage.add_agent("sitter", character=character)
         stage.step(1.0)
         act(agent)
@@ -94,12 +119,19 @@ def measure(character: str, act: Act, path: Path, every: int = 7) -> tuple[float
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=acts(), default=list(acts()))
-    print(f"{'':18}{'sunk':>8}{'deepest':>10}{'seek':>10}")
-    for name in parser.parse_args().only:
+    parser.add_argument("--random", type=int, metavar="TRIALS")
+    parser.add_argument("--seed", type=int, default=3)
+    options = parser.parse_args()
+    chosen = {name: acts()[name] for name in options.only}
+    if options.random:
+        chosen = random_acts(options.random, options.seed)
+    print(f"{'':30}{'sunk':>8}{'deepest':>10}{'seek':>10}")
+    for name, act in chosen.items():
         for character in ("hana", "ren"):
             with tempfile.TemporaryDirectory() as folder:
-                share, deepest, error = measure(character, acts()[name], Path(folder, "take.shosa"))
-            print(f"{name:12}{character:6}{share:8.2%}{deepest * 1e3:7.0f} mm{error * 1e3:7.1f} mm")
+                path = Path(folder, "take.shosa")
+                share, deepest, error = measure(character, act, path, seed=options.seed)
+            print(f"{name:24}{character:6}{share:8.2%}{deepest * 1e3:7.0f} mm{error * 1e3:7.1f} mm")
 
 
 if __name__ == "__main__":

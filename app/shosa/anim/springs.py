@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 
+from shosa.anim import panels, particles
 from shosa.anim import spring_solver as solver
 from shosa.anim.spring_solver import TICK
 from shosa.motion.jit import Array, records
@@ -17,12 +18,10 @@ LONGEST_GAP = 0.25  # s between two poses, and
 LONGEST_LEAP = 1.5  # m; beyond either, the body is taken to have been put there
 ROUNDING = 1e-6  # of a tick
 
-BIAS_STRETCH = (
-    1.2  # times its length, that a panel gives on the diagonal; it gives none along a thread
-)
+BIAS_STRETCH = 1.2  # times its length, that a panel gives on the diagonal
 
 _KINDS = {"rotation": solver.ROTATION, "roll": solver.ROLL, "aim": solver.AIM}
-_KEEPS = {"out": solver.KEEPS_OUT, "in": solver.KEEPS_IN, "above": solver.KEEPS_ABOVE}
+_KEEPS = {"out": particles.KEEPS_OUT, "in": particles.KEEPS_IN, "above": particles.KEEPS_ABOVE}
 _SPRING_FIELDS = set(Spring._fields) & set(solver.JOINT.names or ())
 
 
@@ -32,7 +31,7 @@ class Springs:
     def __init__(self, rig: SpringRig, time: float, pose: Pose) -> None:
         self.rig, self._tables = rig, (*_tables(rig), rig.rest)
         self._positions, self._orientations = np.zeros(rig.rest.shape), np.zeros((len(rig.rest), 4))
-        self._states = np.zeros((len(rig.joints), 3, 3))
+        self._states = np.zeros((len(rig.joints), len(particles.STATE), 3))
         self._time, self._pose = time, pose
         self._settle()
 
@@ -46,7 +45,14 @@ class Springs:
             return
         for tick in range(_tick_at(self._time) + 1, _tick_at(time) + 1):
             share = min((tick * TICK - self._time) / max(gap, 1e-12), 1.0)
-            self._solve(*_between(before, pose, share), 1.0)
+            positions, orientations = _between(before, pose, share)
+            if self._is_new:
+                self._set_going(
+                    (pose.positions[HIPS] - before.positions[HIPS])
+                    * TICK
+                    / max(gap, TICK * ROUNDING)
+                )
+            self._solve(positions, orientations, 1.0)
         self._time, self._pose = time, pose
 
     def pose(self) -> Pose:
@@ -58,6 +64,13 @@ class Springs:
 
     def _settle(self) -> None:
         self._solve(self._pose.positions, self._pose.orientations, SETTLING_TICKS, is_new=True)
+        self._is_new = True
+
+    def _set_going(self, step: Array) -> None:
+        """Give cloth the body's speed, or it would whip back from a body that is already moving."""
+        joints, self._is_new = self._tables[0], False
+        shares = (joints["kind"] != solver.BONE) * (1 - joints["carried"])
+        self._states[:, particles.BEFORE] -= np.outer(shares, step)
 
     def _solve(
         self, positions: Array, orientations: Array, ticks: float, *, is_new: bool = False
@@ -112,7 +125,7 @@ def _tables(rig: SpringRig) -> tuple[Array, Array, Array]:
             row.first_collider = firsts[driver.colliders]
             row.end_collider = row.first_collider + len(driver.colliders)
     shapes = [(_KEEPS[each.keeps], *each[:4]) for each in colliders]
-    return rows, np.array(shapes, solver.COLLIDER), _weave(rig, rows)
+    return rows, np.array(shapes, particles.COLLIDER), _weave(rig, rows)
 
 
 def _weave(rig: SpringRig, rows: Array) -> Array:
@@ -137,4 +150,4 @@ def _weave(rig: SpringRig, rows: Array) -> Array:
         )
         for (a, b), stretch in links.items()
     ]
-    return np.array(table, solver.LINK)
+    return np.array(table, panels.LINK)

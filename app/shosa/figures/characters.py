@@ -76,7 +76,7 @@ HANA = Design(
 )
 
 REN = Design(
-    skeleton=_broadened(shoulders=0.012, hands=1.05),
+    skeleton=_broadened(shoulders=0.012, hands=0.96),
     scale=1.07,
     trunk=(
         (0.90, 0.124, 0.090, -0.086),

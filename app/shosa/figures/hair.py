@@ -210,7 +210,9 @@ def _ribbon(design: Design, rigging: Rigging) -> list[Piece]:
         path = top + shapes.curve([(0, 0, 0), (0.009, -0.06, -0.004), (0.013, -0.13, 0.002)], 7)
         widths = np.linspace(0.007, 0.014, len(path))
         mesh = shapes.sweep(path, (0, 0, 1), widths, 0.002, design.collar, sides=4)
-        colliders = _head_colliders(design)
+        middle = on_skull(design, CENTRE)
+        hair = hanging.capsule("head", middle, middle, (RADII[2] + 0.006) * design.head)
+        colliders = [hair, *_head_colliders(design)]
         joints = hanging.strand(rigging, "leftRibbon", "head", path[::2], SILK, colliders)
         return [Piece(mesh, _down(joints, mesh, len(path)), ink=0.45)]
 

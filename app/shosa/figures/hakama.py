@@ -20,8 +20,8 @@ HEM = 0.105  # m above the floor
 PLEATS = 10  # round each leg
 FORWARD = (0.0, 0.0, 1.0)
 TIED = 0.92  # m above the floor, down to where it stays on the hips
-CLOTH = Stuff(stiffness=0.25, drag=0.18, air=0.06, thickness=0.006)
-CORD = Stuff(stiffness=0.4, drag=0.17, air=0.03, thickness=0.012)
+CLOTH = Stuff(stiffness=0.25, drag=0.18, air=0.07, thickness=0.006, weight=1.3, carried=0.15)
+CORD = Stuff(stiffness=0.4, drag=0.18, air=0.03, thickness=0.012, weight=1.4, carried=0.3)
 
 
 class _Row(NamedTuple):
@@ -164,9 +164,10 @@ def _cord_end(rigging: Rigging, side: str, knot: np.ndarray, colour: np.ndarray)
     path = knot + shapes.curve(way, 9)
     mesh = _ribbon(knot, way, np.linspace(0.008, 0.017, len(path)), colour)
     thigh = f"{side}UpperLeg"
+    planes = ("hips", 0.122, 0.1), *((f"{each}UpperLeg", 0.12, 0.0) for each in SIDES)
     colliders = [  # planes, since it could fall either way round a capsule
         Collider(BONE[bone], (0.0, 0.87, depth), (0.0, 0.87 + slope, depth + 1), 0.0, "above")
-        for bone, depth, slope in (("hips", 0.122, 0.1), (thigh, 0.12, 0.0))
+        for bone, depth, slope in planes
     ]
     joints = hanging.strand(rigging, f"{side}Cord", "spine", path[::2], CORD, colliders, thigh)
     return Piece(mesh, net(joints, np.repeat(np.arange(len(path)) / 2, 5)), ink=0.6)

@@ -21,10 +21,10 @@ from shosa.motion.spring_rig import Collider, Constraint, Hanger
 ALONG = (1.0, 0.0, 0.0)
 BACK = (0.0, 0.0, -1.0)
 UNDER = (0.0, -1.0, 0.0)
-SILK = Stuff(stiffness=0.0, drag=0.16, air=0.05, thickness=0.034, weight=1.5, carried=0.55)
+SILK = Stuff(stiffness=0.0, drag=0.18, air=0.05, thickness=0.036, weight=1.7, carried=0.55)
 POCKET = (  # for each row
-    SILK._replace(stiffness=0.75),
-    SILK._replace(stiffness=0.35),
+    SILK._replace(stiffness=1.2, thickness=0.014),
+    SILK._replace(stiffness=0.45, thickness=0.03),
     SILK._replace(stiffness=0.2),
     SILK._replace(stiffness=0.14),
 )
@@ -52,10 +52,10 @@ class Sleeve:
         self._outline = (  # x, radius, height of the middle above the arm's, depth of the pocket
             (shoulder - 0.095, 0.048, -0.004, 0.10),
             (shoulder - 0.050, 0.053, -0.026, 0.14),
-            (shoulder, 0.051, -0.037, 0.16),
-            (shoulder + 0.04, 0.051, -0.030, 0.22),
-            (shoulder + 0.075, 0.052, -0.019, 0.68),
-            (shoulder + 0.11, 0.052, -0.011, 0.96),
+            (shoulder, 0.050, -0.033, 0.16),
+            (shoulder + 0.04, 0.047, -0.023, 0.24),
+            (shoulder + 0.075, 0.046, -0.014, 0.68),
+            (shoulder + 0.11, 0.046, -0.008, 0.96),
             (elbow - 0.05, 0.051, 0.0, 1.0),
             (cuff - 0.09, 0.048, 0.0, 1.0),
             (cuff - 0.028, 0.046, 0.0, 0.92),

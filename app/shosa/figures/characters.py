@@ -10,7 +10,7 @@ from shosa.motion.skeleton import ARM_BONES, HAND, REFERENCE, SHOULDER, UPPER_AR
 
 
 def _broadened(shoulders: float, hands: float) -> Skeleton:
-    """The reference body with each arm so many metres farther out, and hands so much larger."""
+    """The reference body with each arm so many metres farther out, and hands so many times as long."""
     rest = REFERENCE.rest.copy()
     for side, sign in enumerate((1, -1)):
         end = SHOULDER[side] + ARM_BONES
@@ -51,6 +51,7 @@ HANA = Design(
     ),
     head=1.13,
     limbs=1.0,
+    hands=1.0,
     nose=0.009,
     waist=1.045,
     sleeve_drop=0.37,
@@ -76,7 +77,7 @@ HANA = Design(
 )
 
 REN = Design(
-    skeleton=_broadened(shoulders=0.012, hands=0.96),
+    skeleton=_broadened(shoulders=0.012, hands=0.98),
     scale=1.07,
     trunk=(
         (0.90, 0.124, 0.090, -0.086),
@@ -106,6 +107,7 @@ REN = Design(
     ),
     head=1.07,
     limbs=1.11,
+    hands=1.04,
     nose=0.013,
     waist=0.975,
     sleeve_drop=0.28,

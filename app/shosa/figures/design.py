@@ -20,7 +20,8 @@ class Design:
     trunk: Table  # rows of height, half width, front z, back z; from the waist up the neck
     skull: Table  # the same, from the chin to the crown
     head: float  # times the size at which the skull and hair are modelled
-    limbs: float  # times the reference thickness of arms, fingers and feet
+    limbs: float  # times the reference thickness of arms and feet
+    hands: float  # the same, of forearms, palms and fingers
     nose: float  # how far it stands out
     waist: float  # the height at which the hakama is tied
     sleeve_drop: float  # how far a sleeve hangs from a level arm

@@ -58,10 +58,10 @@ def _palm(design: Design) -> Piece:
     size = (design.joint("leftMiddleProximal")[0] - wrist[0]) / 0.088
     along, width, thickness, height = np.array(_PALM).T[..., None]
     sine, cosine = shapes.oval(shapes.around(12), 1 - 0.4 * ramp(along, -0.02, 0.05))
-    z = width * sine * (size + design.limbs) / 2 - 0.001
+    z = width * sine * (size + design.hands) / 2 - 0.001
     knuckle_line = 0.009 * ramp(z, 0.0, -0.036) * ramp(along, 0.04, 0.085)
     rings = shapes.points(
-        along * size - knuckle_line, height + thickness * cosine * design.limbs, z
+        along * size - knuckle_line, height + thickness * cosine * design.hands, z
     )
     mesh = shapes.loft(wrist + rings, design.skin)
     reach = mesh.positions[:, 0] - wrist[0]
@@ -73,7 +73,7 @@ def _ball_of_thumb(design: Design) -> Piece:
     """It fills the angle between the thumb and the palm, and stretches with the thumb."""
     root, knuckle = (design.joint(f"leftThumb{joint}") for joint in ("Metacarpal", "Proximal"))
     middle = (root + knuckle) / 2 + (0.008, 0.0005, -0.009)
-    radii = np.multiply((0.03, 0.0125, 0.019), design.limbs)
+    radii = np.multiply((0.03, 0.0125, 0.019), design.hands)
     mesh = shapes.ball(middle, radii, design.skin, sides=10)
     weights = chain(mesh.positions[:, 2], "leftHand", ("leftThumbMetacarpal", 0.01, 0.045))
     return Piece(mesh, weights, ink=0.0)
@@ -102,7 +102,7 @@ def _digit(
         ]
     )
     radii = np.interp(along, (0.005, second, end), (root, (root + 2 * tip) / 2.85, tip))
-    radii *= np.array([0.5, 1, 1, 1, 1, 1, 1, 0.66, 0]) * design.limbs
+    radii *= np.array([0.5, 1, 1, 1, 1, 1, 1, 0.66, 0]) * design.hands
     rosy = np.multiply(design.skin, (1.0, 0.91, 0.89))
     colours = blend(design.skin, rosy, ramp(along, second, end))[:, None]
     mesh = shapes.sweep(

@@ -1,4 +1,4 @@
-"""Builds the desktop bundle for this system, into dist/. It needs nothing but Python.
+"""Builds the desktop bundle for this system, into dist/. On Linux it needs a C compiler.
 
 The bundle is frozen from an environment of its own, so that it holds what a wheel would bring, at
 the versions in requirements.txt, and nothing else that happens to be installed.
@@ -65,6 +65,8 @@ def pack(folder: Path) -> str:
 
 def main() -> None:
     check_system.check()
+    if sys.platform == "linux" and not all(map(shutil.which, ("cc", "nm"))):
+        sys.exit("A bundle needs cc and nm. On Debian or Ubuntu, run: sudo apt-get install gcc")
     BUILD.mkdir(exist_ok=True)
     print("Installing Shosa and PyInstaller", flush=True)
     install()

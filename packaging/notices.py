@@ -13,25 +13,27 @@ Entry = tuple[str, str, str]  # PyInstaller's: a name, the file it came from, an
 
 PREFACE = Path(__file__).with_name("notices-preface.txt")
 BUILT_IN = Path(__file__).with_name("licences")  # that the packages' wheels leave out
+CG = BUILT_IN / "nvidia-cg.txt"
 COMMON = Path("/usr/share/common-licenses")
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 RULE = "=" * 79
 
 
-def compose(modules: Iterable[Entry], binaries: Iterable[Entry]) -> str:
+def compose(modules: Iterable[Entry], binaries: Iterable[Entry], *, has_cg: bool) -> str:
     tops = {name.partition(".")[0] for name, _, _ in modules}
     tops |= {name.partition(".")[0] for name, _, kind in binaries if kind == "EXTENSION"}
     homes = metadata.packages_distributions()
     packages = {home for top in tops for home in homes.get(top, ())} | {"pyinstaller"}
+    texts = sorted(BUILT_IN.glob("*.txt"))
     sections = [
         (f"Python {sys.version.split()[0]}", _python()),
         *(_package(name) for name in sorted(packages, key=str.lower)),
-        *((path.stem, _read(path)) for path in sorted(BUILT_IN.glob("*.txt"))),
+        *((path.stem, _read(path)) for path in texts if has_cg or path != CG),
         *_system_libraries(binaries),
     ]
     sections += _referred_to("".join(text for _, text in sections))
-    texts = (f"{RULE}\n{title}\n{RULE}\n\n{text.strip()}\n" for title, text in sections)
-    return "\n".join([_read(PREFACE), *texts])
+    titled = (f"{RULE}\n{title}\n{RULE}\n\n{text.strip()}\n" for title, text in sections)
+    return "\n".join([_read(PREFACE), *titled])
 
 
 def _read(path: Path) -> str:

@@ -11,9 +11,11 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 
 sys.path.insert(0, SPECPATH)
 import notices
+import without_cg
 
 HERE, BUILD = Path(SPECPATH), Path(workpath).parent
 PANDA = Path(importlib.util.find_spec("panda3d").origin).parent
+HAS_CG = sys.platform != "linux"
 ICON = None if sys.platform == "linux" else str(BUILD / "shosa.png")
 
 # Panda3D loads these by name.
@@ -51,7 +53,10 @@ found.binaries = [
 found.datas = [each for each in found.datas if not UNREAD.search(each[0].replace("\\", "/"))]
 
 papers = BUILD / "THIRD-PARTY-NOTICES.txt"
-papers.write_text(notices.compose(found.pure, found.binaries), "utf-8")
+papers.write_text(notices.compose(found.pure, found.binaries, has_cg=HAS_CG), "utf-8")
+if not HAS_CG:
+    without_cg.build_stand_ins(PANDA, BUILD)
+    found.binaries = without_cg.with_stand_ins(found.binaries, BUILD)
 found.datas += [(papers.name, str(papers), "DATA")]
 
 program = EXE(

@@ -117,6 +117,10 @@ def try_all(program: Path, folder: Path) -> None:
     with started(program, home, "export", "tour", "tour.png", "--at", "5"):
         pass
     require(shows_the_room(Image.open(home / "tour.png")), "tour.png is blank")
+    with started(program, home, "export", "tour", "rcc.png", "--at", "5", "--rcc"):
+        pass
+    plain, plotted = (np.asarray(Image.open(home / name)) for name in ("tour.png", "rcc.png"))
+    require(not np.array_equal(plain, plotted), "rcc.png has no plot")
     with wave.open(str(home / "声.wav"), "wb") as sound:
         sound.setparams((1, 2, RATE, 0, "NONE", ""))
         sound.writeframes(vowel())

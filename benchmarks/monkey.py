@@ -26,14 +26,15 @@ from panda3d import core as p3d
 import shosa
 from shosa.paths import ASSETS, cache_folder
 from shosa.stage import casting
-from shosa.ui import backend, browser, widgets
+from shosa.ui import backend, browser, cast_editing, widgets
 from shosa.ui.launch import Launch, open_window
 from shosa.ui.prompt import Prompt
 
-PER_WINDOW = 250  # actions
-IN_EDITOR = 3  # one window in so many begins in the gesture editor
+PER_WINDOW = 120  # actions
+GUESTS = 3  # beside the scene's own two agents
 RENDERED = 12  # one frame in so many
-SIZES = ((960, 600), (60, 40), (800, 500), (1, 1), (1280, 720), (320, 240), (900, 30), (40, 600))
+ROOMY = (960, 600), (1280, 720), (1024, 768), (800, 500)
+SIZES = (*ROOMY * 3, (60, 40), (1, 1), (320, 240), (900, 30), (40, 600))
 FRAMES = (*[1 / 60] * 16, *[1 / 20] * 4, 1e-5, 0.3, 5.0)  # s
 KEYS = [key for name, key in backend._KEYS.items() if not key.name.startswith("mod")]
 MODIFIERS = (*[None] * 4, imgui.Key.mod_shift, imgui.Key.mod_ctrl, imgui.Key.mod_alt)
@@ -45,6 +46,9 @@ TEXTS = (
     *("", ".", "new", "Hello there!", "こんにちは", "a##b %s%n", "<bml>", "x" * 3000),
     *("0", "-1", "0.5", "1e30", "nan", "99999999999"),
 )
+
+
+SEEN = set()  # the names of all the widgets that were ever shown
 
 
 @contextlib.contextmanager
@@ -81,6 +85,7 @@ def sandbox(folder):
         "shosa.ui.export_dialog.Job": export,
         "shosa.ui.backend.Backend._read_input": lambda *_: None,
         "shosa.measures.lab.runner.run": refuse,
+        "shosa.ui.session.LONG_RUN": 10.0,  # so that recordings are previewed too
         "shosa.speech.voices.at_hand": lambda: False,
         "shosa.speech.voices.download": refuse,
         "shosa.formats.sets.download": refuse,
@@ -101,12 +106,41 @@ def sandbox(folder):
 
 
 class Monkey:
-    def __init__(self, window, seed):
+    def __init__(self, window, seed, clicked):
         self.window, self.luck, self.io = window, random.Random(seed), imgui.get_io()
-        self.shown, self.lately, self.clicked = {}, deque(maxlen=12), Counter()
-        self.actions = [*[self.click_widget] * 8, *[self.press] * 4, *[self.click_anywhere] * 2]
+        self.shown, self.lately, self.clicked = {}, deque(maxlen=12), clicked
+        self.actions = [*[self.click_widget] * 12, *[self.press] * 4, *[self.click_anywhere] * 2]
         self.actions += [self.drag, self.drag, self.scroll, self.type, self.wait]
         self.actions += [self.resize] * isinstance(window.view.window, p3d.GraphicsWindow)
+
+    def begin(self, seed, folder):
+        """With more agents, and each window in the next panel."""
+        session, menu, exporter = (
+            self.window.session,
+            self.window.menu,
+            self.window.recorder.exporter,
+        )
+        for count in range(GUESTS):
+            cast_editing.add_agent(session, ("ren", "hana")[count % 2])
+        panels = (
+            menu.files.open_gesture_editor,
+            lambda: menu.files.open_gesture_editor(folder / "wave.toml"),
+            lambda: setattr(session.options, "more", True),
+            lambda: setattr(session.options, "debug", True),
+            menu.files.open_maker,
+            menu.scripts.open_editor,
+            lambda: menu.walkers.open_lab("compare"),
+            lambda: menu.directing().open("Choice"),
+            lambda: menu.directing().open("Performance"),
+            lambda: menu.directing().open("Graph"),
+            menu.demos.open_edits,
+            menu.demos.open_race,
+            lambda: exporter.open(folder / "demo.shosa"),
+            lambda: session.replay(folder / "demo.shosa"),
+            lambda: session.with_hands(lambda: session.direct().grasp("fan")),
+        )
+        self.frame()
+        panels[seed % len(panels)]()
 
     def act(self):
         action = self.luck.choice(self.actions)
@@ -121,6 +155,7 @@ class Monkey:
     def frame(self):
         before = dict(widgets.places)
         self.window.frame(self.luck.choice(FRAMES))
+        SEEN.update(widgets.places)
         self.shown = {
             name: box for name, box in widgets.places.items() if box is not before.get(name)
         }
@@ -136,10 +171,12 @@ class Monkey:
 
     def widget(self):
         """Those that it has seldom tried come first, and the items of an open menu before all."""
-        names = [name for name in self.shown if name.startswith("item ")] or list(self.shown)
+        names = list(self.shown)
+        if any(name.startswith("item ") for name in names):
+            names = [name for name in names if name.startswith(("item ", "menu "))]
         if not names:
             return None
-        [name] = self.luck.choices(names, [1 / (1 + self.clicked[name]) for name in names])
+        [name] = self.luck.choices(names, [(1 + self.clicked[name]) ** -3 for name in names])
         self.clicked[name] += 1
         self.lately.append(name)
         return self.shown[name]
@@ -220,15 +257,15 @@ def _hurried(view):
         yield
 
 
-def play(folder, seed, actions, size, *, real=False):
-    """Returns how often each widget was tried."""
+def play(folder, seed, actions, size, clicked, *, real=False):
+    """`clicked` counts the tries of each widget, in this window and in earlier ones."""
     launch = Launch(seed=seed, size=size, offscreen=not real, quality="low")
     with sandbox(folder), open_window(launch) as window:
-        monkey = Monkey(window, seed)
-        if seed % IN_EDITOR == 0:
-            window.menu.files.open_gesture_editor(folder / "wave.toml" if seed % 2 else None)
+        monkey = Monkey(window, seed, clicked)
+        window.session.jobs.meanwhile = window.show_waiting
         try:
             with _hurried(window.view):
+                monkey.begin(seed, folder)
                 for _ in range(actions):
                     monkey.act()
         except Exception as error:
@@ -239,7 +276,6 @@ def play(folder, seed, actions, size, *, real=False):
                 time.sleep(0.02)
                 with window.session.reporting():
                     window.opener.jobs.poll()
-    return monkey.clicked
 
 
 def main():
@@ -254,12 +290,14 @@ def main():
         count, size = min(PER_WINDOW, arguments.actions - first), SIZES[seed % len(SIZES)]
         with tempfile.TemporaryDirectory() as folder:
             try:
-                clicked += play(Path(folder), seed, count, size, real=arguments.real)
+                play(Path(folder), seed, count, size, clicked, real=arguments.real)
             except Exception:
                 findings += 1
                 print(traceback.format_exc())
         print(f"--seed {seed}, {size[0]} × {size[1]}: {findings} so far", flush=True)
-    print(f"{arguments.actions:,} actions, on {len(clicked)} named widgets: {findings} findings")
+    print(f"Never tried: {', '.join(sorted(SEEN - set(clicked)))}")
+    tried = f"{len(clicked)} of the {len(SEEN)} named widgets that it saw"
+    print(f"{arguments.actions:,} actions, on {tried}: {findings} findings")
     raise SystemExit(findings > 0)
 
 

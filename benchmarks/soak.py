@@ -2,9 +2,9 @@
 
 python benchmarks/soak.py [--minutes N]
 
-With trails, and at times the overlay, agents walk, gesture, speak, fetch things, come and go. The
-first half is spent in one room, so that its journal fills; in the second the scene changes every
-20 s. The sizes are taken every five minutes, in the room, after a collection.
+With trails, and at times the overlay, five agents walk, run, gesture, speak, reach, fetch things,
+come and go. The first half is spent in one room, so that its journal fills; in the second the scene
+changes every 20 s. The sizes are taken every five minutes, in the room, after a collection.
 """
 
 import argparse
@@ -16,11 +16,12 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from monkey import sandbox
+import numpy as np
+from monkey import GUESTS, sandbox
 from panda3d import core as p3d
 
 from shosa.scenes.files import scene_names
-from shosa.ui import scene_changes
+from shosa.ui import cast_editing, scene_changes
 from shosa.ui.launch import Launch, open_window
 
 FRAME = 1.0  # s; the stage still takes its usual short steps, and only drawing is saved
@@ -32,6 +33,17 @@ SIZE = (640, 400)
 def resident():
     """In MB."""
     return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+
+
+def stream(agent, count):
+    speech = agent.start_speech()
+    speech.add_text(f"[happy] Part {count} is streamed.")
+    speech.end()
+
+
+def add_guests(session):
+    for _ in range(GUESTS):
+        cast_editing.add_agent(session, "ren")
 
 
 def use(session, luck, count):
@@ -53,6 +65,16 @@ def use(session, luck, count):
             stage.add_agent(f"guest {count}", at=(x, z)),
             stage.remove_agent(agent.name),
         ),
+        lambda: agent.go_to(z, x, run=True),
+        lambda: agent.steer(x / 2, z / 2),
+        lambda: agent.follow([(x, z), (z, x), (0.0, 0.0)]),
+        lambda: agent.reach(luck.choice(("left", "right")), (x, 1.0, z)),
+        lambda: agent.set_adverbs(flow=luck.random()),
+        lambda: agent.set_attitude(luck.choice(("idle", "listening", "thinking"))),
+        lambda: agent.say("Ah.", audio=(np.sin(np.arange(8000) / 9) / 2, 16000)),
+        lambda: stream(agent, count),
+        lambda: agent.demonstrate(luck.choice(stage.routines or ["nothing"])),
+        lambda: agent.set_walker(luck.choice(("steps", "steps", "matching"))),
         session.select_next,
         session.stop,
     )
@@ -73,12 +95,14 @@ def main():
     ):
         session, options = window.session, window.options
         options.footprints = options.hand_trails = True
+        add_guests(session)
         print("minute  resident MB  objects  render states  transforms  grew most")
         for count in range(1, frames + 1):
             if count > frames / 2 and count % VISIT == 1:
                 scene_changes.open_scene(
                     session, "room" if -count % REPORT < VISIT else next(scenes)
                 )
+                add_guests(session)
             options.debug = count % REPORT < OVERLAID
             use(session, luck, count)
             window.frame(FRAME)

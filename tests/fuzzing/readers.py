@@ -7,6 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import soundfile
 
 import shosa
 from acted import act
@@ -25,6 +26,7 @@ from shosa.paths import ASSETS
 from shosa.remote import link
 from shosa.remote.speeches import ClientSpeeches
 from shosa.stage.casting import add_cast, put_on
+from vowels import RATE, vowels
 
 TESTS = Path(__file__).parents[1]
 MESSAGES = (
@@ -46,6 +48,27 @@ MESSAGES = (
     {"do": "add-agent", "name": "kai", "character": "ren", "at": [0, 1], "facing": 1.0},
     {"do": "perform", "agent": "hana", "bml": '<bml id="a"><head lexeme="NOD" end="1.5"/></bml>'},
     {"do": "watch-poses", "rate": 30},
+    {"do": "add-text", "agent": "hana", "action": 7, "text": "[happy] And **more**."},
+    {"do": "add-audio", "agent": "hana", "action": 7, "audio": "AAAAQA==", "words": [["a", 0, 1]]},
+    {"do": "end-speech", "agent": "hana", "action": 7},
+    {"do": "set-attitude", "agent": "ren", "attitude": "thinking"},
+    {"do": "set-listening", "agent": "ren", "listening": False},
+    {"do": "set-idle", "agent": "ren", "amount": 1.5},
+    {"do": "set-transition", "agent": "hana", "transition": "crossfade", "seconds": 0.3},
+    {"do": "set-walker", "agent": "hana", "walker": "steps"},
+    {"do": "steer", "agent": "hana", "vx": 0.5, "vz": -2.0, "facing": 1.0},
+    {"do": "release", "agent": "hana", "at": [0.5, 0.0, 0.5]},
+    {"do": "demonstrate", "agent": "hana", "routine": "hammer"},
+    {"do": "offer-choices", "agent": "hana"},
+    {"do": "choose", "agent": "hana", "choice": 1},
+    {"do": "ask", "topic": "tatami"},
+    {"do": "halt", "agent": "hana"},
+    {"do": "stop", "agent": "ren"},
+    {"do": "remove-agent", "agent": "ren"},
+    {"do": "describe"},
+    {"do": "get-poses"},
+    {"do": "watch-sound", "on": False},
+    {"do": "watch-feedback", "on": True},
 )
 
 
@@ -96,6 +119,11 @@ def _scene(path):
 
 
 def _recording(path):
+    """As the window does, which has no other word on a file until its preview has begun."""
+    preview = shosa.preview_recording(path)
+    for share in (0.7, 0.2, 1.0):
+        preview.seek(share * preview.duration)
+        assert all(np.isfinite(each.positions).all() for each in preview.agents.values())
     recording = shosa.open_recording(path)
     for share in (0.7, 0.2, 1.0):
         recording.seek(share * recording.duration)
@@ -108,15 +136,37 @@ def _script(path):
     _run(stage, 0.5, 4.0)
 
 
+def _client():
+    return SimpleNamespace(watches_feedback=False, sound=None)
+
+
 def _message(path):
-    stage = _peopled("room")
-    answer = link._answer(
-        stage, SimpleNamespace(watches_feedback=False), ClientSpeeches(), path.read_bytes()
-    )
+    """A message that needs an earlier one is sent after it."""
+    stage, own = _peopled("workshop" if path.stem == "demonstrate" else "room"), ClientSpeeches()
+    message = path.read_bytes()
+    if path.stem in ("add-text", "add-audio", "end-speech"):
+        first = {"do": "start-speech", "agent": "hana", "rate": 8000}
+        action = link._answer(stage, _client(), own, json.dumps(first))["result"]
+        message = message.replace(b'"action": 7', b'"action": %d' % action)
+    elif path.stem == "release":
+        stage.agents["hana"].grasp("fan")
+        stage.step(12.0)
+    elif path.stem == "choose":
+        stage.agents["hana"].offer_choices()
+        stage.step(2.0)
+    elif path.stem == "ask":
+        put_on(stage, script_files.load_script(Path(script_files.TOUR)))
+    answer = link._answer(stage, _client(), own, message)
     assert json.loads(link._text(answer))["type"] in ("reply", "error")
     _run(stage)
     if answer["type"] == "error":
         raise shosa.ShosaError(answer["error"])
+
+
+def _sound(path):
+    stage = _peopled()
+    stage.agents["hana"].say("Ah, ah.", audio=path)
+    _run(stage, 0.2, 0.5)
 
 
 def _log(path):
@@ -168,15 +218,21 @@ def _scenes(folder):
 def _recordings(folder):
     with shosa.Stage("room", record=folder / "a.shosa") as stage:
         add_cast(stage, None, WalkerSpec())
-        for message in MESSAGES:
+        for message in (each for each in MESSAGES if each["do"] != "offer-choices"):  # it is slow
             link._answer(
                 stage,
-                SimpleNamespace(watches_feedback=False),
+                _client(),
                 ClientSpeeches(),
                 json.dumps(message),
             )
             stage.step(0.1)
     return [folder / "a.shosa", *_copies(folder, TESTS / "stage/presenting_format_1.shosa")]
+
+
+def _sounds(folder):
+    for path in (paths := [folder / f"a.{end}" for end in ("wav", "flac", "ogg", "aiff")]):
+        soundfile.write(path, vowels(2), RATE)
+    return paths
 
 
 def _logs(folder):
@@ -205,6 +261,7 @@ READERS = {  # how each is used, and how its samples are put in a folder
         _message,
         lambda folder: [_write(folder / f"{m['do']}.json", json.dumps(m)) for m in MESSAGES],
     ),
+    "sound": (_sound, _sounds),
     "log": (_log, _logs),
 }
 

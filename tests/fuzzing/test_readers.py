@@ -7,13 +7,14 @@ import tracemalloc
 import pytest
 
 import shosa
-from fuzzing.readers import READERS, accepts, damaged
+from fuzzing.readers import MESSAGES, READERS, accepts, damaged
 from importing.gltf_files import animated
 from importing.performer import assert_performs
 from importing.rigs import PLAIN
 from shosa.formats.clips import load_clip
 from shosa.formats.text import read_bytes
 from shosa.paths import ASSETS
+from shosa.remote import link
 
 CASES = 25
 FEWER = {"draco": 4, "fbx-motion": 4, "fbx-character": 4}  # each case starts a process
@@ -27,6 +28,11 @@ def test_a_damaged_file_is_refused_or_gives_sound_poses(name, tmp_path):
         with damaged(samples, random.Random(f"{name} {case}")) as path:
             accepted += accepts(use, path)
     assert accepted < cases and accepts(use, samples[0])
+
+
+def test_every_message_of_the_socket_has_a_sample():
+    taken = {*link.COMMANDS, *link.OWN} - {*link.READ_FILES, *link.INTERNAL}
+    assert {message["do"] for message in MESSAGES} == taken
 
 
 def changed(tmp_path, name, old, new):

@@ -1,5 +1,7 @@
 """A short run of `benchmarks/monkey.py`, and what the long ones have found."""
 
+from collections import Counter
+
 import pytest
 
 from benchmarked import benchmark
@@ -9,7 +11,8 @@ MONKEY = benchmark("monkey")
 
 @pytest.mark.parametrize("size", [(800, 500), (60, 40), (1, 1)])
 def test_the_window_outlasts_a_monkey(tmp_path, size):
-    assert MONKEY.play(tmp_path, 2, 30, size)
+    MONKEY.play(tmp_path, 2, 30, size, clicked := Counter())
+    assert clicked
 
 
 def test_an_agent_that_is_removed_leaves_no_trail_or_meter_to_its_namesake(user):

@@ -113,14 +113,14 @@ class Monkey:
         self.actions += [self.drag, self.drag, self.scroll, self.type, self.wait]
         self.actions += [self.resize] * isinstance(window.view.window, p3d.GraphicsWindow)
 
-    def begin(self, seed, folder):
+    def begin(self, seed, folder, guests):
         """With more agents, and each window in the next panel."""
         session, menu, exporter = (
             self.window.session,
             self.window.menu,
             self.window.recorder.exporter,
         )
-        for count in range(GUESTS):
+        for count in range(guests):
             cast_editing.add_agent(session, ("ren", "hana")[count % 2])
         panels = (
             menu.files.open_gesture_editor,
@@ -257,7 +257,7 @@ def _hurried(view):
         yield
 
 
-def play(folder, seed, actions, size, clicked, *, real=False):
+def play(folder, seed, actions, size, clicked, *, real=False, guests=GUESTS):
     """`clicked` counts the tries of each widget, in this window and in earlier ones."""
     launch = Launch(seed=seed, size=size, offscreen=not real, quality="low")
     with sandbox(folder), open_window(launch) as window:
@@ -265,7 +265,7 @@ def play(folder, seed, actions, size, clicked, *, real=False):
         window.session.jobs.meanwhile = window.show_waiting
         try:
             with _hurried(window.view):
-                monkey.begin(seed, folder)
+                monkey.begin(seed, folder, guests)
                 for _ in range(actions):
                     monkey.act()
         except Exception as error:

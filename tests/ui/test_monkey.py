@@ -11,7 +11,7 @@ MONKEY = benchmark("monkey")
 
 @pytest.mark.parametrize("size", [(800, 500), (60, 40), (1, 1)])
 def test_the_window_outlasts_a_monkey(tmp_path, size):
-    MONKEY.play(tmp_path, 2, 30, size, clicked := Counter())
+    MONKEY.play(tmp_path, 2, 30, size, clicked := Counter(), guests=0)
     assert clicked
 
 

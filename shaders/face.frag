@@ -55,8 +55,9 @@ vec3 draw_eye(vec3 colour, vec2 p) {
     float upper = corners + style.x * pow(arch, 0.6)
         * (0.64 + 0.25 * lids - 0.10 * t - 0.24 * sorrow * t + 0.10 * min(sorrow, 0.0));
     float shut = corners + arch * (9.5 * smile - 3.5);
-    upper = mix(upper, shut, v_motion.y);
-    lower = min(mix(lower, shut, v_motion.y), upper);
+    float blink = min(v_motion.y + max(v_motion.w * sign(p.x), 0.0), 1.0);
+    upper = mix(upper, shut, blink);
+    lower = min(mix(lower, shut, blink), upper);
     float within = inside((abs(t) - 1.0) * EYE_HALF_WIDTH);
 
     vec2 gaze = clamp(v_gaze * vec2(19.0, 14.0), vec2(-9.0, -5.5), vec2(9.0, 5.5));
@@ -70,7 +71,7 @@ vec3 draw_eye(vec3 colour, vec2 p) {
     ball = mix(ball, vec3(1.0), inside(distance(q, radius * vec2(-0.36, 0.34)) - radius * 0.22));
     colour = mix(colour, ball, within * (inside(p.y - upper) - inside(p.y - lower)));
 
-    float open = 1.0 - v_motion.y;
+    float open = 1.0 - blink;
     vec3 crease = colour * vec3(0.72, 0.55, 0.52);
     colour = mix(colour, crease, stroke(p.y - lower, 0.9) * within * smoothstep(-0.8, 0.5, t) * open);
     colour = mix(colour, crease, stroke(p.y - upper - style.y - 2.0, 0.6) * arch * open * 0.8);

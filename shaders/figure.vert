@@ -13,7 +13,7 @@ out vec3 v_light;  // how far the surface faces the key light and the eye, and i
 #ifdef FACE
 out float v_front;
 flat out vec4 v_expression;  // smile, brows, sorrow, lids
-flat out vec4 v_motion;      // mouth, blink, spread
+flat out vec4 v_motion;      // mouth, blink, spread, wink
 flat out vec4 v_lips;        // pressed, bitten, the lower teeth, the tongue
 flat out vec2 v_gaze;        // to the left, and up
 #endif

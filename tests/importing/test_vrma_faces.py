@@ -10,10 +10,13 @@ from importing.performer import perform
 from importing.rigs import PLAIN, bones_of
 from shosa.anim.clip_player import LATE
 from shosa.formats.clips import load_clip
+from shosa.journal.poses import capture
 from shosa.motion.skeleton import EYE
+from shosa.stage.inside import cast_of
 
 TIMES = (0, 1, 2)  # s
 WEIGHTS = {"happy": (0, 0.7, 0.4), "oh": (0.5, 0, 0.5), "blush": (1, 1, 1)}
+WEIGHTS |= {"blinkLeft": (0.2, 0.2, 0.2), "blinkRight": (1, 1, 1)}
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +57,17 @@ def test_the_face_and_the_eyes_follow_their_tracks_and_let_go_at_the_end(vrma):
     assert eyes == pytest.approx(np.tile((20, 10, 0), (2, 1)), abs=3)
     stage.step(1.0)
     assert (smile(), agent.face["viseme_O"]) == pytest.approx((0, 0), abs=0.03)
+
+
+def test_a_wink_shuts_one_eye_and_is_in_the_stored_pose(vrma):
+    with shosa.Stage(scene="floor") as stage:
+        agent = stage.add_agent("hana")
+        agent.set_idle(0)
+        agent.play(stage.load_clip(vrma))
+        stage.step(1.5)
+        assert (agent.face["blink"], agent.face["wink"]) == pytest.approx((0.2, -0.8), abs=0.02)
+        stored = capture(cast_of(stage))[0]
+    assert stored[-1] == pytest.approx(-0.8, abs=0.02)
 
 
 def test_a_held_clip_keeps_its_last_face_and_one_without_the_head_has_none(vrma):

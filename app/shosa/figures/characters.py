@@ -10,7 +10,7 @@ from shosa.motion.skeleton import ARM_BONES, HAND, REFERENCE, SHOULDER, UPPER_AR
 
 
 def _broadened(shoulders: float, hands: float) -> Skeleton:
-    """The reference body with each arm so many metres farther out, and hands so many times as long."""
+    """The reference body with each arm so many metres farther out, and its hands scaled."""
     rest = REFERENCE.rest.copy()
     for side, sign in enumerate((1, -1)):
         end = SHOULDER[side] + ARM_BONES

@@ -15,11 +15,12 @@ from shosa.motion.kinematics import FACE
 from shosa.motion.skeleton import BONE_COUNT, HIPS
 from shosa.motion.visemes import SPOKEN
 
-# One agent's frame is a row: the hips' place, each bone's rotation, the face and the visemes.
+# One agent's frame is a row: the hips' place, each bone's rotation, the face, visemes and wink.
 _ROTATIONS = slice(3, 3 + 4 * BONE_COUNT)
-_FACE = slice(_ROTATIONS.stop, _ROTATIONS.stop + len(FACE))
-WIDTH = _FACE.stop + len(SPOKEN)
-EARLIER_WIDTHS = (_FACE.stop - 1, _FACE.stop)  # with no `spread`, and with no visemes
+_FACE = slice(_ROTATIONS.stop, _ROTATIONS.stop + FACE.index("wink"))
+_VISEMES = slice(_FACE.stop, _FACE.stop + len(SPOKEN))
+WIDTH = _VISEMES.stop + 1
+EARLIER_WIDTHS = (_FACE.stop - 1, _FACE.stop, WIDTH - 1)  # that end before spread, visemes, wink
 UNITS = np.r_[[1e-4] * 3, [2.0**-14] * 4 * BONE_COUNT, [2.0**-8] * (WIDTH - _FACE.start)]
 MANY = 8  # agents, beyond which packing is hurried
 SAME_WITHIN = 4 * UNITS  # another machine's rounding stays well inside this
@@ -30,7 +31,8 @@ def capture(cast: Cast) -> Array:
     rows = [member.row for member in cast.members.values()]
     rotations = cast.rotations[rows].reshape(len(rows), 4 * BONE_COUNT)
     faces = cast.gesture_layer.rows[rows, channels.FACE : channels.ATTENTION]
-    return np.hstack([cast.positions[rows, HIPS], rotations, faces, cast.visemes[rows]])
+    hips, visemes = cast.positions[rows, HIPS], cast.visemes[rows]
+    return np.hstack([hips, rotations, faces[:, :-1], visemes, faces[:, -1:]])
 
 
 def pack(frames: Array) -> bytes:
@@ -96,7 +98,10 @@ def show(cast: Cast, chunk: Chunk, frames: Array, time: float, refitted: Contain
             cast.show(member.row, row[:3], rotations)
             if name in refitted:
                 cast.show(member.row, np.add(row[:3], (0, lowest - heights.min(), 0)), rotations)
-            faces[member.row], cast.visemes[member.row] = row[_FACE], row[_FACE.stop :]
+            faces[member.row], cast.visemes[member.row] = (
+                np.append(row[_FACE], row[-1]),
+                row[_VISEMES],
+            )
 
 
 def _beside(rows: Array, others: Array) -> Array:

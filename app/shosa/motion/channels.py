@@ -13,8 +13,9 @@ from shosa.motion.skeleton import BONE_COUNT, MIRRORED, NECK, SHOULDER
 
 ANGLES = 3 * BONE_COUNT  # the first so many are the bones' angles, three each
 SHIFT = ANGLES  # 3: the hips' displacement in metres, for the reference body
-FACE = SHIFT + 3  # 7: the controls of `kinematics.FACE`
-ATTENTION = FACE + 7  # 0 to 1: how much a gesture has the head, which then does not glance about
+FACE = SHIFT + 3  # 8: the controls of `kinematics.FACE`
+WINK = FACE + 7
+ATTENTION = FACE + 8  # 0 to 1: how much a gesture has the head, which then does not glance about
 ENGAGED = (ATTENTION + 1, ATTENTION + 7)  # 0 to 1: how much a gesture has each arm
 AIM = (ENGAGED[0] + 1, ENGAGED[1] + 1)  # 0 to 1: how much each arm is aimed at its target
 TARGET = (AIM[0] + 1, AIM[1] + 1)  # 4: that target, as a homogeneous point scaled by the aim
@@ -44,6 +45,6 @@ def mirrored(rows: Array) -> Array:
     for pair in (order[ENGAGED[0] : SUPPORT], order[SUPPORT + 9 :]):
         pair[:] = np.roll(pair, len(pair) // 2)
     signs[:ANGLES] = np.tile(MIRROR_SIGNS, BONE_COUNT)
-    signs[SHIFT] = signs[SUPPORT] = -1
+    signs[SHIFT] = signs[WINK] = signs[SUPPORT] = -1
     signs[SUPPORT + 3 : SUPPORT + 9] = np.tile(MIRROR_SIGNS, 2)
     return np.asarray(rows[..., order] * signs, rows.dtype)

@@ -15,6 +15,8 @@ CONTROLS = (*FACE, "left", "up")  # the last two are the gaze, as sines
 # Each shape's gain from each control. A negative gain answers only to the control's negative side.
 SHAPES: dict[str, dict[str, float]] = {
     "blink": {"blink": 1.0, "lids": -0.3},
+    "blinkLeft": {"wink": 1.0},
+    "blinkRight": {"wink": -1.0},
     "aa": {"mouth": 1.0},
     "ih": {"spread": 0.7},
     "ou": {"spread": -0.8},
@@ -41,7 +43,8 @@ VISEME_SHAPES = (*SPOKEN[:-5], "aa", "ee", "ih", "oh", "ou")
 """The shape of each spoken viseme. The vowels have VRM's names."""
 LOOKS = {"lookLeft": (0, 1), "lookRight": (0, -1), "lookUp": (1, 1), "lookDown": (1, -1)}
 """The axis and the sign of the gaze that each of these shapes follows."""
-OVERRIDDEN = (("blink",), VISEME_SHAPES, tuple(LOOKS))
+WINKS = ("blinkLeft", "blinkRight")
+OVERRIDDEN = (("blink", *WINKS), VISEME_SHAPES, tuple(LOOKS))
 FAINT = 0.1  # a blocking expression is left off below this weight, so a trace of mood stops nothing
 STAND_INS = {  # what a face that lacks a shape shows instead
     "FF": {"ih": 0.25},
@@ -85,6 +88,11 @@ def shape_weights(expressions: Mapping[str, Expression], faces: Array, gazes: Ar
     wanted = (controls[..., None] * _GAINS).clip(min=0).sum(axis=1)
     wanted[:, _SAID] += said @ _worn(frozenset(expressions))
     wanted[:, _SAID] /= wanted[:, _SAID].sum(axis=1, keepdims=True).clip(min=1)
+    blink = wanted[:, SHAPE["blink"]]
+    for name in WINKS:  # it shuts what the blink leaves open; with no such shape, half of both eyes
+        wanted[:, SHAPE[name]] = np.minimum(wanted[:, SHAPE[name]], 1 - blink)
+        if name not in expressions:
+            blink += wanted[:, SHAPE[name]].clip(min=0) / 2
     for name, (axis, sign) in LOOKS.items():
         if name in expressions and (curve := expressions[name].gaze):
             up = np.arcsin(controls[:, -1].clip(-1, 1))
@@ -98,9 +106,8 @@ def shape_weights(expressions: Mapping[str, Expression], faces: Array, gazes: Ar
     shown *= (shown >= FAINT) | ~blocks.any(axis=0)
     weights[:, own] = shown = np.where(binary[own], shown > 0.5, shown)
     for names, share, blocking in zip(OVERRIDDEN, shares, blocks, strict=True):
-        taken, group = np.where(blocking, shown > 0, shown) @ share, [SHAPE[n] for n in names]
-        # VRM drops a binary shape altogether once anything overrides it.
-        weights[:, group] *= np.where(binary[group], taken[:, None] <= 0, 1 - taken[:, None]).clip(
-            0
-        )
+        taking, group = np.where(blocking, shown > 0, shown), [SHAPE[name] for name in names]
+        # VRM drops a binary shape altogether once anything overrides it. A mere overlap does not.
+        is_free, left = taking @ (share >= 1) <= 0, (1 - taking @ share).clip(0)
+        weights[:, group] *= np.where(binary[group], is_free[:, None], left[:, None])
     return weights

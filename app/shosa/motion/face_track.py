@@ -17,8 +17,8 @@ CONTROLS_OF: dict[str, dict[str, float]] = {
     "angry": {"sorrow": -1.0},
     "surprised": {"brows": 1.0, "lids": 1.0},
     "blink": {"blink": 1.0},
-    "blinkleft": {"blink": 0.5},
-    "blinkright": {"blink": 0.5},
+    "blinkleft": {"wink": 1.0},
+    "blinkright": {"wink": -1.0},
     "neutral": {},
 }
 _VISEMES = [name.lower() for name in VISEME_SHAPES]
@@ -42,4 +42,8 @@ def mixed(weights: Mapping[str, Array]) -> FaceTrack | None:
         return None
     levels = np.column_stack([*known.values()])
     gains = [[CONTROLS_OF.get(name, {}).get(control, 0.0) for control in FACE] for name in known]
-    return FaceTrack(levels @ gains, levels @ np.equal.outer([*known], _VISEMES))
+    controls = levels @ gains
+    controls[:, FACE.index("blink")] += np.minimum(
+        known.get("blinkleft", 0), known.get("blinkright", 0)
+    )
+    return FaceTrack(controls, levels @ np.equal.outer([*known], _VISEMES))

@@ -7,7 +7,7 @@ from shosa.motion.jit import Array, kernel
 from shosa.motion.kinematics import FACE
 from shosa.motion.visemes import PP, SPOKEN
 
-LEAST_FACE = np.array((-1, -1, -1, -1, 0, 0, -1), float)
+LEAST_FACE = np.array((-1, -1, -1, -1, 0, 0, -1, -1), float)
 MOUTH, CONTROLS, SOUNDS = FACE.index("mouth"), len(FACE), len(SPOKEN)
 
 

@@ -23,7 +23,7 @@ class Take:
 
     hips: Array  # (frames, 3) in the world
     rotations: Array  # (frames, 55, 4) local
-    faces: Array  # (frames, 22) as in a `Pose`
+    faces: Array  # (frames, 23) as in a `Pose`
     present: Array  # (frames,)
     extra: Array  # (frames, joints, 7) as in a `Pose`; no joints if cloth and hair are stiff
     track: Array | None = None  # (frames, 3) the x, z and heading of a root joint

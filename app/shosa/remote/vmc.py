@@ -41,6 +41,8 @@ BLEND_SHAPES = {
     "ee": "E",
     "oh": "O",
     "blink": "Blink",
+    "blinkLeft": "Blink_L",
+    "blinkRight": "Blink_R",
     "happy": "Joy",
     "sad": "Sorrow",
     "angry": "Angry",

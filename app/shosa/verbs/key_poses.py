@@ -94,7 +94,7 @@ def varied(terms: Terms, change: Terms) -> Terms:
 
 def mirrored(terms: Terms) -> Terms:
     other = {"left": "right", "right": "left"}
-    signs: dict[str, Any] = {"turn": -1, "tilt": -1, "shift": (-1, 1, 1)}
+    signs: dict[str, Any] = {"turn": -1, "tilt": -1, "wink": -1, "shift": (-1, 1, 1)}
     flipped = {at: np.multiply(terms[at], signs[at[1]]) for at in terms if at[1] in signs}
     return {
         (other.get(group, group), other.get(key, key)): value

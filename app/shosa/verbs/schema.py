@@ -63,6 +63,7 @@ class Face(Table, frozen=True):
     mouth: Share | None = None
     blink: Share | None = None
     spread: Share | None = None
+    wink: Share | None = None
 
 
 class Change(Table, frozen=True):

@@ -37,7 +37,8 @@ class Region(NamedTuple):
     reaches: Mapping[str, float]  # mm by which each control that shows here moves a line
 
 
-_EYES = {"smile": 4, "brows": 6, "sorrow": 7, "lids": 5, "blink": 14, "left": 19, "up": 14}
+_EYES = {"smile": 4, "brows": 6, "sorrow": 7, "lids": 5, "blink": 14, "wink": 14}
+_EYES |= {"left": 19, "up": 14}
 _MOUTH = {"smile": 8, "mouth": 16, "spread": 7, "pressed": 3, "bitten": 3, "teeth": 3, "tongue": 3}
 REGIONS = (
     Region("eyes", (-0.062, -0.016), (0.062, 0.038), (340, 170), _EYES),
@@ -119,8 +120,8 @@ def _textured(
             # The cheeks keep one blush, or a patch's edge would show.
             blush = np.dot(BLUSH, (1, usual[0])) / max(np.dot(BLUSH, (1, face[0])), 0.1)
             set_features(flat, features._replace(blush=float(features.blush * blush)))
-            flat.set_shader_inputs(expression=(*face[:4],), motion=(*face[4:7], 0.0))
-            flat.set_shader_inputs(gaze=(*face[7:9],), lips=(*face[9:],))
+            flat.set_shader_inputs(expression=(*face[:4],), motion=(*face[4:8],))
+            flat.set_shader_inputs(gaze=(*face[8:10],), lips=(*face[10:],))
             engine.render_frame()
             grid[index // columns, :, index % columns] = np.asarray(capture(buffer))
     finally:

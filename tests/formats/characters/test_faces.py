@@ -42,6 +42,14 @@ def test_each_eye_follows_the_range_for_its_direction(load, version):
     assert eyes(character, -60, -20) == pytest.approx(np.array([(-8, -3), (-12, -3)]))
 
 
+def test_a_wink_uses_one_eyes_shape_or_else_half_of_the_blink(load):
+    own = {"blink": BIND, "blinkLeft": BIND | {"isBinary": True}}
+    character = load(vrm(expressions={"preset": own}), ".vrm")
+    left, right = weights(character, wink=1), weights(character, wink=-1)
+    assert (left["blinkLeft"], left["blink"]) == (1, 0)
+    assert (right["blinkLeft"], right["blink"]) == (0, 0.5)
+
+
 def test_a_vrm_0_range_follows_its_curve(load):
     eased = {"xRange": 40, "yRange": 10, "curve": [0, 0, 0, 0, 1, 1, 0, 0]}  # 3t² - 2t³
     character = load(vrm(0, firstPerson={"lookAtHorizontalOuter": eased}), ".vrm")

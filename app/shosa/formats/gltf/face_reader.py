@@ -44,6 +44,15 @@ TARGETS: dict[str, tuple[dict[str, float], ...]] = {
         *_own("blink*", "vrcblink*", "eyeblink", "fcleyeclose*"),
         {"ウィンク2": 1.0, "ウィンク2右": 1.0},
     ),
+    "blinkLeft": (
+        *_own(
+            "eyeblinkleft", "blinkleft", "vrcblinkleft", "fcleyecloseleft", "ウィンク2", "ウィンク"
+        ),
+    ),
+    "blinkRight": (
+        *_own("eyeblinkright", "blinkright", "vrcblinkright", "fcleyecloseright"),
+        *_own("ウィンク2右", "ウィンク右"),
+    ),
     "aa": (
         *_own("visemeaa"),
         {"jawopen": 0.6},

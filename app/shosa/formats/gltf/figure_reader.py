@@ -157,7 +157,9 @@ def _expressions(
         for kind, group in zip(kinds, OVERRIDDEN, strict=True):
             if kind in ("block", "blend") and name not in group:
                 yield mesh.Override(1.0, blocks=kind == "block")
-            elif "blink" in group and not shapes.get("blink", shape).is_binary:
+            elif (
+                "blink" in group and name not in group and not shapes.get("blink", shape).is_binary
+            ):
                 yield mesh.Override(overlap(name, "blink"))
             else:
                 yield mesh.Override()

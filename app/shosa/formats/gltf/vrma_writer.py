@@ -9,7 +9,7 @@ from shosa.formats.gltf.actors import gazes_of
 from shosa.formats.gltf.animation_writer import Animation, AnimationWriter
 from shosa.formats.gltf.builder import Builder, Json
 from shosa.motion.character import Character
-from shosa.motion.expressions import SHAPE, shape_weights
+from shosa.motion.expressions import SHAPE, WINKS, shape_weights
 from shosa.motion.mesh import Expression
 from shosa.motion.quaternions import X, Y, about, inverse, mul
 from shosa.motion.skeleton import BONE_COUNT, BONES, EYE, HIPS, PARENTS
@@ -17,7 +17,7 @@ from shosa.motion.skinning import in_world
 from shosa.motion.take import Take
 
 EXTENSION = "VRMC_vrm_animation"
-PRESETS = ("happy", "angry", "sad", "surprised", "aa", "ih", "ou", "ee", "oh", "blink")
+PRESETS = ("happy", "angry", "sad", "surprised", "aa", "ih", "ou", "ee", "oh", "blink", *WINKS)
 
 
 def write_vrma(

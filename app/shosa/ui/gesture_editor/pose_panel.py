@@ -24,6 +24,7 @@ FACE_TIPS = {
     "mouth": "Shut to open",
     "blink": "Open to shut",
     "spread": "The lips, rounded to wide",
+    "wink": "The right eye shut, to the left eye shut",
 }
 BEND_TIPS = {"bend": "Forward", "turn": "To the left", "tilt": "To the left"}
 

@@ -11,11 +11,16 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageDraw
+from scipy.spatial.transform import Rotation
 
 import shosa
 from shosa.measures.rcc import TAUS
-from shosa.motion.skeleton import HIPS
+from shosa.motion.kinematics import Pose
+from shosa.motion.posed_bodies import Body
+from shosa.motion.skeleton import BONE_COUNT, HIPS
+from shosa.motion.skinning import joints_of
 from shosa.ui.launch import Launch, open_window
 from shosa.view import View
 from shosa.view.secondary_motion import SecondaryMotion
@@ -26,7 +31,7 @@ from user import User  # noqa: E402  (it works the window as a person would)
 
 FOLDER = ROOT / "docs" / "pictures"
 WINDOW, WIDEST, QUALITY = (1280, 720), 1100, 78
-CELL, LENS = (300, 480), 0.3  # pixels of one frame of a strip, and its field of view in radians
+CELL, LENS = (300, 480), 0.14  # pixels of one frame of a strip, and its field of view in radians
 PICTURES: dict[str, Callable[[], Image.Image]] = {}
 
 
@@ -52,10 +57,11 @@ def shown(user: User) -> Image.Image:
 
 
 class Strip:
-    """Frames of one agent in a studio, side by side."""
+    """Moments of one agent, stood side by side in a studio."""
 
-    def __init__(self, view: View) -> None:
-        self.view, self.frames = view, list[Image.Image]()
+    def __init__(self) -> None:
+        self.bodies, self.captions = list[Body](), list[str]()
+        self.height, self.tall = 0.88, 2.05  # m: the middle of the picture, and all of it
 
     def begin(self, character: str, **adverbs: float) -> shosa.Agent:
         self.stage, self.cloth = shosa.Stage(), SecondaryMotion()
@@ -64,24 +70,32 @@ class Strip:
         self.cloth.step(self.stage, 1.5)
         return self.agent
 
-    def shoot(self, after: float, yaw: float, aside: float = 0.0, *, is_near: bool = False) -> None:
-        height, tall = (1.05, 1.7) if is_near else (0.93, 2.1)
+    def shoot(self, after: float, yaw: float, aside: float = 0.0) -> None:
         self.cloth.step(self.stage, after)
-        x, _, z = self.agent.positions[HIPS]
-        self.view.camera.look((x + aside, height, z), yaw=yaw, pitch=0.08, distance=tall / LENS)
-        self.view.draw(self.cloth.bodies(self.stage))
-        self.frames.append(self.view.screenshot())
+        ((character, pose),) = self.cloth.bodies(self.stage)
+        turn, (places, turns) = Rotation.from_euler("y", -yaw), joints_of(pose)
+        slot = len(self.bodies) * self.tall * CELL[0] / CELL[1] - aside
+        places = turn.apply(places - places[HIPS] * (1, 0, 1)) + np.array([slot, 0, 0])
+        bones, extra = np.split(
+            np.hstack([places, (turn * Rotation.from_quat(turns)).as_quat()]), [BONE_COUNT]
+        )
+        self.bodies.append((character, Pose(bones[:, :3], bones[:, 3:], pose.face, extra)))
 
 
 def strip(film: Callable[[Strip], None]) -> None:
     def draw() -> Image.Image:
-        with View(CELL, offscreen=True, quality="high") as view:
+        film(own := Strip())
+        count = len(own.bodies)
+        middle = (count - 1) / 2 * own.tall * CELL[0] / CELL[1], own.height, 0.0
+        with View((CELL[0] * count, CELL[1]), offscreen=True, quality="high") as view:
             view.show_studio()
             view.camera.field_of_view = LENS
-            film(own := Strip(view))
-        whole = Image.new("RGB", (CELL[0] * len(own.frames), CELL[1]))
-        for index, frame in enumerate(own.frames):
-            whole.paste(frame, (index * CELL[0], 0))
+            view.camera.look(middle, yaw=0.0, pitch=0.08, distance=own.tall / LENS)
+            view.draw(own.bodies)
+            whole = view.screenshot()
+        pen = ImageDraw.Draw(whole)
+        for index, caption in enumerate(own.captions):
+            pen.text(((index + 0.5) * CELL[0], 12), caption, "#3a3330", anchor="mt", font_size=24)
         return whole
 
     PICTURES[film.__name__] = draw
@@ -89,27 +103,25 @@ def strip(film: Callable[[Strip], None]) -> None:
 
 @strip
 def cloth(strip: Strip) -> None:
-    strip.begin("hana", mood=0.7).play("wave")
-    strip.shoot(0.9, 0.2)
+    strip.begin("hana", mood=0.7, size=0.4).play("wave")
+    strip.shoot(0.9, 0.15, -0.12)
     strip.begin("ren").play("bow")
-    strip.shoot(1.1, 1.1)
-    strip.begin("hana").go_to(0, -6)
-    strip.shoot(0.75, 0.6)
+    strip.shoot(1.1, 1.0, -0.05)
+    strip.begin("hana", mood=0.4).play("present")
+    strip.shoot(1.1, -0.35)
     strip.begin("hana").go_to(0, 40, run=True)
-    strip.shoot(3.05, 1.3)
-    strip.begin("ren").go_to(0, 40)
-    strip.shoot(3.0, 1.0)
+    strip.shoot(3.05, 1.15, 0.05)
     strip.begin("hana").assume("sit")
-    strip.shoot(5.0, 0.7)
+    strip.shoot(5.0, 0.8, -0.05)
 
 
 @strip
 def adverbs(strip: Strip) -> None:
-    for emotion in ("sad", "afraid", "neutral", "excited", "angry"):
+    strip.height, strip.tall = 1.05, 1.7
+    strip.captions = ["sad", "afraid", "neutral", "excited", "angry"]
+    for emotion in strip.captions:
         strip.begin("hana", **shosa.EMOTIONS[emotion]).play("wave", hold=True)
-        strip.shoot(1.6, 0.15, -0.14, is_near=True)
-        pen = ImageDraw.Draw(strip.frames[-1])
-        pen.text((CELL[0] / 2, 12), emotion, "#3a3330", anchor="mt", font_size=24)
+        strip.shoot(1.6, 0.15, -0.14)
 
 
 @strip
@@ -181,6 +193,7 @@ def gesture_editor() -> Image.Image:
         user.drag("handle right fingers", (-0.05, 1.55, 0.1))
         user.click("hand flat")
         user.click("palm down")
+        user.click("Ghosts")
         user.settle()
         return shown(user)
 

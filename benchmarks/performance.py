@@ -1,15 +1,17 @@
 """How often an agent that mimics a video does the right kind of thing. The footage is synthetic.
 
-python benchmarks/performance.py ACCAD_FOLDER [--set tuning] [--characters C ...] [--clips F ...]
+python benchmarks/performance.py FOLDER [--set tuning] [--characters C ...]
 
-The set's clips are left out of the graph, and rendered on the characters in turn, each from a
-random side, over clutter, with a shadow, shake, zoom, changing exposure, noise and heavy
-compression; some in dark clothes, in a loose coat, or small and grey. `--clips` films other files
-instead. A kind is measured in the same way from the clip and from the agent as drawn.
+Somewhere under the folder are the clips of ACCAD Male1, and those of Bandai Namco and CMU that the
+set names. Each is filmed twice, on the characters in turn. Once the camera takes in the whole clip
+from a random side. Once it is *close*: grey, 160 x 120, and so near that a walker passes through
+the picture, when only the time in which they are wholly in view counts. All footage has clutter, a
+shadow, shake, zoom, changing exposure, noise and heavy compression, and some has dark clothes or a
+loose coat. It is matched to the synthetic takes, and to the ACCAD clips that are not in the set.
+A kind is measured in the same way from the clip and from the agent as drawn.
 """
 
 import argparse
-import contextlib
 import itertools
 import math
 import tempfile
@@ -23,19 +25,30 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 import shosa
+from shosa import commands
+from shosa.actions.graph.repertoire import graph_of
 from shosa.formats.clips import load_clip
+from shosa.graphs.vision.footage import Video
+from shosa.graphs.vision.watching import matched, timed, tracked
 from shosa.motion.kinematics import BLANK_FACE, Pose
 from shosa.motion.skeleton import HAND, HEAD, HIPS, LOWER_LEG, REFERENCE, UPPER_ARM, UPPER_LEG
 from shosa.scenes.characters import character_named
 from shosa.scenes.files import Backdrop, load_scene
 from shosa.view import View
 
-SETS = {
-    "tuning": "A2 A7 A13 A14 B3 B12 B19 B25 C01 C03 C05 C14",
-    "report": "A4 A5 A15 B2 B6 B9 B13 B24 B26 B27 C02 C04 C12 C18 C27",
+SETS = {  # parts of the files' names
+    "tuning": """_A2_ _A4_ _A5_ _A7_ _A13_ _A14_ _A15_ _B2_ _B3_ _B9_ _B19_ _B24_ _B25_ _B26_
+        _B27_ _C01_ _C02_ _C03_ _C04_ _C05_ _C12_ _C14_ _C18_ _C27_ 16_02.amc 16_21.amc 16_35.amc
+        16_45.amc bow_active bow_normal bow_happy bow_feminine 2_run_masculine both-hands_youthful
+        wave-left-hand_normal wave-right-hand_active_001""",
+    "report": """_A1_ _B1_ _B17_ _B18_ _B21_ _C11_ _C15_ _C20_ _C23_ _C26_ 01_01.amc 16_01.amc
+        16_05.amc 16_15.amc 16_38.amc 16_46.amc 16_56.amc bow_angry bow_giant bow_proud bow_tired
+        1_run_happy 1_run_childish 1_run_chimpira 2_run_feminine both-hands_feminine
+        wave-left-hand_masculine""",
 }
 KINDS = ("stand", "walk", "run", "hop", "bend", "wave")
-SIZE, SMALL, FPS, LONGEST = (400, 300), (160, 120), 15, 8.0  # pixels; s of a clip
+SIZE, SMALL, LONGEST = (400, 300), (160, 120), 8.0  # pixels; s of a clip
+FPS = {False: 15, True: 25}  # by whether it is close
 NOISE, SHAKE, QUANTISER = 4.0, 0.7, "10"  # levels of 255; pixels; MPEG-4's, from 1 to 31
 ZOOM, EXPOSURE = 0.08, 0.25  # the shares by which they swing
 COAT = (45, 42, 50)
@@ -71,24 +84,47 @@ def clutter(random, things):
     return cv2.GaussianBlur(picture, (0, 0), 0.8).astype(np.float32)
 
 
-def poses_of(path, character):
+def poses_of(path, character, rate=RATE):
     clip = load_clip(path, skeleton=character.skeleton)
-    seconds = np.arange(0.1, min(clip.times[-1] - 0.2, LONGEST), 1 / RATE)
+    seconds = np.arange(0.1, min(clip.times[-1] - 0.2, LONGEST), 1 / rate)
     frames = clip.first + np.round(seconds / clip.frame_time).astype(int)
     return [each[frames.clip(max=len(clip.hips) - 1)] for each in clip.in_world()]
 
 
-def film(view, character, positions, orientations, random, out, things):
-    """The person is there from the first frame. Half of those who are near are small and grey."""
+def aim(camera, tall, positions, random, is_close):
+    """Returns whether the picture has the whole body, for each sample."""
+
+    def within(share):
+        places = camera.project(positions.reshape(-1, 3)).reshape(len(positions), -1, 2)
+        return (abs(places / SIZE - 0.5) < share).all(axis=(1, 2))
+
     yaw, (low, high) = random.uniform(0, math.tau), np.percentile(positions[:, HIPS], (0, 100), 0)
-    camera, tall = view.camera, character.skeleton.rest[HEAD, 1]
-    camera.field_of_view = math.radians(35)
+    camera.field_of_view = math.radians(20 if is_close else 35)
     target = (low + high) / 2 * (1, 0, 1) + (0, 0.6 * tall, 0)
     camera.look(target, yaw=yaw, pitch=random.uniform(0.03, 0.25), distance=2.5 * tall)
-    while not (abs(camera.project(positions.reshape(-1, 3)) / SIZE - 0.5) < 0.42).all():
+    if is_close:
+        x, _, z = positions[-1, HIPS] - positions[0, HIPS]
+        if math.hypot(x, z) > 1:
+            yaw = (
+                math.atan2(x, z) + random.choice([-1, 1]) * math.pi / 2 + random.uniform(-0.7, 0.7)
+            )
+        camera.look(target, yaw=yaw, distance=random.uniform(4.7, 7.0) * tall)
+    while not (is_close or within(0.42).all()):
         camera.distance *= 1.05
+    return within(0.47)
+
+
+def film(view, character, path, random, out, things, is_close):
+    """Returns the kind in each sample, or -1 while the person is not wholly in view."""
+    camera, tall, fps = view.camera, character.skeleton.rest[HEAD, 1], FPS[is_close]
+    positions = poses_of(path, character)[0]
+    is_whole = aim(camera, tall, positions, random, is_close)
+    truth = np.where(is_whole, kinds_of(positions, character.skeleton), -1)
+    if out.exists():
+        return truth
+    positions, orientations = poses_of(path, character, fps)
     pixels_a_metre = SIZE[1] / (2 * camera.distance * math.tan(camera.field_of_view / 2))
-    is_small = random.random() < 0.5 and tall * pixels_a_metre > SIZE[1] / 3
+    is_small = (random.random() < 0.5 and tall * pixels_a_metre > SIZE[1] / 3) or is_close
     cloth, has_coat = random.choice([1.0, random.uniform(0.2, 0.5)]), random.random() < 1 / 3
 
     def render(bodies):
@@ -98,9 +134,9 @@ def film(view, character, positions, orientations, random, out, things):
     empty, room = render([]), clutter(random, things)
     phases, shake = random.uniform(0, math.tau, 2), np.zeros(2)
     with av.open(out, "w") as container:
-        stream = container.add_stream("mpeg4", FPS, options={"qmin": QUANTISER, "qmax": QUANTISER})
+        stream = container.add_stream("mpeg4", fps, options={"qmin": QUANTISER, "qmax": QUANTISER})
         stream.width, stream.height = SMALL if is_small else SIZE
-        for sample in range(0, len(positions), RATE // FPS):
+        for sample in range(len(positions)):
             seen = render([(character, Pose(positions[sample], orientations[sample], BLANK_FACE))])
             keyed = (seen[..., 1] > 2 * seen[..., ::2].max(axis=2) + 40)[..., None]
             shaded = room * (seen[..., 1] / empty[..., 1])[..., None]
@@ -112,7 +148,7 @@ def film(view, character, positions, orientations, random, out, things):
                 hem = cv2.convexHull(joints[[*UPPER_ARM, *UPPER_LEG, *LOWER_LEG]].astype(np.int32))
                 cv2.fillPoly(picture, [hem], COAT)
                 cv2.polylines(picture, [hem], True, COAT, max(int(0.14 * pixels_a_metre), 1))
-            zoom, light = 1 + (ZOOM, EXPOSURE) * np.sin(phases + sample / RATE * np.array([1, 1.5]))
+            zoom, light = 1 + (ZOOM, EXPOSURE) * np.sin(phases + sample / fps * np.array([1, 1.5]))
             shake = 0.7 * shake + random.normal(0, SHAKE, 2)
             moved = cv2.getRotationMatrix2D((SIZE[0] / 2, SIZE[1] / 2), 0, zoom)
             moved[:, 2] += shake
@@ -124,19 +160,28 @@ def film(view, character, positions, orientations, random, out, things):
             frame = av.VideoFrame.from_ndarray(picture.clip(0, 255).astype(np.uint8), "rgb24")
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
+    return truth
 
 
-def played(video, motions, samples):
-    """Returns the kinds, and the seconds that matching took."""
-    stage = shosa.Stage()
-    agent, began = stage.add_agent("ren"), time.process_time()
-    with contextlib.suppress(shosa.errors.FileError):  # nobody was seen, so it stands
-        agent.mimic(video, motions=motions)
-    seconds, positions = time.process_time() - began, []
+def played(people, motions, samples):
+    """The kinds that Ren acts out. This is `mimic`, with the person already tracked."""
+    stage, graph, positions = shosa.Stage(), graph_of(motions, exercises=True), []
+    agent, path = stage.add_agent("ren"), timed(graph, matched(graph, people))
+    stage.submit(commands.BeginPerformance("ren", motions, exercises=True))
+    stage.submit(commands.Enact("ren", path))
     for _ in range(LAG + samples):
         stage.step(1 / RATE)
         positions.append(agent.positions)
-    return kinds_of(np.array(positions[LAG:]), character_named("ren").skeleton), seconds
+    return kinds_of(np.array(positions[LAG:]), character_named("ren").skeleton)
+
+
+def report(title, counts):
+    print(f"\n{title}\n{'filmed':8}{'seconds':>8}" + "".join(f"{kind:>8}" for kind in KINDS))
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    for kind, row, share in zip(KINDS, counts, shares, strict=True):
+        print(f"{kind:8}{row.sum() / RATE:8.1f}" + "".join(f"{each:8.0%}" for each in share))
+    print(f"right: {counts.trace() / counts.sum():.1%} of {counts.sum() / RATE:.0f} s")
+    print(f"always the commonest kind: {counts.sum(axis=1).max() / counts.sum():.1%}")
 
 
 def main():
@@ -144,38 +189,35 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--set", choices=SETS, default="report")
     parser.add_argument("--characters", nargs="+", default=["hana"])
-    parser.add_argument("--clips", nargs="+", type=Path)
-    parser.add_argument("--built-in", action="store_true", help="match to the synthetic takes")
     parser.add_argument("--things", type=int, default=40, help="that clutter the background")
-    parser.add_argument("--sides", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="a folder in which the videos are kept")
     given = parser.parse_args()
-    files, codes = sorted(given.folder.glob("*.bvh")), SETS[given.set].split()
-    filmed = given.clips or [file for file in files if file.stem.split("_")[1] in codes]
-    motions = [file for file in files if file not in filmed and not given.built_in]
-    characters = itertools.cycle(map(character_named, given.characters))
-    counts, costs = np.zeros((len(KINDS), len(KINDS)), int), []
+    files, parts = sorted(given.folder.rglob("*.*")), SETS[given.set].split()
+    filmed = [next(file for file in files if part in file.name) for part in parts]
+    accad = tuple(str(file) for file in files if file.match("Male1_*.bvh") and file not in filmed)
+    graphs = {"synthetic takes": (), "ACCAD": accad}
+    characters = itertools.cycle([character_named(each) for each in given.characters])
+    counts, costs = np.zeros((len(graphs), 2, len(KINDS), len(KINDS)), int), []
     with tempfile.TemporaryDirectory() as scratch, View(SIZE, offscreen=True) as view:
         view.show_scene(replace(load_scene("floor"), backdrop=Backdrop(KEY, KEY, grid=False)))
-        for index, (path, side) in enumerate(itertools.product(filmed, range(given.sides))):
-            character, random = next(characters), np.random.default_rng([len(codes), index])
-            video = (given.keep or Path(scratch)) / f"{path.stem}-{side}.mp4"
-            positions, orientations = poses_of(path, character)
-            if not video.exists():
-                film(view, character, positions, orientations, random, video, given.things)
-            truth = kinds_of(positions, character.skeleton)
-            found, seconds = played(video, motions, len(truth))
-            np.add.at(counts, (truth, found), 1)
-            costs.append(seconds / (len(truth) / RATE))
-            print(f"{video.stem:36} {character.name:28} {(truth == found).mean():4.0%}", flush=True)
+        for index, (path, is_close) in enumerate(itertools.product(filmed, (False, True))):
+            character, random = next(characters), np.random.default_rng([len(parts), index])
+            video = (given.keep or Path(scratch)) / f"{path.stem}{'-close' * is_close}.mp4"
+            truth = film(view, character, path, random, video, given.things, is_close)
+            began, people = time.process_time(), list(tracked(Video(video).shots()))
+            costs.append((time.process_time() - began) / (len(truth) / RATE))
+            print(f"{video.stem:48} {character.name:28}", end="")
+            for motions, own in zip(graphs.values(), counts[:, int(is_close)], strict=True):
+                found = played(people, motions, len(truth))[truth >= 0]
+                np.add.at(own, (truth[truth >= 0], found), 1)
+                print(f"{(truth[truth >= 0] == found).mean():6.0%}", end="")
+            print(flush=True)
 
-    print(f"\n{'filmed':8}{'seconds':>8}" + "".join(f"{kind:>8}" for kind in KINDS))
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    for kind, row, share in zip(KINDS, counts, shares, strict=True):
-        print(f"{kind:8}{row.sum() / RATE:8.1f}" + "".join(f"{each:8.0%}" for each in share))
-    print(f"right: {counts.trace() / counts.sum():.1%} of {counts.sum() / RATE:.0f} s")
-    print(f"always the commonest kind: {counts.sum(axis=1).max() / counts.sum():.1%}")
-    print(f"matching takes {np.median(costs):.2f} of the video's length")
+    counts[1, :, KINDS.index("wave")] = 0  # ACCAD has none
+    for name, own in zip(graphs, counts, strict=True):
+        report(name, own.sum(axis=0))
+        report(f"{name}, close footage only", own[1])
+    print(f"\ntracking takes {np.median(costs):.2f} of the video's length")
 
 
 if __name__ == "__main__":

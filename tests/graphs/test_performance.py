@@ -12,10 +12,11 @@ import filmed
 import shosa
 from shosa import commands
 from shosa.actions.graph.repertoire import graph_of
-from shosa.graphs.vision import models
+from shosa.graphs import tracks
+from shosa.graphs.vision import looks, models
 from shosa.graphs.vision.flow import carried, flow_between
-from shosa.graphs.vision.footage import Video
-from shosa.graphs.vision.watching import path_of
+from shosa.graphs.vision.footage import Shot, Video
+from shosa.graphs.vision.watching import matched, path_of, timed
 from shosa.motion.skeleton import HAND, HEAD, HIPS
 
 
@@ -51,6 +52,52 @@ def test_the_agent_waits_while_the_person_is_away_or_half_out_of_the_picture(tmp
     hips = graph.database.joints[list(path), 0, 1]
     assert abs(len(path) - 2 * len(frames)) < 6
     assert hips[:42].min() > 0.8 and hips[-15:].max() < 0.55
+
+
+def acted(frames):
+    """The graph's joints along the path that fits a body's true joints, or None, at 10 a second."""
+    graph, picture = graph_of((), exercises=True), np.zeros((1, 1, 3))
+
+    def person(joints, is_new):
+        metres = looks.projected(looks.as_marked(joints[tracks.JOINT_BONES[2:]]), 0.0, 0.1)
+        places = 50 * metres[:, :2] @ (1, 1j)
+        course = looks.upper_body(places).mean()
+        return looks.Person(places, places, course, metres, picture, True, is_new, stays=True)
+
+    people = [
+        (Shot(picture, n / 10), None if each is None else person(each, n == 0))
+        for n, each in enumerate(frames)
+    ]
+    path = list(timed(graph, matched(graph, people)))
+    return graph.database.joints[path], graph.database.motions[path, tracks.HIPS]
+
+
+@pytest.fixture(scope="module")
+def standing():
+    return shosa.Stage().add_agent("ren").positions
+
+
+def test_a_runner_who_crosses_the_picture_in_a_second_is_run_from_the_first_stride():
+    stage = shosa.Stage()
+    (ren := stage.add_agent("ren")).go_to(30, 0, run=True)
+    stage.step(3)
+    _, velocities = acted([None] * 10 + list(joints_of(stage, ren, 0.8)) + [None] * 6)
+    speeds = np.linalg.norm(velocities, axis=1)
+    assert speeds[:15].max() < 0.2 and speeds[30:54].min() > 2.3
+
+
+def test_a_jump_on_the_spot_leaves_the_floor_and_stays_in_place(standing):
+    rises = np.outer(abs(np.sin(0.6 * np.arange(20))), (0, 0.2, 0))
+    joints, velocities = acted(standing + rises[:, None])
+    assert joints[:, tracks.BALLS, 1].min(axis=1).max() > 0.06
+    assert abs(velocities[:, 1]).mean() > 0.5 and abs(velocities[:, ::2]).mean() < 0.1
+
+
+def test_someone_who_sinks_over_still_feet_and_is_then_lost_stays_bent(standing):
+    """From behind, the network marks a stooping person as a short one who stands."""
+    sinking = [standing * share for share in np.r_[np.ones(8), np.linspace(1, 0.65, 6), 0.65]]
+    joints, _ = acted([*sinking, *[None] * 12, sinking[-1]])
+    assert joints[:15, tracks.SKULL, 1].min() > 1.4 and joints[48:, tracks.SKULL, 1].max() < 1.2
 
 
 def test_shake_and_zoom_are_told_from_what_moves_in_the_scene():

@@ -20,8 +20,10 @@ from shosa.motion.quaternions import X, Y, Z, about, aimed, inverse, mul, rotate
 GRAVITY = 9.81  # m/s²
 PAUSE = 0.6  # s of standing at each end
 DIPPING, DIP = 0.3, 0.13  # s and m, of the crouch before the first jump and after the last
+SKIP_DIP = 0.05  # m
 TIPTOE, HEEL = 0.05, 0.6  # m that the hips are above standing as the feet leave; rad of the feet
 LEAN, SETBACK = 2.2, 0.15  # rad for each metre of a crouch; m that the hips go back for each rad
+JACK, SKIP = 0.25, np.array([0, 0.09, 0.16])  # m by which each foot parts from the other
 SPINE_SHARE, COLLAR_SHARE = 0.12, 0.12  # of a lean, for each bone of the back; of an arm's rise
 
 
@@ -30,7 +32,7 @@ class Moves(NamedTuple):
 
     hips: Array  # (frames, 3)
     feet: Array | float = 0.0  # (frames, 3)
-    apart: Array | float = 0.0  # each foot outward
+    apart: Array | float = 0.0  # (frames, 3) for the left foot, and the opposite for the right
     heels: Array | float = 0.0
     lean: Array | float = 0.0
     arms_ahead: Array | float = 0.0
@@ -39,16 +41,17 @@ class Moves(NamedTuple):
 
 
 def _jumps(
-    times: Array, count: int, flight: float, stance: float, leap: Array, *, is_jack: bool = False
+    times: Array, count: int, flight: float, stance: float, leap: Array, style: str = ""
 ) -> Moves:
     """The hips fall freely for `flight` seconds, and go `leap` metres with each jump."""
+    dip = SKIP_DIP if style == "skip" else DIP
     speed, period = GRAVITY * flight / 2, flight + stance
     offs = PAUSE + DIPPING + stance / 2 + period * np.arange(count)
     lands = offs + flight
     lows = np.r_[offs[0] - stance / 2, lands + stance / 2]
     start, end = PAUSE, lows[-1] + 1.5 * DIPPING
 
-    keys = [(start, 0.0, 0.0), (end, 0.0, 0.0), *((time, -DIP, 0.0) for time in lows)]
+    keys = [(start, 0.0, 0.0), (end, 0.0, 0.0), *((time, -dip, 0.0) for time in lows)]
     keys += [(time, TIPTOE, speed) for time in offs] + [(time, TIPTOE, -speed) for time in lands]
     height = CubicHermiteSpline(*np.array(sorted(keys)).T)(times.clip(start, end))
     flown = ((times[:, None] - offs) / flight).clip(0, 1)
@@ -60,12 +63,18 @@ def _jumps(
     hips[:, 1] = height
     crouch, beats = (-height).clip(0), [start, *lows[1:-1], end]
     moves = Moves(hips, feet, heels=HEEL * (height / TIPTOE).clip(0, 1), lean=LEAN * crouch)
-    if is_jack:
-        apart = 0.25 * flown @ (-1.0) ** np.arange(count)
+    opened = flown @ (-1.0) ** np.arange(count)  # 1 after one jump, and 0 after the next
+    if style == "jack":
         arms = _through(times, beats, 2.5 * (np.arange(count + 1) % 2))
-        return moves._replace(apart=apart, arms_out=arms, lean=LEAN * crouch / 2)
+        return moves._replace(
+            apart=np.outer(opened, JACK * X), arms_out=arms, lean=LEAN * crouch / 2
+        )
     busy = _through(times, [start, lows[0], lows[-1], end], [0, 1, 1, 0])
-    return moves._replace(arms_ahead=height, elbows=0.5 * busy)
+    moves = moves._replace(arms_ahead=height, elbows=0.5 * busy)
+    if style == "skip":  # one foot lands, and the other knee is up
+        lifted = np.outer((2 * opened - 1) * (flown[:, 0] - flown[:, -1]), SKIP)
+        return moves._replace(feet=feet + abs(lifted) * Y, apart=lifted)
+    return moves
 
 
 def _stoop(times: Array, lean: float, sinking: float) -> Moves:
@@ -90,8 +99,14 @@ EXERCISES: dict[str, tuple[Callable[[Array], Moves], float]] = {
     "jump#2": (functools.partial(_jumps, count=6, flight=0.27, stance=0.3, leap=_AHEAD), 5.8),
     "jump#3": (functools.partial(_jumps, count=5, flight=0.25, stance=0.3, leap=_LEFT), 5.2),
     "jump#4": (
-        functools.partial(_jumps, count=8, flight=0.24, stance=0.3, leap=_STILL, is_jack=True),
+        functools.partial(_jumps, count=8, flight=0.24, stance=0.3, leap=_STILL, style="jack"),
         6.7,
+    ),
+    "skip": (
+        functools.partial(
+            _jumps, count=8, flight=0.19, stance=0.28, leap=1.25 * _AHEAD, style="skip"
+        ),
+        6.4,
     ),
     "bend down#0": (functools.partial(_stoop, lean=1.75, sinking=0.08), 4.2),
     "bend down#1": (functools.partial(_stoop, lean=1.35, sinking=0.27), 4.2),
@@ -131,7 +146,7 @@ def _place_foot(moved: Clip, stand: Clip, side: int, moves: Moves) -> None:
     )
     (places, facings), (new_places, new_facings) = stand.in_world(), moved.in_world()
     offsets, heel = stand.skeleton.offsets, about(X, np.broadcast_to(moves.heels, len(places)))
-    ball = places[:, toes] + moves.feet + np.multiply.outer(moves.apart, X * (1, -1)[side])
+    ball = places[:, toes] + moves.feet + moves.apart * (1, -1)[side]
     tipped = mul(facings[:, foot], heel)
     reach = ball - rotate(tipped, offsets[toes]) - new_places[:, thigh]
     upper, lower = np.linalg.norm(offsets[[shin, foot]], axis=1)

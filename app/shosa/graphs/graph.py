@@ -18,6 +18,7 @@ WINDOW = 7.0  # s, with the jumps' cost, within which a cluster counts as reacha
 STAY_SHARE, SHORTEST_STAY, LONGEST_STAY = 0.7, 5, 40  # of its longest visit, and in frames
 LONGEST_ACTION = 75  # frames in the cluster
 CLEAR = 0.7  # of the clearest case of an action
+AT_EASE = 0.3  # m from standing, over all the joints
 MAP_SIDE = 320  # frames along each side of the map of distances
 
 
@@ -81,6 +82,13 @@ class Graph:
         upright = self.database.joints[:, tracks.HIPS, 1] > actions.CROUCHING
         resting = self.clusters[(self.seconds[-1] == 0) & (self.clusters >= 0) & upright]
         return int(np.bincount(resting, minlength=1).argmax())
+
+    def name_at(self, frame: int) -> str:
+        """Of the frame's cluster; or else of its take, unless it stands at ease there; or none."""
+        if (cluster := self.clusters[frame]) >= 0:
+            return self.names[cluster]
+        is_busy = self.oddness[frame] > AT_EASE or not self.database.still[frame]
+        return self.database.names[int(self.database.clip[frame])] if is_busy else ""
 
     def way(self, frame: int, cluster: int = -1) -> list[int]:
         """The frames to play after `frame` to be in a cluster, or by default at rest."""

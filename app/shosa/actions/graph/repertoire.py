@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,7 @@ RUNS: list[Script] = [
     [(0, FAR, 1.5), (0, FAR, 1.8, 0.7), (60, FAR, 1.5, 0.7), (150, FAR, 2.6, 0.7), (0, FAR, 2.5)],
 ]
 BRISK = {"energy": 1.0, "size": 0.5}  # the adverbs of a fast walk
+HASTES = (1.0, 1.22)  # at which it is played, for 1.5 and 1.8 m/s
 WAVES = (0.0, 1.5)  # sizes of the waves that go on
 
 
@@ -79,7 +81,9 @@ def _exercise() -> Arrays:
     acts = {f"#run{n}": functools.partial(_walk, script) for n, script in enumerate(RUNS)}
     acts |= {f"wave#{size}": functools.partial(_keep_waving, size) for size in WAVES}
     takes = {name: _Shoot().take(act) for name, act in acts.items()}
-    takes["#brisk"] = _Shoot().take(_walk_briskly)
+    brisk = _Shoot().clip(_walk_briskly)
+    for haste in HASTES:
+        takes[f"#brisk{haste}"] = tracks.track_of(replace(brisk, frame_time=1 / RATE / haste))
     stand = _Shoot().clip(_stand)
     return takes | {name: tracks.track_of(exercise(name, stand)) for name in EXERCISES}
 
@@ -136,7 +140,7 @@ def _keep_waving(size: float, shoot: _Shoot) -> None:
 
 def _walk_briskly(shoot: _Shoot) -> None:
     shoot.body.set_adverbs(BRISK)
-    _walk([(0, 8.0, 6.5)], shoot)
+    _walk([(0, 8.0, 7.0)], shoot)
 
 
 def _assume(posture: str, shoot: _Shoot) -> None:

@@ -14,9 +14,10 @@ from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
 from shosa.graphs.vision.looks import (
     POWERS,
+    Look,
     Shape,
     as_marked,
-    look_of,
+    features_of,
     motion_of,
     projected,
     shape_of,
@@ -25,8 +26,14 @@ from shosa.motion.jit import Array
 
 STRIDE, SIDES = 3, 16
 LOOKS_A_SECOND = RATE // STRIDE
-TREND = 4  # looks over which slow motion is measured
-DOUBT, DOUBTED_SPEED = 0.4, 0.7  # the cost of each m/s up to that: in doubt, the body stays put
+TREND = 6  # looks over which slow motion is measured
+DOUBT, DOUBTED_SPEED = 0.32, 0.7  # the cost of each m/s up to that: in doubt, the body stays put
+RAISED_DOUBT = 0.9  # the cost of a raised hand, since the network makes up arms that it cannot see
+STATURE_WEIGHT, STATURE_SLACK = (
+    14.0,
+    0.06,
+)  # for being taller than someone who has bent; what is free
+HALF_RAISED = -0.6, -0.3  # radii above the shoulder, over which that cost sets in
 PITCH, DISTANCE = 0.12, 7.0  # rad and m, of the usual camera
 
 
@@ -41,18 +48,26 @@ class Gallery:
         parts = zip(*map(self._looks_from, range(SIDES)), strict=True)
         self._looks = [np.stack(each, axis=1).reshape(self.states, -1).T.copy() for each in parts]
         speeds = np.linalg.norm(database.motions[self.nodes, tracks.HIPS], axis=1)
-        self._doubts = np.repeat(DOUBT * speeds.clip(max=DOUBTED_SPEED), SIDES)
+        seen = self._seen(self.nodes, 0)
+        raised = np.interp(shape_of(seen[..., :2] @ (1, 1j), seen).lift[:, 0], HALF_RAISED, (0, 1))
+        doubts = DOUBT * speeds.clip(max=DOUBTED_SPEED) + RAISED_DOUBT * raised
+        self._doubts = np.repeat(doubts, SIDES).astype(np.float32)
+        heights = database.joints[:, tracks.SKULL, 1] - database.joints[:, tracks.ANKLES, 1].mean(1)
+        self._statures = np.repeat((heights[self.nodes] / heights[RATE]).clip(max=1), SIDES)
         self._squares = [(each * each).sum(axis=0) for each in self._looks]
         self._poses = database.features()[self.nodes]
         self._pose_squares = np.vecdot(self._poses, self._poses)
 
-    def distances(self, look: list[Array]) -> Array:
-        """Of each state, from a `look_of` a person."""
+    def distances(self, look: Look) -> Array:
+        """Of each state."""
         total = self._doubts.copy()
-        for seen, looks, squares, power in zip(
-            look, self._looks, self._squares, POWERS, strict=True
-        ):
-            total += np.sqrt(np.maximum(squares - 2 * seen @ looks + seen @ seen, 0)) ** power
+        if (tallest := look.stature + STATURE_SLACK) < 1:
+            total += STATURE_WEIGHT * np.maximum(self._statures - tallest, 0)
+        parts = look.features, look.trusts, self._looks, self._squares, POWERS
+        for seen, trust, looks, squares, power in zip(*parts, strict=True):
+            if trust:
+                squared = np.maximum(squares - 2 * seen @ looks + seen @ seen, 0)
+                total += float(trust) * (np.sqrt(squared) if power == 1 else squared)
         return total
 
     def gaps(self, state: int) -> Array:
@@ -71,11 +86,14 @@ class Gallery:
         return projected(as_marked(joints), side * math.tau / SIDES, PITCH)
 
     def _looks_from(self, side: int) -> list[Array]:
-        """At a clip's start, its first step stands for those before it."""
-        frames, first = self.nodes, self.graph.database.first[self.nodes]
+        """Near a clip's start, the motion is that of its first few steps."""
+        database, own = self.graph.database, self.nodes
+        first, last = database.first[own], database.last[own]
+        frames = np.minimum(np.maximum(own, first + TREND * STRIDE), last - (last - first) % STRIDE)
         ends = np.maximum(frames - STRIDE * np.arange(TREND)[::-1, None], first + STRIDE)
-        used, order = np.unique([ends, ends - STRIDE], return_inverse=True)
-        seen, (after, before) = self._seen(used, side), order.reshape(2, *ends.shape)
+        used = np.unique([*ends, *(ends - STRIDE), own])
+        order = np.searchsorted(used, [ends, ends - STRIDE])
+        seen, (after, before) = self._seen(used, side), order
         shapes, further = shape_of(seen[..., :2] @ (1, 1j), seen), seen[..., 2].mean(axis=1)
 
         def shape(index: Array) -> Shape:
@@ -86,7 +104,8 @@ class Gallery:
 
         now, seconds = shape(after[-1]), (frames - used[before[0]]) / RATE
         steps = motion_of(shape(after), shape(before), 1 / LOOKS_A_SECOND)
-        return look_of(now, steps, motion_of(now, shape(before[0]), seconds), is_clip=True)
+        trend = motion_of(now, shape(before[0]), seconds)
+        return features_of(shape(np.searchsorted(used, own)), steps, trend, is_clip=True)
 
     def _ways(self) -> tuple[Array, Array, Array, Array]:
         """Each node's slice of: the next node, by how many sides it turns, and the jump's cost."""

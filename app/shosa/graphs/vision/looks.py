@@ -14,6 +14,8 @@ SHOULDERS, ELBOWS, WRISTS, THIGHS, KNEES, ANKLES, BALLS = ([n, n + 1] for n in r
 TRUNK, SHINS = SHOULDERS + THIGHS, KNEES + ANKLES
 CORE = [SKULL, *TRUNK, *SHINS]  # which give a body's size
 
+GONE, HIDDEN = 5, 20  # looks after which someone who is lost is given up; and if they stayed
+
 ARM_PAIRS, LEG_PAIRS, OTHER_PAIRS = [1, 2], [4, 5], [0, 3, 4, 5, 6]
 ACROSS, DOWN, GROWING, LEGS, ARMS = range(5)  # the rates of a motion
 
@@ -28,9 +30,10 @@ PAIR_WEIGHTS = np.array(
 STEP_WEIGHTS = np.array([0.3, 0.4])
 TREND_WEIGHTS = np.array([2.5, 0.6, 3.0, 0.5])
 EFFORT_WEIGHTS = np.array([2.6, 0.3, 2.5])  # of bouncing, and of the legs and the arms
-EFFORT_RANGE = (0.6, 0.0, 0.8), (1.5, 9.0, 1.15)  # radii a second of those, that tell kinds apart
+EFFORT_RANGE = (0.45, 0.0, 0.8), (1.5, 9.0, 1.15)  # radii a second of those, that tell kinds apart
 JITTER = np.array([0.0, 0.3, 0.7])  # and that the network sees in a statue
-SLIPPING = 0.5  # of the variance across, that is taken from a bounce
+RUNNING_BOUNCE = (2.6, 3.2), (2.7, 0.9)  # speeds, and the most that a bounce counts for at each
+ECHO, CADENCE_WEIGHT = 3, 0.6  # looks after which a runner rises again, and a hopper falls
 LOWER_HIPS, HIGHER_SHOULDERS = 0.15, 0.06  # of the thigh's length, and of the trunk's
 RAISED = -0.35, -0.1  # radii above the shoulder, over which a wrist comes to count as up
 POWERS = 1, 1, 1, 2, 1  # of the distance in each part of a look: only a strong bounce decides
@@ -46,6 +49,7 @@ class Person(NamedTuple):
     silhouette: Array  # 255 on the body, of the picture's size
     is_whole: bool  # the picture has them from the head to the shins
     is_new: bool  # they were not there a moment before
+    stays: bool = False  # in one place, so that they cannot have gone if they are lost
 
 
 class Shape(NamedTuple):
@@ -56,7 +60,15 @@ class Shape(NamedTuple):
     pairs: Array  # (2, 7): each pair's middle and span, from the core's middle and in radii
     body: Array  # features
     arms: Array
-    raised: Array  # (1,) from 0 to 1: whether a hand is up
+    lift: Array  # (1,) radii by which the higher wrist is above its shoulder
+
+
+class Look(NamedTuple):
+    """What is known of a person at one moment."""
+
+    features: list[Array]  # `features_of` them
+    trusts: tuple[float, ...]  # in each part of those, from 0 to 1
+    stature: float  # the most that their head's height can be, as a share of that when they stand
 
 
 def as_marked(joints: Array) -> Array:
@@ -102,8 +114,7 @@ def shape_of(joints: Array, metres: Array) -> Shape:
     arms = weighted[..., ARM_PAIRS].reshape(leading)
     place = upper_body(joints).mean(axis=-1)
     lift = (scaled[..., SHOULDERS] - scaled[..., WRISTS]).imag.max(axis=-1, keepdims=True)
-    raised = np.interp(lift, RAISED, (0, 1))
-    return Shape(place, radius, pairs, _real(np.concatenate(body, axis=-1)), _real(arms), raised)
+    return Shape(place, radius, pairs, _real(np.concatenate(body, axis=-1)), _real(arms), lift)
 
 
 def _real(places: Array) -> Array:
@@ -119,19 +130,26 @@ def motion_of(now: Shape, before: Shape, seconds: Array | float) -> Array:
     return np.moveaxis(BRISK * np.arcsinh(rates / seconds / BRISK), 0, -1)
 
 
-def look_of(now: Shape, steps: Array, trend: Array, *, is_clip: bool = False) -> list[Array]:
+def features_of(now: Shape, steps: Array, trend: Array, *, is_clip: bool = False) -> list[Array]:
     """Features of the body, the arms, the travel, the bouncing and the waving, to compare apart.
 
     Else arms that no clip has would drown the difference between standing and walking. `steps`
     (n, ..., 5) are the motions between the last few pictures, and `trend` is that over them all.
     """
+    trend = np.concatenate([np.median(steps[..., :DOWN], axis=0), trend[..., DOWN:]], axis=-1)
     spread = steps.var(axis=0)  # a bounce is uneven, and so is a slip, which goes every way
-    bounce = np.sqrt((spread[..., DOWN] - SLIPPING * spread[..., ACROSS]).clip(0))
+    bounce = np.sqrt((spread[..., DOWN] - spread[..., ACROSS]).clip(0))
     effort = np.concatenate([bounce[..., None], steps[..., LEGS:].mean(axis=0)], axis=-1)
     effort = (
         np.hypot(effort, JITTER * is_clip).clip(*EFFORT_RANGE) - EFFORT_RANGE[0]
     ) * EFFORT_WEIGHTS
     bouncing, striding, waving = np.split(effort, 3, axis=-1)
+    bouncing = np.minimum(bouncing, np.interp(abs(trend[..., :DOWN]), *RUNNING_BOUNCE))
+    rises = steps[..., DOWN] - steps[..., DOWN].mean(axis=0)
+    echo = (rises[ECHO:] * rises[:-ECHO]).sum(axis=0) / max(len(steps) - ECHO, 1)
+    cadence = (echo / (spread[..., DOWN] + 1e-6)).clip(-1, 1)[..., None] * bouncing.clip(max=1)
+    bouncing = np.concatenate([bouncing, CADENCE_WEIGHT * cadence], axis=-1)
     travel = [STEP_WEIGHTS * steps[-1, ..., :GROWING], TREND_WEIGHTS * trend[..., :ARMS], striding]
-    parts = now.body, now.arms, np.concatenate(travel, axis=-1), bouncing, waving * now.raised
+    waving = waving * np.interp(now.lift, RAISED, (0, 1))
+    parts = now.body, now.arms, np.concatenate(travel, axis=-1), bouncing, waving
     return [(w * each).astype(np.float32) for w, each in zip(PART_WEIGHTS, parts, strict=True)]

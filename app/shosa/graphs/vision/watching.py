@@ -1,22 +1,23 @@
 """Watches a performance, look by look. Nothing that it sees is written anywhere."""
 
 import contextlib
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from pathlib import Path
 
 from shosa.errors import FileError
 from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
 from shosa.graphs.vision.footage import Camera, Shot, Video
-from shosa.graphs.vision.gallery import STRIDE, gallery_of
+from shosa.graphs.vision.gallery import gallery_of
+from shosa.graphs.vision.looks import Person
 from shosa.graphs.vision.matcher import Matcher, Sight
 from shosa.graphs.vision.tracker import Tracker
 
 
 def watch_video(graph: Graph, path: Path) -> Generator[Sight]:
     is_matched, looks, cut_off = False, 0, 0
-    for sight in _matched(graph, Video(path).shots()):
-        is_matched |= bool(sight.frames)
+    for sight in _watched(graph, Video(path).shots()):
+        is_matched |= bool(sight.decided.frames)
         looks, cut_off = looks + 1, cut_off + bool(sight.person and not sight.person.is_whole)
         yield sight
     if not is_matched:
@@ -29,30 +30,39 @@ def watch_video(graph: Graph, path: Path) -> Generator[Sight]:
 
 
 def watch_camera(graph: Graph, camera: Camera) -> Generator[Sight]:
-    return _matched(graph, camera.shots())
+    return _watched(graph, camera.shots())
 
 
 def path_of(graph: Graph, path: Path) -> tuple[int, ...]:
-    """It keeps to the video's time: while nobody is in view, the body comes to rest and waits."""
+    return timed(graph, watch_video(graph, path))
+
+
+def timed(graph: Graph, sights: Iterable[Sight]) -> tuple[int, ...]:
+    """The path, in the video's time: while nobody is in view, the body comes to rest and waits."""
     frames: list[int] = []
-    was_matching = False
-    for look, sight in enumerate(watch_video(graph, path)):
-        if (
-            sight.state >= 0
-            and not was_matching
-            and (late := (look - 1) * STRIDE - len(frames)) > 0
-        ):
+    for start, decided in (sight.decided for sight in sights):
+        if decided and (late := start - len(frames)) > 0:
             frames += graph.idle(frames[-1] if frames else RATE, late)[:late]
-        was_matching = sight.state >= 0
-        frames += sight.frames
+        frames += decided
     return tuple(frames)
 
 
-def _matched(graph: Graph, shots: Generator[Shot]) -> Generator[Sight]:
+def tracked(shots: Generator[Shot]) -> Generator[tuple[Shot, Person | None]]:
     with contextlib.closing(shots):
-        matcher, tracker, sight = Matcher(gallery_of(graph)), Tracker(), None
-        for picture, time in shots:
-            frames = matcher.see(person := tracker.find(picture), time)
-            yield (sight := Sight(picture, person, matcher.best, tuple(frames)))
+        tracker = Tracker()
+        for shot in shots:
+            yield shot, tracker.find(shot.picture)
+
+
+def matched(graph: Graph, people: Iterable[tuple[Shot, Person | None]]) -> Generator[Sight]:
+    matcher, sight = Matcher(gallery_of(graph)), None
+    for (picture, time), person in people:
+        decided = matcher.see(person, time)
+        yield (sight := Sight(picture, person, matcher.best, decided))
     if sight:
-        yield sight._replace(frames=tuple(matcher.finish()))
+        yield sight._replace(decided=matcher.finish())
+
+
+def _watched(graph: Graph, shots: Generator[Shot]) -> Generator[Sight]:
+    with contextlib.closing(tracked(shots)) as people:
+        yield from matched(graph, people)

@@ -145,13 +145,15 @@ class Performance:
             self.status = "The video has ended, and the agent is acting out the last of it."
             return
         self._due = (stage.time if self._due is None else self._due) + 1 / LOOKS_A_SECOND
-        if sight.frames and (not self.is_live or role.backlog < MOST_BACKLOG):
-            stage.submit(commands.Enact(self._actor[1], sight.frames, more=True))
+        if (frames := sight.decided.frames) and (not self.is_live or role.backlog < MOST_BACKLOG):
+            stage.submit(commands.Enact(self._actor[1], frames, more=True))
         self._show(sight, role.graph)
 
     def _show(self, sight: Sight, graph: Graph) -> None:
         person, match = sight.person, None
-        if person is None:
+        if sight.state >= 0 and not (person and person.is_whole):
+            self.status = "The person is lost, so the agent goes on as it was for a moment."
+        elif person is None:
             self.status = "Nobody is in the picture, so the agent waits."
         elif not person.is_whole:
             self.status = "The person is partly out of the picture, so the agent waits."
@@ -159,8 +161,7 @@ class Performance:
             self.status = "Watching..."
         else:
             gallery = gallery_of(graph)
-            cluster = graph.clusters[gallery.nodes[sight.state // SIDES]]
-            name = graph.names[cluster] * bool(cluster >= 0)
+            name = graph.name_at(gallery.nodes[sight.state // SIDES])
             match = stick_figure(gallery.joints(sight.state))
             self.status = f"Now: {name or 'between actions'}. The agent is 3 s behind."
         seen = stick_figure(person.joints, person.silhouette) if person else None

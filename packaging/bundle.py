@@ -21,6 +21,7 @@ ROOT = HERE.parent
 BUILD, DIST = ROOT / "build", ROOT / "dist"
 PYTHON = BUILD / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 NAME = "Shosa"
+WITH_SYMBOLS = ("libllvmlite.so", "libpython*.so*", "DracoPy*.so", "_cext.*.so")
 LINUX_FILES = ("shosa.desktop", "add-to-menu.sh")
 
 
@@ -53,7 +54,14 @@ def freeze() -> Path:
     if sys.platform == "linux":
         for name in LINUX_FILES:
             shutil.copy(HERE / name, folder)
+        strip(folder)
     return folder
+
+
+def strip(folder: Path) -> None:
+    """Not every library, since stripping breaks some that were patched to fit in a wheel."""
+    heavy = (path for name in WITH_SYMBOLS for path in folder.rglob(name) if not path.is_symlink())
+    run("strip", "--strip-unneeded", *heavy)
 
 
 def pack(folder: Path) -> str:
@@ -65,8 +73,10 @@ def pack(folder: Path) -> str:
 
 def main() -> None:
     check_system.check()
-    if sys.platform == "linux" and not all(map(shutil.which, ("cc", "nm"))):
-        sys.exit("A bundle needs cc and nm. On Debian or Ubuntu, run: sudo apt-get install gcc")
+    if sys.platform == "linux" and not all(map(shutil.which, ("cc", "nm", "strip"))):
+        sys.exit(
+            "A bundle needs cc, nm and strip. On Debian or Ubuntu, run: sudo apt-get install gcc"
+        )
     BUILD.mkdir(exist_ok=True)
     print("Installing Shosa and PyInstaller", flush=True)
     install()

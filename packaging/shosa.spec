@@ -20,8 +20,8 @@ ICON = None if sys.platform == "linux" else str(BUILD / "shosa.png")
 
 # Panda3D loads these by name.
 PLUGINS = re.compile(r"lib(pandagl|p3headlessgl|p3openal_audio)\.(so|dll|dylib)$")
-# The graphics driver is the user's, and must meet the user's own copies of these.
-THE_SYSTEMS = re.compile(r"lib(stdc\+\+|gcc_s|z|X\w+|xcb[\w-]*|bsd|md|E?GL\w*|OpenGL)\.so")
+# The graphics driver is the user's, and must meet the user's own copies of these. mvec is glibc's.
+THE_SYSTEMS = re.compile(r"lib(stdc\+\+|gcc_s|z|X\w+|xcb[\w-]*|bsd|md|mvec|E?GL\w*|OpenGL)\.so")
 UNREAD = re.compile(r"mpl-data/(sample_data|images|plot_directive)/")
 FONTS = ["assets/fonts/Roboto/Roboto-Regular.ttf", "assets/fonts/Inconsolata-Medium.ttf"]
 UNWANTED = ["readline", "tkinter", "curses", "setuptools", "pkg_resources", "shosa.speech.speaker"]

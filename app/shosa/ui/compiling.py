@@ -35,7 +35,7 @@ def elsewhere(meanwhile: Callable[[str], None]) -> Iterator[None]:
         process.start()
         while process.is_alive():
             if threading.current_thread() is own:
-                meanwhile(f"Preparing {subject or 'the motion'}, for its first use")
+                meanwhile(f"Preparing {subject or 'the motion'} for a first use")
             process.join(POLL)
 
     jit.DELEGATES.append(delegate)

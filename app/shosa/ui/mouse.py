@@ -1,6 +1,5 @@
 """What the mouse does on the stage: select, send, lead, sketch, aim, and move the camera."""
 
-import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -131,8 +130,7 @@ class Mouse:
             elif held := session.agent.holding:
                 session.say(f"Put down the {held} first: click it, and then a place.")
             else:
-                grasp = functools.partial(session.jobs.wait_for, "Fitting the grip")
-                session.with_hands(lambda: grasp(lambda: session.direct().grasp(thing)))
+                session.with_hands(lambda: self._grasp(thing))
         elif other is not None:
             session.selected = other.name
         elif surface is not None and session.selected and self._puts_down(surface):
@@ -150,6 +148,10 @@ class Mouse:
         if body is None or (agents[body] is self._session.agent and agents[body].holding == thing):
             return thing
         return None
+
+    def _grasp(self, thing: str) -> None:
+        agent = self._session.direct()
+        self._session.jobs.wait_for("Fitting the grip", lambda: agent.grasp(thing))
 
     def _puts_down(self, surface: Array) -> bool:
         ground = self._session.stage.scene.ground.heights(surface[::2] + AROUND).max()

@@ -154,7 +154,7 @@ class Window:
         self._showing, (target, yaw, pitch, distance) = PREVIEWING, preview.camera
         view.camera.look(target, yaw=yaw, pitch=pitch, distance=distance)
         run = widgets.clock(preview.end, 0)
-        _caption(f"A preview, while the run's {run} is gone through (Esc gives up)")
+        _caption(f"Preview. Replaying {run} of commands (Esc cancels)")
         self._end_frame()
         view.draw(preview.stage.bodies(), things=preview.stage.things)
         return True

@@ -1,5 +1,6 @@
 """What the mouse does on the stage: select, send, lead, sketch, aim, and move the camera."""
 
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

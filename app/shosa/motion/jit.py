@@ -17,7 +17,8 @@ import numba
 import numpy as np
 from numba.core.typing.templates import infer_global
 
-from shosa.motion.compiler import KernelCache, KernelCompiler, PieceCompiler
+from shosa.motion.compiler import KernelCompiler, PieceCompiler
+from shosa.motion.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -17,6 +17,7 @@ from numba.core import config, typed_passes, types, untyped_passes
 from numba.core.codegen import JITCodeLibrary, JITCPUCodegen
 from numba.core.compiler import CompilerBase, CompileResult
 from numba.core.compiler_machinery import PassManager, register_pass
+from numba.core.types.misc import unliteral
 
 from shosa.motion.lowering import KernelLower
 
@@ -107,7 +108,7 @@ def _remembering(typing_context: Any) -> Any:
 
     def resolve(function: Any, kinds: Any, named: Any) -> Any:
         if isinstance(function, types.Dispatcher):  # or it is compiled again for each constant
-            kinds = tuple(map(types.unliteral, kinds))
+            kinds = tuple(map(unliteral, kinds))
         can_be_kept = not named and all(isinstance(each, types.Type | int) for each in kinds)
         return known(function, *kinds) if can_be_kept else usual(function, kinds, named)
 

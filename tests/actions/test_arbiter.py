@@ -114,7 +114,13 @@ def test_one_agents_timers_pose_nobody_else(monkeypatch):
     agents = [stage.add_agent(f"a{count}", at=(8 * count, 0)) for count in range(8)]
     stage.step(0.1)
     agents[0].say(LINE), agents[1].reach("left", (8.3, 1.2, 0.4)), agents[2].assume("squat")
-    fit = posing.fit
-    monkeypatch.setattr(posing, "fit", lambda *rows: (posed.append(len(rows[0])), fit(*rows)))
+    pose = posing.pose
+
+    def counted(*arguments):
+        *_, first, end, stages = arguments
+        posed.extend([end - first] if stages & posing.PLACING else [])
+        pose(*arguments)
+
+    monkeypatch.setattr(posing, "pose", counted)
     assert len(stage.step(6.0)) > 20
     assert posed == [1, 8]  # the one that checks its reach, and then the step's own frame

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import shosa
-from shosa.cast import batches, cast
+from shosa.cast import batches, frame
 from shosa.journal import journal
 from shosa.locomotion.spec import WalkerSpec
 from shosa.scenes.files import load_scene
@@ -125,7 +125,7 @@ def test_a_crowd_moves_the_same_to_the_bit_in_batches_and_on_threads(monkeypatch
 
     events, together = poses()
     for module, name, value in (
-        (cast, "SHARED_FROM", 4),
+        (frame, "SHARED_FROM", 4),
         (batches, "BATCH", 2),
         (batches, "ROWS_PER_THREAD", 2),
         (batches, "cores", lambda: 3),

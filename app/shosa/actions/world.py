@@ -9,7 +9,8 @@ from shosa.actions.clock import Clock
 from shosa.actions.say import Say, Subtitle
 from shosa.actions.standing import Standing
 from shosa.actions.walk import Walk, warn_of_walker
-from shosa.cast.cast import Cast, News, Place
+from shosa.cast.cast import Cast, Place
+from shosa.cast.frame import Arrival
 from shosa.errors import BadValueError
 from shosa.locomotion.spec import WalkerSpec
 from shosa.motion.character import Character
@@ -17,6 +18,7 @@ from shosa.scenes.camera import CameraMove
 from shosa.scenes.files import Scene
 from shosa.speech.timings import Timings
 from shosa.verbs.flow.timeline import Shaping
+from shosa.verbs.layer import Ending
 from shosa.verbs.library import built_in
 
 MOST_AGENTS = 10_000
@@ -45,13 +47,13 @@ class World:
         while (due := min(clock.due, cast.introduction_due)) <= time:
             if due != reached:
                 clock.time = reached = due
-                self._take(cast.move_to(due))
+                self._take(*cast.move_to(due))
             if not cast.introduce_if_due():
                 clock.fire()
         clock.time = time
-        news = cast.frame(time)
-        if news.gestures_ended or news.arrivals:
-            self._take(news)
+        ended, arrivals = cast.frame(time)
+        if ended or arrivals:
+            self._take(ended, arrivals)
 
     def add(self, name: str, character: Character, spec: WalkerSpec, place: Place) -> Body:
         if name in self.bodies:
@@ -90,13 +92,13 @@ class World:
         name, library = self.motion_named(name), self.cast.gesture_layer.library
         return self.shapings.get(name) or library.gesture(name).shaping
 
-    def _take(self, news: News) -> None:
+    def _take(self, ended: list[Ending], arrivals: list[Arrival]) -> None:
         """End the gestures and the walks that the kernels found to be over."""
-        for row, action, time in news.gestures_ended:
+        for row, action, time in ended:
             body = self.bodies[self.cast.by_row[row].name]
             gesture = next(each for each in body.running if each.id == action)
             body.end(gesture, at=min(time, self.time))
-        for row, time in news.arrivals:
+        for row, time in arrivals:
             body = self.bodies[self.cast.by_row[row].name]
             if (walk := body.find(Walk)) and walk.has_set_off:
                 walk.come_to_rest(body, min(time, self.time))

@@ -59,9 +59,9 @@ def _in_column(
     hips, spine, thighs, side, (length, lap) = column
     offset, margin = vec.sub(point, hips), margin * build.reach + build.hand_margin
     above = smooth.ease(vec.dot(offset, vec.add(spine, thighs)) / (2 * build.reach), -FOLD, FOLD)
-    up = vec.unit(vec.add(thighs, vec.scale(vec.sub(spine, thighs), above)))
+    up = vec.add(thighs, vec.scale(vec.sub(spine, thighs), above))
+    up, ahead = vec.unit(up), vec.unit(vec.cross(side, up))
     height = vec.dot(offset, up) / length
-    ahead = vec.unit(vec.cross(side, up))
     left = vec.cross(up, ahead)
     chest = smooth.ease(height, -0.1, 0.4)
     width = build.girth[2] + (build.girth[0] - build.girth[2]) * chest + margin
@@ -137,9 +137,9 @@ def from_other_hand(
     between = vec.sub(point, other)
     apart = vec.dot(between, outward)
     passing = vec.dot(between, between) - apart * apart
-    near = math.exp(-passing / (HANDS_NEAR * HANDS_NEAR))
     least = PALMS_APART * build.stature + 2 * build.hand_margin
     overlap = smooth.ramp(least - apart + 2 * inward, PALM_SOFTNESS * build.reach)
+    near = math.exp(-passing / (HANDS_NEAR * HANDS_NEAR)) if overlap != 0 else 0.0
     return near * overlap / 2 - inward, outward
 
 
@@ -150,6 +150,6 @@ def flattening_turn(side: int, positions: Array, orientations: Array) -> quat.Qu
     outward = quat.rotate(quat.load(orientations, UPPER_CHEST), (sign, 0.0, 0.0))
     back = quat.rotate(quat.load(orientations, HAND[side]), (0.0, 1.0, 0.0))
     between = vec.sub(vec.load(positions, HAND[0]), vec.load(positions, HAND[1]))
-    near = math.exp(-vec.dot(between, between) / (PALMS_NEAR * PALMS_NEAR))
     facing = smooth.ease(vec.dot(back, outward), 0.3, 0.9)
+    near = math.exp(-vec.dot(between, between) / (PALMS_NEAR * PALMS_NEAR))
     return quat.exp(vec.scale(vec.cross(back, outward), near * facing))

@@ -10,8 +10,7 @@ from shosa.ik.legs import mixed
 from shosa.ik.limits import LIMITS, SOFTNESS
 from shosa.motion import kinematics, quat, smooth
 from shosa.motion.angles import FIRST_ARM_BONE, from_rotation, to_rotation
-from shosa.motion.intrinsics import prefetch
-from shosa.motion.jit import Array, frame_kernel, jitable
+from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.skeleton import BONE_COUNT, HAND, HEAD, SHOULDER, SPINE, UPPER_ARM
 
 BONES = np.r_[SPINE : HEAD + 1, SHOULDER[0] : HAND[0] + 1, SHOULDER[1] : HAND[1] + 1][::-1].copy()
@@ -59,48 +58,38 @@ def _is_surely_clear(bone: int, q: quat.Quat) -> bool:
     return bool(clear)
 
 
-@frame_kernel
-def hold(
-    builds: Array, base_poses: Array, rotations: Array, positions: Array, orientations: Array
-) -> None:
+@jitable
+def hold(build: Record, base_pose: Record, local: Array, placed: Array, turned: Array) -> None:
     """Apply the limits, C2. Joints that are clear of them, or `unlimited`, are not changed."""
-    for agent in range(len(builds)):
-        build, local, changed = builds[agent], rotations[agent], False
-        if not build.present:
+    changed = False
+    for bone in BONES:
+        slack = base_pose.unlimited[masks.PART[3 * bone]]
+        if slack == 1 or _is_surely_clear(bone, quat.load(local, bone)):
             continue
-        if agent + 1 < len(builds):
-            prefetch(builds[agent + 1].offsets[0])
-            for bone in BONES:
-                prefetch(rotations[agent + 1, bone])
-        for bone in BONES:
-            slack = base_poses[agent].unlimited[masks.PART[3 * bone]]
-            if slack == 1 or _is_surely_clear(bone, quat.load(local, bone)):
-                continue
-            above = build.offsets[bone - 1]
-            if IS_LINK[bone - 1] and above[0] == 0 and above[1] == 0 and above[2] == 0:
-                continue  # it has the turn of a bone that is lacking, as well as its own
-            (x, y, z), c = from_rotation(bone, quat.load(local, bone)), 3 * bone
-            if (
-                LOWS[c] < x < HIGHS[c]
-                and LOWS[c + 1] < y < HIGHS[c + 1]
-                and LOWS[c + 2] < z < HIGHS[c + 2]
-            ):
-                continue
-            if bone >= FIRST_ARM_BONE:
-                twist = _held_twist(x, c)
-                held = to_rotation(bone, twist, _held(y, c + 1), _held(z, c + 2))
-                x = twist + math.sin(x - twist)  # what is wanted, short of wrapping
-            else:
-                held = to_rotation(bone, _held(x, c), _held_twist(y, c + 1), _held(z, c + 2))
-            if bone == UPPER_ARM[0] or bone == UPPER_ARM[1]:  # the collarbone, next, makes it up
-                excess = quat.mul(to_rotation(bone, x, y, z), quat.inverse(held))
-                if slack != 0:
-                    excess = mixed(excess, quat.IDENTITY, slack)
-                quat.store(local, bone - 1, quat.mul(quat.load(local, bone - 1), excess))
+        above = build.offsets[bone - 1]
+        if IS_LINK[bone - 1] and above[0] == 0 and above[1] == 0 and above[2] == 0:
+            continue  # it has the turn of a bone that is lacking, as well as its own
+        (x, y, z), c = from_rotation(bone, quat.load(local, bone)), 3 * bone
+        if (
+            LOWS[c] < x < HIGHS[c]
+            and LOWS[c + 1] < y < HIGHS[c + 1]
+            and LOWS[c + 2] < z < HIGHS[c + 2]
+        ):
+            continue
+        if bone >= FIRST_ARM_BONE:
+            twist = _held_twist(x, c)
+            held = to_rotation(bone, twist, _held(y, c + 1), _held(z, c + 2))
+            x = twist + math.sin(x - twist)  # what is wanted, short of wrapping
+        else:
+            held = to_rotation(bone, _held(x, c), _held_twist(y, c + 1), _held(z, c + 2))
+        if bone == UPPER_ARM[0] or bone == UPPER_ARM[1]:  # the collarbone, next, makes it up
+            excess = quat.mul(to_rotation(bone, x, y, z), quat.inverse(held))
             if slack != 0:
-                held = mixed(held, quat.load(local, bone), slack)
-            quat.store(local, bone, held)
-            changed = True
-        if changed:
-            placed, turned = positions[agent], orientations[agent]
-            kinematics.forward(build.offsets, local, SPINE, BONE_COUNT, placed, turned)
+                excess = mixed(excess, quat.IDENTITY, slack)
+            quat.store(local, bone - 1, quat.mul(quat.load(local, bone - 1), excess))
+        if slack != 0:
+            held = mixed(held, quat.load(local, bone), slack)
+        quat.store(local, bone, held)
+        changed = True
+    if changed:
+        kinematics.forward(build.offsets, local, SPINE, BONE_COUNT, placed, turned)

@@ -15,6 +15,7 @@ from shosa.motion.jit import Array
 
 LANES = 8  # numbers that are worked on at once
 CACHE_LINE = 64  # bytes
+DOUBLES, VECTOR = types.float64[::1], ir.VectorType(ir.DoubleType(), LANES)
 
 
 def prefetch(rows: Array) -> None:
@@ -35,6 +36,14 @@ def add_rows(out: Array, rows: Array, first: int, apart: int, shares: tuple[floa
         out += share * rows[first + index * apart :][: len(out)].astype(float)
 
 
+def sum_rows(out: Array, rows: Array, first: int, shares: Array) -> None:
+    """Fill `out`, whose length is a multiple of LANES, with so much of each of some rows.
+
+    They follow one another from `first` in the flat `rows`. All three arrays are contiguous.
+    """
+    out[:] = shares @ rows[first : first + len(shares) * len(out)].reshape(len(shares), -1)
+
+
 @type_callable(prefetch)
 def _prefetch_type(context: Any) -> Any:
     return lambda rows: types.none if rows.layout == "C" else None
@@ -48,10 +57,15 @@ def _flattened_type(context: Any) -> Any:
 @type_callable(add_rows)
 def _add_rows_type(context: Any) -> Any:
     def typed(out: Any, rows: Any, first: Any, apart: Any, shares: Any) -> Any:
-        wanted = types.float64[::1], types.float32[::1], types.int64, types.int64, types.float64
+        wanted = DOUBLES, types.float32[::1], types.int64, types.int64, types.float64
         return types.none if (out, rows, first, apart, shares.dtype) == wanted else None
 
     return typed
+
+
+@type_callable(sum_rows)
+def _sum_rows_type(context: Any) -> Any:
+    return lambda out, rows, first, shares: types.none if out == shares == DOUBLES else None
 
 
 @lower_builtin(prefetch, types.Array)
@@ -78,22 +92,43 @@ def _lower_flattened(context: Any, builder: Any, signature: Any, values: Any) ->
     return flat._getvalue()
 
 
+def _lanes(builder: Any, rows: Any, at: Any) -> Any:
+    """The address of so many numbers, from this index on."""
+    kind = ir.VectorType(rows.data.type.pointee, LANES)
+    return builder.bitcast(builder.gep(rows.data, [at]), kind.as_pointer())
+
+
+def _plus_share(builder: Any, total: Any, share: Any, rows: Any, at: Any) -> Any:
+    spread = builder.insert_element(VECTOR(None), share, cgutils.int32_t(0))
+    spread = builder.shuffle_vector(spread, spread, ir.VectorType(cgutils.int32_t, LANES)(None))
+    numbers = builder.fpext(builder.load(_lanes(builder, rows, at), align=4), VECTOR)
+    return builder.fadd(total, builder.fmul(spread, numbers))
+
+
 @lower_builtin(add_rows, types.Array, types.Array, types.int64, types.int64, types.UniTuple)
 def _lower_add_rows(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     out, rows = (context.make_array(signature.args[k])(context, builder, values[k]) for k in (0, 1))
-    singles, doubles = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(ir.DoubleType(), LANES)
     first, apart, whole = values[2], values[3], out.nitems.type
     with cgutils.for_range_slice(builder, whole(0), out.nitems, whole(LANES)) as (column, _):
-        at, total = builder.add(first, column), None
+        at, target = builder.add(first, column), _lanes(builder, out, column)
+        total = builder.load(target, align=8)
         for share in cgutils.unpack_tuple(builder, values[4]):
-            spread = builder.insert_element(doubles(None), share, cgutils.int32_t(0))
-            spread = builder.shuffle_vector(
-                spread, spread, ir.VectorType(cgutils.int32_t, LANES)(None)
-            )
-            source = builder.bitcast(builder.gep(rows.data, [at]), singles.as_pointer())
-            product = builder.fmul(spread, builder.fpext(builder.load(source, align=4), doubles))
-            total = product if total is None else builder.fadd(total, product)
-            at = builder.add(at, apart)
-        target = builder.bitcast(builder.gep(out.data, [column]), doubles.as_pointer())
-        builder.store(builder.fadd(builder.load(target, align=8), total), target, align=8)
+            total, at = _plus_share(builder, total, share, rows, at), builder.add(at, apart)
+        builder.store(total, target, align=8)
+    return context.get_dummy_value()
+
+
+@lower_builtin(sum_rows, types.Array, types.Array, types.int64, types.Array)
+def _lower_sum_rows(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    out, rows, shares = (
+        context.make_array(signature.args[k])(context, builder, values[k]) for k in (0, 1, 3)
+    )
+    total, whole = cgutils.alloca_once(builder, VECTOR), out.nitems.type
+    with cgutils.for_range_slice(builder, whole(0), out.nitems, whole(LANES)) as (column, _):
+        builder.store(VECTOR(None), total)
+        with cgutils.for_range(builder, shares.nitems) as row:
+            at = builder.add(builder.add(values[2], column), builder.mul(row.index, out.nitems))
+            share = builder.load(builder.gep(shares.data, [row.index]))
+            builder.store(_plus_share(builder, builder.load(total), share, rows, at), total)
+        builder.store(builder.load(total), _lanes(builder, out, column), align=8)
     return context.get_dummy_value()

@@ -6,7 +6,8 @@ compiled into whichever kernel calls it, and runs as plain Python when Python ca
 
 Neither can allocate, so there are no array expressions and no `a[:] = b`: write loops, and pass
 small vectors as tuples. That keeps compiling quick and frees the frame of reference counts.
-Neither checks bounds either, so input is validated before it gets here.
+Neither checks bounds either, so input is validated before it gets here, and only a constant index
+may count from the end.
 """
 
 import functools
@@ -60,19 +61,16 @@ def frame_kernel(function: Function) -> Function:
     Where indices are checked, the types are too.
     """
     compiled: Any = kernel(function)
-    entry = None
 
-    @functools.wraps(function)
-    def call(*arguments: Any) -> Any:
-        nonlocal entry
-        if entry:
-            return entry(*arguments)
+    def first_call(*arguments: Any) -> Any:
         typed = zip(function.__annotations__.values(), arguments, strict=False)
         result = compiled(*(kind(each) if kind in (int, float) else each for kind, each in typed))
         (only,) = compiled.overloads.values()
-        entry = None if numba.config.BOUNDSCHECK else only.entry_point
+        if not numba.config.BOUNDSCHECK:  # from now on no Python stands in between
+            call.__setstate__((only.entry_point, (), None, vars(call)))
         return result
 
+    call: Any = functools.update_wrapper(functools.partial(first_call), function)
     return function if numba.config.DISABLE_JIT else cast(Function, call)
 
 

@@ -110,7 +110,5 @@ def _widest(rows: Array) -> int:
 
 
 def _posed(builds: Array, rows: Array, base_poses: Array) -> list[Pose]:
-    rotations, positions, orientations = (np.zeros((len(rows), BONE_COUNT, n)) for n in (4, 3, 4))
-    posing.fit(builds, rest_row(), rows, base_poses, rotations, positions, orientations)
-    posing.place_arms(builds, rows, rotations, positions, orientations)
+    positions, orientations = posing.posed(builds, base_poses, rows, rest_row())
     return [Pose(*each, BLANK_FACE) for each in zip(positions, orientations, strict=True)]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shosa.cast.cast import Cast
-from shosa.ik import last_limits, posing
+from shosa.ik import posing
 from shosa.locomotion.spec import WalkerSpec
 from shosa.motion import channels
 from shosa.motion.character import Character
@@ -11,7 +11,7 @@ from shosa.motion.face_weights import LEAST_FACE
 from shosa.motion.ground import Ground
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import BLANK_FACE, FACE, Pose
-from shosa.motion.skeleton import ARM_BONES, BONE_COUNT, SHOULDER
+from shosa.motion.skeleton import ARM_BONES, SHOULDER
 from shosa.verbs.key_poses import rest_row
 from shosa.verbs.library import built_in
 from shosa.verbs.support.layer import add_to_one
@@ -37,10 +37,7 @@ class Mannequin:
         builds, base_poses = self._build.repeat(count), self._base_pose.repeat(count)
         for gesture, row in zip(np.ascontiguousarray(gestures, float), rows, strict=True):
             add_to_one(gesture, base_poses, 0, row)
-        bones = [np.zeros((count, BONE_COUNT, width)) for width in (4, 3, 4)]
-        posing.fit(builds, rest_row(), rows, base_poses, *bones)
-        posing.place_arms(builds, rows, *bones)
-        last_limits.hold(builds, base_poses, *bones)
+        positions, orientations = posing.posed(builds, base_poses, rows, rest_row())
         faces = np.tile(BLANK_FACE, (count, 1))
         faces[:, : len(FACE)] = np.clip(rows[:, channels.FACE : channels.ATTENTION], LEAST_FACE, 1)
-        return list(map(Pose, bones[1], bones[2], faces))
+        return list(map(Pose, positions, orientations, faces))

@@ -17,12 +17,12 @@ def _gestures() -> None:
     from shosa.motion.jit import records
     from shosa.verbs.layer import GestureLayer
     from shosa.verbs.library import built_in
+    from shosa.verbs.state import SAMPLE
 
     gesture_layer = GestureLayer(built_in())
     gesture_layer.library.gait({})
     nobody = slice(0, 0)
-    gesture_layer.advance(0.0, nobody)
-    gesture_layer.sample(0.0, nobody)
+    gesture_layer.perform(0.0, nobody, SAMPLE)
     gesture_layer.underlay(0.0, nobody, records(0, BASE_POSE))
 
 
@@ -44,14 +44,12 @@ def _posing() -> None:
     import numpy as np
 
     from shosa.anim.base_pose import BASE_POSE
-    from shosa.ik import gaze, last_limits, posing
+    from shosa.ik import gaze, posing
     from shosa.ik.build import BUILD
     from shosa.motion.jit import records
 
-    builds, rows, pose = records(0, BUILD), np.zeros((0, 0)), [np.zeros((0, 0, 0))] * 3
-    posing.fit(builds, np.zeros(0), rows, records(0, BASE_POSE), *pose)
-    posing.place_arms(builds, rows, *pose)
-    last_limits.hold(builds, records(0, BASE_POSE), *pose)
+    rows = np.zeros((0, 0))
+    posing.posed(records(0, BUILD), records(0, BASE_POSE), rows, np.zeros(0))
     gaze.turn_gazes(records(0, gaze.GAZE), records(0, BASE_POSE), (0.0, 0.0, 0.0), 0.0, 0, 0, rows)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from shosa.anim.splice import SPLICE
 from shosa.motion import channels
 from shosa.motion.jit import Array, Record, records
-from shosa.verbs import idle, noise, rests, sampling, sequencer, state
+from shosa.verbs import idle, noise, rests, sequencer, state
 from shosa.verbs.adverbs import FLOW_AXIS, IDLE_PARAMETER
 from shosa.verbs.flow.follow_through import FollowThrough
 from shosa.verbs.library import BREATH, SWAY, Library
@@ -88,7 +88,7 @@ class GestureLayer:
         self.performers["goals"][row, parameters] = goals
         if self.performers["goals"][row, FLOW_AXIS]:
             self._trailing.include(row, time)
-        self._order(time, row, state.SET_GOALS)
+        self.perform(time, slice(row, row + 1), state.SET_GOALS)
 
     def play(
         self,
@@ -107,7 +107,7 @@ class GestureLayer:
         self.plays[row, state.REQUEST_SLOT] = play
         if count:
             self.plays["knots"][row, state.REQUEST_SLOT, :count] = manner.knots
-        self._order(time, row, state.PLAY_REQUEST)
+        self.perform(time, slice(row, row + 1), state.PLAY_REQUEST)
 
     def play_of(self, row: int, action: int) -> Record:
         """The running play of this action, or None."""
@@ -135,25 +135,31 @@ class GestureLayer:
             self.rests["ends"][row], self.rests["leaving"][row] = time, rests.CALLED_AWAY
 
     def catch_up(self, time: float) -> list[Ending]:
-        """Do what cannot be done a few rows at a time. Call it before `advance`."""
-        self._settle()
-        endings, everyone = [], slice(0, len(self.performers))
+        """Do what cannot be done a few rows at a time. Call it before `perform`."""
+        if self._fated:
+            self._settle()
+        endings = []
         while len(self._trailing.rows) and (due := self._trailing.due) <= time:
-            endings += self.advance(due, everyone)
-            self.sample(due, everyone)
+            endings += self.perform(due, slice(0, len(self.performers)), state.SAMPLE)
             self._trailing.tick(self.performers, self.gestures)
         return endings
 
-    def advance(self, time: float, rows: slice, thread: int = 0) -> list[Ending]:
-        """Move the phases on."""
-        endings, table = self._endings[thread], self._tables[thread]
-        own = self.performers, self.plays, self.splices
-        count = sequencer.advance(*own, time, table, endings, rows.start, rows.stop, state.NO_ORDER)
+    def perform(self, time: float, rows: slice, order: int, thread: int = 0) -> list[Ending]:
+        """Move the phases on, and then carry out an order. SAMPLE fills `gestures`."""
+        endings = self._endings[thread]
+        count = sequencer.perform(
+            self.performers,
+            self.plays,
+            self.splices,
+            self.gestures,
+            self._tables[thread],
+            endings,
+            time,
+            rows.start,
+            rows.stop,
+            order,
+        )
         return endings[:count].tolist() if count else []
-
-    def sample(self, time: float, rows: slice, thread: int = 0) -> None:
-        own = self.performers, self.plays, self.splices
-        sampling.sample(*own, time, self._tables[thread], self.gestures, rows.start, rows.stop)
 
     def embellish(self, time: float, rows: slice) -> None:
         """Add the follow-through and the arms' rests to what was sampled."""
@@ -163,8 +169,18 @@ class GestureLayer:
             rests.lay(self.rests[rows], *rests.paths(), time, self.gestures[rows])
 
     def underlay(self, time: float, rows: slice, base_poses: Array, thread: int = 0) -> None:
-        own = self.performers, self.plays, base_poses, self.gestures
-        idle.underlay(*own, time, self._tables[thread], self.rows, rows.start, rows.stop)
+        table, first, end = self._tables[thread], rows.start, rows.stop
+        idle.underlay(
+            self.performers,
+            self.plays,
+            base_poses,
+            self.gestures,
+            time,
+            table,
+            self.rows,
+            first,
+            end,
+        )
 
     def _slot_of(self, row: int, action: int) -> int | None:
         verbs, actions = self.plays["verb"][row].tolist(), self.plays["action"][row].tolist()
@@ -181,8 +197,4 @@ class GestureLayer:
         """Splice over the gestures that were dropped or relaxed with none to take their place."""
         while self._fated:
             row, time = self._fated.popitem()
-            self._order(time, row, state.MEET_FATES)
-
-    def _order(self, time: float, row: int, order: int) -> None:
-        own = self.performers, self.plays, self.splices
-        sequencer.advance(*own, time, self._tables[0], self._endings[0], row, row + 1, order)
+            self.perform(time, slice(row, row + 1), state.MEET_FATES)

@@ -5,17 +5,17 @@ Times are given as `ahead` of the performer's clock, and nothing here changes wh
 
 import math
 
-import numpy as np
-
 from shosa.anim import splice
 from shosa.motion import channels, splines
-from shosa.motion.intrinsics import add_rows, prefetch
-from shosa.motion.jit import Array, Record, frame_kernel, jitable, span
+from shosa.motion.intrinsics import add_rows, prefetch, sum_rows
+from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.smooth import ease
 from shosa.verbs import adverbs, pacing, weights
 from shosa.verbs.adverbs import SPEED_AXIS
 from shosa.verbs.state import FADING_SLOT, GESTURE_SLOTS, NO_VERB, PACKED, QUERY, SPARE, VerbTable
 from shosa.verbs.verb import END
+
+Points = tuple[float, float, float, float]
 
 MOST_LOG_RATE = 2.5  # a blend is never more than 12 times as fast or slow as the neutral example
 NO_WEIGHT = 1e-13  # what rounding leaves of the other examples, at one example's own point
@@ -47,13 +47,33 @@ def _weigh_anew(
 
 
 @jitable
+def _rate(log_rate: float) -> float:
+    return math.exp(min(max(log_rate, -MOST_LOG_RATE), MOST_LOG_RATE))
+
+
+@jitable
+def _log_rates(blend: Array, examples: int, controls: Array, first: int) -> Points:
+    """Four control points of the log rate, from the `first` of all, blended by the weights."""
+    a = b = c = d = blend[0]
+    for example in range(examples):
+        weight, at = blend[1 + example], first + example
+        a, b = a + weight * controls[at], b + weight * controls[at + examples]
+        c, d = c + weight * controls[at + 2 * examples], d + weight * controls[at + 3 * examples]
+    return a, b, c, d
+
+
+@jitable
 def weigh(performer: Record, jitter: Array, index: int, ahead: float, table: VerbTable) -> None:
-    """Store the `speed` adverb's offset to the log playback rate, and the examples' weights."""
+    """Store the `speed` adverb's offset to the log playback rate, and the examples' weights.
+
+    For a steady verb, the rate itself takes the place of that offset.
+    """
     verb, seconds = table.verbs[index], (performer.clock - performer.parameters_set) + ahead
     if not (performer.weighed[verb.slot] and seconds >= adverbs.SETTLED):
-        _weigh_anew(
-            performer, jitter, verb, table.spaces[index], seconds, 0.0, table.scratch[QUERY]
-        )
+        space, blend = table.spaces[index], performer.weights[verb.slot]
+        _weigh_anew(performer, jitter, verb, space, seconds, 0.0, table.scratch[QUERY])
+        if verb.steady:
+            blend[0] = _rate(_log_rates(blend, space.examples, table.controls, verb.first_rate)[0])
 
 
 @jitable
@@ -70,34 +90,39 @@ def phase_after(performer: Record, play: Record, ahead: float, table: VerbTable)
     """Integrate the phase's rate for up to a tick. Leaves the weights for that instant."""
     verb = table.verbs[play.verb]
     blend = performer.weights[verb.slot]
-    if play.knot_count:
-        weigh(performer, play.jitter, play.verb, ahead, table)
-        return pacing.phase_at(play, (performer.clock - play.began) + ahead)
-    if abs(ahead) < 1e-12:
-        weigh(performer, play.jitter, play.verb, ahead, table)
-        return float(play.phase)
     settled = performer.clock - performer.parameters_set > adverbs.SETTLED
-    examples, seconds = table.spaces[play.verb].examples, performer.clock - play.began
+    seconds, is_now = performer.clock - play.began, play.knot_count > 0 or abs(ahead) < 1e-12
     total = rate = 0.0
+    known, points = -1, (0.0, 0.0, 0.0, 0.0)  # the span whose control points have been blended
     for stage in range(4):
         when, weight = RUNGE_KUTTA[stage]
         if stage == 0 or (stage != 2 and not settled):
-            weigh(performer, play.jitter, play.verb, when * ahead, table)
-        phase = play.phase + when * ahead * rate
-        first, shares = splines.basis(phase / verb.marks[END] * verb.spans, verb.spans)
-        log_rate, points = blend[0], table.controls[verb.first_rate + first * examples :]
-        for k in range(4):
-            blended = 0.0
-            for example in range(examples):
-                blended += blend[1 + example] * points[np.uint64(k * examples + example)]
-            log_rate += shares[k] * blended
-        rate = 0.0 if play.held else math.exp(min(max(log_rate, -MOST_LOG_RATE), MOST_LOG_RATE))
+            weigh(performer, play.jitter, play.verb, ahead if is_now else when * ahead, table)
+            known = -1
+        if is_now:
+            return pacing.phase_at(play, seconds + ahead) if play.knot_count else play.phase
+        if play.held or verb.steady:
+            rate = 0.0 if play.held else blend[0]
+        else:
+            phase = play.phase + when * ahead * rate
+            first, (a, b, c, d) = splines.basis(phase / verb.marks[END] * verb.spans, verb.spans)
+            if first != known:
+                known, examples = first, table.spaces[play.verb].examples
+                at = verb.first_rate + first * examples
+                points = _log_rates(blend, examples, table.controls, at)
+            rate = _rate(a * points[0] + b * points[1] + c * points[2] + d * points[3])
         if play.wait > 0:
             rate *= ease(seconds + when * ahead, 0.25 * play.wait, play.wait)
         elif settled and verb.steady:
-            return float(play.phase + ahead * rate)
+            return play.phase + ahead * rate
         total += weight * rate
-    return float(play.phase + ahead * total)
+    return play.phase + ahead * total
+
+
+@jitable
+def _scatter(verb: Record, packed: Array, out: Array) -> None:
+    for k in range(verb.moves):
+        out[verb.channels[k]] += packed[k]
 
 
 @jitable
@@ -118,7 +143,7 @@ def add_verb(
     blend, packed = performer.weights[verb.slot], table.scratch[PACKED][: verb.width]
     place, apart = phase / verb.marks[END], examples * verb.width
     first, (a, b, c, d) = splines.basis(
-        (place % 1.0 if verb.loops else place) * verb.spans, verb.spans
+        (place - math.floor(place) if verb.loops else place) * verb.spans, verb.spans
     )
     for k in range(len(packed)):
         packed[k] = 0.0
@@ -135,33 +160,25 @@ def add_verb(
             add_rows(
                 packed, table.controls, own + (verb.spans + 3) * apart, apart, (weight * mean_gain,)
             )
-    for k in range(verb.moves):
-        out[verb.channels[k]] += packed[k]
+    _scatter(verb, packed, out)
 
 
 @jitable
 def _add_gesture(performer: Record, index: int, phase: float, table: VerbTable, out: Array) -> None:
     """As `add_verb`, but control points that have been blended by these weights are kept."""
     verb, examples = table.verbs[index], table.spaces[index].examples
-    first, shares = splines.basis(phase / verb.marks[END] * verb.spans, verb.spans)
-    blend, packed = performer.weights[verb.slot], table.scratch[PACKED][: verb.width]
-    for k in range(len(packed)):
-        packed[k] = 0.0
+    first, (a, b, c, d) = splines.basis(phase / verb.marks[END] * verb.spans, verb.spans)
+    blend, kept = performer.weights[verb.slot][1 : 1 + examples], performer.blended[verb.slot]
     for point in range(first, first + 4):
-        kept = performer.blended[verb.slot][point % 4 * verb.width :][: verb.width]
-        if performer.kept_points[verb.slot, point % 4] != point:
-            performer.kept_points[verb.slot, point % 4] = point
-            for k in range(len(kept)):
-                kept[k] = 0.0
-            for example in range(examples):
-                if abs(blend[1 + example]) >= NO_WEIGHT:
-                    own = verb.first + (point * examples + example) * verb.width
-                    add_rows(kept, table.controls, own, 0, (blend[1 + example],))
-        share = shares[point - first]
-        for k in range(len(packed)):
-            packed[k] += share * kept[k]
-    for k in range(verb.moves):
-        out[verb.channels[k]] += packed[k]
+        if performer.kept_points[verb.slot, point & 3] != point:
+            performer.kept_points[verb.slot, point & 3] = point
+            own = kept[(point & 3) * verb.width :][: verb.width]
+            sum_rows(own, table.controls, verb.first + point * examples * verb.width, blend)
+    shares, packed = table.scratch[QUERY][:4], table.scratch[PACKED][: verb.width]
+    shares[first & 3], shares[(first + 1) & 3] = a, b
+    shares[(first + 2) & 3], shares[(first + 3) & 3] = c, d
+    sum_rows(packed, kept, 0, shares)
+    _scatter(verb, packed, out)
 
 
 @jitable
@@ -237,38 +254,12 @@ def prefetch_plays(performers: Array, plays: Array, row: int, first: int, end: i
 
 
 @jitable
-def _prefetch_gestures(performer: Record, plays: Array, table: VerbTable) -> None:
+def prefetch_gestures(performer: Record, plays: Array, table: VerbTable) -> None:
     for slot in range(GESTURE_SLOTS):
         index = plays[slot].verb
         if index != NO_VERB:
             verb = table.verbs[index]
             apart = table.spaces[index].examples * verb.width
             first = verb.first + int(plays[slot].phase / verb.marks[END] * verb.spans) * apart
-            prefetch(table.controls[first + 3 * apart : first + 4 * apart])
+            prefetch(table.controls[first + 4 * apart : first + 5 * apart])
             prefetch(performer.blended[slot][: 4 * verb.width])
-
-
-@frame_kernel
-def sample(
-    performers: Array,
-    plays: Array,
-    splices: Array,
-    time: float,
-    table: VerbTable,
-    out: Array,
-    first: int,
-    end: int,
-) -> None:
-    """Fill some rows of `out` (agents, channels) with their spliced gestures."""
-    for row in span(first, end):
-        performer = performers[row]
-        if row + 2 < len(performers):
-            prefetch_plays(performers, plays, row + 2, 0, GESTURE_SLOTS)
-            prefetch(splices[row + 2].start)
-            prefetch(splices[row + 2].style)
-            splice.prefetch_running(splices[row + 1], time)
-            _prefetch_gestures(performers[row + 1], plays[row + 1], table)
-        if performer.present:
-            ahead = time - performer.clock
-            add_gestures(performer, plays[row], ahead, table, out[row])
-            add_transitions(performer, plays[row], splices[row], ahead, table, out[row])

@@ -4,7 +4,9 @@ Phases advance in fixed ticks, counted from an agent's last command, and a gestu
 only on those ticks. So what happens, and when, does not depend on the size of the stage's steps.
 """
 
+from shosa.anim import splice
 from shosa.anim.splice import CROSSFADE
+from shosa.motion.intrinsics import prefetch
 from shosa.motion.jit import Array, Record, frame_kernel, jitable, span
 from shosa.verbs import adverbs, changes, crossfade, noise, sampling
 from shosa.verbs.state import (
@@ -19,6 +21,7 @@ from shosa.verbs.state import (
     RELAXES,
     REQUEST_SLOT,
     RUNNING_SLOTS,
+    SAMPLE,
     SET_GOALS,
     VerbTable,
 )
@@ -94,67 +97,96 @@ def _start(performer: Record, plays: Array, table: VerbTable) -> None:
     changes.choose_entry(performer, play, table)
 
 
+@jitable
+def _advance(
+    performer: Record,
+    plays: Array,
+    joint: Record,
+    time: float,
+    table: VerbTable,
+    asked: int,
+    row: int,
+    endings: Array,
+    count: int,
+) -> int:
+    """Bring one agent up to `time`, and carry out an order. Return the new `count` of `endings`."""
+    while True:
+        order, ahead = NO_ORDER, TICK
+        if performer.clock + TICK > time + 1e-9:
+            order, ahead = asked, time - performer.clock
+            if order == NO_ORDER:
+                return count
+            asked = NO_ORDER
+        for slot in range(RUNNING_SLOTS):
+            play = plays[slot]
+            if play.verb != NO_VERB:
+                play.phase = sampling.phase_after(performer, play, ahead, table)
+                verb = table.verbs[play.verb]
+                if verb.loops and play.phase >= verb.marks[END]:
+                    play.phase %= verb.marks[END]
+        crossfade.advance(performer, plays, joint, ahead, table)
+        performer.clock += ahead
+
+        if order == SET_GOALS:
+            seconds = performer.clock - performer.parameters_set
+            adverbs.set_goals(performer.parameters, seconds, performer.goals)
+            performer.parameters_set = performer.clock
+            for slot in range(len(performer.weighed)):
+                performer.weighed[slot] = False
+            continue
+        if order == NO_ORDER and not _due(plays, table.verbs):
+            continue
+
+        if performer.style == CROSSFADE:
+            crossfade.note_former(plays, table.verbs)
+        # One call for all three notes, which keeps the compiled code small.
+        for stage in range(3):
+            changes.note_motion(performer, plays, joint, table, OLD if stage == 0 else NEW)
+            if stage == 0 and order == NO_ORDER:
+                count = _follow_marks(performer, plays, table.verbs, row, endings, count)
+            elif stage == 0:
+                _meet_fates(plays, table.verbs)
+            elif stage == 1 and order == PLAY_REQUEST:
+                _start(performer, plays, table)
+            else:
+                break
+        changes.splice_changes(performer, plays, joint, table)
+        if order == PLAY_REQUEST and plays[REQUEST_SLOT].knot_count:
+            changes.hurry(performer, plays[REQUEST_SLOT], joint, table)
+
+
 @frame_kernel
-def advance(
+def perform(
     performers: Array,
     all_plays: Array,
     splices: Array,
-    time: float,
+    out: Array,
     table: VerbTable,
     endings: Array,
+    time: float,
     first: int,
     end: int,
-    asked: int,
+    order: int,
 ) -> int:
-    """Bring some rows up to `time`. The `first` then carries out the order that is `asked`.
+    """Bring some rows up to `time`, and have each carry out an `order`.
 
-    Return how many `endings` it has written.
+    SAMPLE fills their rows of `out` (agents, channels) with their spliced gestures. Return how many
+    `endings` it has written.
     """
-    count = 0
+    count, asked = 0, NO_ORDER if order == SAMPLE else order
     for row in span(first, end):
         performer, plays, joint = performers[row], all_plays[row], splices[row]
-        if row + 1 < end:
-            sampling.prefetch_plays(performers, all_plays, row + 1, 0, RUNNING_SLOTS)
-        while performer.present:
-            order, ahead = NO_ORDER, TICK
-            if performer.clock + TICK > time + 1e-9:
-                order, ahead = asked, time - performer.clock
-                if order == NO_ORDER:
-                    break
-                asked = NO_ORDER
-            for slot in range(RUNNING_SLOTS):
-                play = plays[slot]
-                if play.verb != NO_VERB:
-                    play.phase = sampling.phase_after(performer, play, ahead, table)
-                    if table.verbs[play.verb].loops:
-                        play.phase %= table.verbs[play.verb].marks[END]
-            crossfade.advance(performer, plays, joint, ahead, table)
-            performer.clock += ahead
-
-            if order == SET_GOALS:
-                seconds = performer.clock - performer.parameters_set
-                adverbs.set_goals(performer.parameters, seconds, performer.goals)
-                performer.parameters_set = performer.clock
-                for slot in range(len(performer.weighed)):
-                    performer.weighed[slot] = False
-                continue
-            if order == NO_ORDER and not _due(plays, table.verbs):
-                continue
-
-            if performer.style == CROSSFADE:
-                crossfade.note_former(plays, table.verbs)
-            # One call for all three notes, which keeps the compiled code small.
-            for stage in range(3):
-                changes.note_motion(performer, plays, joint, table, OLD if stage == 0 else NEW)
-                if stage == 0 and order == NO_ORDER:
-                    count = _follow_marks(performer, plays, table.verbs, row, endings, count)
-                elif stage == 0:
-                    _meet_fates(plays, table.verbs)
-                elif stage == 1 and order == PLAY_REQUEST:
-                    _start(performer, plays, table)
-                else:
-                    break
-            changes.splice_changes(performer, plays, joint, table)
-            if order == PLAY_REQUEST and plays[REQUEST_SLOT].knot_count:
-                changes.hurry(performer, plays[REQUEST_SLOT], joint, table)
+        if row + 2 < end:
+            sampling.prefetch_plays(performers, all_plays, row + 2, 0, RUNNING_SLOTS)
+            prefetch(splices[row + 2].start)
+            prefetch(splices[row + 2].style)
+            if order == SAMPLE:
+                splice.prefetch_running(splices[row + 1], time)
+                sampling.prefetch_gestures(performers[row + 1], all_plays[row + 1], table)
+        if performer.present:
+            count = _advance(performer, plays, joint, time, table, asked, row, endings, count)
+            if order == SAMPLE:
+                ahead = time - performer.clock
+                sampling.add_gestures(performer, plays, ahead, table, out[row])
+                sampling.add_transitions(performer, plays, joint, ahead, table, out[row])
     return count

@@ -44,7 +44,7 @@ PLAY = record_type(
 )
 """One performance of one verb."""
 
-NO_ORDER, PLAY_REQUEST, MEET_FATES, SET_GOALS = range(4)
+NO_ORDER, PLAY_REQUEST, MEET_FATES, SET_GOALS, SAMPLE = range(5)
 
 PERFORMER = record_type(
     present=np.bool_,

@@ -12,7 +12,6 @@ from shosa.motion import channels
 from shosa.motion.ground import Ground
 from shosa.motion.jit import records
 from shosa.motion.kinematics import BLANK_FACE, Pose
-from shosa.motion.skeleton import BONE_COUNT
 from shosa.verbs.key_poses import rest_row
 
 
@@ -25,7 +24,5 @@ def pose_at(cast: Cast, row: int, follower: RouteFollower, route: Route, tick: i
     ghost, skeleton = ClipPlayer(Ground()), cast.by_row[row].character.skeleton
     RouteFollower(follower.graph, route.part(tick), ghost, 0, skeleton, follower.level, 0.0)
     ghost.advance(0.0, base_poses)
-    rotations, positions, orientations = (np.zeros((1, BONE_COUNT, n)) for n in (4, 3, 4))
-    posing.fit(builds, rest_row(), rows, base_poses, rotations, positions, orientations)
-    posing.place_arms(builds, rows, rotations, positions, orientations)
+    positions, orientations = posing.posed(builds, base_poses, rows, rest_row())
     return Pose(positions[0], orientations[0], BLANK_FACE)

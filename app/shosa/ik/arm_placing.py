@@ -1,0 +1,116 @@
+"""Aims the arms, keeps them clear of the body and of each other, and places them."""
+
+from shosa.ik import aim, clearance
+from shosa.motion import channels, kinematics, quat, smooth, vec
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.skeleton import (
+    ARM_BONES,
+    HAND,
+    LOWER_ARM,
+    SHOULDER,
+    UPPER_ARM,
+)
+from shosa.motion.vec import Vec3
+
+MIDDLE_KNUCKLE = 7  # bones from the hand
+FINGERS = 1.7  # times as far from the wrist as that knuckle
+DAMPING = 0.012  # m²; a push along the arm, which no turn can give, is let go
+
+# The arm's corrections, in order: (which, where from wrist (0) to knuckle (1), margin in metres).
+AIMING, HANDS, HEAD, LARGE_HEAD, TRUNK, TRUNK_AGAIN = 0.0, 1.0, 2.0, 3.0, 4.0, 5.0
+CORRECTIONS = (
+    (AIMING, 0.0, 0.0),
+    (HANDS, 0.0, 0.0),
+    (HEAD, 0.0, 0.028),
+    (HEAD, 1.0, 0.015),
+    (LARGE_HEAD, -1.0, 0.0),
+    (LARGE_HEAD, FINGERS, 0.03),
+    (LARGE_HEAD, 1.0, 0.045),
+    (TRUNK, FINGERS, 0.010),
+    (TRUNK, 0.0, 0.022),
+    (TRUNK, -1.4, 0.015),
+    (TRUNK_AGAIN, 0.0, 0.022),
+)
+
+
+@jitable
+def _nudge(
+    side: int, point: Vec3, depth: float, way: Vec3, local: Array, placed: Array, turned: Array
+) -> quat.Quat:
+    """One damped least-squares step that moves `point` along `way`.
+
+    Bends the elbow, and returns the turn that is left for the shoulder.
+    """
+    socket, elbow = vec.load(placed, UPPER_ARM[side]), vec.load(placed, LOWER_ARM[side])
+    forearm = vec.unit(vec.sub(vec.load(placed, HAND[side]), elbow))
+    bent = smooth.ease(vec.dot(vec.unit(vec.sub(elbow, socket)), forearm), 1.0, 0.5)
+    hinge = quat.rotate(quat.load(turned, UPPER_ARM[side]), (0.0, 1.0, 0.0))
+    by_shoulder = vec.cross(vec.sub(point, socket), way)
+    by_elbow = vec.dot(hinge, vec.cross(vec.sub(point, elbow), way))
+    step = depth / (vec.dot(by_shoulder, by_shoulder) + bent * by_elbow * by_elbow + DAMPING)
+    bend = quat.exp((0.0, step * bent * by_elbow, 0.0))
+    quat.store(local, LOWER_ARM[side], quat.mul(bend, quat.load(local, LOWER_ARM[side])))
+    return quat.exp(vec.scale(by_shoulder, step))
+
+
+@jitable
+def _turn(bone: int, turn: quat.Quat, local: Array, turned: Array) -> None:
+    """Turn a bone of the arm in the world. Its parent is the bone before it."""
+    above = quat.inverse(quat.load(turned, bone - 1))
+    quat.store(local, bone, quat.mul(above, quat.mul(turn, quat.load(turned, bone))))
+
+
+@jitable
+def _along_hand(side: int, share: float, offsets: Array, placed: Array, turned: Array) -> Vec3:
+    """A point so far from wrist to knuckle; a negative share goes up the forearm instead."""
+    wrist, knuckle = vec.load(placed, HAND[side]), vec.load(offsets, HAND[side] + MIDDLE_KNUCKLE)
+    bone = HAND[side] if share >= 0 else LOWER_ARM[side]
+    return vec.add(wrist, quat.rotate(quat.load(turned, bone), vec.scale(knuckle, share)))
+
+
+@jitable
+def place_arms(build: Record, row: Array, local: Array, placed: Array, turned: Array) -> None:
+    offsets = build.offsets
+    for side in range(2):
+        end = HAND[side] + 1 + (aim.KNUCKLE if row[channels.AIM[side]] != 0 else 0)
+        kinematics.forward(offsets, local, SHOULDER[side], end, placed, turned)
+    column = clearance.column_of(build, placed, turned)
+    fingers = (
+        _along_hand(0, FINGERS, offsets, placed, turned),
+        _along_hand(1, FINGERS, offsets, placed, turned),
+    )
+    pushed = 0  # a bit for each arm that the trunk has moved
+    for which, share, margin in CORRECTIONS:
+        if which == LARGE_HEAD and not build.large_headed:
+            continue
+        points = (
+            _along_hand(0, share, offsets, placed, turned),
+            _along_hand(1, share, offsets, placed, turned),
+        )
+        for side in range(2):
+            point, other, upper = points[side], points[1 - side], UPPER_ARM[side]
+            if which == TRUNK_AGAIN and not pushed & (1 << side):
+                continue
+            if which == AIMING:
+                if row[channels.AIM[side]] == 0:
+                    continue
+                turn = aim.aiming_turn(row, side, placed, turned)
+            else:
+                if which == HANDS:
+                    push = clearance.from_other_hand(build, point, other, side, placed, turned)
+                elif which in (HEAD, LARGE_HEAD):
+                    push = clearance.from_head(build, point, margin, placed, turned)
+                else:
+                    push = clearance.from_column(build, column, point, margin, placed)
+                    if push[0] != 0:
+                        firmness = clearance.firmness(build, column, fingers[side])
+                        push, pushed = (push[0] * firmness, push[1]), pushed | (1 << side)
+                if push[0] == 0:
+                    continue
+                turn = _nudge(side, point, push[0], push[1], local, placed, turned)
+            _turn(upper, turn, local, turned)
+            kinematics.forward(offsets, local, upper, HAND[side] + 1, placed, turned)
+    for side in range(2):
+        hand, end = HAND[side], SHOULDER[side] + ARM_BONES
+        _turn(hand, clearance.flattening_turn(side, placed, turned), local, turned)
+        kinematics.forward(offsets, local, hand, end, placed, turned)

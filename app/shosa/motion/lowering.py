@@ -116,9 +116,13 @@ class KernelLower(Lower):
             at = builder.mul(at, length, flags=["nsw"]) if axis else None
             if axis < len(indices):
                 if self.context.enable_boundscheck:
-                    cgutils.do_boundscheck(self.context, builder, indices[axis], length, axis)
+                    self._check(indices[axis], length)
                 at = builder.add(at, indices[axis], flags=["nsw"]) if axis else indices[0]
         return builder.gep(builder.extract_value(value, DATA), [at], inbounds=True)
+
+    def _check(self, index: Any, length: Any) -> None:
+        with cgutils.if_unlikely(self.builder, self.builder.icmp_unsigned(">=", index, length)):
+            self.return_exception(IndexError, (f"an index is out of bounds at {self.loc}",))
 
     def _item(self, resty: Any, array: Any, indices: list[Any]) -> Any:
         builder, kind, address = (
@@ -161,7 +165,7 @@ class KernelLower(Lower):
         if function not in (min, max, complex) or len(call.args) < 2:
             return None
         kind = self.fndesc.calltypes[call].return_type
-        if function is complex:
+        if function is complex and kind == types.complex128:
             return self._complex(*(self._cast_var(each, types.float64) for each in call.args))
         if kind not in (types.float64, types.int64):
             return None

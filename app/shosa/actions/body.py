@@ -249,8 +249,8 @@ class Body:
 
     def pin(self) -> None:
         """Tell the walker whether an action needs the body to keep its place."""
-        needs = any(each.claims & LOWER_BODY and not each.steps_aside for each in self.running)
-        self.member.walker.pin(self.row, is_pinned=needs)
+        needs = [each for each in self.running if not each.steps_aside and each.claims & LOWER_BODY]
+        self.member.walker.pin(self.row, is_pinned=bool(needs))
 
     def announce(self, action: Action) -> None:
         self._tell_of_itself(action, STARTED)
@@ -266,7 +266,7 @@ class Body:
         """Report on an action. A silent one speaks as its parent."""
         while action.silent and action.parent:
             action = action.parent
-        time = self.time if at is None else at
+        time = self.clock.time if at is None else at
         event = Event(kind, time, self.name, action.name, action.id, message, seconds)
         self.clock.events.append(event)
 
@@ -281,8 +281,9 @@ class Body:
 
     def _begin(self, action: Action) -> None:
         if action.claims and not action.yields_to:
-            for other in [each for each in self.running if each.yields_to & action.claims]:
-                other.stop(self)
+            for other in [each for each in self.running if each.yields_to]:
+                if other.yields_to & action.claims:
+                    other.stop(self)
         self.running.append(action)
         self.clock.doers[type(action)][self.name] = action
         if action.claims & ENDS_A_REST:

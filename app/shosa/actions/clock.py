@@ -2,12 +2,15 @@
 
 import heapq
 import math
+import operator
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from shosa.actions.events import Event
+
+TIME = operator.attrgetter("time")
 
 
 @dataclass(eq=False, slots=True)
@@ -61,4 +64,4 @@ class Clock:
 
     def take_events(self) -> list[Event]:
         events, self.events = self.events, []
-        return sorted(events, key=lambda event: event.time) if len(events) > 1 else events
+        return sorted(events, key=TIME) if len(events) > 1 else events

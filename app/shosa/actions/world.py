@@ -44,7 +44,8 @@ class World:
         The result is the same to the bit, whatever times were passed on the way.
         """
         cast, clock, reached = self.cast, self.clock, None
-        while (due := min(clock.due, cast.introduction_due)) <= time:
+        while clock.due <= time or cast.introduction_due <= time:
+            due = min(clock.due, cast.introduction_due)
             if due != reached:
                 clock.time = reached = due
                 self._take(*cast.move_to(due))

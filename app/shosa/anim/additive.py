@@ -121,7 +121,9 @@ class AdditiveTracks:
 
     def lay(self, time: float, posed: slice, rows: Array, mouths: Array) -> None:
         """Add the tracks to the `posed` ones of everyone's channels, and write their visemes."""
-        self._time, mouths[posed] = time, 0.0
+        self._time = time
+        if self._last_id:
+            mouths[posed] = 0.0
         if time < self._end:
             first, end, _ = posed.indices(len(rows))
             add_tracks(self._tracks[: self._count], self._points, time, first, end, rows, mouths)

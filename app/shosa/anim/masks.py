@@ -6,7 +6,7 @@ import numpy as np
 
 from shosa.anim.parts import Part
 from shosa.motion import channels
-from shosa.motion.jit import Array, jitable, span
+from shosa.motion.jit import Array, jitable
 from shosa.motion.skeleton import HIPS, SPINE
 
 SIZE = 7
@@ -44,5 +44,5 @@ def take_out(mask: Array, layer: Array, row: Array) -> None:
     for run in range(len(RUNS)):
         weight = mask[RUNS[run, 0]]
         if weight != 0:
-            for c in span(RUNS[run, 1], RUNS[run, 2]):
+            for c in range(RUNS[run, 1], RUNS[run, 2]):
                 row[c] -= weight * layer[c]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from shosa.motion import quat, vec
-from shosa.motion.jit import Array, Record, jitable, record_type, span
+from shosa.motion.jit import Array, Record, jitable, record_type
 from shosa.motion.skeleton import LOWER_LEG, TOES
 from shosa.motion.vec import Vec3
 
@@ -70,7 +70,7 @@ def clear(
 ) -> Vec3:
     """A spring's point, out of its colliders. A bone keeps its `line`: an anchor and a length."""
     anchor, length = line
-    for each in span(joint.first_collider, joint.end_collider):
+    for each in range(joint.first_collider, joint.end_collider):
         collider = colliders[each]
         start = carried(rest, positions, orientations, collider.joint, vector(collider.start))
         end = carried(rest, positions, orientations, collider.joint, vector(collider.end))

@@ -11,7 +11,7 @@ import numpy as np
 from shosa.motion import channels
 from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT, RUNS
 from shosa.motion.intrinsics import prefetch
-from shosa.motion.jit import Array, Record, jitable, record_type, span
+from shosa.motion.jit import Array, Record, jitable, record_type
 from shosa.motion.skeleton import HAND, HIPS, LOWER_ARM, NECK, SHOULDER, SPINE, UPPER_ARM
 from shosa.motion.smooth import ease
 from shosa.motion.vec import Vec3
@@ -118,8 +118,10 @@ def _shares(splice: Record, part: int, t: float) -> tuple[float, float, float, f
             braking, onset = min(seconds, LONGEST_BRAKING), UNLOADING / 3
             knots, brakes = (seconds / 3, 2 * seconds / 3, seconds), (braking / 3, 2 * braking / 3)
         x = curve((1.0, -splice.closing[part], 0.0), knots, t)
-        v = curve((0.0, 1.0, 0.0), (brakes[0], brakes[1], braking), t)
-        a = curve((0.0, 0.0, 1.0), (onset, 2 * onset, 3 * onset), t)
+        v = a = 0.0
+        if t < LONGEST_BRAKING + GRAIN:
+            v = curve((0.0, 1.0, 0.0), (brakes[0], brakes[1], braking), t)
+            a = curve((0.0, 0.0, 1.0), (onset, 2 * onset, 3 * onset), t)
         left = curve((1.0, 0.0, 0.0), knots, t)
         return 1.0, x, v, a, 4 * left * (1 - left)
     if style == CROSSFADE:
@@ -140,23 +142,22 @@ def prefetch_running(splice: Record, time: float) -> None:
 @jitable
 def apply(splice: Record, clock: float, ahead: float, row: Array) -> None:
     """Add the offset at `clock + ahead` to the verbs' `row`."""
-    for run in range(len(RUNS)):
-        part, first, end = RUNS[run, 0], RUNS[run, 1], RUNS[run, 2]
-        t, seconds, style = (
-            (clock - splice.start[part]) + ahead,
-            splice.seconds[part],
-            splice.style[part],
-        )
-        if style != CUT and seconds > 0 and t < seconds * (SPRING_TAIL if style == SPRING else 1.0):
-            kept, x, v, a, bulge = _shares(splice, part, t)
-            offset = splice.offset
-            for c in span(first, end):
-                row[c] = kept * row[c] + x * offset[0, c]
-            for c in span(first, end if v != 0 or a != 0 else first):
-                row[c] += v * offset[1, c] + a * offset[2, c]
-            if part >= LEFT_ARM_PART and first < channels.ANGLES:
-                for bone in (UPPER_ARM[part - LEFT_ARM_PART], LOWER_ARM[part - LEFT_ARM_PART]):
-                    row[3 * bone + 1] += bulge * splice.detour[3 * bone + 1]
+    for part in range(PART_COUNT):
+        t, seconds = (clock - splice.start[part]) + ahead, splice.seconds[part]
+        style, offset = splice.style[part], splice.offset
+        if style == CUT or seconds <= 0 or t >= seconds * (SPRING_TAIL if style == SPRING else 1.0):
+            continue
+        kept, x, v, a, bulge = _shares(splice, part, t)
+        for run in range(len(RUNS)):
+            first, end = RUNS[run, 1], RUNS[run, 2]
+            if RUNS[run, 0] == part:
+                for c in range(first, end):
+                    row[c] = kept * row[c] + x * offset[0, c]
+                for c in range(first, end if v != 0 or a != 0 else first):
+                    row[c] += v * offset[1, c] + a * offset[2, c]
+        if part >= LEFT_ARM_PART:
+            for bone in (UPPER_ARM[part - LEFT_ARM_PART], LOWER_ARM[part - LEFT_ARM_PART]):
+                row[3 * bone + 1] += bulge * splice.detour[3 * bone + 1]
 
 
 @jitable

@@ -69,24 +69,27 @@ def _along_hand(side: int, share: float, offsets: Array, placed: Array, turned: 
 
 
 @jitable
-def place_arms(build: Record, row: Array, local: Array, placed: Array, turned: Array) -> None:
-    offsets = build.offsets
+def _along_hands(share: float, offsets: Array, placed: Array, turned: Array) -> tuple[Vec3, Vec3]:
+    if share == 0:
+        return vec.load(placed, HAND[0]), vec.load(placed, HAND[1])
+    left = _along_hand(0, share, offsets, placed, turned)
+    return left, _along_hand(1, share, offsets, placed, turned)
+
+
+@jitable
+def place_arms(build: Record, row: Array, local: Array, placed: Array, turned: Array) -> int:
+    """Returns a bit for each bone that it has turned."""
+    offsets, bones = build.offsets, 1 << HAND[0] | 1 << HAND[1]
     for side in range(2):
         end = HAND[side] + 1 + (aim.KNUCKLE if row[channels.AIM[side]] != 0 else 0)
         kinematics.forward(offsets, local, SHOULDER[side], end, placed, turned)
     column = clearance.column_of(build, placed, turned)
-    fingers = (
-        _along_hand(0, FINGERS, offsets, placed, turned),
-        _along_hand(1, FINGERS, offsets, placed, turned),
-    )
+    fingers = _along_hands(FINGERS, offsets, placed, turned)
     pushed = 0  # a bit for each arm that the trunk has moved
     for which, share, margin in CORRECTIONS:
         if which == LARGE_HEAD and not build.large_headed:
             continue
-        points = (
-            _along_hand(0, share, offsets, placed, turned),
-            _along_hand(1, share, offsets, placed, turned),
-        )
+        points = _along_hands(share, offsets, placed, turned)
         for side in range(2):
             point, other, upper = points[side], points[1 - side], UPPER_ARM[side]
             if which == TRUNK_AGAIN and not pushed & (1 << side):
@@ -109,8 +112,10 @@ def place_arms(build: Record, row: Array, local: Array, placed: Array, turned: A
                     continue
                 turn = _nudge(side, point, push[0], push[1], local, placed, turned)
             _turn(upper, turn, local, turned)
+            bones |= 1 << upper | 1 << LOWER_ARM[side]
             kinematics.forward(offsets, local, upper, HAND[side] + 1, placed, turned)
     for side in range(2):
         hand, end = HAND[side], SHOULDER[side] + ARM_BONES
         _turn(hand, clearance.flattening_turn(side, placed, turned), local, turned)
         kinematics.forward(offsets, local, hand, end, placed, turned)
+    return bones

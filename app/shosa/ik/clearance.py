@@ -6,7 +6,7 @@ Each answer is C2 in the pose, and exactly zero once the point is clear.
 import math
 
 from shosa.motion import quat, smooth, vec
-from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.jit import Array, Record, inlined, jitable
 from shosa.motion.skeleton import CHEST, FOOT, HAND, HEAD, HIPS, LOWER_LEG, UPPER_CHEST
 from shosa.motion.vec import Vec3
 
@@ -22,6 +22,7 @@ PALMS_APART = 0.03  # m between the wrists, at the very least
 PALMS_NEAR = 0.13  # m between the wrists, within which facing palms are laid flat
 HANDS_NEAR = 0.11  # m apart in height and depth, beyond which hands pass instead of meeting
 MIDLINE_REACH = (0.08, 0.25)  # m from the midline: hands that must meet, and hands that need not
+CLEAR = 0.0, (0.0, 0.0, 0.0)
 
 # The hips, the ways up the spine and the thighs, the chest's left, and its length and its lap.
 Column = tuple[Vec3, Vec3, Vec3, Vec3, tuple[float, float]]
@@ -51,11 +52,11 @@ def column_of(build: Record, positions: Array, orientations: Array) -> Column:
     return hips, vec.unit(trunk), thighs, side, (vec.length(trunk), lap)
 
 
-@jitable
+@inlined
 def _in_column(
     build: Record, column: Column, point: Vec3, margin: float
 ) -> tuple[float, float, float, Vec3, Vec3]:
-    """The point's radius (1 on the surface), height and x in it, the way out, and the left."""
+    """The point's squared radius (1 on the surface), height and x, the way out, and the left."""
     hips, spine, thighs, side, (length, lap) = column
     offset, margin = vec.sub(point, hips), margin * build.reach + build.hand_margin
     above = smooth.ease(vec.dot(offset, vec.add(spine, thighs)) / (2 * build.reach), -FOLD, FOLD)
@@ -69,17 +70,17 @@ def _in_column(
     depth *= 1 - lap * (1 - chest)
     x, z = vec.dot(offset, left) / width, vec.dot(offset, ahead) / depth
     corners = 2 * (1 - SKIRT_ROUNDNESS) * (1 - chest) * x * x * z * z
-    radius = math.sqrt(math.sqrt((x * x + z * z + 0.01) ** 2 - corners))
+    squared = math.sqrt((x * x + z * z + 0.01) ** 2 - corners)
     outward = vec.add(vec.scale(left, x / width), vec.scale(ahead, z / depth))
-    return radius, height, x, outward, left
+    return squared, height, x, outward, left
 
 
 @jitable
 def firmness(build: Record, column: Column, fingers: Vec3) -> float:
     """A hand that is led through the middle of the body is let through: pushed out, it would
     jump from one side to the other."""
-    radius, height, _, _, _ = _in_column(build, column, fingers, 0.0)
-    return 1 - smooth.ease(radius, CORE[1], CORE[0]) * smooth.ease(height, 1.0, 0.6)
+    squared, height, _, _, _ = _in_column(build, column, fingers, 0.0)
+    return 1 - smooth.ease(math.sqrt(squared), CORE[1], CORE[0]) * smooth.ease(height, 1.0, 0.6)
 
 
 @jitable
@@ -93,9 +94,11 @@ def from_trunk(
 def from_column(
     build: Record, column: Column, point: Vec3, margin: float, positions: Array
 ) -> tuple[float, Vec3]:
-    radius, height, x, outward, left = _in_column(build, column, point, margin)
-    slope = math.sqrt(vec.dot(outward, outward) + 0.5)
-    inside = smooth.ramp((1 - radius) * radius / slope, SOFTNESS * build.reach)
+    squared, height, x, outward, left = _in_column(build, column, point, margin)
+    radius, slope = math.sqrt(squared), math.sqrt(vec.dot(outward, outward) + 0.5)
+    if squared - radius >= SOFTNESS * build.reach * slope and not build.long_armed:
+        return CLEAR
+    inside = smooth.ramp((radius - squared) / slope, SOFTNESS * build.reach)
     inside, way = inside * (1 - smooth.ease(height, 0.8, 1.15)), vec.scale(outward, 1 / slope)
     if not build.long_armed:
         return inside, way
@@ -119,8 +122,11 @@ def from_head(
         x, y, z = quat.rotate(quat.inverse(turn), offset)
         slide = _capped(x, core[0]), _capped(y, core[1]), _capped(z, core[2])
         offset = vec.sub(offset, quat.rotate(turn, slide))
-    distance = math.sqrt(vec.dot(offset, offset) + 1e-3)
+    squared = vec.dot(offset, offset) + 1e-3
     room = build.girth[4] + margin * build.reach + 2 * build.hand_margin  # raised, it is end on
+    if squared >= (room + SOFTNESS * build.reach) ** 2:
+        return CLEAR
+    distance = math.sqrt(squared)
     inside = smooth.ramp(room - distance, SOFTNESS * build.reach)
     return inside, vec.scale(offset, 1 / distance)
 

@@ -42,10 +42,11 @@ def fit(
     local: Array,
     placed: Array,
     turned: Array,
-) -> None:
+) -> int:
     """Give a body its rotations, stand it on its feet, and place all up to the shoulders.
 
-    The `row` becomes absolute: the resting pose and the walker's angles are added to it.
+    The `row` becomes absolute: the resting pose and the walker's angles are added to it. Returns a
+    bit for each bone that is near a limit.
     """
     heading = quat.about_y(base_pose.heading)
     shift = row[channels.SHIFT], row[channels.SHIFT + 1], row[channels.SHIFT + 2]
@@ -63,7 +64,7 @@ def fit(
     row[3 * JAW] += JAW_OPENING * smooth.ramp(row[MOUTH], 0.05)
     if row[channels.AIM[0]] != 0 or row[channels.AIM[1]] != 0:
         aim.follow_with_gaze(row, vec.add(hips, (0.0, CHEST_HEIGHT * build.stature, 0.0)), heading)
-    limits.keep_within(row, base_pose.unlimited)
+    near_limits = limits.keep_within(row, base_pose.unlimited)
     if seated != 0:  # the pelvis bends about the hip joints, which stay put
         hip = 0.0, build.offsets[UPPER_LEG[0], 1], build.offsets[UPPER_LEG[0], 2]
         hip = quat.rotate(quat.exp((base_pose.angles[HIPS, 0], 0.0, 0.0)), hip)
@@ -86,3 +87,4 @@ def fit(
     hand_on(build.offsets, local)
     plant_feet(build.offsets, base_pose, local, placed, turned)
     kinematics.forward(build.offsets, local, SPINE, SHOULDER[0], placed, turned)
+    return near_limits

@@ -59,10 +59,14 @@ def _is_surely_clear(bone: int, q: quat.Quat) -> bool:
 
 
 @jitable
-def hold(build: Record, base_pose: Record, local: Array, placed: Array, turned: Array) -> None:
-    """Apply the limits, C2. Joints that are clear of them, or `unlimited`, are not changed."""
+def hold(
+    build: Record, base_pose: Record, bones: int, local: Array, placed: Array, turned: Array
+) -> None:
+    """Apply the limits, C2, to the `bones` whose bits are set and that are not `unlimited`."""
     changed = False
     for bone in BONES:
+        if not bones >> bone & 1:
+            continue
         slack = base_pose.unlimited[masks.PART[3 * bone]]
         if slack == 1 or _is_surely_clear(bone, quat.load(local, bone)):
             continue
@@ -87,6 +91,7 @@ def hold(build: Record, base_pose: Record, local: Array, placed: Array, turned: 
             if slack != 0:
                 excess = mixed(excess, quat.IDENTITY, slack)
             quat.store(local, bone - 1, quat.mul(quat.load(local, bone - 1), excess))
+            bones |= 1 << (bone - 1)
         if slack != 0:
             held = mixed(held, quat.load(local, bone), slack)
         quat.store(local, bone, held)

@@ -51,8 +51,10 @@ def _knee(thigh: vec.Vec3, shin: vec.Vec3, span: float) -> Quat:
     a, b, aside = vec.length(upper), vec.length(lower), thigh[0] + shin[0]
     cosine = (span * span - aside * aside - a * a - b * b) / (2.0 * a * b)
     cosine = min(max(cosine, -1.0), 1.0)
-    bend = (math.sqrt(0.5 - 0.5 * cosine), 0.0, 0.0, math.sqrt(0.5 + 0.5 * cosine))
-    return quat.mul(bend, quat.between(vec.scale(lower, 1.0 / b), vec.scale(upper, 1.0 / a)))
+    sine, cosine = math.sqrt(0.5 - 0.5 * cosine), math.sqrt(0.5 + 0.5 * cosine)  # of half the bend
+    x, w = vec.cross(lower, upper)[0], a * b * (1 + 1e-12) + vec.dot(lower, upper)
+    factor = 1.0 / math.sqrt(x * x + w * w)  # of the turn that would straighten it
+    return factor * (sine * w + cosine * x), 0.0, 0.0, factor * (cosine * w - sine * x)
 
 
 @jitable

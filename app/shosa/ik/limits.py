@@ -46,12 +46,17 @@ MAY_PASS = np.repeat(~np.isin(np.arange(BONE_COUNT), EYE), 3)  # an eye would tu
 
 
 @jitable
-def keep_within(angles: Array, unlimited: Array) -> None:
-    """Limit a row of angles in place. The mask gives the share of each excess that is kept."""
-    near = 0  # seldom any, and counting them is vectorised
+def keep_within(angles: Array, unlimited: Array) -> int:
+    """Limit a row of angles in place. The mask gives the share of each excess that is kept.
+
+    Returns a bit for each bone that is near a limit.
+    """
+    bones = near = 0  # seldom any, and counting them is vectorised
     for c in range(len(LIMITS)):
         near += abs(angles[c] - MIDDLES[c]) >= FREE_RANGES[c]
     for c in range(len(LIMITS) if near else 0):
         if not abs(angles[c] - MIDDLES[c]) < FREE_RANGES[c]:
             held = smooth.clamp(angles[c], LIMITS[c, 0], LIMITS[c, 1], SOFTNESS[c])
             angles[c] = held + MAY_PASS[c] * unlimited[masks.PART[c]] * (angles[c] - held)
+            bones |= 1 << (c // 3)
+    return bones

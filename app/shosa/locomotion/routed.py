@@ -112,6 +112,7 @@ class RoutedWalker(abc.ABC):
     def remove(self, slot: int) -> None:
         self._body(slot)["mode"] = state.ABSENT
         self._forget_errand(slot)
+        del self._gaits[slot]
         self._review()
         self._rows = int(np.flatnonzero(self._crowd.bodies["mode"]).max(initial=-1)) + 1
 
@@ -261,7 +262,7 @@ class RoutedWalker(abc.ABC):
         return arrivals
 
     def _check(self, slot: int) -> None:
-        if not (0 <= slot < self._rows and self._crowd.bodies["mode"][slot] != state.ABSENT):
+        if slot not in self._gaits:
             raise BadValueError(f"there is no body in slot {slot}")
 
     def _body(self, slot: int) -> np.void:

@@ -1,6 +1,6 @@
 """Solves small systems inside kernels, which cannot call a library that allocates."""
 
-from shosa.motion.jit import Array, jitable, span
+from shosa.motion.jit import Array, jitable
 
 
 @jitable
@@ -12,11 +12,11 @@ def solve_in_place(matrix: Array, vector: Array) -> None:
     count = len(vector)
     for k in range(count):
         matrix[k, k] = inverse = 1 / matrix[k, k]
-        for i in span(k + 1, count):
+        for i in range(k + 1, count):
             factor = matrix[i, k] * inverse
             if factor != 0:
                 vector[i] -= factor * vector[k]
-                for j in span(k + 1, i + 1):
+                for j in range(k + 1, i + 1):
                     matrix[i, j] -= factor * matrix[j, k]
     for i in range(count - 1, -1, -1):
         vector[i] *= matrix[i, i]

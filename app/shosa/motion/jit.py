@@ -74,22 +74,22 @@ def frame_kernel(function: Function) -> Function:
     return function if numba.config.DISABLE_JIT else cast(Function, call)
 
 
-def jitable(function: Function) -> Function:
+def jitable(function: Function, *, inline: bool = False) -> Function:
     """Let kernels call this function.
 
     numba's own `register_jitable` compiles it again for each kind of caller, which costs seconds.
     """
     if not numba.config.DISABLE_JIT:
-        compiled = numba.njit(no_cpython_wrapper=True, pipeline_class=PieceCompiler, **_OPTIONS)
+        options = {**_OPTIONS, "forceinline": inline, "pipeline_class": PieceCompiler}
+        compiled = numba.njit(no_cpython_wrapper=True, **options)
         _JITABLES.append(compiled(function))
         infer_global(function, numba.typeof(_JITABLES[-1]))
     return function
 
 
-@jitable
-def span(first: int, end: int) -> range:
-    """A range of indices that are known not to be negative, so that a loop can be vectorised."""
-    return range(max(first, 0), end)
+def inlined(function: Function) -> Function:
+    """A `jitable` that is copied into each caller, which then shares its work or skips some."""
+    return jitable(function, inline=True)
 
 
 def record_type(**fields: Any) -> np.dtype:

@@ -1,4 +1,4 @@
-"""Sines and cosines as power series, which agree with the C library's to rounding.
+"""Sines, cosines and arc tangents as power series, which agree with the C library's to rounding.
 
 A frame takes a hundred for each agent. A series compiles into its caller, and it needs only the
 square of an angle, so a rotation vector is spared a root and a division.
@@ -11,6 +11,8 @@ from shosa.motion.jit import jitable
 REACH = 1.6  # radians within which the terms that are left out are below rounding
 SINC = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(11))
 COSINE = tuple((-1) ** k / math.factorial(2 * k) for k in range(11))
+ARC = tuple((-1) ** k / (2 * k + 1) for k in range(11))
+SIXTEENTHS = tuple(math.tan(k * math.pi / 16) for k in range(4))  # the tangents of so many of π
 PI_HEAD = 3.1415926218032837  # its last 28 bits are zero, so its multiples are exact
 PI_TAIL = 3.178650954705639e-08
 
@@ -44,3 +46,15 @@ def sin_cos(x: float) -> tuple[float, float]:
     half_turns = math.floor(x * (1 / math.pi) + 0.5)
     rest, sign = (x - half_turns * PI_HEAD) - half_turns * PI_TAIL, 1.0 - 2.0 * (half_turns & 1)
     return sign * rest * _series(SINC, rest * rest), sign * _series(COSINE, rest * rest)
+
+
+@jitable
+def atan2(y: float, x: float) -> float:
+    """The series is taken about the nearest eighth of π."""
+    low, high = min(abs(x), abs(y)), max(abs(x), abs(y)) + 1e-300
+    past_one, past_three = low > SIXTEENTHS[1] * high, low > SIXTEENTHS[3] * high
+    centre = 1.0 if past_three else SIXTEENTHS[2] * past_one
+    rest = (low - centre * high) / (high + centre * low)
+    angle = math.pi / 8 * (past_one + past_three) + rest * _series(ARC, rest * rest)
+    angle = math.pi / 2 - angle if abs(y) > abs(x) else angle
+    return math.copysign(math.pi - angle if x < 0 else angle, y)

@@ -247,6 +247,7 @@ class Agent:
         return f"<shosa.Agent {self.name!r}>"
 
     def _present(self) -> Body:
-        if self._body.everyone.get(self.name) is not self._body:
-            raise ShosaError(f"{self.name!r} has been removed from its stage")
-        return self._body
+        body = self._body
+        if body.everyone.get(body.name) is not body:
+            raise ShosaError(f"{body.name!r} has been removed from its stage")
+        return body

@@ -31,6 +31,7 @@ from shosa.stage.voice_queue import VoiceQueue
 from shosa.verbs.flow.timeline import Shaping
 
 FOREIGN_SUFFIXES = (".bvh", ".amc", ".asf", ".glb", ".gltf", ".vrma", ".fbx")
+ENDS_A_STREAM = (commands.Stop, commands.Say)
 
 
 class Stage:
@@ -245,13 +246,14 @@ class Stage:
     def step(self, dt: float) -> list[Event]:
         """Advance by `dt` seconds, and return the events since the last step, in order of time."""
         self._check_open()
-        end = self._simulation.time + values.step(dt)
-        while self._simulation.timings.voiced and (
-            delivery := self.voice_queue.delivery(self._simulation, self.voices)
+        simulation = self._simulation
+        end = simulation.clock.time + values.step(dt)
+        while simulation.timings.voiced and (
+            delivery := self.voice_queue.delivery(simulation, self.voices)
         ):
             self.submit(delivery)
-        (self.journal or self._simulation).advance_to(end)
-        return (self.journal or self._simulation.clock).take_events()
+        (self.journal or simulation).advance_to(end)
+        return (self.journal or simulation.clock).take_events()
 
     def close(self) -> None:
         """Finish the recording, and take no more commands or steps. Poses can still be read.
@@ -271,19 +273,18 @@ class Stage:
         self._check_open()
         if (under_way := command.repeats(self._simulation)) is not None:
             return under_way
-        if isinstance(command, commands.Stop | commands.Say):
+        if isinstance(command, ENDS_A_STREAM):
             for stream in self._streams.get(command.agent, ()):
                 stream.catch_up()
         journal, simulation = self.journal, self._simulation
         result = journal.carry_out(command) if journal else command.carry_out(simulation)
-        if isinstance(command, commands.AddAgent | commands.RemoveAgent):
-            self._roll = None
         if isinstance(command, commands.AddAgent):
-            self._agents[command.name] = self._handle(command.name)
+            self._roll, self._agents[command.name] = None, self._handle(command.name)
             self.voice_queue.expect(command.name)
         elif isinstance(command, commands.RemoveAgent):
             del self._agents[command.agent], self._streams[command.agent]
             self.voices.pop(command.agent, None)
+            self._roll = None
         return result
 
     def bodies(self, *, copy: bool = True) -> PosedBodies:

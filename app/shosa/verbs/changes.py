@@ -8,7 +8,7 @@ import math
 
 from shosa.anim import splice
 from shosa.anim.splice import BULK
-from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT
+from shosa.motion.channels import COUNT, LEFT_ARM_PART, PART, PART_COUNT, RUNS
 from shosa.motion.jit import Array, Record, jitable
 from shosa.verbs import adverbs, crossfade, pacing, sampling
 from shosa.verbs.state import GAPS, NEW, OLD, SHOWN, SPARE, VerbTable
@@ -105,8 +105,11 @@ def choose_entry(performer: Record, play: Record, table: VerbTable) -> None:
         sampling.add_verb(performer, play.verb, phase, -1.0, 0.0, table, scratch[SPARE])
         for part in range(PART_COUNT):
             gaps[entry * PART_COUNT + part] = 0.0
-        for c in range(COUNT):
-            gaps[entry * PART_COUNT + PART[c]] += BULK[c] * scratch[SPARE, c] * scratch[SPARE, c]
+        for run in range(len(RUNS)):
+            squared = 0.0
+            for c in range(RUNS[run, 1], RUNS[run, 2]):
+                squared += BULK[c] * scratch[SPARE, c] * scratch[SPARE, c]
+            gaps[entry * PART_COUNT + RUNS[run, 0]] += squared
     latest, widest = 0, 0.0
     for part in range(PART_COUNT):
         nearest = 0

@@ -5,7 +5,7 @@ import math
 from shosa.anim import masks
 from shosa.motion import channels
 from shosa.motion.intrinsics import prefetch
-from shosa.motion.jit import Array, Record, frame_kernel, jitable, span
+from shosa.motion.jit import Array, Record, frame_kernel, jitable
 from shosa.motion.kinematics import FACE
 from shosa.motion.skeleton import (
     ARM_BONES,
@@ -169,7 +169,7 @@ def underlay(
     end: int,
 ) -> None:
     """Fill some rows of `out` (agents, channels) with the whole pose, as differences from rest."""
-    for agent in span(first, end):
+    for agent in range(first, end):
         performer, base_pose = performers[agent], base_poses[agent]
         if not performer.present:
             continue

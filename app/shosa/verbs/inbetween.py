@@ -10,7 +10,6 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
 from shosa.motion import channels
-from shosa.motion.angles import to_rotation
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import (
     ARM_BONES,
@@ -100,7 +99,8 @@ def wrist_path(samples: Array, side: int) -> tuple[Array, Rotation]:
     angles = (samples + rest_row())[:, : channels.ANGLES].reshape(len(samples), -1, 3)
     turned, wrist = Rotation.identity(len(samples)), np.zeros((len(samples), 3))
     for bone in (SHOULDER[side], UPPER_ARM[side], LOWER_ARM[side]):
-        turned *= Rotation.from_quat([to_rotation(bone, *a) for a in angles[:, bone].tolist()])
+        turned *= Rotation.from_rotvec(angles[:, bone] * (0, 1, 1))  # the swing follows the twist
+        turned *= Rotation.from_rotvec(angles[:, bone] * (1, 0, 0))
         wrist += turned.apply(REFERENCE.offsets[bone + 1])
     return wrist, turned
 

@@ -7,7 +7,7 @@ only on those ticks. So what happens, and when, does not depend on the size of t
 from shosa.anim import splice
 from shosa.anim.splice import CROSSFADE
 from shosa.motion.intrinsics import prefetch
-from shosa.motion.jit import Array, Record, frame_kernel, jitable, span
+from shosa.motion.jit import Array, Record, frame_kernel, jitable
 from shosa.verbs import adverbs, changes, crossfade, noise, sampling
 from shosa.verbs.state import (
     DROPPED,
@@ -174,7 +174,7 @@ def perform(
     `endings` it has written.
     """
     count, asked = 0, NO_ORDER if order == SAMPLE else order
-    for row in span(first, end):
+    for row in range(first, end):
         performer, plays, joint = performers[row], all_plays[row], splices[row]
         if row + 2 < end:
             sampling.prefetch_plays(performers, all_plays, row + 2, 0, RUNNING_SLOTS)

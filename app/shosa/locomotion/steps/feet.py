@@ -14,7 +14,7 @@ from shosa.locomotion.steps.state import (
     norm,
     seen_from,
 )
-from shosa.motion.jit import Record, jitable
+from shosa.motion.jit import Record, inlined, jitable
 from shosa.motion.smooth import ease, ramp
 
 # Lengths are for the reference body.
@@ -45,7 +45,7 @@ POINTED = math.radians(22.0)  # of a runner's flying foot, from square to the sh
 FootPose = tuple[complex, float, float]  # the ankle's place and height, and the pitch
 
 
-@jitable
+@inlined
 def rolled(body: Record, foot: Record, pitch: float) -> tuple[complex, float]:
     """The ankle's place and height, with the foot tipped on its heel or its ball."""
     flat = complex(-body.ball_ahead, body.ankle_height)  # from the side: ahead + i up

@@ -5,6 +5,7 @@ import math
 from shosa.locomotion.steps.state import BRISKNESS, direction, mix, norm, seen_from, within
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.smooth import ease
+from shosa.motion.trig import atan2
 
 SPEEDING_UP, SLOWING_DOWN = 1.35, 2.6  # m/s², at most
 GOAL_BRAKING, EDGE_BRAKING = 1.45, 1.8  # m/s², as planned
@@ -101,7 +102,7 @@ def within_limits(body: Record, place: complex, velocity: complex) -> complex:
 def _running_turn(steering: Record, to_turn: float, limit: float) -> float:
     """The rate at which a runner may turn. It cannot face far from the way that it travels."""
     speed, travel = norm(steering.velocity), seen_from(steering.ahead, steering.velocity)
-    skid = -math.copysign(1.0, to_turn) * math.atan2(travel.imag, travel.real)
+    skid = -math.copysign(1.0, to_turn) * atan2(travel.imag, travel.real)
     skidding = ease(skid, SKID, MOST_SKID) * ease(speed, 0.6, 1.8)
     return min(limit, RUN_CORNERING / speed) * (1.0 - skidding)
 
@@ -151,7 +152,7 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
     elif body.waypoints > 0:
         offset = seen_from(steering.ahead, pursue(body, steering, route))
         far = ease(steering.left, BESIDE, AWAY)
-        bearing = math.atan2(offset.imag, offset.real) + far * body.veer
+        bearing = atan2(offset.imag, offset.real) + far * body.veer
         bearing = shorter_turn(bearing, steering.turn_rate)
         to_turn = far * bearing
         if not math.isnan(body.facing):

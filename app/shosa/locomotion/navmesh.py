@@ -122,7 +122,7 @@ def _search(
         if 0 < here <= goals:
             return here, visits
         eye, cost = nodes[here].place, nodes[here].cost
-        count = _first_views(nodes[here], eye - nodes[max(nodes[here].parent, 0)].place, views)
+        count = _first_views(nodes[here], eye - nodes[nodes[here].parent].place, views)
         while count:
             count, visits = count - 1, visits + 1
             view = views[count]

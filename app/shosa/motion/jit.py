@@ -6,8 +6,8 @@ compiled into whichever kernel calls it, and runs as plain Python when Python ca
 
 Neither can allocate, so there are no array expressions and no `a[:] = b`: write loops, and pass
 small vectors as tuples. That keeps compiling quick and frees the frame of reference counts.
-Neither checks bounds either, so input is validated before it gets here, and only a constant index
-may count from the end.
+Neither checks bounds either, so input is validated before it gets here. In the modules of
+`lowering.FORWARD_ONLY`, an index that is not a constant must not be negative.
 """
 
 import functools

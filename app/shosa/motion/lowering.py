@@ -13,9 +13,15 @@ from llvmlite import ir as llvm
 from numba import types
 from numba.core import cgutils, ir
 from numba.core.lowering import Lower
+from numba.cpython import slicing
 
 WHOLE = cgutils.intp_t
 ITEM_COUNT, ITEM_SIZE, DATA, SHAPE, STRIDES = range(2, 7)  # the fields of an array
+# In these busiest modules only a constant index, as in `rows[-1]`, may count from the end.
+FORWARD_ONLY = tuple(
+    f"shosa.{each}"
+    for each in ("motion.", "verbs.", "ik.", "locomotion.steps.", "anim.splice", "anim.masks")
+)
 COMPLEX_OPERATORS = (operator.add, operator.sub, operator.mul)
 
 
@@ -30,8 +36,6 @@ def _typed(typing_context: Any, op: Any, kinds: Any) -> tuple[Any, Any]:
 
 
 class KernelLower(Lower):
-    """An index may count from the end only as a constant, such as `rows[-1]`."""
-
     def pre_block(self, block: Any) -> None:
         """A kernel has no `try`, which numba would look for."""
 
@@ -115,9 +119,12 @@ class KernelLower(Lower):
             length = builder.extract_value(value, (SHAPE, axis))
             at = builder.mul(at, length, flags=["nsw"]) if axis else None
             if axis < len(indices):
+                index = indices[axis]
+                if not self.fndesc.modname.startswith(FORWARD_ONLY):
+                    index = slicing.fix_index(builder, index, length)
                 if self.context.enable_boundscheck:
-                    self._check(indices[axis], length)
-                at = builder.add(at, indices[axis], flags=["nsw"]) if axis else indices[0]
+                    self._check(index, length)
+                at = builder.add(at, index, flags=["nsw"]) if axis else index
         return builder.gep(builder.extract_value(value, DATA), [at], inbounds=True)
 
     def _check(self, index: Any, length: Any) -> None:

@@ -55,7 +55,7 @@ def write_palette(
         places, turns, face = positions[row], orientations[row], faces[row]
         following = rows[min(body + 1, len(rows) - 1)]
         prefetch(faces[following])
-        for slot in range(0, len(joints)):
+        for slot in range(len(joints)):
             prefetch(positions[following, joints[slot]])
             prefetch(orientations[following, joints[slot]])
         for control in range(CONTROLS):
@@ -72,7 +72,7 @@ def write_palette(
             tongue += TONGUE[sound] * face[CONTROLS + 1 + sound]
         own[LIPS], own[LIPS + 1] = face[CONTROLS + 1 + PP], face[CONTROLS + 1 + FF]
         own[LIPS + 2], own[LIPS + 3] = teeth, tongue
-        for slot in range(0, len(joints)):
+        for slot in range(len(joints)):
             joint, at = max(joints[slot], 0), first + 8 * slot
             real = quat.mul(quat.load(turns, joint), quat.load(binds, slot))
             moved = quat.rotate(real, (binds[slot, 4], binds[slot, 5], binds[slot, 6]))

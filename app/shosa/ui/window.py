@@ -254,9 +254,12 @@ class Window:
             self._timeline = Timeline(session, session.player, self.recorder)
 
     def _show_scene(self, scene: Scene) -> None:
-        if self._showing != NOTHING_YET:
+        if self._showing == NOTHING_YET:
+            self.view.show_scene(scene)
+            self.view.prepare([])  # so that there is a picture to wait on, with its near walls open
+        else:
             self.session.jobs.wait_for("Building the scene", lambda: scenery_models(scene))
-        self.view.show_scene(scene)
+            self.view.show_scene(scene)
 
     def _forget(self) -> None:
         self._traces = Traces(self.session)

@@ -31,6 +31,7 @@ POCKET = (  # for each row
 PULL = (-0.45, -1.0, -0.3)  # of its stiffness, which lifts it off a hanging arm
 SLIP = 0.66  # of the way to the elbow, that the cloth on an upright forearm falls
 ROLLS = (0.45, 0.85, 1.0, 1.0, 1.0, 1.0)  # for each column; the first is sewn to the bodice
+FANNING = (1.3, 1.3, 1.25, 1.0, 0.7, 0.4)  # times the stiffness, so that none crosses another
 SHEAR = np.radians(14)  # of the print, which is true when the arm is this far below level
 FOLD_DEPTH = 0.008  # m
 FOLD = (0.9, 0.85, 0.88)  # what a hollow leaves of the cloth's colour
@@ -169,7 +170,10 @@ class Sleeve:
             for column, point in enumerate(points[row]):
                 above = rows[-1][column], points[row - 1, column]
                 near = [hand, *body] if point[0] == self._cuff else body
-                driver = hanging.spring(stuff, *above, point, near, toward=PULL)
+                own = stuff._replace(
+                    stiffness=stuff.stiffness * (FANNING[column] if row > 1 else 1)
+                )
+                driver = hanging.spring(own, *above, point, near, toward=PULL)
                 if joints:
                     driver = driver._replace(neighbour=joints[-1])
                 name = f"leftSleeve{row}{'ABCDEF'[column]}"

@@ -44,8 +44,10 @@ SETS = {  # parts of the files' names
     "report": """_A1_ _B1_ _B17_ _B18_ _B21_ _C11_ _C15_ _C20_ _C23_ _C26_ 01_01.amc 16_01.amc
         16_05.amc 16_15.amc 16_38.amc 16_46.amc 16_56.amc bow_angry bow_giant bow_proud bow_tired
         1_run_happy 1_run_childish 1_run_chimpira 2_run_feminine both-hands_feminine
-        wave-left-hand_masculine""",
+        wave-left-hand_masculine
+        bow_sad bow_childish bow_musical""",
 }
+SEEDS = {"tuning": 1, "report": 27}
 KINDS = ("stand", "walk", "run", "hop", "bend", "wave")
 SIZE, SMALL, LONGEST = (400, 300), (160, 120), 8.0  # pixels; s of a clip
 FPS = {False: 15, True: 25}  # by whether it is close
@@ -201,7 +203,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, View(SIZE, offscreen=True) as view:
         view.show_scene(replace(load_scene("floor"), backdrop=Backdrop(KEY, KEY, grid=False)))
         for index, (path, is_close) in enumerate(itertools.product(filmed, (False, True))):
-            character, random = next(characters), np.random.default_rng([len(parts), index])
+            character, random = next(characters), np.random.default_rng([SEEDS[given.set], index])
             video = (given.keep or Path(scratch)) / f"{path.stem}{'-close' * is_close}.mp4"
             truth = film(view, character, path, random, video, given.things, is_close)
             began, people = time.process_time(), list(tracked(Video(video).shots()))

@@ -48,6 +48,7 @@ class Frame:
         self.positions = np.zeros((0, BONE_COUNT, 3))
         self.orientations = np.zeros((0, BONE_COUNT, 4))  # in the world
         self.visemes = np.zeros((0, len(SPOKEN)))
+        self._rest = rest_row()
         self._everyone = slice(0, 0)  # no later row has been used
         self._unposed: set[int] = set()  # rows that the last frame did not have
         self._posed_alone: set[int] | None = None  # between frames, the rows that have a pose
@@ -164,7 +165,7 @@ class Frame:
             self.rotations,
             self.positions,
             self.orientations,
-            rest_row(),
+            self._rest,
             rows.start,
             rows.stop,
             stages,

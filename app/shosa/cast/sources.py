@@ -31,7 +31,7 @@ class PoseSources:
         self.postures = PosturePlayer()
         self.by_row: dict[int, PoseSource] = {}
         self.poses = records(0, BASE_POSE)  # a stale row is brought up to date by `pose`
-        self._stale = np.zeros(0, bool)
+        self._stale: set[int] = set()
         self._between_frames = False
         self._bodies: Counter[PoseSource] = Counter()  # how many each source carries
         self._moving: list[PoseSource] = []  # those, and all the walkers
@@ -42,9 +42,10 @@ class PoseSources:
         self._scratch, self._turns = records(0, BASE_POSE), np.zeros(6)
 
     def make_room(self, count: int) -> None:
-        rows = self.poses, self._stale, self._transitions, self._scratch
-        self.poses, self._stale, self._transitions, self._scratch = (grown(r, count) for r in rows)
-        self._footings = grown(self._footings, count)
+        rows = self.poses, self._footings, self._transitions, self._scratch
+        self.poses, self._footings, self._transitions, self._scratch = (
+            grown(each, count) for each in rows
+        )
 
     def walker(self, spec: WalkerSpec) -> Walker:
         if spec not in self.walkers:
@@ -76,21 +77,22 @@ class PoseSources:
 
     def cut(self, row: int) -> None:
         """Have a body take its source's pose at once, with no transition."""
-        self._transitions["seconds"][row], self._stale[row] = 0.0, True
+        self._transitions["seconds"][row] = 0.0
+        self._stale.add(row)
         as_channels(self.poses)[row] = 0.0
         self.clip_player.remove_overlays(row)
 
     def tick(self, time: float) -> list[tuple[int, float]]:
         """Run the walkers' ticks up to a `time` between frames. Return the arrivals on the way."""
         self.time, self._between_frames = time, True
-        self._stale.fill(True)
+        self._stale = set(self.by_row)
         due = (walker for walker in self.walkers.values() if walker.has_tick_by(time))
         return [each for walker in due for each in walker.advance(time, self.poses)]
 
     def advance(self, time: float) -> list[tuple[int, float]]:
         """Write everyone's base pose at `time`, and return the arrivals on the way."""
         self.time, self._between_frames = time, False
-        self._stale.fill(False)
+        self._stale.clear()
         if self._spliced:  # a source writes only the fields that it uses
             as_channels(self.poses).fill(0.0)
         arrivals = []
@@ -107,14 +109,15 @@ class PoseSources:
         """Everyone's base pose now."""
         if self._between_frames:
             self.advance(self.time)
-        for row in self._stale.nonzero()[0].tolist():
+        for row in sorted(self._stale):
             self.pose(row)
         return self.poses
 
     def pose(self, row: int) -> Record:
         """One body's base pose now. No other body's is worked out for this."""
-        if self._stale[row] and row in self.by_row:
-            self._stale[row], own = False, slice(row, row + 1)
+        if row in self._stale and row in self.by_row:
+            self._stale.remove(row)
+            own = slice(row, row + 1)
             self.poses[own] = self._peek(row, self.time)
             self._splice(own, self.time, self.poses[own])
             self._spliced |= self.clip_player.lay_over(self.time, self.poses, row)
@@ -131,7 +134,7 @@ class PoseSources:
     def settle(self, row: int, skeleton: Skeleton) -> Record:
         """The footing of a body that stands, brought up to date."""
         footing.settle(self._footings[row], skeleton, self.square_pose(row), self.time)
-        self._stale[row] = True
+        self._stale.add(row)
         return self._footings[row]
 
     @contextlib.contextmanager

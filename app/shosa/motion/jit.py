@@ -4,9 +4,9 @@ A `kernel` is compiled, cached, and called from Python. A `jitable` is a piece o
 compiled into whichever kernel calls it, and runs as plain Python when Python calls it. A
 `frame_kernel` is a kernel that is quicker to call.
 
-Neither can allocate, so there are no array expressions and no `a[:] = b`: write loops, and pass
-small vectors as tuples. That keeps compiling quick and frees the frame of reference counts.
-Neither checks bounds either, so input is validated before it gets here. In the modules of
+Neither can allocate or return an array, so there are no array expressions and no `a[:] = b`: write
+loops, and pass small vectors as tuples. That keeps compiling quick and frees the frame of reference
+counts. Neither checks bounds either, so input is validated before it gets here. In the modules of
 `lowering.FORWARD_ONLY`, an index that is not a constant must not be negative.
 """
 

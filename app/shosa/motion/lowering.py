@@ -13,6 +13,7 @@ from llvmlite import ir as llvm
 from numba import types
 from numba.core import cgutils, ir
 from numba.core.lowering import Lower
+from numba.core.pythonapi import NativeValue, PythonAPI
 from numba.cpython import slicing
 
 WHOLE = cgutils.intp_t
@@ -35,7 +36,48 @@ def _typed(typing_context: Any, op: Any, kinds: Any) -> tuple[Any, Any]:
     return function, function.get_call_type(typing_context, kinds, {})
 
 
+def _view(context: Any, builder: Any, kind: Any, address: Any, shape: list[Any]) -> Any:
+    """A contiguous array."""
+    size, count = WHOLE(context.get_abi_sizeof(address.type.pointee)), WHOLE(1)
+    array = builder.insert_value(context.get_constant_null(kind), address, DATA)
+    for axis, length in reversed(list(enumerate(shape))):
+        array = builder.insert_value(array, length, (SHAPE, axis))
+        array = builder.insert_value(array, builder.mul(count, size), (STRIDES, axis))
+        count = builder.mul(count, length, flags=["nsw"])
+    return builder.insert_value(builder.insert_value(array, size, ITEM_SIZE), count, ITEM_COUNT)
+
+
+class _Arguments(PythonAPI):
+    """Reads an array that is passed from Python in place, where numba would call out to C."""
+
+    def to_native_value(self, kind: Any, value: Any) -> Any:
+        context, builder = self.context, self.builder
+        if isinstance(kind, types.BaseTuple) and all(map(_is_contiguous, kind)):
+            items = [(each, self.tuple_getitem(value, at)) for at, each in enumerate(kind)]
+            arrays = [self.to_native_value(*each).value for each in items]
+            return NativeValue(context.make_tuple(builder, kind, arrays))
+        if not _is_contiguous(kind):
+            return super().to_native_value(kind, value)
+        body = builder.gep(builder.bitcast(value, cgutils.voidptr_t), [WHOLE(object.__basicsize__)])
+        fields = [
+            context.get_data_type(kind.dtype).as_pointer(),
+            llvm.IntType(32),
+            WHOLE.as_pointer(),
+        ]
+        start = builder.load(builder.bitcast(body, llvm.LiteralStructType(fields).as_pointer()))
+        data, _, lengths = cgutils.unpack_tuple(builder, start)  # as numpy's C interface has them
+        shape = [builder.load(builder.gep(lengths, [WHOLE(axis)])) for axis in range(kind.ndim)]
+        return NativeValue(_view(context, builder, kind, data, shape))
+
+
 class KernelLower(Lower):
+    context: Any
+
+    def create_cpython_wrapper(self, release_gil: bool = False) -> None:
+        reader = functools.partial(_Arguments, self.context)
+        self.context = self.context.subtarget(get_python_api=reader)
+        super().create_cpython_wrapper(release_gil)
+
     def pre_block(self, block: Any) -> None:
         """A kernel has no `try`, which numba would look for."""
 
@@ -142,29 +184,14 @@ class KernelLower(Lower):
             return self.context.cast(builder, item, kind.dtype, resty)
         value, axes = self._value(array), range(len(indices), kind.ndim)
         shape = [builder.extract_value(value, (SHAPE, axis)) for axis in axes]
-        return self._array(resty, address, shape)
+        return _view(self.context, self.builder, resty, address, shape)
 
     def _field(self, resty: Any, record: Any, field: Any, offset: int) -> Any:
         item = self.context.get_data_type(field.dtype)
         address = cgutils.get_record_member(self.builder, self._value(record), offset, item)
-        return self._array(resty, address, [WHOLE(length) for length in field.shape])
-
-    def _array(self, kind: Any, address: Any, shape: list[Any]) -> Any:
-        """A contiguous view."""
-        builder, size = self.builder, self.context.get_abi_sizeof(address.type.pointee)
-        array, count = self.context.get_constant_null(kind), WHOLE(1)
-        for axis, length in reversed(list(enumerate(shape))):
-            array = builder.insert_value(array, length, (SHAPE, axis))
-            array = builder.insert_value(array, self._times(count, WHOLE(size)), (STRIDES, axis))
-            count = self._times(count, length)
-        for place, value in ((ITEM_COUNT, count), (ITEM_SIZE, WHOLE(size)), (DATA, address)):
-            array = builder.insert_value(array, value, place)
-        return array
-
-    def _times(self, a: Any, b: Any) -> Any:
-        if isinstance(a, llvm.Constant) and isinstance(b, llvm.Constant):
-            return WHOLE(a.constant * b.constant)
-        return self.builder.mul(a, b, flags=["nsw"])
+        return _view(
+            self.context, self.builder, resty, address, [WHOLE(length) for length in field.shape]
+        )
 
     def _built_in(self, call: Any) -> Any:
         """The result of a `min`, a `max` or a `complex` of numbers, or else None."""

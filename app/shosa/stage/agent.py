@@ -32,7 +32,9 @@ class Agent:
     @property
     def positions(self) -> Array:
         """(55, 3) the joints in the world, in the order of `shosa.BONES`, as drawn."""
-        return self._present().positions.copy()
+        row = self._present().row
+        self._cast.pose_one(row)
+        return self._cast.positions[row].copy()
 
     @property
     def rotations(self) -> Array:

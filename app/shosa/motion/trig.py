@@ -13,6 +13,7 @@ SINC = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(11))
 COSINE = tuple((-1) ** k / math.factorial(2 * k) for k in range(11))
 ARC = tuple((-1) ** k / (2 * k + 1) for k in range(11))
 SIXTEENTHS = tuple(math.tan(k * math.pi / 16) for k in range(4))  # the tangents of so many of π
+ROUNDING = 1.5 * 2.0**52  # a sum with this keeps no fraction
 PI_HEAD = 3.1415926218032837  # its last 28 bits are zero, so its multiples are exact
 PI_TAIL = 3.178650954705639e-08
 
@@ -43,8 +44,9 @@ def sinc_cos(squared: float) -> tuple[float, float]:
 
 @jitable
 def sin_cos(x: float) -> tuple[float, float]:
-    half_turns = math.floor(x * (1 / math.pi) + 0.5)
-    rest, sign = (x - half_turns * PI_HEAD) - half_turns * PI_TAIL, 1.0 - 2.0 * (half_turns & 1)
+    half_turns = (x * (1 / math.pi) + ROUNDING) - ROUNDING
+    rest = (x - half_turns * PI_HEAD) - half_turns * PI_TAIL
+    sign = 1.0 - 2.0 * (int(half_turns) & 1)
     return sign * rest * _series(SINC, rest * rest), sign * _series(COSINE, rest * rest)
 
 

@@ -15,15 +15,16 @@ from shosa.workers import CONTEXT, cores
 def _gestures() -> None:
     from shosa.anim.base_pose import BASE_POSE
     from shosa.motion.jit import records
-    from shosa.verbs.layer import GestureLayer
+    from shosa.verbs.layer import NO_TARGET, GestureLayer
     from shosa.verbs.library import built_in
-    from shosa.verbs.state import SAMPLE
+    from shosa.verbs.pacing import Manner
 
     gesture_layer = GestureLayer(built_in())
     gesture_layer.library.gait({})
-    nobody = slice(0, 0)
-    gesture_layer.perform(0.0, nobody, SAMPLE)
-    gesture_layer.underlay(0.0, nobody, records(0, BASE_POSE))
+    gesture_layer.make_room(1)
+    gesture_layer.play(0, 0, 0, False, NO_TARGET, Manner(), 0.0)  # to a row that nobody has
+    gesture_layer.play_of(0, 0)
+    gesture_layer.underlay(0.0, slice(0, 0), records(0, BASE_POSE))
 
 
 def _walking() -> None:

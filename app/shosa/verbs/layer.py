@@ -5,7 +5,7 @@ import numpy as np
 from shosa.anim.splice import SPLICE
 from shosa.motion import channels
 from shosa.motion.jit import Array, Record, records
-from shosa.verbs import idle, noise, rests, sequencer, state
+from shosa.verbs import idle, noise, requests, rests, sequencer, state
 from shosa.verbs.adverbs import FLOW_AXIS, IDLE_PARAMETER
 from shosa.verbs.flow.follow_through import FollowThrough
 from shosa.verbs.library import BREATH, SWAY, Library
@@ -102,17 +102,18 @@ class GestureLayer:
     ) -> None:
         """Start a gesture. Those that owned any of its parts must have been dropped."""
         self._fated.pop(row, None)  # one splice serves for both
-        count, at_rest = len(manner.knots), (0.0, 0.0, 0.0, hold, False, state.GOES_ON)
-        play = verb, action, *at_rest, count, manner.laps, target, manner.jitter, 0
-        self.plays[row, state.REQUEST_SLOT] = play
-        if count:
-            self.plays["knots"][row, state.REQUEST_SLOT, :count] = manner.knots
+        requests.request(self.plays, row, verb, action, hold, manner.laps)
+        if manner.knots or manner.jitter or target != NO_TARGET:
+            play = self.plays[row, state.REQUEST_SLOT]
+            play["target"], play["jitter"] = target, manner.jitter
+            play["knot_count"] = count = len(manner.knots)
+            play["knots"][:count] = np.reshape(manner.knots, (count, 2))
         self.perform(time, slice(row, row + 1), state.PLAY_REQUEST)
 
     def play_of(self, row: int, action: int) -> Record:
         """The running play of this action, or None."""
-        slot = self._slot_of(row, action)
-        return None if slot is None else self.plays[row, slot]
+        slot = requests.find(self.plays, row, action, state.GOES_ON)
+        return None if slot == requests.NO_SLOT else self.plays[row, slot]
 
     def drop(self, row: int, action: int, time: float) -> None:
         """Cut a gesture off, if it has not ended by itself."""
@@ -182,16 +183,9 @@ class GestureLayer:
             end,
         )
 
-    def _slot_of(self, row: int, action: int) -> int | None:
-        verbs, actions = self.plays["verb"][row].tolist(), self.plays["action"][row].tolist()
-        for slot in range(state.GESTURE_SLOTS):
-            if actions[slot] == action and verbs[slot] != state.NO_VERB:
-                return slot
-        return None
-
     def _decide(self, row: int, action: int, fate: int, time: float) -> None:
-        if (slot := self._slot_of(row, action)) is not None:
-            self.plays["fate"][row, slot], self._fated[row] = fate, time
+        if requests.find(self.plays, row, action, fate) != requests.NO_SLOT:
+            self._fated[row] = time
 
     def _settle(self) -> None:
         """Splice over the gestures that were dropped or relaxed with none to take their place."""

@@ -11,6 +11,7 @@ from shosa.locomotion.steps.state import (
     TICK,
     direction,
     mix,
+    near_direction,
     norm,
     seen_from,
 )
@@ -51,7 +52,7 @@ def rolled(body: Record, foot: Record, pitch: float) -> tuple[complex, float]:
     flat = complex(-body.ball_ahead, body.ankle_height)  # from the side: ahead + i up
     heel = complex(-body.ball_ahead - body.heel_behind, 0.0)
     pivot = heel if pitch > 0.0 else complex(0.0, body.ball_height)
-    ankle = pivot + (flat - pivot) * direction(pitch)
+    ankle = pivot + (flat - pivot) * near_direction(pitch)
     return foot.ball + direction(foot.print_yaw) * ankle.real, ankle.imag
 
 
@@ -165,7 +166,7 @@ def fly(
     lacking = ramp(gap * body.breadth - foot.side * apart.imag, PASSING_SOFTNESS * fine)
     ankle += steering.ahead * complex(0.0, foot.side * aloft * lacking)
 
-    tipped = direction(pitch)
+    tipped = near_direction(pitch)
     ball = (complex(body.ball_ahead, body.ball_height - body.ankle_height) * tipped).imag
     sunk = body.ball_height + CLEARANCE * fine * aloft - height - ball
     height += ramp(sunk, (0.001 + CLEARANCE * aloft) * fine)
@@ -178,6 +179,7 @@ def fly(
 @jitable
 def toe_bend(body: Record, height: float, pitch: float) -> float:
     """Toes lie on the floor while the ball does, and straighten as it leaves."""
-    ball = (complex(body.ball_ahead, body.ball_height - body.ankle_height) * direction(pitch)).imag
+    tipped = near_direction(pitch)
+    ball = (complex(body.ball_ahead, body.ball_height - body.ankle_height) * tipped).imag
     raised = height + ball - body.ball_height
     return max(-pitch, 0.0) * ease(raised, 1.3 * body.toe_length, 0.0)

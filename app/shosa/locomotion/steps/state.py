@@ -10,7 +10,7 @@ import numpy as np
 
 from shosa.motion.gait import VERB_FIELDS, Gait
 from shosa.motion.jit import Array, jitable, record_type, records
-from shosa.motion.trig import sin_cos
+from shosa.motion.trig import near_sinc_cos, sin_cos
 
 TICK = 1 / 120  # s
 TICKS_PER_LOOK = 4  # a body looks about and aims its foot again this often
@@ -227,6 +227,13 @@ def as_place(point: tuple[float, float]) -> complex:
 def direction(heading: float) -> complex:
     sine, cosine = sin_cos(heading)
     return complex(cosine, sine)
+
+
+@jitable
+def near_direction(angle: float) -> complex:
+    """Quicker, for an angle of at most 2.5 either way, such as a foot's pitch."""
+    sinc, cosine = near_sinc_cos(angle * angle)
+    return complex(cosine, sinc * angle)
 
 
 @jitable

@@ -2,7 +2,15 @@
 
 import math
 
-from shosa.locomotion.steps.state import BRISKNESS, direction, mix, norm, seen_from, within
+from shosa.locomotion.steps.state import (
+    BRISKNESS,
+    direction,
+    mix,
+    near_direction,
+    norm,
+    seen_from,
+    within,
+)
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.smooth import ease
 from shosa.motion.trig import atan2
@@ -166,7 +174,7 @@ def steer(body: Record, steering: Record, route: Array, dt: float) -> None:
             run = share * running_speed(body, body.spurt, steering.left) * (1.0 - body.restraint)
             forward = max(forward, _through_turn(steering, far * run, abs(bearing)))
         sideways = (1.0 - far) * min(speed, SIDESTEP_SPEED * body.size) / norm(offset)
-        wanted = direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
+        wanted = near_direction(within(bearing, -CRAB, CRAB)) * forward + offset * sideways
         wanted *= steering.ahead
     steering.wanted = wanted = within_limits(body, steering.place, wanted)
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+import shosa
 from shosa.anim import masks
 from shosa.ik import limits
 from shosa.ik.arm import ArmGoal, solve_arm
@@ -119,3 +120,15 @@ def test_exaggerated_interruptions_keep_hands_out_of_the_body_and_elbows_the_rig
         assert np.linalg.norm(hands[-1] - skull, axis=-1).min() > 0.10
         bends = Rotation.from_quat(agent.rotations[list(LOWER_ARM)]).as_rotvec()[:, 1] * (-1, 1)
         assert np.degrees(bends).min() > -8
+
+
+@pytest.mark.parametrize("verb", ["think", "bow"])
+def test_a_squatting_agents_hand_does_not_jump_round_its_thigh(verb):
+    stage = shosa.Stage(seed=2)
+    agent = stage.add_agent("ren")
+    agent.set_adverbs(mood=-0.6, energy=-0.9, size=-0.45)
+    agent.assume("squat")
+    stage.step(4.0)
+    agent.play(verb)
+    wrists = [(stage.step(1 / 60), agent.positions[list(HAND)])[1] for _ in range(300)]
+    assert np.linalg.norm(np.diff(wrists, 2, axis=0), axis=-1).max() * 60**2 < 250  # m/s²

@@ -106,7 +106,7 @@ def place_arms(build: Record, row: Array, local: Array, placed: Array, turned: A
                 else:
                     push = clearance.from_column(build, column, point, margin, placed)
                     if push[0] != 0:
-                        firmness = clearance.firmness(build, column, fingers[side])
+                        firmness = clearance.firmness(build, column, fingers[side], point, margin)
                         push, pushed = (push[0] * firmness, push[1]), pushed | (1 << side)
                 if push[0] == 0:
                     continue

@@ -17,6 +17,7 @@ SKIRT_ROUNDNESS = 0.3  # of its section: 1 is an ellipse, and 0 is nearly a rect
 FLOOR_ROOM = 0.35  # m above the ankles that the hands of very long arms keep to
 FLOOR_LIFT = 0.3  # upward, for each unit that they are pushed aside
 CORE = (0.1, 0.8)  # of the body's radius: where a hand is not pushed out at all, and in full
+LAP_CORE = (0.2, 0.9)  # likewise, between level thighs
 LAP = 0.3  # of a skirt's depth, that is lost where it lies on level thighs
 PALMS_APART = 0.03  # m between the wrists, at the very least
 PALMS_NEAR = 0.13  # m between the wrists, within which facing palms are laid flat
@@ -76,11 +77,17 @@ def _in_column(
 
 
 @jitable
-def firmness(build: Record, column: Column, fingers: Vec3) -> float:
+def firmness(build: Record, column: Column, fingers: Vec3, point: Vec3, margin: float) -> float:
     """A hand that is led through the middle of the body is let through: pushed out, it would
-    jump from one side to the other."""
+    jump from one side to the other. So is any `point` that passes between level thighs."""
     squared, height, _, _, _ = _in_column(build, column, fingers, 0.0)
-    return 1 - smooth.ease(math.sqrt(squared), CORE[1], CORE[0]) * smooth.ease(height, 1.0, 0.6)
+    firm = 1 - smooth.ease(math.sqrt(squared), CORE[1], CORE[0]) * smooth.ease(height, 1.0, 0.6)
+    level = column[4][1] / LAP
+    if level != 0:
+        squared, height, _, _, _ = _in_column(build, column, point, margin)
+        between = smooth.ease(math.sqrt(squared), LAP_CORE[1], LAP_CORE[0])
+        firm *= 1 - level * between * smooth.ease(height, 0.3, 0.0)
+    return float(firm)
 
 
 @jitable

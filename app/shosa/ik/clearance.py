@@ -18,6 +18,7 @@ FLOOR_ROOM = 0.35  # m above the ankles that the hands of very long arms keep to
 FLOOR_LIFT = 0.3  # upward, for each unit that they are pushed aside
 CORE = (0.1, 0.8)  # of the body's radius: where a hand is not pushed out at all, and in full
 LAP_CORE = (0.2, 0.9)  # likewise, between level thighs
+PAST_KNEES = (-0.6, -1.3)  # lengths of the trunk, over which a lap comes to an end
 LAP = 0.3  # of a skirt's depth, that is lost where it lies on level thighs
 PALMS_APART = 0.03  # m between the wrists, at the very least
 PALMS_NEAR = 0.13  # m between the wrists, within which facing palms are laid flat
@@ -86,6 +87,7 @@ def firmness(build: Record, column: Column, fingers: Vec3, point: Vec3, margin: 
     if level != 0:
         squared, height, _, _, _ = _in_column(build, column, point, margin)
         between = smooth.ease(math.sqrt(squared), LAP_CORE[1], LAP_CORE[0])
+        firm *= 1 - level * smooth.ease(height, PAST_KNEES[0], PAST_KNEES[1])
         firm *= 1 - level * between * smooth.ease(height, 0.3, 0.0)
     return float(firm)
 

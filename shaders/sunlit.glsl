@@ -17,7 +17,7 @@ float sunlit() {
     vec2 off_centre = abs(v_depth_place.xy - 0.5);
     float on_map = float(max(off_centre.x, off_centre.y) < 0.5);
     // A side that faces away from the sun has only the key light. A shadow would be a blotch there.
-    float facing = smoothstep(0.0, 0.35, v_depth_place.w);
+    float facing = smoothstep(-0.3, 0.1, v_depth_place.w);
     return 1.0 - on_map * facing * min(2.0 * shadow_strength, 1.0) * (1.0 - 0.5 * seen);
 }
 #endif

@@ -1,9 +1,10 @@
 uniform vec3 light_colour;
 
-// Two tones with a soft edge. Shadows turn warm on warm colours and cool on cool ones.
+// Two tones with a soft edge. Shadows turn warm on warm colours, cool on cool ones, and stay grey on white.
 vec3 toon(vec3 base, vec3 light, float sunlight) {
     float warmth = clamp(0.5 + 3.0 * (base.r - base.b), 0.0, 1.0);
     vec3 shadow = mix(vec3(0.70, 0.72, 0.83), vec3(0.86, 0.75, 0.77), warmth);
+    shadow = mix(vec3(0.80, 0.79, 0.80), shadow, min(7.0 * abs(base.r - base.b), 1.0));
     float lit = smoothstep(0.33, 0.50, light.x) * sunlight;
     vec3 tone = mix(shadow * (1.0 + 0.10 * light.x), vec3(0.91 + 0.11 * light.x), lit);
 #ifdef FAR

@@ -15,8 +15,17 @@ from shosa.motion.mesh import Material, Mesh
 MIDDLE = np.array([0.0, 1.505, 0.0])  # m; the head grows about this point
 NOSE_TIP = 1.479  # m above the floor
 MOUTH = 1.453  # m above the floor
-_JAW_RINGS = (0, 0.0015, 0.004, 0.009, 0.016, 0.025)  # m above the chin
-_UPPER_RINGS = (1.453, 1.463, 1.470, 1.475, 1.480, 1.487, 1.497, 1.512, 1.53, 1.55, 1.58, 1.605)
+_JAW_RINGS = (0, 0.0015, 0.004, 0.009, 0.016)  # m above the chin
+_UPPER_RINGS = (1.470, 1.475, 1.480, 1.487, 1.497, 1.512, 1.53, 1.55, 1.58, 1.605)
+_LIPS = (  # height, and metres that the middle of the face stands out there
+    (1.432, 0.0),
+    (1.440, -0.0042),
+    (1.448, -0.0006),
+    (1.453, -0.0022),
+    (1.458, -0.0004),
+    (1.465, -0.0036),
+    (1.480, 0.0),
+)
 
 
 def head(design: Design, rigging: Rigging) -> list[Piece]:
@@ -34,8 +43,8 @@ def on_skull(design: Design, points: ArrayLike) -> np.ndarray:
 
 
 def _skull(design: Design) -> Piece:
-    chin, crown = design.skull[0][0], design.skull[-1][0]
-    heights = np.array([*np.add(chin, _JAW_RINGS), *_UPPER_RINGS, crown])[:, None]
+    chin, crown, lips = design.skull[0][0], design.skull[-1][0], np.transpose(_LIPS)
+    heights = np.array([*np.add(chin, _JAW_RINGS), *lips[0, 1:-1], *_UPPER_RINGS, crown])[:, None]
     even = shapes.around(28)
     angles = even - 0.72 * np.sin(even)  # close together down the middle of the face
     half_width, front, back = shapes.profile(design.skull, heights)
@@ -45,8 +54,9 @@ def _skull(design: Design) -> Piece:
     smooth = shapes.loft(rings)
 
     x, y, _ = np.moveaxis(rings, -1, 0)
-    ridge = np.where(y > NOSE_TIP, np.exp((NOSE_TIP - y) / 0.019), ramp(y, 1.465, NOSE_TIP))
+    ridge = np.where(y > NOSE_TIP, np.exp((NOSE_TIP - y) / 0.019), ramp(y, 1.466, NOSE_TIP))
     rings[..., 2] += design.nose * ridge * np.exp(-((x / 0.0095) ** 2)) * (cosine > 0)
+    rings[..., 2] += np.interp(y, *lips) * np.exp(-((x / 0.032) ** 2)) * (cosine > 0)
     uvs = np.stack([x, y - design.joint("leftEye")[1]], axis=-1)
     mesh = shapes.loft(rings, design.skin, uvs)
 

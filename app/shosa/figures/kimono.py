@@ -87,7 +87,10 @@ def _neck(design: Design) -> Piece:
     rings = on_trunk(design, angles, heights, -0.004)
     rings[..., 0] = np.clip(rings[..., 0], -0.068 * design.limbs, 0.068 * design.limbs)
     rings[..., 2] = np.maximum(rings[..., 2], -0.056 * design.limbs)
+    rings[..., 2] -= 0.022 * ramp(heights, 1.40, 1.49) * ramp(np.cos(angles), 0.3, -1.0)
+    rings[..., 0] *= 1 + 0.35 * ramp(heights, 1.41, 1.49)  # it spreads into the skull
     under_chin = ramp(heights + 0.022 * np.cos(angles), 1.39, 1.425)
+    under_chin *= ramp(np.cos(angles), -0.5, 0.4)
     colours = blend(design.skin, np.multiply(design.skin, (0.90, 0.78, 0.77)), under_chin)
     mesh = shapes.loft(rings, colours)
     upright = shapes.unit(mesh.normals * (1, 0.3, 1))

@@ -1,5 +1,7 @@
 """The left forearm and hand, and the left foot in its tabi."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from shosa.figures import shapes
@@ -18,10 +20,10 @@ _PALM = (  # metres from the wrist, half width, half thickness, height of the mi
     (0.000, 0.023, 0.0150, -0.001),
     (0.020, 0.031, 0.0160, -0.003),
     (0.045, 0.0365, 0.0145, -0.003),
-    (0.070, 0.0380, 0.0120, -0.002),
-    (0.085, 0.0370, 0.0098, -0.001),
-    (0.093, 0.0310, 0.0050, -0.001),
-    (0.095, 0.0, 0.0, -0.001),
+    (0.070, 0.0388, 0.0125, -0.001),
+    (0.085, 0.0380, 0.0105, -0.001),
+    (0.095, 0.0330, 0.0060, -0.002),
+    (0.099, 0.0, 0.0, -0.003),
 )
 _FINGERS = {  # radius at the knuckle, and the length of the last joint, in metres
     "Index": (0.0092, 0.020),
@@ -65,6 +67,8 @@ def _palm(design: Design) -> Piece:
     )
     mesh = shapes.loft(wrist + rings, design.skin)
     reach = mesh.positions[:, 0] - wrist[0]
+    level = shapes.unit(mesh.normals * (0.1, 1, 0.6))  # shaded as the fingers that go on from it
+    mesh = replace(mesh, normals=shapes.unit(blend(mesh.normals, level, ramp(reach, 0.06, 0.08))))
     weights = chain(reach, "leftLowerArm", ("leftHand", -0.03, 0.018))
     return Piece(mesh, weights, ink=0.7 * ramp(reach, 0.098, 0.07))
 
@@ -102,7 +106,7 @@ def _digit(
         ]
     )
     radii = np.interp(along, (0.005, second, end), (root, (root + 2 * tip) / 2.85, tip))
-    radii *= np.array([0.5, 1, 1, 1, 1, 1, 1, 0.66, 0]) * design.hands
+    radii *= np.array([0.15, 0.8, 1, 1, 1, 1, 1, 0.66, 0]) * design.hands
     rosy = np.multiply(design.skin, (1.0, 0.91, 0.89))
     colours = blend(design.skin, rosy, ramp(along, second, end))[:, None]
     mesh = shapes.sweep(

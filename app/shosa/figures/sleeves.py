@@ -36,6 +36,7 @@ SHEAR = np.radians(14)  # of the print, which is true when the arm is this far b
 FOLD_DEPTH = 0.008  # m
 FOLD = (0.9, 0.85, 0.88)  # what a hollow leaves of the cloth's colour
 MOUTH = 0.3  # of the pocket's depth, that is open at the cuff
+_OVER_SHOULDER = np.array([-95, -58, -30, -10, 4, 17, 31, 48, 72, 100]) / 1000  # m, of its rings
 _DEPTHS = np.array([0.09, 0.2, MOUTH, 0.42, 0.54, 0.66, 0.78, 0.89, 0.97])  # of its vertices
 
 
@@ -51,13 +52,13 @@ class Sleeve:
         self._height = design.joint("leftUpperArm")[1]
         shoulder, elbow = self._shoulder, self._elbow
         self._outline = (  # x, radius, height of the middle above the arm's, depth of the pocket
-            (shoulder - 0.095, 0.048, -0.004, 0.10),
-            (shoulder - 0.050, 0.053, -0.026, 0.14),
-            (shoulder, 0.050, -0.033, 0.16),
-            (shoulder + 0.04, 0.047, -0.023, 0.24),
-            (shoulder + 0.075, 0.046, -0.014, 0.68),
-            (shoulder + 0.11, 0.046, -0.008, 0.96),
-            (elbow - 0.05, 0.051, 0.0, 1.0),
+            (shoulder - 0.095, 0.046, 0.002, 0.10),
+            (shoulder - 0.050, 0.049, -0.022, 0.14),
+            (shoulder, 0.047, -0.036, 0.16),
+            (shoulder + 0.04, 0.046, -0.024, 0.24),
+            (shoulder + 0.075, 0.046, -0.017, 0.68),
+            (shoulder + 0.11, 0.046, -0.013, 0.96),
+            (elbow - 0.05, 0.050, -0.004, 1.0),
             (cuff - 0.09, 0.048, 0.0, 1.0),
             (cuff - 0.028, 0.046, 0.0, 0.92),
             (cuff, 0.045, 0.0, 0.76),
@@ -85,11 +86,13 @@ class Sleeve:
             mesh = shapes.loft(rings, colour, uvs / repeat + 0.37)
             x = mesh.positions[:, 0]
             weights = self._weights(cap, joints, x, fall.ravel() / design.sleeve_drop)
-            return Piece(mesh, weights, material, ramp(x, shoulder - 0.06, shoulder - 0.01))
+            armpit = ramp(x, shoulder + 0.1, shoulder + 0.04) * ramp(fall.ravel(), 0.0, 0.02)
+            ink = ramp(x, shoulder - 0.06, shoulder - 0.01) * (1 - armpit)
+            return Piece(mesh, weights, material, ink)
 
         along = np.concatenate(
             [
-                shoulder + np.array([-0.095, -0.055, -0.028, -0.008, 0.012, 0.036, 0.065, 0.10]),
+                shoulder + _OVER_SHOULDER,
                 elbow + np.array([-0.135, -0.105, -0.075, -0.045, -0.015, 0.015, 0.05, 0.085]),
                 cuff + np.array([-0.09, -0.055, -0.028, -0.01, 0.0]),
             ]
@@ -198,7 +201,7 @@ class Sleeve:
             sewn,
             "upperChest",
             ("leftShoulder", 0.03, shoulder - 0.02),
-            (cap, shoulder - 0.06, shoulder + 0.06),
+            (cap, shoulder - 0.04, shoulder + 0.06),
         )
         columns = np.interp(x, self._columns, np.arange(len(self._columns)))
         pocket = 0.03 * ramp(depths, 0.2, 0.5)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import shosa
-from shosa.motion.skeleton import EYE, FOOT, JAW
+from shosa.motion.skeleton import EYE, FOOT, JAW, TOES
 from shosa.view.camera import OrbitCamera
 from shosa.view.tracking import Tracker
 
@@ -48,3 +48,15 @@ def test_a_shot_keeps_the_face_in_frame_and_is_still_while_the_agent_idles(frame
     assert np.abs(np.diff(shots, 2, axis=0)).max() < 0.03  # no cut, even where the yaw wraps
     assert abs(math.remainder(camera.yaw + 1.0, math.tau)) < 0.2
     assert (camera.project(pose.positions[FOOT[0]])[1] < pixels[1]) == (size == "full")
+
+
+def test_a_full_shot_keeps_the_feet_of_one_who_runs_at_the_camera():
+    stage, camera = shosa.Stage(), OrbitCamera((300, 400))
+    tracker, hana, lowest = Tracker("full", camera), stage.add_agent("hana"), 0.0
+    hana.go_to(0, 12, run=True)
+    for _ in range(150):
+        stage.step(DT)
+        target, yaw, pitch, distance = tracker.shot(*stage.body_of("hana"), DT)
+        camera.look(target, yaw=yaw, pitch=pitch, distance=distance)
+        lowest = max(lowest, camera.project(hana.positions[list(TOES)])[:, 1].max())
+    assert 360 < lowest < 396

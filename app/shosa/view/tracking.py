@@ -16,6 +16,7 @@ from shosa.motion.character import Character
 from shosa.motion.jit import Array
 from shosa.motion.kinematics import Pose
 from shosa.motion.skeleton import BONE, FOOT, HEAD, HIPS
+from shosa.motion.smooth import ease
 from shosa.scenes.files import Shot
 from shosa.view.camera import OrbitCamera
 from shosa.view.shot_sizes import SHOT_SIZES, shot_size
@@ -24,6 +25,8 @@ NARROWEST = 0.62  # the least width that is shown, as a share of the shot's heig
 DEAD_ZONE = np.array([0.1, 0.07, 0.3])  # right, up and nearer, as shares of the shot's height
 DEAD_TURN = math.radians(30)  # that the body turns before the camera goes round
 MOST_NEARER = 0.5  # of the shot's height, that the face may come nearer or go farther
+BACKING = 1.1  # of a full shot's height, that the camera backs away to keep the feet in view
+APPROACHING = (0.04, 0.8)  # likewise, by which the face is nearer as that begins and is complete
 HALF_LIFE, TURN_HALF_LIFE = 0.3, 0.6  # s, of each of two smoothings in a row
 SETTLING = 1.5  # s that the camera goes on following a face that has come to rest
 FACE_ROOM = 1.3  # head radii that are kept between the face's middle and the frame's edge
@@ -71,6 +74,8 @@ class Tracker:
 
         axes, usual = self._axes(), standing.face - middle  # the face's height in the frame
         right, up, nearer = axes @ (face - self._lagging[:3])
+        if size.bottom is None:
+            distance += BACKING * span * ease(nearer / span, *APPROACHING)
         nearer = _soft_limit(nearer, 0.0, MOST_NEARER * span)
         room = np.maximum(half * (1 - nearer / distance) - FACE_ROOM * standing.radius, 1e-6)
         offset = _soft_limit(right, 0.0, room[0]), _soft_limit(up, usual, room[1]), nearer

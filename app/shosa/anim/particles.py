@@ -6,6 +6,7 @@ import numpy as np
 
 from shosa.motion import quat, vec
 from shosa.motion.jit import Array, Record, jitable, record_type
+from shosa.motion.quat import Quat
 from shosa.motion.skeleton import LOWER_LEG, TOES
 from shosa.motion.vec import Vec3
 
@@ -44,6 +45,16 @@ def within(point: Vec3, centre: Vec3, least: float, most: float) -> Vec3:
     offset = vec.sub(point, centre)
     distance = vec.length(offset) + 1e-12
     return along(centre, offset, min(max(distance, least), most) / distance)
+
+
+@jitable
+def tilt(line: Vec3, to: Vec3, damping: float) -> Quat:
+    """Part of the turn from one line to another, and less of it as the second goes slack."""
+    x, y, z = vec.cross(line, to)
+    size = vec.length(line)
+    w = size * (vec.length(to) + damping * size) + vec.dot(line, to)
+    factor = 1.0 / math.sqrt(x * x + y * y + z * z + w * w)
+    return x * factor, y * factor, z * factor, w * factor
 
 
 @jitable

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from shosa.anim import panels
+from shosa.anim import panels, tubes
 from shosa.anim.particles import (
     BEFORE,
     COASTED,
@@ -14,6 +14,7 @@ from shosa.anim.particles import (
     carried,
     clear,
     floor_under,
+    tilt,
     vector,
     within,
 )
@@ -43,7 +44,9 @@ JOINT = record_type(  # as in `motion/spring_rig.py`
     air=np.float64,
     carried=np.float64,
     centre=np.int64,
-    beside=(np.int64, 2),  # before and after it in a panel's row; itself at an edge
+    beside=(np.int64, 2),  # before and after it in its row; itself at a panel's edge
+    below=np.int64,  # in a tube's column; itself at the hem, and 0 if it is in no tube
+    folded=_VECTOR,
     first_collider=np.int64,
     end_collider=np.int64,
     source=np.int64,
@@ -82,16 +85,6 @@ def _centre(centre: int, positions: Array, orientations: Array) -> tuple[Vec3, Q
         x, _, z = quat.rotate(quat.load(orientations, HIPS), (1.0, 0.0, 0.0))
         return (positions[HIPS, 0], 0.0, positions[HIPS, 2]), quat.about_y(math.atan2(-z, x))
     return vec.load(positions, centre), quat.load(orientations, centre)
-
-
-@jitable
-def _tilt(line: Vec3, to: Vec3) -> Quat:
-    """Most of the turn from one line to another, and less of it as the second goes slack."""
-    x, y, z = vec.cross(line, to)
-    size = vec.length(line)
-    w = size * (vec.length(to) + TILT_DAMPING * size) + vec.dot(line, to)
-    factor = 1.0 / math.sqrt(x * x + y * y + z * z + w * w)
-    return x * factor, y * factor, z * factor, w * factor
 
 
 @kernel
@@ -170,7 +163,7 @@ def solve(
                 else:
                     point = point[0], max(point[1], floor + joint.radius), point[2]
                     point = along(coasted, vec.sub(point, coasted), share)
-                    turn = _tilt(line, vec.sub(point, anchor))
+                    turn = tilt(line, vec.sub(point, anchor), TILT_DAMPING)
                     vec.store(positions, row, point)
                 quat.store(orientations, row, quat.mul(turn, above))
             if ticks >= 1.0:
@@ -195,6 +188,12 @@ def solve(
                 if is_new:
                     vec.store(state, BEFORE, point)
 
-    for index in range(len(joints) if ticks < 1.0 else 0):  # only a pose that is shown needs these
-        if joints[index].kind == PANEL:
+    shown = len(joints) if ticks < 1.0 else 0  # only a pose that is shown needs the rest
+    for index in range(shown):
+        if joints[index].below:
+            tubes.tuck(joints[index], BONE_COUNT + index, floor, rest, positions, orientations)
+    for index in range(shown):
+        if joints[index].below:
+            tubes.round_off(joints[index], BONE_COUNT + index, rest, positions, orientations)
+        elif joints[index].kind == PANEL:
             panels.lay_flat(joints[index], BONE_COUNT + index, rest, positions, orientations)

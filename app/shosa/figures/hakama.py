@@ -1,10 +1,12 @@
 """Divided hakama, with the sash under them and the cords that tie them."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.spatial.transform import Rotation
 
 from shosa.figures import fabrics, hanging, shapes
 from shosa.figures.design import Design
@@ -14,9 +16,10 @@ from shosa.figures.rigging import Piece, Rigging, net, rigid
 from shosa.figures.shapes import blend, ramp
 from shosa.motion.mesh import Material, Mesh
 from shosa.motion.skeleton import BONE, SIDES
-from shosa.motion.spring_rig import Collider, Constraint, as_vector
+from shosa.motion.spring_rig import Collider, Constraint, Tube, as_vector
 
 HEM = 0.105  # m above the floor
+INSTEP = 0.092  # m above the sole
 PLEATS = 10  # round each leg
 FORWARD = (0.0, 0.0, 1.0)
 TIED = 0.92  # m above the floor, down to where it stays on the hips
@@ -30,27 +33,57 @@ class _Row(NamedTuple):
     height: float
     guide: str  # what it goes with; a hip or a knee turns half as far as the bone below it
     leg: float  # the nearest that it comes to the leg's axis
-    swing: float  # how far out it may go from where it was modelled
+    swing: float  # how far out it may go from where it was modelled,
+    trail: float  # and how far at the back
+
+
+class _Column(NamedTuple):
+    degrees: float  # from the outer side toward the front
+    # The share of its way out from the leg that it keeps as it falls past the leg's side. With
+    # none it falls on the leg, where it would slide on a cut in its ball, so the ball only touches.
+    slump: float | None
+    swing: float  # its shares of its row's
+    trail: float
 
 
 _ROWS = (
-    _Row(0.83, "hip", 0.115, 0.010),
-    _Row(0.72, "thigh", 0.102, 0.055),
-    _Row(0.55, "thigh", 0.084, 0.125),
-    _Row(0.47, "knee", 0.072, 0.140),
-    _Row(0.39, "shin", 0.070, 0.160),
-    _Row(0.25, "shin", 0.070, 0.185),
-    _Row(HEM, "shin", 0.066, 0.210),
+    _Row(0.83, "hip", 0.105, 0.008, 0.010),
+    _Row(0.72, "thigh", 0.090, 0.030, 0.060),
+    _Row(0.55, "thigh", 0.076, 0.036, 0.130),
+    _Row(0.47, "knee", 0.058, 0.028, 0.130),
+    _Row(0.39, "shin", 0.064, 0.040, 0.115),
+    _Row(0.25, "shin", 0.064, 0.060, 0.100),
+    _Row(HEM, "shin", 0.050, 0.078, 0.085),
 )
-_COLUMNS = np.radians([-180, -112, -55, 0, 55, 112])
-_SWINGS = (
-    0.15,
-    1.0,
-    0.55,
-    0.2,
-    0.4,
-    0.7,
-)  # it is a flat tube, which opens to the front and the back
+_COLUMNS = (
+    _Column(-180, 1.0, 0.8, 0.0),
+    _Column(-140, None, 0.2, 0.7),
+    _Column(-100, None, 0.0, 1.0),
+    _Column(-50, 0.65, 0.2, 0.45),
+    _Column(0, 0.7, 0.8, 0.0),
+    _Column(50, 1.1, 0.7, 0.0),
+    _Column(100, None, 1.0, 0.0),
+    _Column(140, 1.0, 0.8, 0.0),
+)
+_ANGLES = np.radians([column.degrees for column in _COLUMNS])
+
+# The rows as they lie in seiza, from the back round the outer side to the front: mm further out
+# than they were modelled, behind the knee, and above the floor. The thigh's cloth hides the shin's.
+_SEIZA = (
+    ((0, 470, 112), (45, 445, 62), (14, 345, 165), (8, 255, 236), (0, 228, 252)),
+    ((0, 365, 45), (55, 345, 0), (12, 235, 118), (0, 186, 204), (0, 172, 228)),
+    ((0, 140, 30), (42, 135, 0), (0, 75, 62), (-10, 40, 130), (0, 30, 150)),
+    ((0, 90, 30), (15, 75, 0), (-14, 10, 24), (-22, -46, 46), (0, -64, 52)),
+    ((0, 120, 50), (-35, 120, 30), (-38, 70, 0), (-30, 15, -20), (0, 0, -28)),
+    ((0, 230, 105), (-50, 230, 80), (-55, 220, 10), (-45, 205, -40), (0, 200, -55)),
+    ((0, 365, 105), (-60, 365, 85), (-72, 365, 5), (-58, 365, -50), (0, 365, -70)),
+)
+_SEIZA_GUIDES = {  # the degrees that each is swung forward, and its joint's mm behind and above
+    "hip": (33, 365, 218),
+    "thigh": (66, 365, 218),
+    "knee": (-13, 0, 55),
+    "shin": (-92, 0, 55),
+}
 
 
 def hakama(design: Design, rigging: Rigging) -> list[Piece]:
@@ -96,16 +129,33 @@ def _on_leg(
 
 def _left_leg(design: Design, rigging: Rigging) -> Piece:
     top, rows = design.waist - 0.015, np.array([row.height for row in _ROWS])[::-1]
-    between = [0.18, 0.32, 0.43, 0.51, 0.635, 0.775, 0.87, TIED, (TIED + top) / 2, top]
+    between = [
+        0.18,
+        0.32,
+        0.415,
+        0.443,
+        0.497,
+        0.523,
+        0.635,
+        0.757,
+        0.793,
+        0.87,
+        TIED,
+        (TIED + top) / 2,
+        top,
+    ]
     heights = np.concatenate([[HEM + 0.12, HEM], np.sort([*rows, *between])])[:, None]
     turns = np.append((np.arange(PLEATS)[:, None] + (0, 0.45, 0.9)).ravel(), PLEATS)
     angles = (turns / PLEATS - 0.5) * 2 * np.pi
 
-    turned_in = np.array([0.25, 0.96, *np.ones(len(heights) - 2)])[:, None]
+    turned_in = np.array([0.45, 0.96, *np.ones(len(heights) - 2)])[:, None]
     fold = (turns % 1 - 0.45) * 0.085 * ramp(heights, top, top - 0.3)
     colours = blend(design.hakama, design.hem, ramp(heights, 0.75, 0.0)) * turned_in[..., None]
     uvs = np.stack(np.broadcast_arrays(turns, heights), axis=-1)
-    mesh = shapes.loft(_on_leg(design, heights, angles, turned_in * (1 + fold)), colours, uvs)
+    points = _on_leg(design, heights, angles, turned_in * (1 + fold))
+    points[0] = shapes.points(np.cos(angles), 0, np.sin(angles)) * 0.02  # closed round the shin
+    points[0] += (design.joint("leftFoot")[0], heights[0, 0], -0.008)
+    mesh = shapes.loft(points, colours, uvs)
     normals = shapes.loft(_on_leg(design, heights, angles, 1.0)).normals
     normals = normals.reshape(len(heights), -1, 3)
     normals[:3] = normals[3]
@@ -114,21 +164,19 @@ def _left_leg(design: Design, rigging: Rigging) -> Piece:
     x, y, _ = mesh.positions.T
     joints = _rig_leg(design, rigging)
     down = np.asarray(np.interp(y, rows, np.arange(len(rows))[::-1]))
-    round_leg = np.interp(angles, np.append(_COLUMNS, np.pi), np.arange(len(_COLUMNS) + 1))
+    round_leg = np.interp(angles, np.append(_ANGLES, np.pi), np.arange(len(_COLUMNS) + 1))
     weights = net(np.hstack([joints, joints[:, :1]]), down, np.tile(round_leg, len(heights)))
     weights = blend(
         trunk_weights(mesh.positions), weights, ((TIED - y) / (TIED - rows[-1])).clip(0, 1)
     )
-    weights[: len(angles)] = rigid("leftLowerLeg")  # the inside closes round the shin
+    weights[: len(angles)] = rigid("leftLowerLeg")
     ink = 1 - ramp(x, 0.045, 0.015) * (0.7 + 0.3 * ramp(y, 0.2, 0.5))
+    ink[: 2 * len(angles)] = 0.0  # the lining's would show through a fold
     return Piece(mesh, weights, Material(fabrics.pleat(striped=design.dress == "kasuri")), ink)
 
 
 def _rig_leg(design: Design, rigging: Rigging) -> np.ndarray:
-    """(rows, columns) particles. Each is kept in a ball that touches the leg on its own side.
-
-    So the leg cannot pass between them, and they have only one way to hang.
-    """
+    """(rows, columns) particles."""
     guides = {"thigh": BONE["leftUpperLeg"], "shin": BONE["leftLowerLeg"]}
     for name, bone, above in (
         ("hip", "leftUpperLeg", "hips"),
@@ -138,36 +186,70 @@ def _rig_leg(design: Design, rigging: Rigging) -> np.ndarray:
         guides[name] = rigging.add(
             f"leftHakama{name.title()}", BONE[above], design.joint(bone), half
         )
-    ankle = design.joint("leftFoot")
-    foot = hanging.capsule("leftFoot", ankle - (0, 0.015, 0.015), ankle - (0, 0.045, -0.12), 0.045)
-
+    count, shin = len(_COLUMNS), BONE["leftLowerLeg"]
+    joints = guides["knee"] + 1 + np.arange(len(_ROWS) * count).reshape(-1, count)
     heights = np.array([TIED, *(row.height for row in _ROWS)])[:, None]
-    points, rows = _on_leg(design, heights, _COLUMNS, 1.0), [[BONE["hips"]] * len(_COLUMNS)]
-    for index, row in enumerate(_ROWS, 1):
-        guide, axis, joints = guides[row.guide], np.array([ankle[0], row.height, 0.0]), []
-        for column, point in enumerate(points[index]):
-            distance = float(np.linalg.norm(point - axis))
-            least = min(row.leg * design.limbs**0.5, distance - 0.004)
-            most = distance + row.swing * _SWINGS[column]
-            middle = as_vector(axis + (point - axis) * (least + most) / (2 * distance))
-            room = [Collider(guide, middle, middle, (most - least) / 2 + CLOTH.thickness, "in")]
-            anchor, at = rows[-1][column], points[index - 1, column]
-            driver = hanging.spring(CLOTH, anchor, at, point, room + [foot] * (row is _ROWS[-1]))
-            joints.append(rigging.add(f"leftHakama{index}{'ABCDEF'[column]}", guide, point, driver))
-        rows.append(joints)
-    return np.array(rows[1:])
+    points = _on_leg(design, heights, _ANGLES, 1.0)
+    for index, row in enumerate(_ROWS):
+        guide, ring = guides[row.guide], joints[index].tolist()
+        folded = _folded(design, index, points[index + 1])
+        below = joints[min(index + 1, len(_ROWS) - 1)].tolist()
+        for column, point in enumerate(points[index + 1]):
+            anchor = int(joints[index - 1, column]) if index else BONE["hips"]
+            room = _room(design, row, _COLUMNS[column], guide, point)
+            driver = hanging.spring(CLOTH, anchor, points[index, column], point, room)
+            beside = ring[column - 1], ring[(column + 1) % count]
+            tube = Tube(*beside, below[column], shin, as_vector(folded[column]))
+            name = f"leftHakama{index + 1}{'ABCDEFGH'[column]}"
+            rigging.add(name, guide, point, driver._replace(tube=tube))
+    return joints
+
+
+def _room(
+    design: Design, row: _Row, column: _Column, guide: int, point: np.ndarray
+) -> list[Collider]:
+    """A ball, cut off where the leg is. That is convex, so a particle has one way to hang in it."""
+    axis = np.array([design.joint("leftFoot")[0], row.height, 0.0])
+    out, distance = shapes.unit(point - axis), math.dist(point, axis)
+    nearest = axis + out * min(row.leg * design.limbs**0.5, distance - 0.008)
+    swing = row.swing * column.swing + row.trail * column.trail
+    if column.slump is None:
+        middle = (nearest + point + out * swing) / 2
+        radius = math.dist(middle, nearest)
+    else:
+        middle = axis + (point - axis) * (column.slump, 1.0, 0.9)
+        radius = math.dist(middle, point) + swing
+    room = [
+        Collider(guide, as_vector(middle), as_vector(middle), radius + CLOTH.thickness, "in"),
+        hanging.plane(guide, nearest - out * CLOTH.thickness, out),
+    ]
+    if row.height == HEM and point[2] > 0.05:  # it rides up over the instep
+        room.append(hanging.plane(BONE["leftFoot"], (0, INSTEP, 0), (0, 1, 0)))
+    return room
+
+
+def _folded(design: Design, index: int, modelled: np.ndarray) -> np.ndarray:
+    """(columns, 3) a row's places in seiza, on its guide in the T-pose."""
+    outer, guide = np.array(_SEIZA[index], float), _ROWS[index].guide
+    ring = np.vstack([(outer[0] + outer[-1]) / 2, outer[0], outer, outer[-1]])
+    pitch, *pivot = _SEIZA_GUIDES[guide]
+    out, behind, above = (ring - (0, *pivot)).T / 1000
+    upright = Rotation.from_euler("x", pitch, degrees=True).apply(
+        shapes.points(out, above, -behind)
+    )
+    joint = design.joint("leftUpperLeg" if guide in ("hip", "thigh") else "leftLowerLeg")
+    return np.asarray(joint * (0, 1, 1) + modelled * (1, 0, 0) + upright)
 
 
 def _cord_end(rigging: Rigging, side: str, knot: np.ndarray, colour: np.ndarray) -> Piece:
     sign = 1 if side == "left" else -1
-    way = ((0, 0, -0.002), (sign * 0.02, -0.11, 0.02), (sign * 0.034, sign * 0.02 - 0.25, 0.028))
+    way = ((0, 0, -0.002), (sign * 0.026, -0.11, 0.02), (sign * 0.045, sign * 0.02 - 0.25, 0.028))
     path = knot + shapes.curve(way, 9)
     mesh = _ribbon(knot, way, np.linspace(0.008, 0.017, len(path)), colour)
     thigh = f"{side}UpperLeg"
-    planes = ("hips", 0.122, 0.1), *((f"{each}UpperLeg", 0.12, 0.0) for each in SIDES)
-    colliders = [  # planes, since it could fall either way round a capsule
-        Collider(BONE[bone], (0.0, 0.87, depth), (0.0, 0.87 + slope, depth + 1), 0.0, "above")
-        for bone, depth, slope in planes
+    colliders = [
+        hanging.plane(BONE["hips"], (0.0, 0.87, 0.122), (0.0, 0.1, 1.0)),
+        hanging.capsule(thigh, (sign * 0.05, 0.8, -0.19), (sign * 0.06, 0.5, -0.215), 0.3),
     ]
     joints = hanging.strand(rigging, f"{side}Cord", "spine", path[::2], CORD, colliders, thigh)
     return Piece(mesh, net(joints, np.repeat(np.arange(len(path)) / 2, 5)), ink=0.6)

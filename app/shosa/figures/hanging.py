@@ -69,6 +69,10 @@ def capsule(bone: str, start: ArrayLike, end: ArrayLike, radius: float) -> Colli
     return Collider(BONE[bone], as_vector(start), as_vector(end), radius)
 
 
+def plane(joint: int, point: ArrayLike, normal: ArrayLike) -> Collider:
+    return Collider(joint, as_vector(point), as_vector(np.add(point, normal)), 0.0, "above")
+
+
 def trunk_colliders(design: Design) -> list[Collider]:
     """Level capsules from side to side, each as wide and as deep as the kimono there."""
     colliders = []

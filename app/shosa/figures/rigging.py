@@ -21,7 +21,7 @@ from shosa.motion.skeleton import (
 from shosa.motion.spring_rig import Driver, ExtraJoint, SpringRig, as_vector, mapped
 
 BIND_DROP = np.radians(45)  # arms are bound this far below level, midway through their range
-SLOTS = 256  # joints that weights have room for
+SLOTS = 320  # joints that weights have room for
 PLAIN = Material()
 
 

@@ -32,6 +32,16 @@ class Collider(NamedTuple):
     keeps: Literal["out", "in", "above"] = "out"
 
 
+class Tube(NamedTuple):
+    """A particle's place in a tube of cloth round a leg."""
+
+    before: int  # its neighbours, which may come after it: round the ring,
+    after: int
+    below: int  # and down its column, or itself at the hem
+    shin: int
+    folded: Vec3  # where it lies on its parent when the knee is folded shut
+
+
 class Spring(NamedTuple):
     """A point that swings on a line from an anchor, as in VRMC_springBone.
 
@@ -54,6 +64,7 @@ class Spring(NamedTuple):
     carried: float = 0.0  # the share of its wake's motion that it takes at once
     centre: int = WORLD  # the joint whose own motion it does not feel
     neighbour: int = WORLD  # in a panel of cloth, the particle before it in its row
+    tube: Tube | None = None
 
 
 class Hanger(NamedTuple):
@@ -155,6 +166,9 @@ def mapped(
         axis, behind, under = (as_vector(turn @ way / scale) for way in driver[:3])
         driver = Hanger(axis, behind, under, driver.roll, driver.slip * scale)
     elif driver:
+        if tube := driver.tube:
+            before, after, below, shin = map(new, tube[:4])
+            tube = Tube(before, after, below, shin, at(parent, tube.folded))
         driver = driver._replace(
             point=at(parent, driver.point),
             anchor_joint=new(driver.anchor_joint),
@@ -168,5 +182,6 @@ def mapped(
             ),
             centre=new(driver.centre),
             neighbour=new(driver.neighbour),
+            tube=tube,
         )
     return ExtraJoint(joint.name, new(parent), at(parent, joint.place), driver)

@@ -19,6 +19,7 @@ Pitches = tuple[float, float, float]
 KNEE_RADIUS = 0.055  # m, for the reference body
 TOES_UNTUCK = (math.radians(85), math.radians(145))  # of a foot's pitch
 MOST_TUCKED = math.radians(75)
+INSTEP = 0.018  # m from the ball's joint to the top of the foot
 INSTEP_LIFT = 0.035  # m that the toes rise as they come out from under
 
 LEGS = record_type(
@@ -97,7 +98,7 @@ def _untucked(foot: float) -> float:
 @jitable
 def _ball_up(legs: Record, foot: float) -> float:
     """An upturned foot lies on its instep, whatever the shoe's sole or heel."""
-    return float(legs.ball_height + _untucked(foot) * (0.03 * legs.stature - legs.ball_height))
+    return float(legs.ball_height + _untucked(foot) * (INSTEP * legs.stature - legs.ball_height))
 
 
 def _reach(bones: Array, ball: complex, foot: float) -> Pitches:

@@ -1,0 +1,41 @@
+"""A tube of cloth round a leg, as a hakama is. This shapes what is shown, and not how it swings."""
+
+from shosa.anim.particles import along, carried, tilt, vector
+from shosa.motion import quat, smooth, vec
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.vec import Vec3
+
+FOLDING = (0.25, 0.88)  # minus the cosine of the knee's bend, as the cloth is tucked in: 105°, 152°
+HALF = 2.0  # the damping of half a tilt. Skinning with all of it would bulge between the particles.
+
+
+@jitable
+def tuck(
+    joint: Record, row: int, floor: float, rest: Array, positions: Array, turns: Array
+) -> None:
+    """As the knee folds shut, take a particle to where it lies on a folded leg."""
+    thigh = quat.rotate(quat.load(turns, joint.source_parent), (0.0, 1.0, 0.0))
+    shin = quat.rotate(quat.load(turns, joint.source), (0.0, 1.0, 0.0))
+    x, y, z = carried(rest, positions, turns, joint.parent, vector(joint.folded))
+    point = vec.load(positions, row)
+    way = vec.sub((x, max(y, floor + joint.radius), z), point)
+    vec.store(positions, row, along(point, way, smooth.ease(-vec.dot(thigh, shin), *FOLDING)))
+
+
+@jitable
+def _span(points: Array, first: int, second: int) -> Vec3:
+    return vec.sub(vec.load(points, second), vec.load(points, first))
+
+
+@jitable
+def round_off(joint: Record, row: int, rest: Array, positions: Array, turns: Array) -> None:
+    """Turn a particle toward its four neighbours, so that the cloth curves through them."""
+    turn, (before, after) = quat.load(turns, joint.parent), joint.beside
+    above = carried(rest, positions, turns, joint.anchor_joint, vector(joint.anchor))
+    down = quat.rotate(turn, vec.sub(vec.load(rest, joint.below), vector(joint.anchor)))
+    lean = tilt(down, vec.sub(vec.load(positions, joint.below), above), HALF)
+    turn, down = quat.mul(lean, turn), vec.unit(quat.rotate(lean, down))
+    across = _span(positions, before, after)
+    across = along(across, down, -vec.dot(across, down))
+    twist = tilt(quat.rotate(turn, _span(rest, before, after)), across, HALF)
+    quat.store(turns, row, quat.mul(twist, turn))

@@ -1,6 +1,6 @@
 #version 150
+#pragma include "cast_shadow.glsl"
 
-// Red is how dark the shadow is; green is its caster's height over 4 m. The greatest of each is kept.
 in vec2 v_place;
 flat in vec4 v_ends;
 flat in float v_length;
@@ -12,8 +12,8 @@ void main() {
     vec2 caster = mix(v_ends.xy, v_ends.zw, share);
     float outside = distance(v_place, vec2(share * v_length, 0.0)) - caster.y;
     bool contact = caster.x < 0.0;
-    float blur = contact ? v_ground.y : min(0.035 + 0.06 * caster.x, v_ground.y);
-    float strength = contact ? 1.1 - 0.9 * blur : 1.0 / (1.0 + 0.45 * caster.x);
+    float blur = contact ? v_ground.y : min(0.035 + 0.02 * caster.x, v_ground.y);
+    float strength = contact ? 1.13 - 1.7 * blur : CAST;
     float dark = strength * (1.0 - smoothstep(-blur, blur, outside));
-    result = vec4(dark, step(outside, blur) * (v_ground.x + max(caster.x, 0.0) + 0.15) / 4.0, 0.0, 1.0);
+    result = shadow_texel(dark, step(outside, blur) * (v_ground.x + max(caster.x, 0.0) + 0.15));
 }

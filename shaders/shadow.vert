@@ -21,7 +21,7 @@ void main() {
     v_length = max(distance(start.xy, end.xy), 1e-4);
     vec2 along = v_length > 1e-3 ? normalize(end.xy - start.xy) : vec2(1.0, 0.0);
 
-    float blur = start.z < 0.0 ? v_ground.y : min(0.035 + 0.06 * max(start.z, end.z), v_ground.y);
+    float blur = start.z < 0.0 ? v_ground.y : min(0.035 + 0.02 * max(start.z, end.z), v_ground.y);
     float reach = max(start.w, 0.0) + blur;
     v_place = p3d_Vertex.xy * reach + vec2(max(p3d_Vertex.x, 0.0) * v_length, 0.0);
     vec2 world = start.xy + along * v_place.x + vec2(-along.y, along.x) * v_place.y;

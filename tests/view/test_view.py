@@ -143,6 +143,22 @@ def test_a_body_casts_its_shadow_away_from_the_light(view):
     assert not at(view, darkening, -away).any()
 
 
+@pytest.mark.parametrize("quality", ["low", "high"])
+def test_a_shadow_is_one_shape_with_the_clothes_in_it(view, quality):
+    view.quality = quality
+    view.camera.look((0.5, 0, -0.5), pitch=1.45, distance=6)
+    character, pose = body()
+    clothed = character, Springs(character.load_skin().springs, 0.0, pose).pose()
+    sun, darkening = np.array(view.scene.light.toward), picture(view) - picture(view, [clothed])
+
+    def shade(*point):
+        return at(view, darkening, point - sun * point[1] / sun[1]).min()
+
+    assert min(shade(0, height, 0) for height in np.arange(0.6, 1.6, 0.03)) > 20
+    assert shade(0.4, 1.12, 0) > 20  # the sleeve, which no bone is near
+    assert shade(0.6, 0.4, 0) == 0
+
+
 def test_marks_lie_where_they_are_put(view):
     view.camera.look((0, 0, 0), pitch=1.4, distance=5)
     marks = [

@@ -15,8 +15,8 @@ DYE_STEPS = 0.618034, 0.754878  # of hue and fading, which keep neighbours in th
 LEFT_EYE, RIGHT_EYE = EYE
 
 CONTACT_RADIUS = 0.17  # m, of the shade straight under a body
-BODY_BLUR, FOOT_BLUR = 0.24, 0.07  # m, at most
-SOLE_REACH = 0.075  # m; the shade under a foot shrinks to nothing as the foot rises this high
+BODY_BLUR, FOOT_BLUR = 0.24, 0.075  # m, at most
+SOLE_REACH = 0.1  # m; the shade under a foot shrinks to nothing as the foot rises this high
 CONTACT = -1.0  # in place of a caster's height
 
 

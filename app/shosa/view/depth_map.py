@@ -6,11 +6,14 @@ import math
 import numpy as np
 from panda3d import core as p3d
 
+from shosa.ik.build import head_centre
+from shosa.motion.character import Character
 from shosa.view import gpu, output
 
 BUFFER_SORT = -30
 COARSE, FINE = p3d.BitMask32.bit(1), p3d.BitMask32.bit(2)  # the casters that a preset draws
 MARGIN = 0.4  # m round the joints, for heads, clothes and what is carried
+HAIR = 1.5  # times the radius of a head
 DEPTH = 40.0  # m toward the sun from the map's middle, and away from it
 GROWTH = 1.25  # the map's side changes by this factor, so that its texels do not crawl
 
@@ -25,10 +28,18 @@ def attach_caster(
 
 
 @functools.lru_cache(maxsize=4)
-def _axes(sun: tuple[float, ...]) -> np.ndarray:
+def sun_axes(sun: tuple[float, ...]) -> np.ndarray:
+    """(3, 3) across the map, up it, and into it."""
     across = np.cross((1e-6, 1.0, 0.0), sun)
     across /= np.linalg.norm(across)
     return np.array([across, np.cross(sun, across), np.negative(sun)])
+
+
+@functools.lru_cache(maxsize=8)
+def margin_for(characters: tuple[Character, ...]) -> float:
+    """Metres round the joints, which a large head widens."""
+    heads = (math.hypot(*head_centre(each)) + HAIR * each.girth.head_radius for each in characters)
+    return max([MARGIN, *heads])
 
 
 class DepthMap:
@@ -44,17 +55,25 @@ class DepthMap:
         self._world = world
         world.set_shader_input("depth_map", self._map)
 
+    def share_with(self, node: p3d.NodePath) -> None:
+        """Let a shader outside the world read it, and as `depths` without comparing."""
+        for name in ("sun_projection", "depth_scale", "depth_map"):
+            node.set_shader_input(self._world.get_shader_input(name))
+        plain = p3d.SamplerState(self._map.default_sampler)
+        plain.minfilter = plain.magfilter = p3d.SamplerState.FT_linear
+        node.set_shader_input("depths", self._map, plain)
+
     def set_quality(self, pixels: int, *, fine: bool) -> None:
         self.close()
         self._pixels = pixels
         self._buffer = output.open_depth_buffer(self._window, self._map, pixels, BUFFER_SORT)
         output.show(self._world, self._buffer, FINE if fine else COARSE)
 
-    def cover(self, joints: np.ndarray, sun: tuple[float, ...]) -> None:
+    def cover(self, joints: np.ndarray, sun: tuple[float, ...], margin: float) -> None:
         """Fit the map round these (n, 3) points."""
-        axes, projection = _axes(sun), np.eye(4)
+        axes, projection = sun_axes(sun), np.eye(4)
         places = axes @ (joints if len(joints) else np.zeros((1, 3))).T
-        low, high = places.min(axis=1) - MARGIN, places.max(axis=1) + MARGIN
+        low, high = places.min(axis=1) - margin, places.max(axis=1) + margin
         side = GROWTH ** math.ceil(math.log(max((high - low)[:2]), GROWTH))
         texel = side / self._pixels
         projection[:3, :3], projection[:3, 3] = axes, -np.rint((low + high) / (2 * texel)) * texel

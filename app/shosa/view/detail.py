@@ -53,10 +53,10 @@ _LIMB = np.array([name.startswith("left") - name.startswith("right") for name in
 _TRUNK = np.isin(BONES, ("hips", "spine", "chest", "upperChest", "leftShoulder", "rightShoulder"))
 
 
-def distances(bodies: PosedBodies, camera: OrbitCamera) -> np.ndarray:
-    """From the eye, or infinity for those out of sight."""
+def distances(bodies: PosedBodies, camera: OrbitCamera, reach: float = REACH) -> np.ndarray:
+    """From the eye, or infinity for those whose hips are over `reach` out of sight."""
     write_distances(
-        bodies.positions, bodies.rows, camera.sight(), REACH, out := np.empty(len(bodies))
+        bodies.positions, bodies.rows, camera.sight(), reach, out := np.empty(len(bodies))
     )
     return out
 

@@ -1,5 +1,6 @@
 """The view: one window or offscreen picture, and all that is drawn in it."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -20,7 +21,7 @@ from shosa.view.background import Background
 from shosa.view.camera import OrbitCamera
 from shosa.view.capsules import capsules
 from shosa.view.crowd import Crowd, Ghost, Ghosts
-from shosa.view.depth_map import DepthMap
+from shosa.view.depth_map import DepthMap, margin_for
 from shosa.view.marks import Mark, Marks
 from shosa.view.quality import QUALITIES, choose_quality, is_software
 from shosa.view.scenery import Scenery
@@ -30,6 +31,7 @@ from shosa.view.things import ThingGhost
 
 MOST_PIXELS = 8192  # along a side
 NOBODY = np.zeros(0, int)
+LONGEST_SHADOW = 4.0  # m out of sight, beyond which a body would only coarsen the shadows
 PICK_MARGIN = 0.03  # m by which a click may miss a body
 STUDIO_BACKDROP = Backdrop(sky=(0.92, 0.90, 0.85), floor=(0.85, 0.82, 0.76), grid=False)
 STUDIO_SHOT = Shot(target=(0.0, 0.95, 0.0), yaw=0.0, pitch=0.1, distance=4.5)
@@ -66,8 +68,8 @@ class View:
         self._clock = gpu.Uniform(self._world, "clock", (3,))
         self._crowd, self._ghosts = Crowd(self._world), Ghosts(self._world)
         self._marks = Marks(self._world)
-        self._shadows = Shadows(self.window, self._world)
         self._depths = DepthMap(self.window, self._world)
+        self._shadows = Shadows(self.window, self._world, self._depths)
         self._screen = Screen(self.window, self._world, transparent=alpha)
         if background and background.picture:
             _attach_picture(self._world, background.picture)
@@ -90,7 +92,7 @@ class View:
         self._quality = choose_quality(name, self.renderer)
         preset = QUALITIES[self._quality]
         self._screen.set_samples(preset.samples)
-        self._shadows.set_pixels(preset.shadow_pixels)
+        self._shadows.set_quality(preset.shadow_pixels, fine=preset.fine_casters)
         self._depths.set_quality(preset.depth_pixels, fine=preset.fine_casters)
         self._filter_textures()
 
@@ -179,15 +181,19 @@ class View:
         self._ghosts.pose([each for each in ghosts if isinstance(each, Ghost)])
         self._scenery.things.haunt([each for each in ghosts if isinstance(each, ThingGhost)])
         sun = np.array(self.scene.light.toward)
-        near, far = (
-            np.concatenate([NOBODY, *each])
-            for each in (levels[: detail.JOINTED], levels[detail.JOINTED :])
+        finest, near, far = (
+            np.concatenate([NOBODY, *levels[first:end]])
+            for first, end in itertools.pairwise((0, detail.SWINGING, detail.JOINTED, None))
         )
-        self._shadows.cast(bodies, (near, far), self._scenery.things.capsules(), sun)
-        shading = np.concatenate(levels[: detail.SWINGING])
-        rows = bodies.rows[shading[distances[shading] < math.inf]]
-        joints = bodies.positions[rows]
-        self._depths.cover(joints.reshape(-1, 3), self.scene.light.toward)
+        is_seen = distances[finest] < math.inf
+        if len(aside := finest[~is_seen]):
+            aside = aside[detail.distances(bodies, camera, LONGEST_SHADOW)[aside] < math.inf]
+        casters = finest[is_seen], np.append(aside, near), far
+        self._shadows.cast(bodies, casters, self._scenery.things.capsules(), sun)
+        joints = bodies.positions[bodies.rows[casters[0]]]
+        self._depths.cover(
+            joints.reshape(-1, 3), self.scene.light.toward, margin_for(bodies.characters)
+        )
         self._marks.draw(marks)
         if len(bodies) > smoothing.MOST_PATCHES:
             patches = smoothing.rough_patches(joints, camera)

@@ -19,7 +19,7 @@ from shosa.motion.skeleton import BONE, SIDES
 from shosa.motion.spring_rig import Collider, Constraint, Tube, as_vector
 
 HEM = 0.105  # m above the floor
-INSTEP = 0.092  # m above the sole
+INSTEP = (0.0, 0.09, 0.12)  # the lowest that the hem comes, over the ball of the foot
 PLEATS = 10  # round each leg
 FORWARD = (0.0, 0.0, 1.0)
 TIED = 0.92  # m above the floor, down to where it stays on the hips
@@ -223,8 +223,8 @@ def _room(
         Collider(guide, as_vector(middle), as_vector(middle), radius + CLOTH.thickness, "in"),
         hanging.plane(guide, nearest - out * CLOTH.thickness, out),
     ]
-    if row.height == HEM and point[2] > 0.05:  # it rides up over the instep
-        room.append(hanging.plane(BONE["leftFoot"], (0, INSTEP, 0), (0, 1, 0)))
+    if row.height == HEM and point[2] > 0.05:  # on a level plane it would lie anywhere
+        room.append(hanging.plane(BONE["leftFoot"], INSTEP, (0, 1, 0.35)))
     return room
 
 

@@ -85,10 +85,11 @@ def trunk_colliders(design: Design) -> list[Collider]:
 
 
 def lap_colliders() -> list[Collider]:
-    """The hips and the legs, in their hakama."""
+    """The hips and the legs, in their hakama, for the left sleeve."""
     colliders = [capsule("hips", (0.045, 0.88, -0.005), (-0.045, 0.88, -0.005), 0.12)]
     for side, sign in zip(SIDES, (1, -1), strict=True):
         top, knee = (0.054 * sign, 0.80, -0.006), (0.08 * sign, 0.52, -0.006)
         colliders.append(capsule(side + "UpperLeg", top, knee, 0.12))
         colliders.append(capsule(side + "LowerLeg", knee, (0.1 * sign, 0.16, -0.01), 0.125))
-    return colliders
+    # A raised thigh slopes to its outer side, or a sleeve could fall either way round it.
+    return [*colliders, capsule("leftUpperLeg", (-0.03, 0.74, 0.04), (-0.03, 0.5, 0.07), 0.11)]

@@ -24,7 +24,7 @@ PLEATS = 10  # round each leg
 FORWARD = (0.0, 0.0, 1.0)
 TIED = 0.92  # m above the floor, down to where it stays on the hips
 CLOTH = Stuff(stiffness=0.25, drag=0.18, air=0.07, thickness=0.006, weight=1.3, carried=0.15)
-CORD = Stuff(stiffness=0.4, drag=0.18, air=0.03, thickness=0.012, weight=1.4, carried=0.3)
+CORD = Stuff(stiffness=0.7, drag=0.18, air=0.03, thickness=0.012, weight=1.4, carried=0.3)
 
 
 class _Row(NamedTuple):

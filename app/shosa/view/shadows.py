@@ -26,6 +26,7 @@ THING_BLURS = 0.03, 0.1  # m
 ROW = 12  # floats for a blot
 SILHOUETTE = "silhouette.vert", "silhouette.frag"
 CONTACTS = [TRUNK, *FEET]
+FAINT_CONTACT = 0.04  # m of radius under a mesh, so that a runner's is no second shadow
 STOUTER = 1.3  # than a bare limb: one in a kimono or hakama, or one of a far body's few capsules
 
 # The two joints of each blot, and which contact it is, or -1.
@@ -54,7 +55,9 @@ def _sizes(characters: tuple[Character, ...]) -> tuple[np.ndarray, ...]:
     far[:, :-1, 0] *= STOUTER
     near[[not each.girth.limbs for each in characters], SKULL + 1 : len(ENDS), 0] *= STOUTER
     near[:, SKULL, 1:4] = 0.0  # from the neck, so that it joins the trunk
-    return np.ascontiguousarray(near[:, len(ENDS) :]), near, far
+    contacts = near[:, len(ENDS) :].copy()
+    contacts[:, 0, 0] = FAINT_CONTACT
+    return contacts, near, far
 
 
 def on_floor(points: np.ndarray, sun: np.ndarray) -> np.ndarray:

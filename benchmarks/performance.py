@@ -5,9 +5,10 @@ python benchmarks/performance.py FOLDER [--set tuning] [--characters C ...]
 Somewhere under the folder are the clips of ACCAD Male1, and those of Bandai Namco and CMU that the
 set names. Each is filmed twice, on the characters in turn. Once the camera takes in the whole clip
 from a random side. Once it is *close*: grey, 160 x 120, and so near that a walker passes through
-the picture, when only the time in which they are wholly in view counts. All footage has clutter, a
-shadow, shake, zoom, changing exposure, noise and heavy compression, and some has dark clothes or a
-loose coat. It is matched to the synthetic takes, and to the ACCAD clips that are not in the set.
+the picture, when only the time in which they are wholly in view counts. All footage has a shadow,
+shake, zoom, changing exposure, noise and heavy compression, and some has dark clothes or a loose
+coat. Each take is set against clutter, and against a plain wall.
+It is matched to the synthetic takes, and to the ACCAD clips that are not in the set.
 A kind is measured in the same way from the clip and from the agent as drawn.
 """
 
@@ -37,17 +38,18 @@ from shosa.scenes.files import Backdrop, load_scene
 from shosa.view import View
 
 SETS = {  # parts of the files' names
-    "tuning": """_A2_ _A4_ _A5_ _A7_ _A13_ _A14_ _A15_ _B2_ _B3_ _B9_ _B19_ _B24_ _B25_ _B26_
-        _B27_ _C01_ _C02_ _C03_ _C04_ _C05_ _C12_ _C14_ _C18_ _C27_ 16_02.amc 16_21.amc 16_35.amc
-        16_45.amc bow_active bow_normal bow_happy bow_feminine 2_run_masculine both-hands_youthful
-        wave-left-hand_normal wave-right-hand_active_001""",
-    "report": """_A1_ _B1_ _B17_ _B18_ _B21_ _C11_ _C15_ _C20_ _C23_ _C26_ 01_01.amc 16_01.amc
-        16_05.amc 16_15.amc 16_38.amc 16_46.amc 16_56.amc bow_angry bow_giant bow_proud bow_tired
-        1_run_happy 1_run_childish 1_run_chimpira 2_run_feminine both-hands_feminine
-        wave-left-hand_masculine
-        bow_sad bow_childish bow_musical""",
+    "tuning": """_A1_ _A2_ _A5_ _A7_ _A13_ _A14_ _A15_ _B2_ _B3_ _B9_ _B19_ _B24_ _B25_ _B26_
+        _B27_ _C01_ _C02_ _C03_ _C04_ _C05_ _C12_ _C14_ _C18_ _C23_ _C26_ _C27_ 16_02.amc 16_21.amc
+        16_35.amc 16_45.amc 16_46.amc bow_active bow_normal bow_happy bow_feminine bow_angry
+        bow_giant bow_proud bow_tired bow_sad bow_childish bow_musical 1_run_childish
+        1_run_chimpira 2_run_masculine both-hands_youthful both-hands_feminine
+        wave-left-hand_normal wave-left-hand_masculine wave-right-hand_active_001""",
+    "report": """_B17_ _B18_ _B21_ _C17_ _C21_ 01_01.amc 16_01.amc 16_05.amc 16_48.amc 16_56.amc
+        bow_old bow_masculinity bow_chimpira bow_not-confident 1_dash_active 1_run_angry
+        2_run_youthful both-hands_masculine wave-right-hand_youthful_001""",
 }
-SEEDS = {"tuning": 1, "report": 27}
+SEEDS = {"tuning": 1, "report": 53}
+ROOMS = {"cluttered": 40, "plain": 0}  # things in each
 KINDS = ("stand", "walk", "run", "hop", "bend", "wave")
 SIZE, SMALL, LONGEST = (400, 300), (160, 120), 8.0  # pixels; s of a clip
 FPS = {False: 15, True: 25}  # by whether it is close
@@ -116,13 +118,13 @@ def aim(camera, tall, positions, random, is_close):
     return within(0.47)
 
 
-def film(view, character, path, random, out, things, is_close):
-    """Returns the kind in each sample, or -1 while the person is not wholly in view."""
+def film(view, character, path, random, outs, is_close):
+    """In each room. Returns the kind in each sample, or -1 while they are not wholly in view."""
     camera, tall, fps = view.camera, character.skeleton.rest[HEAD, 1], FPS[is_close]
     positions = poses_of(path, character)[0]
     is_whole = aim(camera, tall, positions, random, is_close)
     truth = np.where(is_whole, kinds_of(positions, character.skeleton), -1)
-    if out.exists():
+    if all(out.exists() for out in outs):
         return truth
     positions, orientations = poses_of(path, character, fps)
     pixels_a_metre = SIZE[1] / (2 * camera.distance * math.tan(camera.field_of_view / 2))
@@ -133,36 +135,44 @@ def film(view, character, path, random, out, things, is_close):
         view.draw(bodies)
         return np.asarray(view.screenshot().convert("RGB"), np.float32)
 
-    empty, room = render([]), clutter(random, things)
-    phases, shake = random.uniform(0, math.tau, 2), np.zeros(2)
-    with av.open(out, "w") as container:
-        stream = container.add_stream("mpeg4", fps, options={"qmin": QUANTISER, "qmax": QUANTISER})
-        stream.width, stream.height = SMALL if is_small else SIZE
-        for sample in range(len(positions)):
-            seen = render([(character, Pose(positions[sample], orientations[sample], BLANK_FACE))])
-            keyed = (seen[..., 1] > 2 * seen[..., ::2].max(axis=2) + 40)[..., None]
-            shaded = room * (seen[..., 1] / empty[..., 1])[..., None]
-            joints = camera.project(positions[sample])
-            head = np.zeros(SIZE[::-1], np.uint8)
-            cv2.circle(head, joints[HEAD].astype(int).tolist(), int(0.17 * pixels_a_metre), 1, -1)
-            picture = np.where(keyed, shaded, np.where(head[..., None], seen, seen * cloth))
+    empty, rooms = render([]), [clutter(random, things) for things in ROOMS.values()]
+    phases, shake, size = random.uniform(0, math.tau, 2), np.zeros(2), SMALL if is_small else SIZE
+    videos = [[] for _ in rooms]
+    for sample in range(len(positions)):
+        seen = render([(character, Pose(positions[sample], orientations[sample], BLANK_FACE))])
+        keyed = (seen[..., 1] > 2 * np.maximum(seen[..., 0], seen[..., 2]) + 40)[..., None]
+        joints = camera.project(positions[sample])
+        head = np.zeros(SIZE[::-1], np.uint8)
+        cv2.circle(head, joints[HEAD].astype(int).tolist(), int(0.17 * pixels_a_metre), 1, -1)
+        body = np.where(head[..., None], seen, seen * cloth)
+        zoom, light = 1 + (ZOOM, EXPOSURE) * np.sin(phases + sample / fps * np.array([1, 1.5]))
+        shake = 0.7 * shake + random.normal(0, SHAKE, 2)
+        moved = cv2.getRotationMatrix2D((SIZE[0] / 2, SIZE[1] / 2), 0, zoom)
+        moved[:, 2] += shake
+        for room, video in zip(rooms, videos, strict=True):
+            picture = np.where(keyed, room * (seen[..., 1] / empty[..., 1])[..., None], body)
             if has_coat:
                 hem = cv2.convexHull(joints[[*UPPER_ARM, *UPPER_LEG, *LOWER_LEG]].astype(np.int32))
                 cv2.fillPoly(picture, [hem], COAT)
                 cv2.polylines(picture, [hem], True, COAT, max(int(0.14 * pixels_a_metre), 1))
-            zoom, light = 1 + (ZOOM, EXPOSURE) * np.sin(phases + sample / fps * np.array([1, 1.5]))
-            shake = 0.7 * shake + random.normal(0, SHAKE, 2)
-            moved = cv2.getRotationMatrix2D((SIZE[0] / 2, SIZE[1] / 2), 0, zoom)
-            moved[:, 2] += shake
             picture = cv2.warpAffine(picture, moved, SIZE, borderMode=cv2.BORDER_REFLECT)
-            picture = cv2.resize(picture, (stream.width, stream.height), None, 0, 0, cv2.INTER_AREA)
+            picture = cv2.resize(picture, size, None, 0, 0, cv2.INTER_AREA)
             picture = picture * light + NOISE * random.standard_normal(picture.shape, np.float32)
             if is_small:
                 picture[:] = picture.mean(axis=2, keepdims=True)
-            frame = av.VideoFrame.from_ndarray(picture.clip(0, 255).astype(np.uint8), "rgb24")
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode())
+            video.append(picture.clip(0, 255).astype(np.uint8))
+    for out, video in zip(outs, videos, strict=True):
+        compress(video, fps, out)
     return truth
+
+
+def compress(pictures, fps, out):
+    with av.open(out, "w") as container:
+        stream = container.add_stream("mpeg4", fps, options={"qmin": QUANTISER, "qmax": QUANTISER})
+        stream.height, stream.width = pictures[0].shape[:2]
+        for picture in pictures:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
+        container.mux(stream.encode())
 
 
 def played(people, motions, samples):
@@ -191,7 +201,6 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--set", choices=SETS, default="report")
     parser.add_argument("--characters", nargs="+", default=["hana"])
-    parser.add_argument("--things", type=int, default=40, help="that clutter the background")
     parser.add_argument("--keep", type=Path, help="a folder in which the videos are kept")
     given = parser.parse_args()
     files, parts = sorted(given.folder.rglob("*.*")), SETS[given.set].split()
@@ -199,26 +208,27 @@ def main():
     accad = tuple(str(file) for file in files if file.match("Male1_*.bvh") and file not in filmed)
     graphs = {"synthetic takes": (), "ACCAD": accad}
     characters = itertools.cycle([character_named(each) for each in given.characters])
-    counts, costs = np.zeros((len(graphs), 2, len(KINDS), len(KINDS)), int), []
+    counts, costs = np.zeros((len(graphs), len(ROOMS), len(KINDS), len(KINDS)), int), []
     with tempfile.TemporaryDirectory() as scratch, View(SIZE, offscreen=True) as view:
         view.show_scene(replace(load_scene("floor"), backdrop=Backdrop(KEY, KEY, grid=False)))
         for index, (path, is_close) in enumerate(itertools.product(filmed, (False, True))):
             character, random = next(characters), np.random.default_rng([SEEDS[given.set], index])
-            video = (given.keep or Path(scratch)) / f"{path.stem}{'-close' * is_close}.mp4"
-            truth = film(view, character, path, random, video, given.things, is_close)
-            began, people = time.process_time(), list(tracked(Video(video).shots()))
-            costs.append((time.process_time() - began) / (len(truth) / RATE))
-            print(f"{video.stem:48} {character.name:28}", end="")
-            for motions, own in zip(graphs.values(), counts[:, int(is_close)], strict=True):
-                found = played(people, motions, len(truth))[truth >= 0]
-                np.add.at(own, (truth[truth >= 0], found), 1)
-                print(f"{(truth[truth >= 0] == found).mean():6.0%}", end="")
-            print(flush=True)
+            folder, name = given.keep or Path(scratch), path.stem + "-close" * is_close
+            videos = [folder / f"{name}-{room}.mp4" for room in ROOMS]
+            truth = film(view, character, path, random, videos, is_close)
+            for room, video in enumerate(videos):
+                began, people = time.process_time(), list(tracked(Video(video).shots()))
+                costs.append((time.process_time() - began) / (len(truth) / RATE))
+                print(f"{video.stem:60} {character.name:32}", end="")
+                for motions, own in zip(graphs.values(), counts[:, room], strict=True):
+                    found = played(people, motions, len(truth))[truth >= 0]
+                    np.add.at(own, (truth[truth >= 0], found), 1)
+                    print(f"{(truth[truth >= 0] == found).mean():6.0%}", end="")
+                print(flush=True)
 
     counts[1, :, KINDS.index("wave")] = 0  # ACCAD has none
-    for name, own in zip(graphs, counts, strict=True):
-        report(name, own.sum(axis=0))
-        report(f"{name}, close footage only", own[1])
+    for (name, room), own in zip(itertools.product(graphs, ROOMS), np.vstack(counts), strict=True):
+        report(f"{name}, {room}", own)
     print(f"\ntracking takes {np.median(costs):.2f} of the video's length")
 
 

@@ -1,4 +1,5 @@
 import importlib
+import itertools
 import shutil
 import subprocess
 import sys
@@ -13,8 +14,8 @@ import shosa
 from shosa import commands
 from shosa.actions.graph.repertoire import graph_of
 from shosa.graphs import tracks
-from shosa.graphs.vision import looks, models
-from shosa.graphs.vision.flow import carried, flow_between
+from shosa.graphs.vision import looks, models, pixels
+from shosa.graphs.vision.flow import flow_between
 from shosa.graphs.vision.footage import Shot, Video
 from shosa.graphs.vision.watching import matched, path_of, timed
 from shosa.motion.skeleton import HAND, HEAD, HIPS
@@ -54,22 +55,23 @@ def test_the_agent_waits_while_the_person_is_away_or_half_out_of_the_picture(tmp
     assert hips[:42].min() > 0.8 and hips[-15:].max() < 0.55
 
 
-def acted(frames):
-    """The graph's joints along the path that fits a body's true joints, or None, at 10 a second."""
+def person_of(joints, **cues):
+    metres = looks.projected(looks.as_marked(joints[tracks.JOINT_BONES[2:]]), 0.0, 0.1)
+    places = filmed.PIXELS_A_METRE * metres[:, :2] @ (1, 1j) + (120 + 165j)
+    course, silhouette = looks.upper_body(places).mean(), np.zeros((1, 1), np.uint8)
+    return looks.Person(places, places, course, metres, silhouette, True, False, **cues)
+
+
+def acted(people):
+    """The graph's joints along the path that fits people, or None, at 10 a second."""
     graph, picture = graph_of((), exercises=True), np.zeros((1, 1, 3))
-
-    def person(joints, is_new):
-        metres = looks.projected(looks.as_marked(joints[tracks.JOINT_BONES[2:]]), 0.0, 0.1)
-        places = 50 * metres[:, :2] @ (1, 1j)
-        course = looks.upper_body(places).mean()
-        return looks.Person(places, places, course, metres, picture, True, is_new, stays=True)
-
-    people = [
-        (Shot(picture, n / 10), None if each is None else person(each, n == 0))
-        for n, each in enumerate(frames)
-    ]
-    path = list(timed(graph, matched(graph, people)))
+    seen = [(Shot(picture, n / 10), each) for n, each in enumerate(people)]
+    path = list(timed(graph, matched(graph, seen)))
     return graph.database.joints[path], graph.database.motions[path, tracks.HIPS]
+
+
+def stills_of(frames):
+    return [pixels.Still(cv2.cvtColor(p, cv2.COLOR_BGR2GRAY)) for p in filmed.pictures(frames)]
 
 
 @pytest.fixture(scope="module")
@@ -81,26 +83,45 @@ def test_a_runner_who_crosses_the_picture_in_a_second_is_run_from_the_first_stri
     stage = shosa.Stage()
     (ren := stage.add_agent("ren")).go_to(30, 0, run=True)
     stage.step(3)
-    _, velocities = acted([None] * 10 + list(joints_of(stage, ren, 0.8)) + [None] * 6)
+    _, velocities = acted(
+        [None] * 10 + list(map(person_of, joints_of(stage, ren, 0.8))) + [None] * 6
+    )
     speeds = np.linalg.norm(velocities, axis=1)
     assert speeds[:15].max() < 0.2 and speeds[30:54].min() > 2.3
 
 
 def test_a_jump_on_the_spot_leaves_the_floor_and_stays_in_place(standing):
     rises = np.outer(abs(np.sin(0.6 * np.arange(20))), (0, 0.2, 0))
-    joints, velocities = acted(standing + rises[:, None])
+    joints, velocities = acted(map(person_of, standing + rises[:, None]))
     assert joints[:, tracks.BALLS, 1].min(axis=1).max() > 0.06
     assert abs(velocities[:, 1]).mean() > 0.5 and abs(velocities[:, ::2]).mean() < 0.1
 
 
-def test_someone_who_sinks_over_still_feet_and_is_then_lost_stays_bent(standing):
-    """From behind, the network marks a stooping person as a short one who stands."""
-    sinking = [standing * share for share in np.r_[np.ones(8), np.linspace(1, 0.65, 6), 0.65]]
-    joints, _ = acted([*sinking, *[None] * 12, sinking[-1]])
-    assert joints[:15, tracks.SKULL, 1].min() > 1.4 and joints[48:, tracks.SKULL, 1].max() < 1.2
+def test_someone_whom_the_network_loses_as_they_sink_is_followed_by_their_pixels():
+    frames = filmed.squat()[::2]
+    people = [person_of(frames[0])]
+    for before, now in itertools.pairwise(stills_of(frames)):
+        people.append(pixels.carried(people[-1], before, now, 0j, stays=True))
+    joints, _ = acted(people)
+    assert joints[:15, tracks.SKULL, 1].min() > 1.4 and joints[-9:, tracks.SKULL, 1].max() < 1.25
 
 
-def test_shake_and_zoom_are_told_from_what_moves_in_the_scene():
+@pytest.mark.parametrize("waves", [True, False])
+def test_a_wave_is_told_by_the_pixels_when_the_network_has_the_arms_wrong(waves):
+    stage = shosa.Stage()
+    (ren := stage.add_agent("ren")).play("wave", hold=True)
+    standing = ren.positions
+    stage.step(1)
+    waving = joints_of(stage, ren, 2)
+    stills = stills_of(waving if waves else [standing] * len(waving))
+    marked = person_of(standing if waves else waving[0])
+    joints, _ = acted(map(pixels.stirred, itertools.repeat(marked), stills, stills[2:]))
+    joints = joints[:, tracks.SKULL :, 1]
+    lifts = (joints[:, looks.WRISTS] - joints[:, looks.SHOULDERS]).max(axis=1)
+    assert ((lifts > -0.1) == waves).mean() > 0.9
+
+
+def test_shake_and_zoom_are_told_from_what_moves_in_the_scene(standing):
     noise = np.random.default_rng(0).uniform(0, 255, (30, 40, 3)).astype(np.uint8)
     before = cv2.resize(noise, (400, 300), interpolation=cv2.INTER_CUBIC)
     after = cv2.warpAffine(before, np.array([(1.02, 0, -3), (0, 1.02, -5)]), (400, 300))
@@ -108,9 +129,10 @@ def test_shake_and_zoom_are_told_from_what_moves_in_the_scene():
     flow = flow_between(before, (after * 0.9).astype(np.uint8))
     assert abs(flow.zoom - 1.02) < 0.003 and abs(flow.shift - (-3 - 5j)) < 0.7
     assert abs(flow.moving.mean() - (315 + 150j)) < 10
-    points = 150 + 100j + np.array([0, 20, 20j, 20 + 20j])
-    moved = carried(before, after, points, guess=4 + 1j, radius=30)
-    assert abs(moved - (0.02 * points.mean() - 3 - 5j)) < 0.4
+    old, new = (cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in (before, after))
+    person = person_of(standing)
+    stills = pixels.Still(old), pixels.Still(new, flow.zoom, flow.shift)
+    assert abs(pixels.followed(person, person, *stills, guess=4 + 1j).course - person.course) < 0.5
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")

@@ -12,8 +12,6 @@ SPACING, WINDOW = 14, 15  # pixels between the points that are followed, and rou
 AGREEING, SLIP = 0.4, 0.4  # the share of them that must move as one, to within so many pixels
 MOVED, NEAR = 10, 7  # levels that a pixel changes by; and pixels across which such pixels join
 FEWEST_MOVED = 25  # pixels
-PATCH, PATCH_RADII, PATCH_WINDOW = 128, 6, 19  # pixels and radii across a patch; and round a point
-STRAYING = 2.0  # of its pixels, by which a point may miss its start when it is followed back
 
 
 class Flow(NamedTuple):
@@ -41,31 +39,6 @@ def flow_between(before: Array, picture: Array) -> Flow:
     moving = (columns + 1j * rows)[own == np.bincount(own, minlength=1).argmax()] * scale
     zoom, _, shift = (1, 1j) @ moved
     return Flow(zoom, shift * scale, moving if len(moving) >= FEWEST_MOVED else moving[:0])
-
-
-def carried(before: Array, picture: Array, points: Array, guess: complex, radius: float) -> complex:
-    """How far points on a body of that radius have gone. It is the guess if they are lost."""
-    scale = PATCH_RADII * radius / PATCH
-    corner = points.mean() - scale * PATCH * (0.5 + 0.5j)
-    old, new = _patch(before, corner, scale), _patch(picture, corner + guess, scale)
-    new = cv2.convertScaleAbs(
-        new, alpha=before[::4, ::4].mean() / (picture[::4, ::4].mean() + 1e-9)
-    )
-    starts = ((points - corner) / scale).astype(np.complex64).view(np.float32).reshape(-1, 2)
-    window = PATCH_WINDOW, PATCH_WINDOW
-    ends, found, _ = cv2.calcOpticalFlowPyrLK(old, new, starts, None, winSize=window, maxLevel=1)
-    backs = cv2.calcOpticalFlowPyrLK(new, old, ends, None, winSize=window, maxLevel=1)[0]
-    kept = (found.ravel() > 0) & (np.linalg.norm(backs - starts, axis=1) < STRAYING)
-    if 3 * kept.sum() < len(points):
-        return guess
-    return guess + scale * complex(*np.median((ends - starts)[kept], axis=0))
-
-
-def _patch(picture: Array, corner: complex, scale: float) -> Array:
-    to_picture = np.array([(scale, 0, corner.real), (0, scale, corner.imag)])
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    patch = cv2.warpAffine(picture, to_picture, (PATCH, PATCH), None, flags, cv2.BORDER_REPLICATE)
-    return np.asarray(cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY))
 
 
 def _grey(picture: Array, scale: float) -> Array:

@@ -14,6 +14,7 @@ from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
 from shosa.graphs.vision.looks import (
     POWERS,
+    RAISED,
     Look,
     Shape,
     as_marked,
@@ -28,12 +29,11 @@ STRIDE, SIDES = 3, 16
 LOOKS_A_SECOND = RATE // STRIDE
 TREND = 6  # looks over which slow motion is measured
 DOUBT, DOUBTED_SPEED = 0.32, 0.7  # the cost of each m/s up to that: in doubt, the body stays put
-RAISED_DOUBT = 0.9  # the cost of a raised hand, since the network makes up arms that it cannot see
-STATURE_WEIGHT, STATURE_SLACK = (
-    14.0,
-    0.06,
-)  # for being taller than someone who has bent; what is free
-HALF_RAISED = -0.6, -0.3  # radii above the shoulder, over which that cost sets in
+RAISED_DOUBT, LOWERED_DOUBT = 2.5, 2.5  # of a hand up, and of none, if the pixels say otherwise
+HALF_RAISED = -0.6, -0.3  # radii above the shoulder, over which the first of those sets in
+# Shares by which a frame is taller than the person, and what they cost. Being lower costs little,
+# since they may have been bent when they were found.
+TALLER = (-0.2, -0.05, 0.06, 1.0), (0.8, 0.0, 0.0, 13.0)
 PITCH, DISTANCE = 0.12, 7.0  # rad and m, of the usual camera
 
 
@@ -49,20 +49,22 @@ class Gallery:
         self._looks = [np.stack(each, axis=1).reshape(self.states, -1).T.copy() for each in parts]
         speeds = np.linalg.norm(database.motions[self.nodes, tracks.HIPS], axis=1)
         seen = self._seen(self.nodes, 0)
-        raised = np.interp(shape_of(seen[..., :2] @ (1, 1j), seen).lift[:, 0], HALF_RAISED, (0, 1))
-        doubts = DOUBT * speeds.clip(max=DOUBTED_SPEED) + RAISED_DOUBT * raised
-        self._doubts = np.repeat(doubts, SIDES).astype(np.float32)
+        lifts = shape_of(seen[..., :2] @ (1, 1j), seen).lift[:, 0]
+        self._raised = np.interp(lifts, HALF_RAISED, (0, RAISED_DOUBT))
+        self._lowered = np.interp(lifts, RAISED, (LOWERED_DOUBT, 0))
+        self._doubts = DOUBT * speeds.clip(max=DOUBTED_SPEED)
         heights = database.joints[:, tracks.SKULL, 1] - database.joints[:, tracks.ANKLES, 1].mean(1)
-        self._statures = np.repeat((heights[self.nodes] / heights[RATE]).clip(max=1), SIDES)
+        self._statures = (heights[self.nodes] / heights[RATE]).clip(max=1)
         self._squares = [(each * each).sum(axis=0) for each in self._looks]
         self._poses = database.features()[self.nodes]
         self._pose_squares = np.vecdot(self._poses, self._poses)
 
     def distances(self, look: Look) -> Array:
         """Of each state."""
-        total = self._doubts.copy()
-        if (tallest := look.stature + STATURE_SLACK) < 1:
-            total += STATURE_WEIGHT * np.maximum(self._statures - tallest, 0)
+        hands = self._lowered if look.waving > 0 else self._raised
+        taller = self._statures - look.stature
+        nodes = self._doubts + abs(look.waving) * hands + np.interp(taller, *TALLER)
+        total = np.repeat(nodes.astype(np.float32), SIDES)
         parts = look.features, look.trusts, self._looks, self._squares, POWERS
         for seen, trust, looks, squares, power in zip(*parts, strict=True):
             if trust:

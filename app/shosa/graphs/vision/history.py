@@ -14,7 +14,19 @@ from shosa.motion.jit import Array
 REMEMBERED = 10 * LOOKS_A_SECOND  # looks, among which a person's full height is sought
 SAME_PLACE = 0.25, 0.12  # of that height, across and down, that the feet may have moved since
 TRAVELLING = 1.0  # radii a second across the picture
-UNSEEN_TRUSTS = 0.2, 0.0, 0.4, 0.2, 0.0  # in the parts of a look that is only a guess
+CARRIED_TRUSTS = 0.3, 0.1, 0.8, 0.5  # in the parts of a look that the network did not mark
+UNSEEN_TRUSTS = 0.2, 0.0, 0.4, 0.2  # and of one that is only a guess
+
+SINKING = 1.7  # how far a head sinks for each step of its pixels, which the shoulders hold back
+DRIFT, FEET_JITTER = 0.001, 0.03  # shares of the height by which those stray in a look, and feet do
+LOWEST = 0.45  # the most of the height that they can say is lost
+
+WATCHED, RAISING = 10, 50  # looks over which a wave is judged; and for which a hand may be held up
+STIRRED = 1.1, 1.7  # the high stir over the low one, between which a wave comes to be believed
+MARKED_UP = 0.9, 1.15  # by which that counts if the network has both hands down, and one up
+NODDED = 0.12, 0.24  # radii that the head has risen or sunk, between which it explains the stir
+UNSTIRRED = (2.5, 6.0), (1.0, 0.7)  # the most high stir of late, and the doubt that a hand is up
+ARM_DOUBT = 0.7  # the share of trust that the arms lose in full doubt
 
 
 class _Moment(NamedTuple):
@@ -22,10 +34,18 @@ class _Moment(NamedTuple):
     time: float
 
 
+class _Ends(NamedTuple):
+    head: float
+    feet: complex
+    height: float
+
+
 class History:
     def __init__(self) -> None:
         self._moments: deque[_Moment] = deque(maxlen=TREND + 1)
-        self._ends: deque[tuple[complex, complex]] = deque(maxlen=REMEMBERED)  # skull and feet
+        self._head = 0.0  # how far down its pixels have gone
+        self._ends: deque[_Ends] = deque(maxlen=REMEMBERED)
+        self._stirs: deque[looks.Stir] = deque(maxlen=RAISING)
 
     @property
     def is_full(self) -> bool:
@@ -46,7 +66,9 @@ class History:
             joints = person.steadied
             shape = shape_of(joints, person.metres)._replace(place=np.array(person.course))
             self._moments.append(_Moment(shape, time))
-            self._ends.append((joints[looks.SKULL], joints[looks.ANKLES].mean()))
+            feet, self._head = joints[looks.ANKLES].mean(), self._head + person.nod
+            self._ends.append(_Ends(self._head, feet, abs(feet - joints[looks.SKULL])))
+            self._stirs.append(person.stir)
 
     def look(self, person: Person) -> Look:
         """Of one of the last few poses, with the motion over them all."""
@@ -54,18 +76,28 @@ class History:
             motion_of(after.shape, before.shape, after.time - before.time)
             for before, after in itertools.pairwise(self._moments)
         ]
-        lift = np.median([each.shape.lift for each in self._moments], axis=0)
-        shape = shape_of(person.steadied, person.metres)._replace(lift=lift)
+        shape = shape_of(person.steadied, person.metres)
         features = features_of(shape, np.array(steps), self._trend())
-        return Look(features, (1.0,) * len(features), self._stature())
+        trusts = (1.0,) * len(features) if person.is_marked else CARRIED_TRUSTS
+        waving = self._waving()
+        trusts = (trusts[0], trusts[1] * (1 + ARM_DOUBT * min(waving, 0)), *trusts[2:])
+        return Look(features, trusts, self._stature(), waving)
 
     def guess(self, person: Person) -> Look:
-        """Of someone who is not seen, from the nearest sight of them. One who stayed is still."""
-        look = self.look(person)._replace(trusts=UNSEEN_TRUSTS)
-        if person.stays:
-            still = np.zeros((TREND, looks.ARMS + 1))
-            return look._replace(features=features_of(self._moments[-1].shape, still, still[0]))
-        return look
+        """Of someone who is not seen, from the nearest sight of them."""
+        return self.look(person)._replace(trusts=UNSEEN_TRUSTS)
+
+    def _waving(self) -> float:
+        """A hand that waves stirs the pixels beside a head that keeps its height."""
+        high, low = np.array(self._stirs).T
+        heads = np.array(self._ends)[-WATCHED:, 0].real / self._moments[-1].shape.radius
+        lift = np.median([each.shape.lift for each in self._moments])
+        ratio = np.median((high / np.maximum(low, 1))[-WATCHED:])
+        belief = np.interp(ratio * np.interp(lift, looks.RAISED, MARKED_UP), STIRRED, (0, 1))
+        steady = np.interp(np.ptp(heads), NODDED, (1, 0))
+        is_up = np.interp(lift, looks.RAISED, (0, 1))
+        doubt = np.interp(high.max(), *UNSTIRRED) * (1 - belief * max(steady, is_up))
+        return float(belief * steady - doubt)
 
     def _trend(self) -> Array:
         first, last = self._moments[0], self._moments[-1]
@@ -73,9 +105,10 @@ class History:
 
     def _stature(self) -> float:
         """A head that sinks over feet that stay is a bend, whatever the network makes of it."""
-        skulls, feet = np.array(self._ends).T
-        heights = np.maximum((feet - skulls).imag, 1e-9)
-        moved = (feet[-1] - feet) / heights
+        heads, feet, heights = np.array(self._ends).T
+        height = max(np.percentile(heights.real, 80), 1e-9)
+        moved = (feet[-1] - feet) / height
         near = (abs(moved.real) < SAME_PLACE[0]) & (abs(moved.imag) < SAME_PLACE[1])
-        drops = ((skulls[-1] - skulls).imag / heights - abs(moved.imag)) * near
-        return float(1 - np.sort(drops)[-3:][0].clip(0, 1))  # two may be the network's slips
+        drops = (self._head - heads.real) / height - DRIFT * np.arange(len(heads))[::-1]
+        drops -= (abs(moved.imag) - FEET_JITTER).clip(0)
+        return float(1 - (SINKING * (drops * near).max()).clip(0, LOWEST))

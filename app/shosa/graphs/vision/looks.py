@@ -14,10 +14,10 @@ SHOULDERS, ELBOWS, WRISTS, THIGHS, KNEES, ANKLES, BALLS = ([n, n + 1] for n in r
 TRUNK, SHINS = SHOULDERS + THIGHS, KNEES + ANKLES
 CORE = [SKULL, *TRUNK, *SHINS]  # which give a body's size
 
-GONE, HIDDEN = 5, 20  # looks after which someone who is lost is given up; and if they stayed
+GONE = 5  # looks after which someone who is lost is given up
 
 ARM_PAIRS, LEG_PAIRS, OTHER_PAIRS = [1, 2], [4, 5], [0, 3, 4, 5, 6]
-ACROSS, DOWN, GROWING, LEGS, ARMS = range(5)  # the rates of a motion
+ACROSS, DOWN, GROWING, LEGS = range(4)  # the rates of a motion
 
 # The weights of the features. A length is in radii of gyration of the core, which is about 0.5 m.
 SKULL_WEIGHT, FACING_WEIGHT, SIZE_WEIGHT = 2.0, 0.7, 3.0
@@ -29,16 +29,23 @@ PAIR_WEIGHTS = np.array(
 )
 STEP_WEIGHTS = np.array([0.3, 0.4])
 TREND_WEIGHTS = np.array([2.5, 0.6, 3.0, 0.5])
-EFFORT_WEIGHTS = np.array([2.6, 0.3, 2.5])  # of bouncing, and of the legs and the arms
-EFFORT_RANGE = (0.45, 0.0, 0.8), (1.5, 9.0, 1.15)  # radii a second of those, that tell kinds apart
-JITTER = np.array([0.0, 0.3, 0.7])  # and that the network sees in a statue
+EFFORT_WEIGHTS = np.array([2.6, 0.3])  # of bouncing, and of the legs
+EFFORT_RANGE = (0.45, 0.0), (1.5, 9.0)  # radii a second of those, that tell kinds apart
+JITTER = np.array([0.0, 0.3])  # and that the network sees in a statue
 RUNNING_BOUNCE = (2.6, 3.2), (2.7, 0.9)  # speeds, and the most that a bounce counts for at each
 ECHO, CADENCE_WEIGHT = 3, 0.6  # looks after which a runner rises again, and a hopper falls
 LOWER_HIPS, HIGHER_SHOULDERS = 0.15, 0.06  # of the thigh's length, and of the trunk's
 RAISED = -0.35, -0.1  # radii above the shoulder, over which a wrist comes to count as up
-POWERS = 1, 1, 1, 2, 1  # of the distance in each part of a look: only a strong bounce decides
-PART_WEIGHTS = 0.7, 0.5, 1.0, 1.0, 2.0
+POWERS = 1, 1, 1, 2  # of the distance in each part of a look: only a strong bounce decides
+PART_WEIGHTS = 0.7, 0.5, 1.0, 1.0
 BRISK = 2.0  # radii a second, beyond which a difference in speed counts for less
+
+
+class Stir(NamedTuple):
+    """The most by which pixels have changed in 0.2 s, in units of their noise."""
+
+    high: float = 0.0  # where a raised hand can be
+    low: float = 0.0  # below the waist
 
 
 class Person(NamedTuple):
@@ -49,7 +56,9 @@ class Person(NamedTuple):
     silhouette: Array  # 255 on the body, of the picture's size
     is_whole: bool  # the picture has them from the head to the shins
     is_new: bool  # they were not there a moment before
-    stays: bool = False  # in one place, so that they cannot have gone if they are lost
+    is_marked: bool = True  # by the network; else their joints have gone along with their pixels
+    nod: float = 0.0  # how far down the pixels of the head and the shoulders have just gone
+    stir: Stir = Stir()
 
 
 class Shape(NamedTuple):
@@ -68,7 +77,8 @@ class Look(NamedTuple):
 
     features: list[Array]  # `features_of` them
     trusts: tuple[float, ...]  # in each part of those, from 0 to 1
-    stature: float  # the most that their head's height can be, as a share of that when they stand
+    stature: float  # their head's height, as a share of the most that it has lately been
+    waving: float = 0.0  # from -1, if no hand can have gone up, to 1 if one moves there
 
 
 def as_marked(joints: Array) -> Array:
@@ -122,19 +132,18 @@ def _real(places: Array) -> Array:
 
 
 def motion_of(now: Shape, before: Shape, seconds: Array | float) -> Array:
-    """(..., 5) rates: across, down, of growing, and of the legs' and the arms' changing."""
+    """(..., 4) rates: across, down, of growing, and of the legs' changing."""
     moved = (now.place - before.place) * 2 / (now.radius + before.radius)
-    changed = abs(now.pairs - before.pairs).sum(axis=-2)
-    legs, arms = changed[..., LEG_PAIRS].mean(axis=-1), changed[..., ARM_PAIRS].mean(axis=-1)
-    rates = np.stack([moved.real, moved.imag, np.log(now.radius / before.radius), legs, arms])
+    legs = abs(now.pairs - before.pairs).sum(axis=-2)[..., LEG_PAIRS].mean(axis=-1)
+    rates = np.stack([moved.real, moved.imag, np.log(now.radius / before.radius), legs])
     return np.moveaxis(BRISK * np.arcsinh(rates / seconds / BRISK), 0, -1)
 
 
 def features_of(now: Shape, steps: Array, trend: Array, *, is_clip: bool = False) -> list[Array]:
-    """Features of the body, the arms, the travel, the bouncing and the waving, to compare apart.
+    """Features of the body, the arms, the travel and the bouncing, to compare apart.
 
     Else arms that no clip has would drown the difference between standing and walking. `steps`
-    (n, ..., 5) are the motions between the last few pictures, and `trend` is that over them all.
+    (n, ..., 4) are the motions between the last few pictures, and `trend` is that over them all.
     """
     trend = np.concatenate([np.median(steps[..., :DOWN], axis=0), trend[..., DOWN:]], axis=-1)
     spread = steps.var(axis=0)  # a bounce is uneven, and so is a slip, which goes every way
@@ -143,13 +152,12 @@ def features_of(now: Shape, steps: Array, trend: Array, *, is_clip: bool = False
     effort = (
         np.hypot(effort, JITTER * is_clip).clip(*EFFORT_RANGE) - EFFORT_RANGE[0]
     ) * EFFORT_WEIGHTS
-    bouncing, striding, waving = np.split(effort, 3, axis=-1)
+    bouncing, striding = np.split(effort, 2, axis=-1)
     bouncing = np.minimum(bouncing, np.interp(abs(trend[..., :DOWN]), *RUNNING_BOUNCE))
     rises = steps[..., DOWN] - steps[..., DOWN].mean(axis=0)
     echo = (rises[ECHO:] * rises[:-ECHO]).sum(axis=0) / max(len(steps) - ECHO, 1)
     cadence = (echo / (spread[..., DOWN] + 1e-6)).clip(-1, 1)[..., None] * bouncing.clip(max=1)
     bouncing = np.concatenate([bouncing, CADENCE_WEIGHT * cadence], axis=-1)
-    travel = [STEP_WEIGHTS * steps[-1, ..., :GROWING], TREND_WEIGHTS * trend[..., :ARMS], striding]
-    waving = waving * np.interp(now.lift, RAISED, (0, 1))
-    parts = now.body, now.arms, np.concatenate(travel, axis=-1), bouncing, waving
+    travel = [STEP_WEIGHTS * steps[-1, ..., :GROWING], TREND_WEIGHTS * trend, striding]
+    parts = now.body, now.arms, np.concatenate(travel, axis=-1), bouncing
     return [(w * each).astype(np.float32) for w, each in zip(PART_WEIGHTS, parts, strict=True)]

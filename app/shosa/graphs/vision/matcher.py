@@ -7,7 +7,7 @@ import numpy as np
 
 from shosa.graphs.vision.gallery import LOOKS_A_SECOND, SIDES, STRIDE, Gallery
 from shosa.graphs.vision.history import History
-from shosa.graphs.vision.looks import GONE, HIDDEN, Look, Person
+from shosa.graphs.vision.looks import GONE, Look, Person
 from shosa.motion.jit import Array, kernel
 
 BUFFER, BATCH = 3 * LOOKS_A_SECOND, LOOKS_A_SECOND // 2  # looks that are kept, and decided at once
@@ -44,7 +44,7 @@ class Matcher:
         self._history, self._guess = History(), Look([], (), 1.0)  # for looks with nobody
         self._waiting: list[Person | None] = []  # until their motion is known
         self._looks, self._decided = 0, 0  # how many there have been; and up to which
-        self._missed, self._patience = 0, GONE  # looks in a row with nobody; and the most
+        self._missed = 0  # looks in a row with nobody
         starts, targets, sides, penalties = gallery.ways
         self._ways = starts, targets, sides, JUMP * (penalties > 0) + JUMP_WEIGHT * penalties
 
@@ -58,12 +58,12 @@ class Matcher:
             if person.is_new:
                 self._history = History()
             self._history.add(person, time)
-            self._missed, self._patience = 0, HIDDEN if person.stays else GONE
+            self._missed = 0
         else:
             person, self._missed = None, self._missed + 1
         if person or self._waiting or self.best >= 0:
             self._waiting.append(person)
-        if self._missed >= self._patience:
+        if self._missed >= GONE:
             return self.finish()
         if self._history.is_full or len(self._waiting) >= LONGEST_WAIT:
             self._catch_up()

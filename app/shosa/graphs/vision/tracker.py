@@ -1,15 +1,17 @@
 """Finds one person in each picture, and keeps to them from one picture to the next."""
 
 import itertools
+from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
 
-from shosa.graphs.vision import looks
+from shosa.graphs.vision import looks, pixels
 from shosa.graphs.vision.blazepose import BlazePose, Circle, Estimate
-from shosa.graphs.vision.flow import Flow, carried, flow_between
+from shosa.graphs.vision.flow import Flow, flow_between
 from shosa.graphs.vision.libraries import cv2
-from shosa.graphs.vision.looks import GONE, HIDDEN, Person
+from shosa.graphs.vision.looks import GONE, Person
+from shosa.graphs.vision.pixels import Still
 from shosa.motion.jit import Array
 
 EARS, PAIRS = [7, 8], [11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28, 31, 32]  # of BlazePose
@@ -23,6 +25,10 @@ SMALLEST = 12  # pixels, of that radius
 GROWTH = 1.12  # the most by which it changes between pictures
 TRUSTED = 5  # pictures in which someone must be found, to be more than a glimpse
 COASTING = 3  # pictures for which someone who is lost is taken to move on
+CARRIED, HELD = 12, 40  # pictures for which their pixels stand in, if they travel and if they stay
+NEAR = 2.0  # radii from a traveller, within which most of what moves must be
+SLIPPED = (0.15, 0.5), (0.0, 0.14)  # radii from where those pixels went, and the merit that costs
+CALM, LIVELY = 4.0, 10.0  # stirs, between which that cost fades
 STAYING = 0.07  # of the radius: the most by which someone who stays in place moves in a picture
 TILT = 0.7  # rad to either side, at which a body that stays in place and is unclear is tried too
 STRAY_MERIT = 0.1  # against being too far from the last place to be the same person
@@ -37,52 +43,83 @@ class Tracker:
         self._circle: Circle | None = None
         self._step, self._missed = 0j, 0  # how far it last moved; and pictures since it was seen
         self._seen = 0  # pictures in which this person has been found
+        self._unmarked = 0  # pictures in a row in which only their pixels were followed
         self._merit = 0.0  # the best so far in this picture
         self._before: Array | None = None
-        self._zoom, self._shift = 1 + 0j, 0j  # of the camera, since nobody was in view
-        self._last: tuple[Array, Person, complex, complex] | None = None  # with the camera's then
+        self._stills: deque[Still] = deque(maxlen=3)  # steadied since nobody was in view
+        self._last: tuple[Still, Person] | None = None
 
     def find(self, picture: Array) -> Person | None:
         """In (height, width, 3) bytes."""
         flow = Flow() if self._before is None else flow_between(self._before, picture)
-        self._before = picture
-        self._zoom *= flow.zoom
-        self._shift = self._shift * flow.zoom + flow.shift
+        self._before, still = picture, Still(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
+        if self._circle:
+            _, zoom, shift = self._stills[-1]
+            still = Still(still.grey, zoom * flow.zoom, shift * flow.zoom + flow.shift)
+        else:
+            self._stills.clear()
+        self._stills.append(still)
+        carried = self._carried(still, flow)
+        if best := self._best(picture, flow, carried):
+            is_new = self._follow(best.circle)
+            self._seen = 1 if is_new else self._seen + 1
+            person, self._unmarked = self._with_flow(_person(best, still, is_new), still), 0
+        elif carried and self._circle and self._last:
+            person, self._unmarked = carried, self._unmarked + 1
+            hips = (carried.joints - self._last[1].joints)[looks.THIGHS].mean()
+            self._circle = Circle(self._circle.middle + hips, self._circle.up)
+        else:
+            self._missed += 1
+            if self._missed >= GONE:
+                self._circle = None
+            return None
+        self._last = still, person
+        return person
+
+    def _best(self, picture: Array, flow: Flow, carried: Person | None) -> Estimate | None:
         best, self._merit = None, 0.0
         for circle, least in self._guesses(picture, flow):
             estimate = self._settled(picture, circle)
             merit = _merit(estimate, flow) - self._surprise(estimate.circle)
+            if carried and self._is_staying():
+                merit -= _slip(estimate, carried)
             if merit > max(least, self._merit):
                 best, self._merit = estimate, merit
             if self._merit > (FOUND if self._is_staying() and not len(flow.moving) else SURE):
                 break
-        if best is None:
-            self._missed += 1
-            if self._missed >= (HIDDEN if self._last and self._last[1].stays else GONE):
-                self._circle, self._zoom, self._shift = None, 1, 0
-            return None
-        is_new = self._follow(best.circle)
-        person = _person(best, picture.shape[1::-1], is_new, self._zoom, self._shift)
-        self._seen = 1 if is_new else self._seen + 1
-        stays = person.is_whole and self._is_staying()
-        person = person._replace(course=self._course(picture, person), stays=stays)
-        self._last = picture, person, self._zoom, self._shift
-        return person
+        return best
 
     def _is_staying(self) -> bool:
         known = self._circle if self._seen >= TRUSTED else None
         return bool(known and abs(self._step.real) < STAYING * abs(known.up))
 
-    def _course(self, picture: Array, person: Person) -> complex:
+    def _carried(self, still: Still, flow: Flow) -> Person | None:
+        """The last person, moved as their pixels have, for when the network loses them."""
+        stays = self._is_staying()
+        if not (self._circle and self._last) or self._missed or not self._last[1].is_whole:
+            return None
+        if self._unmarked >= (HELD if stays else CARRIED):
+            return None
+        before, known = self._last
+        guess = 0j if stays else self._step.real / still.zoom
+        person = pixels.carried(known, before, still, guess, stays=stays)
+        core = person.joints[looks.CORE]
+        near = abs(flow.moving - core.mean()) < NEAR * core.std()
+        goes_on = abs((person.course - known.course).real) > STAYING * core.std()
+        if not (stays or (self._seen > 1 and goes_on and 2 * near.sum() > len(near))):
+            return None
+        is_whole = _is_whole(person.joints, abs(self._circle.up), still)
+        return pixels.stirred(person._replace(is_whole=is_whole), self._stills[0], still)
+
+    def _with_flow(self, person: Person, still: Still) -> Person:
         """The network's joints jitter as much as a hop moves them, and their pixels do not."""
+        person = pixels.stirred(person, self._stills[0], still)
         if person.is_new or self._last is None:
-            return 0j
-        before, known, zoom, shift = self._last
-        points, radius = looks.upper_body(known.joints), known.joints[looks.CORE].std()
-        start = points.mean()
-        guess = looks.upper_body(person.joints).mean() - start
-        end = start + carried(before, picture, points, guess, max(radius, 1.0))
-        return complex(known.course + (end - self._shift) / self._zoom - (start - shift) / zoom)
+            return person
+        before, known = self._last
+        marked = looks.upper_body(person.steadied - known.steadied).mean()
+        is_planted = self._is_staying() and person.stir.low < CALM
+        return pixels.followed(person, known, before, still, 0j if is_planted else marked)
 
     def _surprise(self, circle: Circle) -> float:
         """People are mostly upright, and neither turn over nor change size in a moment."""
@@ -166,25 +203,36 @@ def _merit(estimate: Estimate, flow: Flow) -> float:
     return float(estimate.sharpness[PAIRS].mean() + MOTION_MERIT * moves - doubt)
 
 
-def _person(
-    estimate: Estimate, size: tuple[int, ...], is_new: bool, zoom: complex, shift: complex
-) -> Person:
-    joints, metres = (
-        np.concatenate([each[EARS].mean(axis=0)[None], each[PAIRS]])
-        for each in (estimate.places, estimate.metres)
-    )
-    trunk, room = joints[looks.TRUNK].mean(), ROOM * abs(estimate.circle.up)
-    ends = np.array(
-        [joints[looks.SKULL] - 0.5j * room, joints[looks.SHINS].mean(), trunk - room, trunk + room]
-    )
-    is_whole = (ends.real > 0) & (ends.real < size[0]) & (ends.imag > 0) & (ends.imag < size[1])
-    body = cv2.warpAffine(estimate.mask, estimate.to_picture, size) > 0
+def _slip(estimate: Estimate, carried: Person) -> float:
+    """Where the pixels have hardly changed, the body cannot have moved. Another may have come."""
+    joints, (middle, up) = _joints(estimate.places), estimate.circle
+    if abs(middle - carried.joints[looks.THIGHS].mean()) > abs(up):
+        return 0.0
+    parts = [looks.SKULL], looks.SHOULDERS, looks.THIGHS, looks.ANKLES
+    apart = np.mean([abs((joints - carried.joints)[part].mean()) for part in parts])
+    cost = np.interp(apart / carried.joints[looks.CORE].std(), *SLIPPED)
+    return float(cost * np.interp(max(carried.stir), (CALM, LIVELY), (1, 0)))
+
+
+def _joints(landmarks: Array) -> Array:
+    return np.concatenate([landmarks[EARS].mean(axis=0)[None], landmarks[PAIRS]])
+
+
+def _is_whole(joints: Array, radius: float, still: Still) -> bool:
+    trunk, room = joints[looks.TRUNK].mean(), ROOM * radius
+    ends = joints[looks.SKULL] - 0.5j * room, joints[looks.SHINS].mean(), trunk - room, trunk + room
+    return bool(still.has(np.array(ends)).all())
+
+
+def _person(estimate: Estimate, still: Still, is_new: bool) -> Person:
+    joints = _joints(estimate.places)
+    body = cv2.warpAffine(estimate.mask, estimate.to_picture, still.grey.shape[::-1]) > 0
     return Person(
         joints,
-        (joints - shift) / zoom,
+        still.steadied(joints),
         0j,
-        metres,
+        _joints(estimate.metres),
         body.astype(np.uint8) * 255,
-        bool(is_whole.all()),
+        _is_whole(joints, abs(estimate.circle.up), still),
         is_new,
     )

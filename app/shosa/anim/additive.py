@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shosa.motion import channels, splines, visemes
-from shosa.motion.jit import Array, Record, jitable, kernel, record_type, records
+from shosa.motion.jit import Array, Record, frame_kernel, jitable, record_type, records
 from shosa.motion.kinematics import FACE
 from shosa.motion.skeleton import EYE, HEAD, NECK
 from shosa.motion.smooth import ease
@@ -96,8 +96,10 @@ class AdditiveTracks:
     def add(self, row: int, curves: Curves) -> int:
         """Play curves on the agent in `row`, and return the track's id."""
         count, width = curves.points.shape
-        if self._count == len(self._tracks) or self._point_count + count > len(self._points):
-            self._make_room(count)
+        if self._point_count + count > len(self._points):
+            self._pack_points(count)
+        elif self._count == len(self._tracks):
+            self._drop_ended()
         self._last_id += 1
         first, mixed = self._point_count, len(curves.mixing)
         self._tracks[self._count] = self._last_id, row, *curves[:3], first, count, mixed, 0, 0, 0
@@ -128,26 +130,25 @@ class AdditiveTracks:
             first, end, _ = posed.indices(len(rows))
             add_tracks(self._tracks[: self._count], self._points, time, first, end, rows, mouths)
 
-    def _make_room(self, count: int) -> None:
-        """Drop the tracks that have ended, and leave room for more than `count` new points."""
+    def _drop_ended(self) -> None:
+        """And leave room for as many tracks again."""
         kept = self._tracks[self._tracks["end"] > self._time]
-        spans = zip(kept["first"].tolist(), kept["count"].tolist(), strict=True)
-        points = [self._points[first : first + length] for first, length in spans]
-        kept["first"] = np.cumsum(kept["count"]) - kept["count"]
-        self._count, self._point_count = len(kept), int(kept["count"].sum())
-        self._tracks = records(2 * len(kept) + 8, TRACK)
+        self._count, self._tracks = len(kept), records(2 * len(kept) + 8, TRACK)
         self._tracks[: len(kept)] = kept
-        self._points = np.concatenate([*points, np.zeros((self._point_count + 2 * count, WIDTH))])
+
+    def _pack_points(self, count: int) -> None:
+        """Keep those of the tracks that have not ended, and leave room for over `count` more."""
+        self._drop_ended()
+        kept, old, end = self._tracks[: self._count], self._points, 0
+        self._points = np.zeros((3 * int(kept["count"].sum()) + 2 * count, WIDTH))
+        for first, length in kept[["first", "count"]].tolist():
+            self._points[end : end + length] = old[first : first + length]
+            end += length
+        kept["first"], self._point_count = np.cumsum(kept["count"]) - kept["count"], end
 
 
 @jitable
-def _level(track: Record, points: Array, curve: int, time: float) -> float:
-    if track.step:
-        first, shares = splines.basis((time - track.start) / track.step, track.count - 3)
-        level = 0.0
-        for k in range(4):
-            level += shares[k] * points[track.first + first + k, curve]
-        return level
+def _keyed_level(track: Record, points: Array, time: float) -> float:
     key = track.first + 1
     while key < track.first + track.count - 1 and points[key, 1] <= time:
         key += 1
@@ -155,7 +156,15 @@ def _level(track: Record, points: Array, curve: int, time: float) -> float:
     return float(before + (after - before) * ease(time, points[key - 1, 1], points[key, 1]))
 
 
-@kernel
+@jitable
+def _level(points: Array, first: int, shares: tuple[float, ...], curve: int) -> float:
+    level = 0.0
+    for k in range(4):
+        level += shares[k] * points[first + k, curve]
+    return level
+
+
+@frame_kernel
 def add_tracks(
     tracks: Array, points: Array, time: float, first: int, end: int, rows: Array, mouths: Array
 ) -> None:
@@ -166,10 +175,18 @@ def add_tracks(
         row, gain = rows[track.row], 1.0
         for fade in range(track.fade_count):
             gain *= 1 - ease(time, track.fades[fade, 0], track.fades[fade, 1])
+        place = (time - track.start) / track.step if track.step else 0.0
+        span, shares = splines.basis(place, track.count - 3)
         for curve in range(0 if track.mixed else WIDTH):
-            mouths[track.row, curve] += gain * _level(track, points, curve, time)
+            mouths[track.row, curve] += gain * _level(points, track.first + span, shares, curve)
         for curve in range(track.mixed):
-            level, moves = gain * _level(track, points, curve, time), track.mixing[curve]
+            if track.step:
+                level = gain * _level(points, track.first + span, shares, curve)
+            else:
+                level = gain * _keyed_level(track, points, time)
+            if level == 0:
+                continue
+            moves = track.mixing[curve]
             for axis in range(3):
                 row[3 * NECK + axis] += NECK_SHARE * level * moves[axis]
                 row[3 * HEAD + axis] += (1 - NECK_SHARE) * level * moves[axis]

@@ -1,24 +1,27 @@
 """Solves small systems inside kernels, which cannot call a library that allocates."""
 
-from shosa.motion.jit import Array, jitable
+from shosa.motion.jit import Array, inlined
 
 
-@jitable
+@inlined
 def solve_in_place(matrix: Array, vector: Array) -> None:
     """From the lower triangle of a symmetric, positive definite matrix, by L D Lᵀ.
 
-    Each column is taken out of all that follow, so that no sum waits for the one before.
+    Whole rows are taken out of those that follow, since a loop of one length is vectorised.
     """
     count = len(vector)
+    for i in range(count):
+        for k in range(i):
+            matrix[k, i] = matrix[i, k]
     for k in range(count):
         matrix[k, k] = inverse = 1 / matrix[k, k]
         for i in range(k + 1, count):
-            factor = matrix[i, k] * inverse
+            factor = matrix[k, i] * inverse
             if factor != 0:
                 vector[i] -= factor * vector[k]
-                for j in range(k + 1, i + 1):
-                    matrix[i, j] -= factor * matrix[j, k]
+                for j in range(count):
+                    matrix[i, j] -= factor * matrix[k, j]
     for i in range(count - 1, -1, -1):
         vector[i] *= matrix[i, i]
         for k in range(i):
-            vector[k] -= matrix[i, k] * vector[i]
+            vector[k] -= matrix[k, i] * vector[i]

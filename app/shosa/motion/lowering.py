@@ -21,7 +21,15 @@ ITEM_COUNT, ITEM_SIZE, DATA, SHAPE, STRIDES = range(2, 7)  # the fields of an ar
 # In these busiest modules only a constant index, as in `rows[-1]`, may count from the end.
 FORWARD_ONLY = tuple(
     f"shosa.{each}"
-    for each in ("motion.", "verbs.", "ik.", "locomotion.steps.", "anim.splice", "anim.masks")
+    for each in (
+        "motion.",
+        "verbs.",
+        "ik.",
+        "locomotion.steps.",
+        "anim.splice",
+        "anim.masks",
+        "anim.additive",
+    )
 )
 COMPLEX_OPERATORS = (operator.add, operator.sub, operator.mul)
 

@@ -61,12 +61,14 @@ def _accents(
 ) -> Curves:
     times = now + knots(max(clause.end - now, 0.0) + 0.6, STEP)
     track, width = np.zeros((len(times), len(ACCENTS))), temper.slowed(DIP_SECONDS)
-    for stress in accents(clause, temper):
-        size = vigour * (0.4 + stress.strength) * luck.uniform(0.7, 1.2)
-        dip = _bell(times, stress.time + 0.03, width)
-        track[:, 0] += size * (dip - 0.55 * _bell(times, stress.time - 2 * width, width))
-        track[:, 1] += size * luck.uniform(-1, 1) * _bell(times, stress.time, 2 * width)
-        track[:, 2] += max(stress.strength - 0.5, 0.0) * dip
+    if stresses := accents(clause, temper):
+        drawn = [(luck.uniform(0.7, 1.2), luck.uniform(-1, 1)) for _ in stresses]
+        (gains, turns), at = np.array(drawn).T, np.array([[each.time] for each in stresses])
+        strengths = np.array([each.strength for each in stresses])
+        sizes, dips = vigour * (0.4 + strengths) * gains, _bell(times, at + 0.03, width)
+        track[:, 0] = sizes @ (dips - 0.55 * _bell(times, at - 2 * width, width))
+        track[:, 1] = (sizes * turns) @ _bell(times, at, 2 * width)
+        track[:, 2] = np.maximum(strengths - 0.5, 0.0) @ dips
     if clause.is_emphatic:
         track[:, 2] += _bell(times, clause.end - 0.25, 0.3)
     return spline(now, STEP, at_rest(track), ACCENTS)
@@ -144,5 +146,5 @@ def _held(start: float, leaves: float, seconds: float) -> list[tuple[float, floa
     return [(start, 0.0), (start + seconds, 1.0), (leaves, 1.0), (leaves + seconds, 0.0)]
 
 
-def _bell(times: Array, middle: float, width: float) -> Array:
+def _bell(times: Array, middle: Array | float, width: float) -> Array:
     return np.asarray(np.exp(-0.5 * np.minimum(((times - middle) / width) ** 2, 100)))

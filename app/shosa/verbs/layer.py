@@ -106,8 +106,8 @@ class GestureLayer:
         if manner.knots or manner.jitter or target != NO_TARGET:
             play = self.plays[row, state.REQUEST_SLOT]
             play["target"], play["jitter"] = target, manner.jitter
-            play["knot_count"] = count = len(manner.knots)
-            play["knots"][:count] = np.reshape(manner.knots, (count, 2))
+            if count := len(manner.knots):
+                play["knot_count"], play["knots"][:count] = count, manner.knots
         self.perform(time, slice(row, row + 1), state.PLAY_REQUEST)
 
     def play_of(self, row: int, action: int) -> Record:

@@ -27,7 +27,8 @@ class Goal(NamedTuple):
 
 class PosturePlayer(PoseSource):
     def __init__(self) -> None:
-        self.goals: dict[int, Goal] = {}  # by slot
+        self.goals: dict[int, Goal] = {}  # by slot, as the next is
+        self._gaps: dict[int, list[float]] = {}
         size = 0, len(posture_graph().posture)  # no plan has more stretches than there are postures
         self._bodies = records(0, BODY)
         self._shapes, self._stretches = (
@@ -43,11 +44,7 @@ class PosturePlayer(PoseSource):
             rows = self._bodies, self._shapes, self._stretches
             self._bodies, self._shapes, self._stretches = (grown(r, 2 * slot + 1) for r in rows)
         body = self._bodies[slot]
-        posture_shapes.measure(body.legs, skeleton)
-        for shape, posture in zip(
-            self._shapes[slot], posture_graph().posture.values(), strict=True
-        ):
-            posture_shapes.fit(shape, body.legs, posture)
+        body.legs, self._shapes[slot], self._gaps[slot] = _fitted(skeleton)
         balls = standing.ankles + list(map(quat.rotate, standing.feet, body.legs.toes))
         leftward = np.array([math.cos(standing.heading), 0.0, -math.sin(standing.heading)])
         body.half_width = (balls[0] - balls[1]) @ leftward / 2
@@ -100,17 +97,25 @@ class PosturePlayer(PoseSource):
         """Add the stretches from a posture, whose shape lies `shift` metres forward, to `goal`."""
         graph, body = posture_graph(), self._bodies[slot]
         for move, forward in _route(here, goal)[1]:
-            baked = _moves()[index := graph.move.index(move)]
-            first, second = (
-                contact(body.legs, baked, self._shapes[slot, p]) for p in baked.postures
-            )
-            gap = (first - second).real  # which keeps the contact where it is
+            gap = self._gaps[slot][index := graph.move.index(move)]
             shifts = (shift, shift + gap) if forward else (shift - gap, shift)
             share = _quintic([float(not forward), 0.0, 0.0], forward, move.seconds)
             self._stretches[slot, body.count] = index, time, time + move.seconds, share, shifts
             body.count, shift, time = body.count + 1, shifts[forward], time + move.seconds
         self.goals[slot] = Goal(goal, time)
         return time
+
+
+@functools.lru_cache(maxsize=16)
+def _fitted(skeleton: Skeleton) -> tuple[Record, Array, list[float]]:
+    """Its legs, its shape in each posture, and the shift that keeps each move's contact still."""
+    postures = posture_graph().posture.values()
+    legs, shapes = records(1, posture_shapes.LEGS)[0], records(len(postures), posture_shapes.SHAPE)
+    posture_shapes.measure(legs, skeleton)
+    for shape, posture in zip(shapes, postures, strict=True):
+        posture_shapes.fit(shape, legs, posture)
+    ends = ([contact(legs, move, shapes[at]) for at in move.postures] for move in _moves())
+    return legs, shapes, [(first - second).real for first, second in ends]
 
 
 @functools.cache

@@ -141,7 +141,7 @@ def test_an_arm_with_no_tone_keeps_its_energy_as_it_swings():
         arm.weigh_arms(limb, 0)
         heights = limb["points"][0, arm.FREEDOMS, :, 1]
         potential = GRAVITY * np.repeat(arm.MASSES / 2, 2) @ heights
-        energies.append((speeds @ limb["inertia"][0] @ speeds / 2, potential))
+        energies.append((speeds @ limb["inertia"][0, :, : len(speeds)] @ speeds / 2, potential))
     assert np.ptp(np.sum(energies, axis=1)) < 0.02 * np.max(energies)
 
 

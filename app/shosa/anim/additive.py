@@ -137,14 +137,18 @@ class AdditiveTracks:
         self._tracks[: len(kept)] = kept
 
     def _pack_points(self, count: int) -> None:
-        """Keep those of the tracks that have not ended, and leave room for over `count` more."""
+        """Keep those of the tracks that have not ended, and leave room for over `count` more.
+
+        It works in place, since a crowd's points would take a frame to copy into fresh memory.
+        """
         self._drop_ended()
-        kept, old, end = self._tracks[: self._count], self._points, 0
-        self._points = np.zeros((3 * int(kept["count"].sum()) + 2 * count, WIDTH))
+        kept, end = self._tracks[: self._count], 0
         for first, length in kept[["first", "count"]].tolist():
-            self._points[end : end + length] = old[first : first + length]
+            if first != end:
+                self._points[end : end + length] = self._points[first : first + length]
             end += length
         kept["first"], self._point_count = np.cumsum(kept["count"]) - kept["count"], end
+        self._points.resize((end + end // 4 + 2 * count, WIDTH), refcheck=False)
 
 
 @jitable

@@ -1,5 +1,6 @@
 """Solves small systems inside kernels, which cannot call a library that allocates."""
 
+from shosa.motion.intrinsics import add_rows
 from shosa.motion.jit import Array, inlined
 
 
@@ -7,7 +8,7 @@ from shosa.motion.jit import Array, inlined
 def solve_in_place(matrix: Array, vector: Array) -> None:
     """From the lower triangle of a symmetric, positive definite matrix, by L D Lᵀ.
 
-    Whole rows are taken out of those that follow, since a loop of one length is vectorised.
+    Its rows are `padded`, so that each is taken out of those that follow a few lanes at a time.
     """
     count = len(vector)
     for i in range(count):
@@ -19,8 +20,7 @@ def solve_in_place(matrix: Array, vector: Array) -> None:
             factor = matrix[k, i] * inverse
             if factor != 0:
                 vector[i] -= factor * vector[k]
-                for j in range(count):
-                    matrix[i, j] -= factor * matrix[k, j]
+                add_rows(matrix[i], matrix[k], 0, 0, (-factor,))
     for i in range(count - 1, -1, -1):
         vector[i] *= matrix[i, i]
         for k in range(i):

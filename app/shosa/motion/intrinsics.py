@@ -18,6 +18,11 @@ CACHE_LINE = 64  # bytes
 DOUBLES, VECTOR = types.float64[::1], ir.VectorType(ir.DoubleType(), LANES)
 
 
+def padded(width: int) -> int:
+    """The next multiple of LANES."""
+    return -(width // -LANES) * LANES
+
+
 def prefetch(rows: Array) -> None:
     """Start to bring a contiguous array near, since it will be read soon. It may be empty."""
 
@@ -56,11 +61,7 @@ def _flattened_type(context: Any) -> Any:
 
 @type_callable(add_rows)
 def _add_rows_type(context: Any) -> Any:
-    def typed(out: Any, rows: Any, first: Any, apart: Any, shares: Any) -> Any:
-        wanted = DOUBLES, types.float32[::1], types.int64, types.int64, types.float64
-        return types.none if (out, rows, first, apart, shares.dtype) == wanted else None
-
-    return typed
+    return lambda out, rows, first, apart, shares: types.none if out == DOUBLES else None
 
 
 @type_callable(sum_rows)

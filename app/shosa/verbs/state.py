@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shosa.motion import channels
-from shosa.motion.intrinsics import LANES
+from shosa.motion.intrinsics import padded
 from shosa.motion.jit import Array, record_type
 from shosa.verbs.adverbs import ADVERBS, PARAMETER_COUNT
 from shosa.verbs.weights import MOST_EXAMPLES
@@ -22,7 +22,7 @@ FADING_SLOT = REQUEST_SLOT + 1  # the first of one for each part: what a crossfa
 FORMER_SLOT = FADING_SLOT + channels.PART_COUNT  # likewise: what it would, after this change
 SLOTS = FORMER_SLOT + channels.PART_COUNT
 
-MOST_WIDTH = -(channels.COUNT // -LANES) * LANES  # of a row of control points, which is padded
+MOST_WIDTH = padded(channels.COUNT)  # of a row of control points
 NO_VERB = -1
 MOST_KNOTS = 8
 GOES_ON, RELAXES, DROPPED = range(3)

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from shosa.motion import quat, smooth, vec
+from shosa.motion.intrinsics import padded
 from shosa.motion.jit import Array, Record, jitable, record_type
 from shosa.motion.quat import Quat
 from shosa.motion.skeleton import (
@@ -106,7 +107,7 @@ CHAIN = record_type(
     mass=_JACOBIAN,
     slopes=(np.float64, FREEDOMS),  # of one row of a task
     gradient=(np.float64, FREEDOMS),
-    hessian=(np.float64, (FREEDOMS, FREEDOMS)),
+    hessian=(np.float64, (FREEDOMS, padded(FREEDOMS))),
 )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from shosa.motion import quat, vec
 from shosa.motion.angles import to_rotation
+from shosa.motion.intrinsics import padded
 from shosa.motion.jit import Array, Record, jitable, kernel, record_type
 from shosa.motion.skeleton import HAND, LOWER_ARM, REFERENCE, UPPER_ARM
 from shosa.verbs.flow.physics import GRAVITY
@@ -21,7 +22,7 @@ NUDGE = 1e-4  # radians or seconds, for derivatives
 ARM = record_type(
     angles=(np.float64, FREEDOMS),  # from the T-pose
     speeds=(np.float64, FREEDOMS),
-    inertia=(np.float64, (FREEDOMS, FREEDOMS)),
+    inertia=(np.float64, (FREEDOMS, padded(FREEDOMS))),
     torques=(np.float64, FREEDOMS),  # of gravity, and the centrifugal and Coriolis ones
     nudged=(np.float64, FREEDOMS),
     points=(np.float64, (FREEDOMS + 3, POINTS, 3)),

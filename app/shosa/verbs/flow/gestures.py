@@ -109,7 +109,8 @@ class LimpBody:
                 past = angles - np.clip(angles, *LIMITS[own].T)
                 held = TONE * x[:, own] + DAMPING * v[:, own] + STOPS * past + bearing
                 torques = weigh(side, angles, v[:, own]) - self.tone * held
-                result[:, own] = np.linalg.solve(arms["inertia"], torques[..., None])[..., 0]
+                inertia = arms["inertia"][..., : torques.shape[1]]  # less its padding
+                result[:, own] = np.linalg.solve(inertia, torques[..., None])[..., 0]
             return np.asarray(result.ravel())
 
         return integrate(accelerations, state, until, "RK23", 1e-3)

@@ -30,7 +30,7 @@ from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.skeleton import HIPS, SHOULDER, SPINE, UPPER_ARM, UPPER_CHEST
 
 MOST_STEPS = 30
-SMALL_STEP = (1e-5, 1e-4)  # the length of a step that is the last, and of one that slows none
+SMALL_STEP = (2e-6, 2e-5)  # the length of a step that is the last, and of one that slows none
 REMEMBERED = 0.02  # of the last squared length, since one step may be short by chance
 SPENT = 0.1  # of a full step, about which what is left of one goes to nothing
 _TRUNK = (  # the least, the most, the stiffness, and the lever by which a pull damps it

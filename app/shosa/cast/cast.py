@@ -96,8 +96,8 @@ class Cast(Frame):
         if self.introduction_due > self.time:
             return False
         solid = [member for member in self.by_row.values() if not member.ghost]
-        base_poses, any_others = self.base_poses[[member.row for member in solid]], False
-        bodies = np.column_stack([base_poses["hips"][:, ::2], base_poses["moving"] > 0.5])
+        poses, rows, any_others = self.base_poses, [member.row for member in solid], False
+        bodies = np.column_stack([poses["hips"][:, ::2], poses["moving"] > 0.5])[rows]
         notices = {w: w.notice() for w in dict.fromkeys(m.walker for m in solid if self.walks(m))}
         for walker in self.sources.walkers.values():
             own = [self.sources.by_row[m.row] is walker for m in solid]
@@ -110,8 +110,8 @@ class Cast(Frame):
     def floor_taken(self, but: int) -> Array:
         """(n, 3) the x, z and radius of each circle of floor that the other bodies take up."""
         rows = [row for row, member in self.by_row.items() if row != but and not member.ghost]
-        poses = self.base_poses[rows]
-        points = np.concatenate([poses["hips"][:, None], poses["ankles"]], axis=1)[..., ::2]
+        poses = self.base_poses
+        points = np.concatenate([poses["hips"][:, None], poses["ankles"]], axis=1)[rows, :, ::2]
         radii = np.tile((HIPS_ROOM, ANKLE_ROOM, ANKLE_ROOM), len(rows))
         return np.column_stack([points.reshape(-1, 2), radii])
 

@@ -92,6 +92,8 @@ def room_for_posture(ground: Ground, here: Spot, behind: float, ahead: float, ta
     it is `here`.
     """
     under, taken = ground.height(*here[:2]), taken[np.hypot(*(taken[:, :2] - here[:2]).T) < NEAR]
+    if not len(taken) and ground == Ground():
+        return here
     along = np.linspace(-behind, ahead, 4)[:, None] * (math.sin(here.facing), math.cos(here.facing))
     for searched in (ROOM_GAPS[:1], ROOM_GAPS[1:]):
         gaps, bearings = (grid.ravel() for grid in np.meshgrid(searched, BEARINGS))

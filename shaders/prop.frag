@@ -14,7 +14,10 @@ const float CONTACT_HEIGHT = 0.3;  // m, over which the shade at a prop's foot f
 void main() {
     float low = max(1.0 - abs(v_height) / CONTACT_HEIGHT, 0.0);
     float contact = 1.0 - 0.45 * shadow_strength * low * low * low;
-    result = vec4(v_colour * contact * body_shadow(v_shadow), 1.0);
+    result = vec4(v_colour * contact, 1.0);
+#ifndef UNSHADOWED
+    result.rgb *= body_shadow(v_shadow);
+#endif
 #ifndef PLAIN
     result.rgb *= texture(picture, v_uv).rgb;
 #endif

@@ -159,6 +159,28 @@ def test_a_shadow_is_one_shape_with_the_clothes_in_it(view, quality):
     assert shade(0.6, 0.4, 0) == 0
 
 
+def test_the_floor_is_shaded_round_a_knee_that_is_on_it(view):
+    character, pose = body(leftLowerLeg=(math.pi / 2, 0, 0), rightLowerLeg=(math.pi / 2, 0, 0))
+    knee = pose.positions[BONES.index("rightLowerLeg")]
+    beside = (knee[0] - 0.12, 0.0, knee[2] + 0.05)  # on the sun's side
+    view.camera.look(beside, yaw=-0.8, pitch=0.4, distance=1.5)
+
+    def shade(height):
+        lowered = pose._replace(positions=pose.positions + np.array([0, height - knee[1], 0]))
+        return at(view, picture(view) - picture(view, [(character, lowered)]), beside).min()
+
+    assert shade(0.06) > shade(0.3) + 20
+
+
+def test_a_wall_takes_the_shadow_of_a_body_that_has_come_near(view):
+    view.show_scene(room := load_scene("room"))
+    wall, sun = np.array([3.64, 0.6, -0.6]), np.array(room.light.toward)
+    x, _, z = wall + sun * 0.6
+    view.camera.look(wall, yaw=-0.4, pitch=0.0, distance=2.0)
+    darkening = picture(view, [body(x=-2.0)]) - picture(view, [body(x=x, z=z)])
+    assert at(view, darkening, wall).min() > 15
+
+
 def test_marks_lie_where_they_are_put(view):
     view.camera.look((0, 0, 0), pitch=1.4, distance=5)
     marks = [

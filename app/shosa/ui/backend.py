@@ -111,7 +111,7 @@ class Backend:
     @property
     def covered(self) -> list[tuple[float, float, float, float]]:
         """The corners of what the panels of the frame just ended hide for certain."""
-        inset, boxes = imgui.get_style().window_rounding + 1, []
+        inset, boxes = imgui.get_style().window_rounding / 3 + 1, []
         for each in self._context.windows:
             if each.active and not (each.hidden or each.flags & _NOT_COVERING):
                 (x, y), (width, height) = each.pos, each.size

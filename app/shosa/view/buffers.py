@@ -17,6 +17,7 @@ LEFT_EYE, RIGHT_EYE = EYE
 CONTACT_RADIUS = 0.17  # m, of the shade straight under a body
 BODY_BLUR, FOOT_BLUR = 0.24, 0.075  # m, at most
 SOLE_REACH = 0.1  # m; the shade under a foot shrinks to nothing as the foot rises this high
+SHIN = 3  # the first of their contacts, whose shade goes by the height of the knee
 CONTACT = -1.0  # in place of a caster's height
 
 
@@ -105,7 +106,7 @@ def write_blots(
     """Fill `out` (bodies, blots, 12) as shadow.vert reads it, and widen `box` to hold the blots.
 
     A blot's `ends` are two joints, and its kind: -1 for a capsule's shadow, or else the column of
-    `under` (bodies, 3) that has the ground's height below the trunk or a foot. `sizes` (kinds,
+    `under` (bodies, 5) with the ground's height below the trunk, a foot or a shin. `sizes` (kinds,
     blots, 7) are its radius, and each end's offset in the head's frame. `floors` are the heights
     that the bodies stand on, and then the lowest. A shadow goes by `slant` for each metre up.
     """
@@ -116,8 +117,8 @@ def write_blots(
             contact, radius, row = ends[blot, 2], own[blot, 0], out[body, blot]
             floor = floors[body] if contact < 0 else under[body, contact]
             if contact > 0:
-                sole = min(places[ends[blot, 0], 1], places[ends[blot, 1], 1])
-                radius = SOLE_REACH - (sole - floor)
+                start, stop = places[ends[blot, 0], 1], places[ends[blot, 1], 1]
+                radius += SOLE_REACH - ((min(start, stop) if contact < SHIN else start) - floor)
             for end in range(2):
                 x, y, z = vec.load(places, ends[blot, end])
                 if ends[blot, end] == HEAD:

@@ -30,7 +30,10 @@ SKULL = 2
 _BY_CHEST = (0.9, 0.4)  # the radii before the head's, for a body that was measured
 CHIN = 0.5  # of the way from the head's joint to its middle, where its capsule starts
 TRUNK = 0
-FEET = [index for index, (start, _, _) in enumerate(_ROWS) if start.endswith("Foot")]
+FEET, SHINS = (
+    [index for index, (start, _, _) in enumerate(_ROWS) if start.endswith(bone)]
+    for bone in ("Foot", "LowerLeg")
+)
 
 
 @functools.lru_cache(maxsize=16)

@@ -10,9 +10,11 @@ from panda3d import core as p3d
 from shosa.errors import GraphicsError
 from shosa.view.gpu import MAIN
 
+# The flush has a software renderer finish one frame while Python prepares the next.
 # On Windows Panda3D would type out the clipboard at Ctrl+V, which the text field also pastes.
 _SETTINGS = """
 gl-version 3 2
+gl-force-flush true
 textures-power-2 none
 paste-emit-keystrokes false
 x-wm-class shosa
@@ -91,7 +93,8 @@ def open_depth_buffer(
 ) -> p3d.GraphicsOutput:
     """A square buffer that draws only its depth, into `texture`."""
     wanted = p3d.FrameBufferProperties()
-    wanted.set_depth_bits(24)
+    wanted.set_depth_bits(32)
+    wanted.set_float_depth(True)
     buffer = _buffer(host, texture.name, sort, wanted, (side, side))
     buffer.add_render_texture(texture, buffer.RTM_bind_or_copy, buffer.RTP_depth)
     buffer.set_clear_color_active(False)

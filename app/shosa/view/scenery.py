@@ -19,6 +19,7 @@ from shosa.view.camera import Ray
 from shosa.view.floor_light import bake_floor_light
 from shosa.view.grounding import lay_ground
 from shosa.view.picking import hit_box, hit_triangles
+from shosa.view.shadows import on_floor
 from shosa.view.smoothing import attach_creases
 from shosa.view.things import Things
 
@@ -68,7 +69,11 @@ class Scenery:
         self._boxes = [_box(surfaces) for _, surfaces in self._models]
         gpu.Uniform(self._root, "placement", (4, 4)).set(np.eye(4))
         self.things = Things(self._root, scene)
+        self._receivers: list[tuple[p3d.NodePath, list[str]]] = []  # each with its shader's macros
+        self._landings: list[np.ndarray] = []  # on the floor: the least x and z, and minus the most
+        self._sun = np.array(scene.light.toward)
         self._nodes = [self._attach(prop, surfaces) for prop, surfaces in self._models]
+        self._are_shadowed = np.ones(len(self._receivers), bool)
 
         baked = bake_floor_light(self._models, scene.light, scene.ground)
         floor_light = gpu.texture(baked.pixels, repeats=False)
@@ -99,6 +104,10 @@ class Scenery:
                 node, shape, gpu.shader("prop.vert", fragment, *plain), ORDERS[prop.role]
             )
             part.set_shader_inputs(picture=self._pictures[material], glow=material.glow)
+            if fragment == "prop.frag":
+                landing = on_floor(mesh.positions, self._sun)
+                self._receivers.append((part, plain))
+                self._landings.append(np.append(landing.min(axis=0), -landing.max(axis=0)))
         attach_creases(node, [mesh for mesh, _ in surfaces])
         if prop.role == "hole":
             self._attach_lid(node, prop)
@@ -126,6 +135,15 @@ class Scenery:
                 node.hide()
             else:
                 node.show()
+
+    def take_shadows(self, low: np.ndarray, high: np.ndarray) -> None:
+        """Only what lies between these corners of the shadows' map is made to read it."""
+        within = (np.reshape(self._landings, (-1, 4)) - np.append(high, -low)).max(axis=1) < 0
+        for index in np.flatnonzero(within != self._are_shadowed):
+            part, defines = self._receivers[index]
+            unshadowed = [] if within[index] else ["UNSHADOWED"]
+            part.set_shader(gpu.shader("prop.vert", "prop.frag", *defines, *unshadowed))
+        self._are_shadowed = within
 
     def triangles(self, eye: np.ndarray) -> np.ndarray:
         """(n, 3, 3) the corners of all that is drawn for this eye."""

@@ -16,7 +16,7 @@ from shosa.motion.posed_bodies import PosedBodies
 from shosa.motion.skeleton import FOOT, HEAD, HIPS, UPPER_LEG
 from shosa.view import gpu, output
 from shosa.view.buffers import CONTACT_RADIUS, write_blots
-from shosa.view.capsules import ENDS, FEET, SKULL, TRUNK, sizes
+from shosa.view.capsules import ENDS, FEET, SHINS, SKULL, TRUNK, sizes
 from shosa.view.depth_map import DepthMap, margin_for, sun_axes
 from shosa.view.grounding import ground_of
 
@@ -25,7 +25,7 @@ MARGIN = 0.6  # m of empty map round the shadows, for their soft edges
 THING_BLURS = 0.03, 0.1  # m
 ROW = 12  # floats for a blot
 SILHOUETTE = "silhouette.vert", "silhouette.frag"
-CONTACTS = [TRUNK, *FEET]
+CONTACTS = [TRUNK, *FEET, *SHINS]
 FAINT_CONTACT = 0.04  # m of radius under a mesh, so that a runner's is no second shadow
 STOUTER = 1.3  # than a bare limb: one in a kimono or hakama, or one of a far body's few capsules
 
@@ -54,6 +54,7 @@ def _sizes(characters: tuple[Character, ...]) -> tuple[np.ndarray, ...]:
     far[:, 0, 0] = own[:, TRUNK, 0]
     far[:, :-1, 0] *= STOUTER
     near[[not each.girth.limbs for each in characters], SKULL + 1 : len(ENDS), 0] *= STOUTER
+    near[:, -len(SHINS) :, 0] = near[:, SHINS, 0]
     near[:, SKULL, 1:4] = 0.0  # from the neck, so that it joins the trunk
     contacts = near[:, len(ENDS) :].copy()
     contacts[:, 0, 0] = FAINT_CONTACT
@@ -69,6 +70,7 @@ class Shadows:
     def __init__(self, window: p3d.GraphicsOutput, world: p3d.NodePath, depths: DepthMap) -> None:
         self._window, self._world = window, world
         self._buffer: p3d.GraphicsOutput | None = None
+        self.corners = np.zeros(2), np.zeros(2)  # the lowest and the highest x and z on the map
         self._map = p3d.Texture("shadows")
         self._map.set_minfilter(p3d.SamplerState.FT_linear)
         gpu.clamp(self._map)
@@ -130,7 +132,7 @@ class Shadows:
             posed = bodies.positions, bodies.orientations, rows[part], kinds[part]
             heights = np.append(floors[part], lowest), under[part]
             write_blots(*posed, blots, radii, *heights, slant, box, own)
-        low, high = box[:2] - MARGIN, box[2:] + MARGIN
+        self.corners = low, high = box[:2] - MARGIN, box[2:] + MARGIN
         for region in self._regions:
             region.set((*low, *(1 / (high - low))))
         self._lowest.set((0.0, lowest, 0.0))

@@ -190,6 +190,7 @@ class View:
             aside = aside[detail.distances(bodies, camera, LONGEST_SHADOW)[aside] < math.inf]
         casters = finest[is_seen], np.append(aside, near), far
         self._shadows.cast(bodies, casters, self._scenery.things.capsules(), sun)
+        self._scenery.take_shadows(*self._shadows.corners)
         joints = bodies.positions[bodies.rows[casters[0]]]
         self._depths.cover(
             joints.reshape(-1, 3), self.scene.light.toward, margin_for(bodies.characters)

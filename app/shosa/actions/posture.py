@@ -44,12 +44,12 @@ class Assume(Action):
         elif self.name == STAND:
             body.end(self)
         else:
-            standing, skeleton = cast.sources.source_pose(body.row), body.member.character.skeleton
+            standing, character = cast.sources.source_pose(body.row), body.member.character
             floor = cast.ground.height(*standing.hips[::2])
             player = cast.sources.postures
             cast.carry(
                 body.member,
-                lambda _: player.add(body.row, skeleton, standing, floor, self.name, body.time),
+                lambda _: player.add(body.row, character, standing, floor, self.name, body.time),
             )
             body.wake_at(self, player.goals[body.row].ends)
 

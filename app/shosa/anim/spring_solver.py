@@ -46,6 +46,7 @@ JOINT = record_type(  # as in `motion/spring_rig.py`
     centre=np.int64,
     beside=(np.int64, 2),  # before and after it in its row; itself at a panel's edge
     below=np.int64,  # in a tube's column; itself at the hem, and 0 if it is in no tube
+    kneeling=_VECTOR,
     folded=_VECTOR,
     first_collider=np.int64,
     end_collider=np.int64,

@@ -125,7 +125,7 @@ def _tables(rig: SpringRig) -> tuple[Array, Array, Array]:
             row.first_collider = firsts[driver.colliders]
             row.end_collider = row.first_collider + len(driver.colliders)
             if driver.tube:
-                *row.beside, row.below, row.source, row.folded = driver.tube
+                *row.beside, row.below, row.source, row.kneeling, row.folded = driver.tube
                 row.source_parent = parents[row.source]
     shapes = [(_KEEPS[each.keeps], *each[:4]) for each in colliders]
     return rows, np.array(shapes, particles.COLLIDER), _weave(rig, rows)

@@ -5,7 +5,13 @@ from shosa.motion import quat, smooth, vec
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.vec import Vec3
 
-FOLDING = (0.25, 0.88)  # minus the cosine of the knee's bend, as the cloth is tucked in: 105°, 152°
+KNEELING = (0.55, 0.15)  # of the knee's height when standing, as the cloth settles on the floor
+
+# Minus the cosines of the knee's bend, between which each change is made.
+BENT = (-0.7, 0.0)  # 45° to 90°: a leg that lies straight is not kneeling
+FOLDING = (0.25, 0.88)  # 105° to 152°: the cloth is tucked in behind the knee
+SITTING = (0.9, 0.64)  # 154° to 130°: it gives up its kneeling shape
+
 HALF = 2.0  # the damping of half a tilt. Skinning with all of it would bulge between the particles.
 
 
@@ -13,13 +19,19 @@ HALF = 2.0  # the damping of half a tilt. Skinning with all of it would bulge be
 def tuck(
     joint: Record, row: int, floor: float, rest: Array, positions: Array, turns: Array
 ) -> None:
-    """As the knee folds shut, take a particle to where it lies on a folded leg."""
+    """As the knee comes down on the floor, or folds shut, take a particle to where it then lies."""
     thigh = quat.rotate(quat.load(turns, joint.source_parent), (0.0, 1.0, 0.0))
     shin = quat.rotate(quat.load(turns, joint.source), (0.0, 1.0, 0.0))
-    x, y, z = carried(rest, positions, turns, joint.parent, vector(joint.folded))
+    bend, height = -vec.dot(thigh, shin), positions[joint.source, 1] - floor
+    down = smooth.ease(height / rest[joint.source, 1], *KNEELING) * smooth.ease(bend, *BENT)
     point = vec.load(positions, row)
-    way = vec.sub((x, max(y, floor + joint.radius), z), point)
-    vec.store(positions, row, along(point, way, smooth.ease(-vec.dot(thigh, shin), *FOLDING)))
+    for place, share in (
+        (joint.folded, smooth.ease(bend, *FOLDING)),
+        (joint.kneeling, down * smooth.ease(bend, *SITTING)),
+    ):
+        x, y, z = carried(rest, positions, turns, joint.parent, vector(place))
+        point = along(point, vec.sub((x, max(y, floor + joint.radius), z), point), share)
+    vec.store(positions, row, point)
 
 
 @jitable

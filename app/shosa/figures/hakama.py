@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.transform import Rotation
 
 from shosa.figures import fabrics, hanging, shapes
 from shosa.figures.design import Design
+from shosa.figures.hakama_folds import KNEELING, SEIZA
 from shosa.figures.hanging import Stuff
 from shosa.figures.kimono import on_trunk, trunk_weights
 from shosa.figures.rigging import Piece, Rigging, net, rigid
@@ -66,24 +66,6 @@ _COLUMNS = (
     _Column(140, 1.0, 0.8, 0.0),
 )
 _ANGLES = np.radians([column.degrees for column in _COLUMNS])
-
-# The rows as they lie in seiza, from the back round the outer side to the front: mm further out
-# than they were modelled, behind the knee, and above the floor. The thigh's cloth hides the shin's.
-_SEIZA = (
-    ((0, 470, 112), (45, 445, 62), (14, 345, 165), (8, 255, 236), (0, 228, 252)),
-    ((0, 365, 45), (55, 345, 0), (12, 235, 118), (0, 186, 204), (0, 172, 228)),
-    ((0, 140, 30), (42, 135, 0), (0, 75, 62), (-10, 40, 130), (0, 30, 150)),
-    ((0, 90, 30), (15, 75, 0), (-14, 10, 24), (-22, -46, 46), (0, -64, 52)),
-    ((0, 120, 50), (-35, 120, 30), (-38, 70, 0), (-30, 15, -20), (0, 0, -28)),
-    ((0, 230, 105), (-50, 230, 80), (-55, 220, 10), (-45, 205, -40), (0, 200, -55)),
-    ((0, 365, 105), (-60, 365, 85), (-72, 365, 5), (-58, 365, -50), (0, 365, -70)),
-)
-_SEIZA_GUIDES = {  # the degrees that each is swung forward, and its joint's mm behind and above
-    "hip": (33, 365, 218),
-    "thigh": (66, 365, 218),
-    "knee": (-13, 0, 55),
-    "shin": (-92, 0, 55),
-}
 
 
 def hakama(design: Design, rigging: Rigging) -> list[Piece]:
@@ -192,14 +174,16 @@ def _rig_leg(design: Design, rigging: Rigging) -> np.ndarray:
     points = _on_leg(design, heights, _ANGLES, 1.0)
     for index, row in enumerate(_ROWS):
         guide, ring = guides[row.guide], joints[index].tolist()
-        folded = _folded(design, index, points[index + 1])
+        kneeling, folded = (fold.places(design, index, row.guide) for fold in (KNEELING, SEIZA))
         below = joints[min(index + 1, len(_ROWS) - 1)].tolist()
         for column, point in enumerate(points[index + 1]):
             anchor = int(joints[index - 1, column]) if index else BONE["hips"]
             room = _room(design, row, _COLUMNS[column], guide, point)
             driver = hanging.spring(CLOTH, anchor, points[index, column], point, room)
             beside = ring[column - 1], ring[(column + 1) % count]
-            tube = Tube(*beside, below[column], shin, as_vector(folded[column]))
+            tube = Tube(
+                *beside, below[column], shin, *map(as_vector, (kneeling[column], folded[column]))
+            )
             name = f"leftHakama{index + 1}{'ABCDEFGH'[column]}"
             rigging.add(name, guide, point, driver._replace(tube=tube))
     return joints
@@ -226,19 +210,6 @@ def _room(
     if row.height == HEM and point[2] > 0.05:  # on a level plane it would lie anywhere
         room.append(hanging.plane(BONE["leftFoot"], INSTEP, (0, 1, 0.35)))
     return room
-
-
-def _folded(design: Design, index: int, modelled: np.ndarray) -> np.ndarray:
-    """(columns, 3) a row's places in seiza, on its guide in the T-pose."""
-    outer, guide = np.array(_SEIZA[index], float), _ROWS[index].guide
-    ring = np.vstack([(outer[0] + outer[-1]) / 2, outer[0], outer, outer[-1]])
-    pitch, *pivot = _SEIZA_GUIDES[guide]
-    out, behind, above = (ring - (0, *pivot)).T / 1000
-    upright = Rotation.from_euler("x", pitch, degrees=True).apply(
-        shapes.points(out, above, -behind)
-    )
-    joint = design.joint("leftUpperLeg" if guide in ("hip", "thigh") else "leftLowerLeg")
-    return np.asarray(joint * (0, 1, 1) + modelled * (1, 0, 0) + upright)
 
 
 def _cord_end(rigging: Rigging, side: str, knot: np.ndarray, colour: np.ndarray) -> Piece:

@@ -14,6 +14,7 @@ from shosa.motion.vec import Vec3
 
 MIDDLE_KNUCKLE = 7  # bones from the hand
 FINGERS = 1.7  # times as far from the wrist as that knuckle
+RESTING = 0.025  # m nearer than usual that a hand may be to the thigh that it rests on
 DAMPING = 0.012  # m²; a push along the arm, which no turn can give, is let go
 
 # The arm's corrections, in order: (which, where from wrist (0) to knuckle (1), margin in metres).
@@ -77,8 +78,10 @@ def _along_hands(share: float, offsets: Array, placed: Array, turned: Array) -> 
 
 
 @jitable
-def place_arms(build: Record, row: Array, local: Array, placed: Array, turned: Array) -> int:
-    """Returns a bit for each bone that it has turned."""
+def place_arms(
+    build: Record, row: Array, seated: float, local: Array, placed: Array, turned: Array
+) -> int:
+    """Returns a bit for each bone that it has turned. `seated` is 1 in a posture."""
     offsets, bones = build.offsets, 1 << HAND[0] | 1 << HAND[1]
     for side in range(2):
         end = HAND[side] + 1 + (aim.KNUCKLE if row[channels.AIM[side]] != 0 else 0)
@@ -104,9 +107,10 @@ def place_arms(build: Record, row: Array, local: Array, placed: Array, turned: A
                 elif which in (HEAD, LARGE_HEAD):
                     push = clearance.from_head(build, point, margin, placed, turned)
                 else:
-                    push = clearance.from_column(build, column, point, margin, placed)
+                    room = margin - RESTING * seated * (1.0 - row[channels.ENGAGED[side]])
+                    push = clearance.from_column(build, column, point, room, placed)
                     if push[0] != 0:
-                        firmness = clearance.firmness(build, column, fingers[side], point, margin)
+                        firmness = clearance.firmness(build, column, fingers[side], point, room)
                         push, pushed = (push[0] * firmness, push[1]), pushed | (1 << side)
                 if push[0] == 0:
                     continue

@@ -34,6 +34,12 @@ def _add_bones(first: int, end: int, rest: Array, share: float, angles: Array, r
 
 
 @jitable
+def seatedness(base_pose: Record) -> float:
+    """1 in a posture, which is the only source that locks the root and leaves the pelvis free."""
+    return float(base_pose.locks[masks.ROOT] - base_pose.locks[masks.PELVIS])
+
+
+@jitable
 def fit(
     build: Record,
     rest: Array,
@@ -50,7 +56,7 @@ def fit(
     """
     heading = quat.about_y(base_pose.heading)
     shift = row[channels.SHIFT], row[channels.SHIFT + 1], row[channels.SHIFT + 2]
-    seated = base_pose.locks[masks.ROOT] - base_pose.locks[masks.PELVIS]
+    seated = seatedness(base_pose)
     hips = base_pose.hips[0], base_pose.hips[1], base_pose.hips[2]
     hips = vec.add(hips, quat.rotate(heading, vec.scale(shift, build.stature)))
     _add_bones(HIPS + 1, SHOULDER[0], rest, 1.0, base_pose.angles, row)

@@ -9,6 +9,7 @@ from shosa.motion.own_rig import OwnRig
 from shosa.motion.skeleton import Skeleton
 
 LIMBS = ("UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot")
+THIGH_SLICES = (0.35, 0.85)  # of the way from the hip to the knee
 
 
 class Girth(NamedTuple):
@@ -19,6 +20,7 @@ class Girth(NamedTuple):
     hip_width: float  # at the height of the hanging hands
     hip_depth: float
     head_radius: float  # of a ball midway between the ears
+    thigh: tuple[float, float]  # from its bone to its front, at each of `THIGH_SLICES`
     head_centre: tuple[float, float, float] | None = None  # from the head joint; None as Hana's
     hand_margin: float = 0.0  # more room than Hana's hands need, for thick or fingerless ones
     limbs: tuple[float, ...] | None = None  # the radii of `LIMBS`; None as Hana's, by the hips

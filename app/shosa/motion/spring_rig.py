@@ -39,7 +39,8 @@ class Tube(NamedTuple):
     after: int
     below: int  # and down its column, or itself at the hem
     shin: int
-    folded: Vec3  # where it lies on its parent when the knee is folded shut
+    kneeling: Vec3  # where it lies on its parent when the knee is on the floor,
+    folded: Vec3  # and when it is folded shut
 
 
 class Spring(NamedTuple):
@@ -168,7 +169,9 @@ def mapped(
     elif driver:
         if tube := driver.tube:
             before, after, below, shin = map(new, tube[:4])
-            tube = Tube(before, after, below, shin, at(parent, tube.folded))
+            tube = Tube(
+                before, after, below, shin, at(parent, tube.kneeling), at(parent, tube.folded)
+            )
         driver = driver._replace(
             point=at(parent, driver.point),
             anchor_joint=new(driver.anchor_joint),

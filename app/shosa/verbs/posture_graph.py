@@ -28,10 +28,22 @@ class RightFoot(Table, frozen=True):
     foot: Degrees = 0.0
 
 
+class OnThigh(Table, frozen=True):
+    along: Share  # of the way from the hip to the knee, where the wrist is
+    outside: Degrees = 0.0  # round the thigh, from its front
+    inward: Degrees = 0.0  # that the fingers are turned
+
+
+class Hands(Table, frozen=True):
+    left: OnThigh | None = None
+    right: OnThigh | None = None
+
+
 class Posture(Table, frozen=True):
     left: LeftLeg
     right: RightFoot | None = None  # else it is like the left
     pose: Change = Change()
+    hands: Hands = Hands()  # those that rest on a thigh, wherever `pose` has them
     room: tuple[Metres, Metres] = (0.0, 0.0)  # of floor that it needs, behind and ahead
 
 

@@ -7,9 +7,10 @@ import numpy as np
 from shosa.anim import masks
 from shosa.motion import quat, vec
 from shosa.motion.jit import Array, Record, jitable, kernel, record_type
-from shosa.motion.skeleton import BONE_COUNT, HIPS, UPPER_LEG
+from shosa.motion.skeleton import BONE_COUNT, HIPS, SHOULDER, UPPER_LEG
 from shosa.motion.smooth import bump, ease
-from shosa.verbs.posture_shapes import LEGS, clearing, from_hip, pitched, toe_bend
+from shosa.verbs.posture_hands import ARM
+from shosa.verbs.posture_shapes import LEGS, clearing, from_hip, pitched, toe_bend, turn_in
 
 STEP_LIFT = 0.05  # m
 SPLAY_ENDS = math.radians(70)  # of a foot's pitch, by which it has pivoted to point straight ahead
@@ -52,7 +53,8 @@ def _place_foot(
     foot = quat.mul(quat.about_y(yaw), (math.sin(pitch / 2), 0.0, 0.0, math.cos(pitch / 2)))
     toes = quat.rotate(foot, vec.load(body.legs.toes, side))
     vec.store(pose.ankles, side, vec.sub(_in_world(body, 1.0 - 2 * side, ball), toes))
-    quat.store(pose.feet, side, foot)
+    inward = quat.about_y((1.0 - 2 * side) * turn_in(pitch))
+    quat.store(pose.feet, side, quat.mul(inward, foot))
     pose.toes[side], pose.planted[side] = toe_bend(pitch), 1
     pose.angles[UPPER_LEG[side], 0] = thigh - pose.angles[HIPS, 0]
 
@@ -69,13 +71,18 @@ def _pose(
 ) -> None:
     """The bearing leg's joints turn about its contact. The other leg goes with it, or steps."""
     angles, lean = move.angles, bump(share)
+    first, second = shapes[move.postures[0]], shapes[move.postures[1]]
     for bone in range(BONE_COUNT):
         for axis in range(3):
             a, b = angles[0, bone, axis], angles[1, bone, axis]
             pose.angles[bone, axis] = a + share * (b - a) + lean * angles[2, bone, axis]
+    for side in range(2):
+        for bone in range(ARM):
+            for axis in range(3):
+                a, b = first.arms[side, bone, axis], second.arms[side, bone, axis]
+                pose.angles[SHOULDER[side] + bone, axis] += a + share * (b - a)
 
     legs, side, other = body.legs, move.side, 1 - move.side
-    first, second = shapes[move.postures[0]], shapes[move.postures[1]]
     start, end = vec.load(first.pitches, side), vec.load(second.pitches, side)
     thigh, shin, foot = vec.add(start, vec.scale(vec.sub(end, start), share))
     planted = contact(legs, move, first) + shifts[0]

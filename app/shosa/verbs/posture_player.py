@@ -8,10 +8,10 @@ import numpy as np
 from numpy.polynomial import polynomial
 
 from shosa.anim.base_pose import PoseSource
-from shosa.motion import channels, quat
+from shosa.motion import quat
+from shosa.motion.character import Character
 from shosa.motion.jit import Array, Record, records
-from shosa.motion.skeleton import Skeleton
-from shosa.verbs import key_poses, posture_shapes
+from shosa.verbs import key_poses, posture_hands, posture_shapes
 from shosa.verbs.layer import grown
 from shosa.verbs.posture_graph import STAND, Move, posture_graph
 from shosa.verbs.posture_moves import BODY, MOVE, STRETCH, contact, pose_bodies
@@ -37,14 +37,20 @@ class PosturePlayer(PoseSource):
         )
 
     def add(
-        self, slot: int, skeleton: Skeleton, standing: Record, floor: float, goal: str, time: float
+        self,
+        slot: int,
+        character: Character,
+        standing: Record,
+        floor: float,
+        goal: str,
+        time: float,
     ) -> "PosturePlayer":
         """Take a body from the feet that it is `standing` on, on level ground, to a posture."""
         if slot >= len(self._bodies):
             rows = self._bodies, self._shapes, self._stretches
             self._bodies, self._shapes, self._stretches = (grown(r, 2 * slot + 1) for r in rows)
         body = self._bodies[slot]
-        body.legs, self._shapes[slot], self._gaps[slot] = _fitted(skeleton)
+        body.legs, self._shapes[slot], self._gaps[slot] = _fitted(character)
         balls = standing.ankles + list(map(quat.rotate, standing.feet, body.legs.toes))
         leftward = np.array([math.cos(standing.heading), 0.0, -math.sin(standing.heading)])
         body.half_width = (balls[0] - balls[1]) @ leftward / 2
@@ -107,13 +113,14 @@ class PosturePlayer(PoseSource):
 
 
 @functools.lru_cache(maxsize=16)
-def _fitted(skeleton: Skeleton) -> tuple[Record, Array, list[float]]:
+def _fitted(character: Character) -> tuple[Record, Array, list[float]]:
     """Its legs, its shape in each posture, and the shift that keeps each move's contact still."""
     postures = posture_graph().posture.values()
     legs, shapes = records(1, posture_shapes.LEGS)[0], records(len(postures), posture_shapes.SHAPE)
-    posture_shapes.measure(legs, skeleton)
+    posture_shapes.measure(legs, character.skeleton)
     for shape, posture in zip(shapes, postures, strict=True):
         posture_shapes.fit(shape, legs, posture)
+        shape.arms = posture_hands.fitted_arms(character, posture, shape.pitches[:, 0])
     ends = ([contact(legs, move, shapes[at]) for at in move.postures] for move in _moves())
     return legs, shapes, [(first - second).real for first, second in ends]
 
@@ -128,11 +135,11 @@ def _moves() -> Array:
     """The graph's moves, as the kernel reads them."""
     graph = posture_graph()
     names, moves = list(graph.posture), records(len(graph.move), MOVE)
-    rows = [key_poses.row_of(key_poses.terms_of(each.pose)) for each in graph.posture.values()]
+    poses = [posture_hands.angles_of(each) for each in graph.posture.values()]
     for baked, move in zip(moves, graph.move, strict=True):
         baked.postures, baked.step = [*map(names.index, move.between)], move.step or 0.0
         baked.side, baked.on_knee = move.on.startswith("right"), move.on.endswith("knee")
-        baked.angles[:2] = [rows[p][: channels.ANGLES].reshape(-1, 3) for p in baked.postures]
+        baked.angles[:2] = [poses[each] for each in baked.postures]
         for group, of_lean in LEAN.items():
             for bone, share in key_poses.SHARES[group].items():
                 baked.angles[2, bone, 0] += share * of_lean * math.radians(move.lean)

@@ -13,12 +13,14 @@ from shosa.motion.jit import Array, Record, jitable, record_type
 from shosa.motion.skeleton import FOOT, LOWER_LEG, REFERENCE, TOES, UPPER_LEG, Skeleton
 from shosa.motion.smooth import bump, clamp, ease
 from shosa.verbs.posture_graph import Posture
+from shosa.verbs.posture_hands import ARM
 
 Pitches = tuple[float, float, float]
 
 KNEE_RADIUS = 0.055  # m, for the reference body
 TOES_UNTUCK = (math.radians(85), math.radians(145))  # of a foot's pitch
 MOST_TUCKED = math.radians(75)
+TURN_IN = math.radians(24)  # of an upturned foot, so that the big toes meet under the seat
 INSTEP = 0.018  # m from the ball's joint to the top of the foot
 INSTEP_LIFT = 0.035  # m that the toes rise as they come out from under
 
@@ -33,6 +35,7 @@ SHAPE = record_type(  # of a posture, with the left ball at 0. Pairs are left an
     hip=np.complex128,
     pitches=(np.float64, (2, 3)),
     balls=(np.complex128, 2),
+    arms=(np.float64, (2, ARM, 3)),  # added to the key pose's angles
 )
 
 
@@ -88,6 +91,11 @@ def toe_bend(foot: float) -> float:
     """The toes lie flat under a raised heel, and trail behind an upturned foot."""
     tucked = clamp(foot, -1.0, MOST_TUCKED, 0.2)
     return tucked + _untucked(foot) * (foot - math.pi + 0.15 - tucked)
+
+
+@jitable
+def turn_in(foot: float) -> float:
+    return TURN_IN * _untucked(foot)
 
 
 @jitable

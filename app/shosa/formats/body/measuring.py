@@ -1,9 +1,11 @@
 """Measures a skin in the T-pose: its soles, and the room that hands must stay out of."""
 
+from collections.abc import Iterable, Iterator, Sequence
+
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from shosa.motion.character import LIMBS, Girth
+from shosa.motion.character import LIMBS, THIGH_SLICES, Girth
 from shosa.motion.jit import Array
 from shosa.motion.mesh import Skin
 from shosa.motion.skeleton import (
@@ -21,11 +23,12 @@ from shosa.motion.skeleton import (
     TOES,
     UPPER_ARM,
     UPPER_CHEST,
+    UPPER_LEG,
     Skeleton,
 )
 
 # What a body is given where it has no mesh to measure, for the reference legs.
-USUAL = Girth(0.135, 0.1, 0.16, 0.11, 0.105)
+USUAL = Girth(0.135, 0.1, 0.16, 0.11, 0.105, (0.075, 0.055))
 THINNEST = 0.02  # m
 MOST_OVERHANG = 0.3  # of the arm's length, by which a chest may be wider than the shoulders
 SLICES = 5  # through the chest, and through the hips
@@ -95,24 +98,39 @@ class Flesh:
         sizes = chest_width, chest_depth, hip_width, hip_depth, radius
         a, b, c, d, e = np.maximum(sizes, THINNEST * size).tolist()
         limbs = tuple(self._radius(BONE["left" + limb]) or THINNEST * size for limb in LIMBS)
-        return Girth(a, b, c, d, e, centre, self._hand_margin(skeleton.arm_length), limbs, box)
+        near, far = (
+            self._thigh(share) or usual * size
+            for share, usual in zip(THIGH_SLICES, USUAL.thigh, strict=True)
+        )
+        margin = self._hand_margin(skeleton.arm_length)
+        return Girth(a, b, c, d, e, (near, far), centre, margin, limbs, box)
+
+    def _slices(self, bones: Sequence[int], heights: Iterable[float]) -> Iterator[Array]:
+        """Where these bones' edges cross each height. A coarse mesh may have no vertex there."""
+        start, end = self.points[
+            self._edges[np.isin(self._bones, bones)[self._edges].all(axis=1)].T
+        ]
+        for height in heights:
+            cut = (start[:, 1] < height) != (end[:, 1] < height)
+            share = (height - start[cut, 1]) / (end[cut, 1] - start[cut, 1])
+            yield start[cut] + share[:, None] * (end[cut] - start[cut])
+
+    def _thigh(self, share: float) -> float:
+        """How far its front is from its bone, so far toward the knee; 0 if it has no flesh."""
+        hip, knee = self._rest[[UPPER_LEG[0], LOWER_LEG[0]]]
+        _, y, z = hip + share * (knee - hip)
+        (points,) = self._slices((UPPER_LEG[0], LOWER_LEG[0]), [y])
+        return float((points[:, 2] - z).max(initial=0.0))
 
     def _section(self, low: float, high: float) -> tuple[float, float] | None:
         """The trunk's half width between two heights, and its depth in front of the spine.
 
-        Edges are cut, since a coarse mesh may have no vertex there. What is behind is left out:
-        it may be a cape or a pack, and hands seldom go there.
+        What is behind is left out: it may be a cape or a pack, and hands seldom go there.
         """
-        trunk = (*range(HIPS, UPPER_CHEST + 1), *SHOULDER)
-        start, end = self.points[
-            self._edges[np.isin(self._bones, trunk)[self._edges].all(axis=1)].T
-        ]
+        trunk, heights = (*range(HIPS, UPPER_CHEST + 1), *SHOULDER), np.linspace(low, high, SLICES)
         column = self._rest[[HIPS, NECK if self._rest[NECK, 1] > high else HEAD]]
         sizes = []
-        for height in np.linspace(low, high, SLICES):
-            cut = (start[:, 1] < height) != (end[:, 1] < height)
-            share = (height - start[cut, 1]) / (end[cut, 1] - start[cut, 1])
-            points = start[cut] + share[:, None] * (end[cut] - start[cut])
+        for height, points in zip(heights, self._slices(trunk, heights), strict=True):
             if len(points):
                 ahead = points[:, 2] - np.interp(height, column[:, 1], column[:, 2])
                 beside = ahead >= min(-0.5 * ahead.max(), ahead.max())

@@ -46,6 +46,7 @@ JOINT = record_type(  # as in `motion/spring_rig.py`
     centre=np.int64,
     beside=(np.int64, 2),  # before and after it in its row; itself at a panel's edge
     below=np.int64,  # in a tube's column; itself at the hem, and 0 if it is in no tube
+    limbs=(np.int64, 2),
     kneeling=_VECTOR,
     folded=_VECTOR,
     first_collider=np.int64,
@@ -193,6 +194,7 @@ def solve(
     for index in range(shown):
         if joints[index].below:
             tubes.tuck(joints[index], BONE_COUNT + index, floor, rest, positions, orientations)
+            tubes.close_gap(joints[index], BONE_COUNT + index, rest, positions, orientations)
     for index in range(shown):
         if joints[index].below:
             tubes.round_off(joints[index], BONE_COUNT + index, rest, positions, orientations)

@@ -125,7 +125,8 @@ def _tables(rig: SpringRig) -> tuple[Array, Array, Array]:
             row.first_collider = firsts[driver.colliders]
             row.end_collider = row.first_collider + len(driver.colliders)
             if driver.tube:
-                *row.beside, row.below, row.source, row.kneeling, row.folded = driver.tube
+                *row.beside, row.below, row.source = driver.tube[:4]
+                *row.limbs, row.weight, row.kneeling, row.folded = driver.tube[4:]
                 row.source_parent = parents[row.source]
     shapes = [(_KEEPS[each.keeps], *each[:4]) for each in colliders]
     return rows, np.array(shapes, particles.COLLIDER), _weave(rig, rows)

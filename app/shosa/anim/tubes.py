@@ -1,8 +1,11 @@
 """A tube of cloth round a leg, as a hakama is. This shapes what is shown, and not how it swings."""
 
+import math
+
 from shosa.anim.particles import along, carried, tilt, vector
 from shosa.motion import quat, smooth, vec
 from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.skeleton import HIPS
 from shosa.motion.vec import Vec3
 
 KNEELING = (0.55, 0.15)  # of the knee's height when standing, as the cloth settles on the floor
@@ -12,6 +15,8 @@ BENT = (-0.7, 0.0)  # 45° to 90°: a leg that lies straight is not kneeling
 FOLDING = (0.25, 0.88)  # 105° to 152°: the cloth is tucked in behind the knee
 SITTING = (0.9, 0.64)  # 154° to 130°: it gives up its kneeling shape
 
+LEAST_STRIDE = 0.05  # m, over which the gap between the legs begins to count
+FACING = (-0.1, 0.7)  # cosines, as the side of a tube turns toward the other leg
 HALF = 2.0  # the damping of half a tilt. Skinning with all of it would bulge between the particles.
 
 
@@ -32,6 +37,23 @@ def tuck(
         x, y, z = carried(rest, positions, turns, joint.parent, vector(place))
         point = along(point, vec.sub((x, max(y, floor + joint.radius), z), point), share)
     vec.store(positions, row, point)
+
+
+@jitable
+def close_gap(joint: Record, row: int, rest: Array, positions: Array, turns: Array) -> None:
+    """In a stride, draw the cloth that faces the other leg toward it, as a low crotch does."""
+    own, other = joint.limbs
+    axis = rest[own, 0], rest[row, 1], rest[own, 2]
+    here = carried(rest, positions, turns, own, axis)
+    apart = vec.sub(carried(rest, positions, turns, other, (-axis[0], axis[1], axis[2])), here)
+    left = quat.rotate(quat.load(turns, HIPS), (1.0, 0.0, 0.0))
+    apart = along(apart, left, -vec.dot(apart, left))
+    stride = math.sqrt(vec.dot(apart, apart) + LEAST_STRIDE**2)
+    way, point = vec.scale(apart, 1 / stride), vec.load(positions, row)
+    outward = quat.rotate(quat.load(turns, own), vec.unit(vec.sub(vec.load(rest, row), axis)))
+    gap = smooth.ramp(stride / 2 - vec.dot(vec.sub(point, here), way), LEAST_STRIDE)
+    facing = smooth.ease(vec.dot(outward, way), *FACING)
+    vec.store(positions, row, along(point, way, joint.weight * facing * gap))
 
 
 @jitable

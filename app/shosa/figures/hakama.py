@@ -15,7 +15,7 @@ from shosa.figures.kimono import on_trunk, trunk_weights
 from shosa.figures.rigging import Piece, Rigging, net, rigid
 from shosa.figures.shapes import blend, ramp
 from shosa.motion.mesh import Material, Mesh
-from shosa.motion.skeleton import BONE, SIDES
+from shosa.motion.skeleton import BONE, MIRRORED, SIDES
 from shosa.motion.spring_rig import Collider, Constraint, Tube, as_vector
 
 HEM = 0.105  # m above the floor
@@ -35,6 +35,7 @@ class _Row(NamedTuple):
     leg: float  # the nearest that it comes to the leg's axis
     swing: float  # how far out it may go from where it was modelled,
     trail: float  # and how far at the back
+    gusset: float  # the share that it closes of the gap between the legs in a stride
 
 
 class _Column(NamedTuple):
@@ -47,13 +48,13 @@ class _Column(NamedTuple):
 
 
 _ROWS = (
-    _Row(0.83, "hip", 0.105, 0.008, 0.010),
-    _Row(0.72, "thigh", 0.090, 0.030, 0.060),
-    _Row(0.55, "thigh", 0.076, 0.036, 0.130),
-    _Row(0.47, "knee", 0.058, 0.028, 0.130),
-    _Row(0.39, "shin", 0.064, 0.040, 0.115),
-    _Row(0.25, "shin", 0.064, 0.060, 0.100),
-    _Row(HEM, "shin", 0.050, 0.078, 0.085),
+    _Row(0.83, "hip", 0.105, 0.008, 0.010, 1.2),
+    _Row(0.72, "thigh", 0.090, 0.030, 0.060, 1.3),
+    _Row(0.55, "thigh", 0.076, 0.036, 0.130, 1.2),
+    _Row(0.47, "knee", 0.058, 0.028, 0.130, 1.05),
+    _Row(0.39, "shin", 0.064, 0.040, 0.115, 0.85),
+    _Row(0.25, "shin", 0.064, 0.060, 0.100, 0.5),
+    _Row(HEM, "shin", 0.050, 0.078, 0.085, 0.25),
 )
 _COLUMNS = (
     _Column(-180, 1.0, 0.8, 0.0),
@@ -175,15 +176,15 @@ def _rig_leg(design: Design, rigging: Rigging) -> np.ndarray:
     for index, row in enumerate(_ROWS):
         guide, ring = guides[row.guide], joints[index].tolist()
         kneeling, folded = (fold.places(design, index, row.guide) for fold in (KNEELING, SEIZA))
+        limb = shin if row.guide == "shin" else guides["thigh"]
         below = joints[min(index + 1, len(_ROWS) - 1)].tolist()
         for column, point in enumerate(points[index + 1]):
             anchor = int(joints[index - 1, column]) if index else BONE["hips"]
             room = _room(design, row, _COLUMNS[column], guide, point)
             driver = hanging.spring(CLOTH, anchor, points[index, column], point, room)
             beside = ring[column - 1], ring[(column + 1) % count]
-            tube = Tube(
-                *beside, below[column], shin, *map(as_vector, (kneeling[column], folded[column]))
-            )
+            lying = as_vector(kneeling[column]), as_vector(folded[column])
+            tube = Tube(*beside, below[column], shin, limb, MIRRORED[limb], row.gusset, *lying)
             name = f"leftHakama{index + 1}{'ABCDEFGH'[column]}"
             rigging.add(name, guide, point, driver._replace(tube=tube))
     return joints

@@ -39,6 +39,9 @@ class Tube(NamedTuple):
     after: int
     below: int  # and down its column, or itself at the hem
     shin: int
+    limb: int  # the thigh or the shin, whichever it is beside,
+    other_limb: int  # and the other leg's
+    gusset: float  # the share that it closes of the gap, as those part
     kneeling: Vec3  # where it lies on its parent when the knee is on the floor,
     folded: Vec3  # and when it is folded shut
 
@@ -168,10 +171,8 @@ def mapped(
         driver = Hanger(axis, behind, under, driver.roll, driver.slip * scale)
     elif driver:
         if tube := driver.tube:
-            before, after, below, shin = map(new, tube[:4])
-            tube = Tube(
-                before, after, below, shin, at(parent, tube.kneeling), at(parent, tube.folded)
-            )
+            shapes = at(parent, tube.kneeling), at(parent, tube.folded)
+            tube = Tube._make([*map(new, tube[:6]), tube.gusset, *shapes])
         driver = driver._replace(
             point=at(parent, driver.point),
             anchor_joint=new(driver.anchor_joint),

@@ -193,6 +193,9 @@ def solve(
     shown = len(joints) if ticks < 1.0 else 0  # only a pose that is shown needs the rest
     for index in range(shown):
         if joints[index].below:
+            tubes.bridge(joints, BONE_COUNT + index, rest, positions)
+    for index in range(shown):
+        if joints[index].below:
             tubes.tuck(joints[index], BONE_COUNT + index, floor, rest, positions, orientations)
             tubes.close_gap(joints[index], BONE_COUNT + index, rest, positions, orientations)
     for index in range(shown):

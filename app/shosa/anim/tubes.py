@@ -5,7 +5,7 @@ import math
 from shosa.anim.particles import along, carried, tilt, vector
 from shosa.motion import quat, smooth, vec
 from shosa.motion.jit import Array, Record, jitable
-from shosa.motion.skeleton import HIPS
+from shosa.motion.skeleton import BONE_COUNT, HIPS
 from shosa.motion.vec import Vec3
 
 KNEELING = (0.55, 0.15)  # of the knee's height when standing, as the cloth settles on the floor
@@ -17,7 +17,23 @@ SITTING = (0.9, 0.64)  # 154° to 130°: it gives up its kneeling shape
 
 LEAST_STRIDE = 0.05  # m, over which the gap between the legs begins to count
 FACING = (-0.1, 0.7)  # cosines, as the side of a tube turns toward the other leg
+BEHIND = (-0.06, 0.12)  # m behind the leg, over which more of the cloth leaves the knee
+BRIDGED = 0.5
 HALF = 2.0  # the damping of half a tilt. Skinning with all of it would bulge between the particles.
+
+
+@jitable
+def bridge(joints: Array, row: int, rest: Array, positions: Array) -> None:
+    """Behind a bent knee, draw the cloth toward the straight line from the seat to the hem."""
+    seat = hem = row
+    while joints[seat - BONE_COUNT].anchor_joint >= BONE_COUNT:
+        seat = joints[seat - BONE_COUNT].anchor_joint
+    while joints[hem - BONE_COUNT].below != hem:
+        hem = joints[hem - BONE_COUNT].below
+    share = (rest[row, 1] - rest[seat, 1]) / (rest[hem, 1] - rest[seat, 1])
+    straight = along(vec.load(positions, seat), _span(positions, seat, hem), share)
+    point, behind = vec.load(positions, row), smooth.ease(-rest[row, 2], *BEHIND)
+    vec.store(positions, row, along(point, vec.sub(straight, point), BRIDGED * behind))
 
 
 @jitable

@@ -131,4 +131,4 @@ def test_a_squatting_agents_hand_does_not_jump_round_its_thigh(verb):
     stage.step(4.0)
     agent.play(verb)
     wrists = [(stage.step(1 / 60), agent.positions[list(HAND)])[1] for _ in range(300)]
-    assert np.linalg.norm(np.diff(wrists, 2, axis=0), axis=-1).max() * 60**2 < 250  # m/s²
+    assert np.linalg.norm(np.diff(wrists, 2, axis=0), axis=-1).max() * 60**2 < 60  # m/s²

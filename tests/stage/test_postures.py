@@ -26,6 +26,14 @@ def film(stage, agent, seconds):
     return np.array(frames), [(event.kind, event.name) for event in events]
 
 
+def from_thighs(frames):
+    """Each wrist's distance from the line of its thigh."""
+    hips = frames[:, list(UPPER_LEG)]
+    bones = frames[:, list(LOWER_LEG)] - hips
+    areas = np.linalg.norm(np.cross(frames[:, list(HAND)] - hips, bones), axis=2)
+    return areas / np.linalg.norm(bones, axis=2)
+
+
 @pytest.mark.parametrize("name", ["hana", "ren"])
 def test_each_posture_is_reached_with_a_planted_contact_and_nothing_under_the_floor(name):
     stage, agent = standing(name)
@@ -75,6 +83,31 @@ def test_a_seated_agent_makes_every_gesture_without_moving_its_legs_or_reaching_
         assert ("finished", gesture) in events
         assert np.ptp(frames[:, [*LEGS, *TOES]], axis=0).max() < 0.002, gesture
         assert frames[:, HAND[0] :, 1].min() > 0, gesture
+        assert from_thighs(frames).min() > 0.09, gesture
+
+
+@pytest.mark.parametrize("name", ["hana", "ren"])
+def test_resting_hands_stay_on_the_thighs_through_leans_and_turns_of_the_trunk(name):
+    stage, agent = standing(name)
+    agent.assume("kneel-one")
+    stage.step(2.0)
+    thigh = stage.bodies()[0][0].girth.thigh[0]
+    agent.look_at((-2, 1, -1))
+    for posture in ("sit", "squat"):
+        agent.assume(posture)
+        frames, _ = film(stage, agent, 2.6)
+        apart = from_thighs(frames)
+        assert thigh < apart.min() and apart.max() < thigh + 0.055  # a wrist is 22 mm thick
+
+
+def test_in_seiza_the_toes_are_together():
+    stage, agent = standing()
+    agent.assume("sit")
+    stage.step(5.0)
+    toes, ankles = (
+        np.linalg.norm(np.subtract(*agent.positions[list(pair)])) for pair in (TOES, FOOT)
+    )
+    assert toes < 0.6 * ankles
 
 
 def test_a_seated_agent_gets_up_when_sent_somewhere_and_a_walking_one_stops_to_sit():

@@ -196,8 +196,8 @@ def solve(
             tubes.bridge(joints, BONE_COUNT + index, rest, positions)
     for index in range(shown):
         if joints[index].below:
-            tubes.tuck(joints[index], BONE_COUNT + index, floor, rest, positions, orientations)
             tubes.close_gap(joints[index], BONE_COUNT + index, rest, positions, orientations)
+            tubes.tuck(joints[index], BONE_COUNT + index, floor, rest, positions, orientations)
     for index in range(shown):
         if joints[index].below:
             tubes.round_off(joints[index], BONE_COUNT + index, rest, positions, orientations)

@@ -1,6 +1,6 @@
 """Aims the arms, keeps them clear of the body and of each other, and places them."""
 
-from shosa.ik import aim, clearance
+from shosa.ik import aim, clearance, lap
 from shosa.motion import channels, kinematics, quat, smooth, vec
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.skeleton import (
@@ -14,7 +14,6 @@ from shosa.motion.vec import Vec3
 
 MIDDLE_KNUCKLE = 7  # bones from the hand
 FINGERS = 1.7  # times as far from the wrist as that knuckle
-RESTING = 0.025  # m nearer than usual that a hand may be to the thigh that it rests on
 DAMPING = 0.012  # m²; a push along the arm, which no turn can give, is let go
 
 # The arm's corrections, in order: (which, where from wrist (0) to knuckle (1), margin in metres).
@@ -78,10 +77,42 @@ def _along_hands(share: float, offsets: Array, placed: Array, turned: Array) -> 
 
 
 @jitable
+def _rest_hand(
+    build: Record,
+    side: int,
+    row: Array,
+    base_pose: Record,
+    local: Array,
+    placed: Array,
+    turned: Array,
+) -> None:
+    """Lay it on its thigh. A gesture may lift it off, but not take it through."""
+    offsets, hand, held = build.offsets, HAND[side], lap.holding(side, row, base_pose)
+    for step in range(3):
+        if step == 1:
+            point = _along_hand(side, 1.0, offsets, placed, turned)
+            depth, way = lap.over_thigh(side, point, placed)
+            depth *= base_pose.resting[side] * (1.0 - row[channels.ENGAGED[side]] ** 3)
+        else:
+            point = vec.load(placed, hand)
+            depth, way = lap.onto_thigh(build, side, placed, turned)
+            inside = smooth.ramp(depth, clearance.SOFTNESS)
+            depth = held * depth + (base_pose.resting[side] - held) * inside
+        _turn(
+            UPPER_ARM[side], _nudge(side, point, depth, way, local, placed, turned), local, turned
+        )
+        end = hand + 1 + (MIDDLE_KNUCKLE + 2) * (step == 2)
+        kinematics.forward(offsets, local, UPPER_ARM[side], end, placed, turned)
+    tips = vec.load(placed, hand + MIDDLE_KNUCKLE + 2)  # the last joint, however it is curled
+    _turn(hand, lap.tilt_onto_thigh(build, side, tips, held, placed, turned), local, turned)
+    kinematics.forward(offsets, local, hand, hand + 1, placed, turned)
+
+
+@jitable
 def place_arms(
-    build: Record, row: Array, seated: float, local: Array, placed: Array, turned: Array
+    build: Record, row: Array, base_pose: Record, local: Array, placed: Array, turned: Array
 ) -> int:
-    """Returns a bit for each bone that it has turned. `seated` is 1 in a posture."""
+    """Returns a bit for each bone that it has turned."""
     offsets, bones = build.offsets, 1 << HAND[0] | 1 << HAND[1]
     for side in range(2):
         end = HAND[side] + 1 + (aim.KNUCKLE if row[channels.AIM[side]] != 0 else 0)
@@ -107,10 +138,10 @@ def place_arms(
                 elif which in (HEAD, LARGE_HEAD):
                     push = clearance.from_head(build, point, margin, placed, turned)
                 else:
-                    room = margin - RESTING * seated * (1.0 - row[channels.ENGAGED[side]])
-                    push = clearance.from_column(build, column, point, room, placed)
+                    push = clearance.from_column(build, column, point, margin, placed)
                     if push[0] != 0:
-                        firmness = clearance.firmness(build, column, fingers[side], point, room)
+                        firmness = clearance.firmness(build, column, fingers[side], point, margin)
+                        firmness *= 1.0 - lap.holding(side, row, base_pose)
                         push, pushed = (push[0] * firmness, push[1]), pushed | (1 << side)
                 if push[0] == 0:
                     continue
@@ -118,6 +149,10 @@ def place_arms(
             _turn(upper, turn, local, turned)
             bones |= 1 << upper | 1 << LOWER_ARM[side]
             kinematics.forward(offsets, local, upper, HAND[side] + 1, placed, turned)
+    for side in range(2):
+        if base_pose.resting[side] != 0:
+            _rest_hand(build, side, row, base_pose, local, placed, turned)
+            bones |= 1 << UPPER_ARM[side] | 1 << LOWER_ARM[side]
     for side in range(2):
         hand, end = HAND[side], SHOULDER[side] + ARM_BONES
         _turn(hand, clearance.flattening_turn(side, placed, turned), local, turned)

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from shosa.motion.character import Character
+from shosa.motion.character import THIGH_SLICES, Character
 from shosa.motion.jit import Array, record_type, records
 from shosa.motion.skeleton import BONE_COUNT, HEAD, NECK, REFERENCE, UPPER_ARM
 
 HEAD_CENTRE = (0.0, 0.085, 0.0)  # from the head joint, for the reference body
 USUAL_BROADNESS = 0.02  # m
+WRIST_HEIGHT = 0.022  # m, for the reference body
 LONG_ARM = 0.65  # of the shoulder's height
 LARGE_HEAD = 0.4  # its radius over the arm's length, above which it is not taken for a ball
 MOST_HEAD = 0.85  # of the way from the middle of the head to a shoulder
@@ -23,6 +24,8 @@ BUILD = record_type(
     large_headed=np.bool_,
     head_core=(np.float64, 3),  # half the sizes of the box that a large head's ball sweeps
     hand_margin=np.float64,
+    thigh=(np.float64, 2),  # its radius at the hip, and what that gains down to the knee
+    wrist_height=np.float64,  # m above what the hand lies on
     long_armed=np.bool_,  # its hanging hands would reach the floor
     trunk_top=np.int64,  # the neck; the head, if it has none
     reach=np.float64,  # its arms over the reference body's, but at most 1
@@ -39,6 +42,8 @@ def build_of(character: Character) -> Array:
     row["broadness"], row["reach"] = broadness, min(arms, 1.0)
     row["spread"] = max(broadness - USUAL_BROADNESS, 0.0)
     row["girth"], row["hand_margin"] = character.girth[:5], character.girth.hand_margin
+    row["thigh"] = np.polyfit(THIGH_SLICES, character.girth.thigh, 1)[::-1]
+    row["wrist_height"] = character.girth.hand_margin + WRIST_HEIGHT * arms
     row["head_centre"] = centre = head_centre(character)
     row["long_armed"] = skeleton.arm_length > LONG_ARM * skeleton.rest[UPPER_ARM[0], 1]
     row["trunk_top"] = NECK if skeleton.offsets[NECK].any() else HEAD

@@ -1,7 +1,7 @@
 """Fits a row of channels to a character: its rotations, and its place on its feet."""
 
 from shosa.anim import masks
-from shosa.ik import aim, limits
+from shosa.ik import aim, lap, limits
 from shosa.ik.lacking import hand_on
 from shosa.ik.legs import plant_feet
 from shosa.motion import channels, kinematics, quat, smooth, vec
@@ -34,12 +34,6 @@ def _add_bones(first: int, end: int, rest: Array, share: float, angles: Array, r
 
 
 @jitable
-def seatedness(base_pose: Record) -> float:
-    """1 in a posture, which is the only source that locks the root and leaves the pelvis free."""
-    return float(base_pose.locks[masks.ROOT] - base_pose.locks[masks.PELVIS])
-
-
-@jitable
 def fit(
     build: Record,
     rest: Array,
@@ -56,15 +50,18 @@ def fit(
     """
     heading = quat.about_y(base_pose.heading)
     shift = row[channels.SHIFT], row[channels.SHIFT + 1], row[channels.SHIFT + 2]
-    seated = seatedness(base_pose)
+    seated = base_pose.locks[masks.ROOT] - base_pose.locks[masks.PELVIS]
     hips = base_pose.hips[0], base_pose.hips[1], base_pose.hips[2]
     hips = vec.add(hips, quat.rotate(heading, vec.scale(shift, build.stature)))
+    if seated != 0:
+        row[0] *= 1.0 - seated * lap.crowding(base_pose.angles)
     _add_bones(HIPS + 1, SHOULDER[0], rest, 1.0, base_pose.angles, row)
     for side in range(2):  # a gesture takes an arm from the base pose as from the stance
-        first, free = SHOULDER[side], 1.0 - row[channels.ENGAGED[side]]
-        _add_bones(first, first + ARM_BONES, rest, free, base_pose.angles, row)
-    for side in range(2):  # in a seated bow, hanging arms would reach the floor
-        fold = (2 * side - 1) * seated * row[channels.ENGAGED[side]] * row[0]
+        first, engaged = SHOULDER[side], row[channels.ENGAGED[side]]
+        if base_pose.resting[side] != 0 and engaged != 0:
+            engaged = lap.keep_hand(side, row, base_pose)
+        _add_bones(first, first + ARM_BONES, rest, 1.0 - engaged, base_pose.angles, row)
+        fold = (2 * side - 1) * seated * engaged * row[0]  # or a seated bow would reach the floor
         row[3 * UPPER_ARM[side] + 1] += SEATED_FOLD[0] * fold
         row[3 * LOWER_ARM[side] + 1] += SEATED_FOLD[1] * fold
     row[3 * JAW] += JAW_OPENING * smooth.ramp(row[MOUTH], 0.05)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from shosa.ik.arm_placing import place_arms
-from shosa.ik.fitting import fit, seatedness
+from shosa.ik.fitting import fit
 from shosa.ik.last_limits import hold
 from shosa.motion.intrinsics import prefetch
 from shosa.motion.jit import Array, frame_kernel
@@ -42,7 +42,7 @@ def pose(
             if has_next:
                 prefetch(builds[agent + 1 : agent + 2])
                 prefetch(rotations[agent + 1])
-            suspects |= place_arms(build, row, seatedness(base_pose), local, placed, turned)
+            suspects |= place_arms(build, row, base_pose, local, placed, turned)
         if stages & LIMITING:
             if has_next:
                 prefetch(positions[agent + 1])

@@ -43,7 +43,7 @@ class Posture(Table, frozen=True):
     left: LeftLeg
     right: RightFoot | None = None  # else it is like the left
     pose: Change = Change()
-    hands: Hands = Hands()  # those that rest on a thigh, wherever `pose` has them
+    hands: Hands = Hands()  # those that rest on a thigh, in place of where `pose` has them
     room: tuple[Metres, Metres] = (0.0, 0.0)  # of floor that it needs, behind and ahead
 
 

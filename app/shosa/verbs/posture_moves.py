@@ -7,12 +7,14 @@ import numpy as np
 from shosa.anim import masks
 from shosa.motion import quat, vec
 from shosa.motion.jit import Array, Record, jitable, kernel, record_type
-from shosa.motion.skeleton import BONE_COUNT, HIPS, SHOULDER, UPPER_LEG
-from shosa.motion.smooth import bump, ease
+from shosa.motion.skeleton import ARM_BONES, BONE_COUNT, HIPS, SHOULDER, UPPER_LEG
+from shosa.motion.smooth import bump, clamp, ease
 from shosa.verbs.posture_hands import ARM
 from shosa.verbs.posture_shapes import LEGS, clearing, from_hip, pitched, toe_bend, turn_in
 
 STEP_LIFT = 0.05  # m
+STEP_EASING = 0.15  # of its length, at each end. The whole move is eased already.
+HAND_WAITS = 0.3  # of a step, for the knee that it lies on stays up as the foot sets off
 SPLAY_ENDS = math.radians(70)  # of a foot's pitch, by which it has pivoted to point straight ahead
 
 BODY = record_type(
@@ -28,7 +30,8 @@ MOVE = record_type(
     side=np.int64,  # of the leg that bears the weight
     on_knee=np.bool_,  # else on the ball
     step=(np.float64, 2),  # the shares at which the other foot lifts and lands; zeros for no step
-    angles=(np.float64, (3, BONE_COUNT, 3)),  # at the two ends, and the lean that is added half-way
+    angles=(np.float64, (2, BONE_COUNT, 3)),  # at the two ends
+    leans=(np.float64, BONE_COUNT),  # the bends that are added half-way
 )
 STRETCH = record_type(  # one body's way along a move, or a part of one
     move=np.int64,
@@ -66,23 +69,42 @@ def _in_world(body: Record, left: float, point: complex) -> vec.Vec3:
 
 
 @jitable
+def _blend(move: Record, first: int, end: int, share: float, pose: Record) -> None:
+    for bone in range(first, end):
+        for axis in range(3):
+            a, b = move.angles[0, bone, axis], move.angles[1, bone, axis]
+            pose.angles[bone, axis] = a + share * (b - a)
+
+
+@jitable
+def _pose_arm(
+    move: Record, first: Record, second: Record, side: int, share: float, pose: Record
+) -> None:
+    _blend(move, SHOULDER[side], SHOULDER[side] + ARM_BONES, share, pose)
+    pose.resting[side] = first.resting[side] + share * (second.resting[side] - first.resting[side])
+    for bone in range(ARM):
+        for axis in range(3):
+            a, b = first.arms[side, bone, axis], second.arms[side, bone, axis]
+            pose.angles[SHOULDER[side] + bone, axis] += a + share * (b - a)
+
+
+@jitable
 def _pose(
     body: Record, move: Record, shapes: Array, shifts: Array, share: float, pose: Record
 ) -> None:
     """The bearing leg's joints turn about its contact. The other leg goes with it, or steps."""
-    angles, lean = move.angles, bump(share)
     first, second = shapes[move.postures[0]], shapes[move.postures[1]]
-    for bone in range(BONE_COUNT):
-        for axis in range(3):
-            a, b = angles[0, bone, axis], angles[1, bone, axis]
-            pose.angles[bone, axis] = a + share * (b - a) + lean * angles[2, bone, axis]
-    for side in range(2):
-        for bone in range(ARM):
-            for axis in range(3):
-                a, b = first.arms[side, bone, axis], second.arms[side, bone, axis]
-                pose.angles[SHOULDER[side] + bone, axis] += a + share * (b - a)
-
     legs, side, other = body.legs, move.side, 1 - move.side
+    leaves, lands = move.step[0], move.step[1]
+    _blend(move, 0, SHOULDER[0], share, pose)
+    for bone in range(SHOULDER[0]):
+        pose.angles[bone, 0] += bump(share) * move.leans[bone]
+    for arm in range(2):
+        own = share
+        if lands and arm == other:
+            own = ease(share, leaves + HAND_WAITS * (lands - leaves), lands)
+        _pose_arm(move, first, second, arm, own, pose)
+
     start, end = vec.load(first.pitches, side), vec.load(second.pitches, side)
     thigh, shin, foot = vec.add(start, vec.scale(vec.sub(end, start), share))
     planted = contact(legs, move, first) + shifts[0]
@@ -93,12 +115,10 @@ def _pose(
     ball = hip + from_hip(legs, (thigh, shin, foot), False)
     _place_foot(body, side, ball, thigh, foot, pose)
 
-    leaves, lands = move.step[0], move.step[1]
     if lands:
-        gone, lift = (
-            ease(share, leaves, lands),
-            legs.stature * bump((share - leaves) / (lands - leaves)),
-        )
+        stepped = (share - leaves) / (lands - leaves)
+        gone = clamp(stepped * (1 + 2 * STEP_EASING) - STEP_EASING, 0.0, 1.0, STEP_EASING)
+        lift = legs.stature * bump(stepped)
         ball = first.balls[other] + shifts[0]
         ball += gone * (second.balls[other] + shifts[1] - ball) + 1j * STEP_LIFT * lift
         start, end = vec.load(first.pitches, other), vec.load(second.pitches, other)

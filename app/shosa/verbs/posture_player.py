@@ -120,7 +120,7 @@ def _fitted(character: Character) -> tuple[Record, Array, list[float]]:
     posture_shapes.measure(legs, character.skeleton)
     for shape, posture in zip(shapes, postures, strict=True):
         posture_shapes.fit(shape, legs, posture)
-        shape.arms = posture_hands.fitted_arms(character, posture, shape.pitches[:, 0])
+        posture_hands.rest_hands(shape, character, posture)
     ends = ([contact(legs, move, shapes[at]) for at in move.postures] for move in _moves())
     return legs, shapes, [(first - second).real for first, second in ends]
 
@@ -139,10 +139,10 @@ def _moves() -> Array:
     for baked, move in zip(moves, graph.move, strict=True):
         baked.postures, baked.step = [*map(names.index, move.between)], move.step or 0.0
         baked.side, baked.on_knee = move.on.startswith("right"), move.on.endswith("knee")
-        baked.angles[:2] = [poses[each] for each in baked.postures]
+        baked.angles = [poses[each] for each in baked.postures]
         for group, of_lean in LEAN.items():
             for bone, share in key_poses.SHARES[group].items():
-                baked.angles[2, bone, 0] += share * of_lean * math.radians(move.lean)
+                baked.leans[bone] += share * of_lean * math.radians(move.lean)
     return moves
 
 

@@ -36,6 +36,7 @@ SHAPE = record_type(  # of a posture, with the left ball at 0. Pairs are left an
     pitches=(np.float64, (2, 3)),
     balls=(np.complex128, 2),
     arms=(np.float64, (2, ARM, 3)),  # added to the key pose's angles
+    resting=(np.float64, 2),  # 1 for a hand that is on its thigh
 )
 
 

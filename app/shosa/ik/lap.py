@@ -1,0 +1,104 @@
+"""The lap of a body in a posture. Hands rest on it, and nothing goes through it."""
+
+import math
+
+from shosa.motion import channels, quat, smooth, vec
+from shosa.motion.jit import Array, Record, jitable
+from shosa.motion.skeleton import (
+    ARM_BONES,
+    HAND,
+    LOWER_ARM,
+    LOWER_LEG,
+    SHOULDER,
+    UPPER_ARM,
+    UPPER_LEG,
+)
+from shosa.motion.vec import Vec3
+
+ENDS = 0.1  # of the thigh's length, over which its side rounds into the hip and the knee
+CORE = 0.02  # m from its bone, within which there is no telling which way is out
+FLATNESS = 0.75  # of its inner side, so that no hand slips down between the thighs
+FINGERS_LOWER = 0.55  # than the wrist, as a share of its height above the thigh
+SLIGHT = 0.15  # radians of an arm's motion that hardly count
+LEAVING = 0.75  # of the posture's angles, either side of where the gesture overtakes them
+RAISED = (1.15, 1.85)  # radians of a thigh from hanging, as it comes up to the trunk
+CROWDED = 0.8  # of a bend, that is lost by then
+MOST_TILT = 0.6  # radians
+
+
+@jitable
+def keep_hand(side: int, row: Array, base_pose: Record) -> float:
+    """Hold a gesture back from a resting arm, until it has moved the arm as far as the posture has.
+
+    A gesture starts from a hanging arm, which would drop the hand through the thigh. Returns how
+    much of the arm the gesture still has.
+    """
+    moved = posed = SLIGHT**2
+    for bone, axis in ((UPPER_ARM[side], 1), (UPPER_ARM[side], 2), (LOWER_ARM[side], 1)):
+        moved += row[3 * bone + axis] ** 2
+        posed += base_pose.angles[bone, axis] ** 2
+    kept = smooth.ramp(1.0 - (math.sqrt(moved) - SLIGHT) / math.sqrt(posed), LEAVING)
+    kept *= base_pose.resting[side]
+    faded = 1.0 - kept * row[channels.ENGAGED[side]]  # two turns of a palm would turn it over
+    row[3 * LOWER_ARM[side]] *= faded
+    for c in range(3 * HAND[side], 3 * (SHOULDER[side] + ARM_BONES)):
+        row[c] *= faded
+    row[channels.ENGAGED[side]] *= 1.0 - kept
+    return float(row[channels.ENGAGED[side]])
+
+
+@jitable
+def crowding(posture: Array) -> float:
+    """How much of a bend at the hips is lost because a raised thigh is in the trunk's way."""
+    left, right = -posture[UPPER_LEG[0], 0], -posture[UPPER_LEG[1], 0]
+    return CROWDED * smooth.ease(left + smooth.ramp(right - left, SLIGHT), *RAISED)
+
+
+@jitable
+def holding(side: int, row: Array, base_pose: Record) -> float:
+    """How firmly a hand is on its thigh. It lets go early in a gesture."""
+    return float(base_pose.resting[side] * (1.0 - row[channels.ENGAGED[side]]) ** 2)
+
+
+@jitable
+def onto_thigh(
+    build: Record, side: int, positions: Array, orientations: Array
+) -> tuple[float, Vec3]:
+    """How far a wrist must move outward, or inward if negative, to lie on the thigh.
+
+    One that has sunk past the bone comes back through the front, and so never changes sides.
+    """
+    hip, turn = vec.load(positions, UPPER_LEG[side]), quat.load(orientations, UPPER_LEG[side])
+    bone = vec.sub(vec.load(positions, LOWER_LEG[side]), hip)
+    offset = vec.sub(vec.load(positions, HAND[side]), hip)
+    along = smooth.clamp(vec.dot(offset, bone) / vec.dot(bone, bone), -0.5, 1.0, ENDS)
+    x, y, z = quat.rotate(quat.inverse(turn), vec.sub(offset, vec.scale(bone, along)))
+    outer, front = 1.0 - 2 * side, smooth.ramp(z - CORE, CORE) + CORE
+    outward = x + outer * FLATNESS * smooth.ramp(-outer * x, CORE), y, front
+    way, surface = vec.unit(outward), build.thigh[0] + along * build.thigh[1]
+    depth = surface + build.wrist_height - vec.length(outward) + (front - z) * way[2]
+    return depth, quat.rotate(turn, way)
+
+
+@jitable
+def over_thigh(side: int, point: Vec3, positions: Array) -> tuple[float, Vec3]:
+    """How far a point has strayed inward from its thigh, and the way back."""
+    hip, knee = vec.load(positions, UPPER_LEG[side]), vec.load(positions, LOWER_LEG[side])
+    outward = vec.unit(vec.sub(hip, vec.load(positions, UPPER_LEG[1 - side])))
+    middle = vec.scale(vec.add(hip, knee), 0.5)
+    return smooth.ramp(vec.dot(vec.sub(middle, point), outward), CORE), outward
+
+
+@jitable
+def tilt_onto_thigh(
+    build: Record, side: int, fingers: Vec3, share: float, positions: Array, orientations: Array
+) -> quat.Quat:
+    """A share of the turn at the wrist that lays the fingers on the thigh."""
+    depth, way = onto_thigh(build, side, positions, orientations)
+    hand = vec.sub(fingers, vec.load(positions, HAND[side]))
+    bone = vec.sub(vec.load(positions, LOWER_LEG[side]), vec.load(positions, UPPER_LEG[side]))
+    depth += build.thigh[1] * vec.dot(hand, bone) / vec.dot(bone, bone)
+    depth -= vec.dot(hand, way) + FINGERS_LOWER * build.wrist_height
+    length = math.sqrt(vec.dot(hand, hand) + CORE * CORE)
+    angle = MOST_TILT * math.tanh(depth / (length * MOST_TILT))
+    return quat.exp(vec.scale(vec.cross(hand, way), share * angle / length))

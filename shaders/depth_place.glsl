@@ -2,13 +2,16 @@
 uniform mat4 sun_projection;
 uniform vec3 depth_scale;
 
-out vec4 v_depth_place;  // w is how far it faces the sun
+out vec3 v_depth_place;
 
-// Casters within `clearance` metres are ignored.
+const float THICKEST = 0.8;  // m that a ray of the sun may go through a body
+
+// Casters within `clearance` metres are ignored. So is the body itself, on a side that faces away
+// from the sun: that side has the key light, and its own shadow would be a blotch there.
 void place_on_depth_map(vec3 position, vec3 normal, float clearance) {
+    clearance += THICKEST * max(-dot(normal, sun), 0.0);
     position += normal * (0.008 + 1.5 * depth_scale.y) + sun * clearance;
-    v_depth_place.xyz = 0.5 + 0.5 * (sun_projection * vec4(position, 1.0)).xyz;
-    v_depth_place.w = dot(normal, sun);
+    v_depth_place = 0.5 + 0.5 * (sun_projection * vec4(position, 1.0)).xyz;
 }
 
 #ifdef SKINNED

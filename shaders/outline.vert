@@ -25,5 +25,7 @@ void main() {
     vec3 base = colour * cloth;
     // A line held wider than it should be is fainter, which also softens its steps.
     float opacity = clamp(1.15 * WIDTH / pixel, 0.62, 1.0) * wanted / max(width, 1e-9);
+    // A back face whose normal is toward the eye is cloth folded inside out, which would be a blot.
+    opacity *= 1.0 - smoothstep(0.45, 0.7, -dot(normal, away));
     v_colour = vec4(base * (base * 0.22 + 0.22) * vec3(1.0, 0.8, 0.82), opacity);
 }

@@ -27,6 +27,7 @@ ROW = 12  # floats for a blot
 SILHOUETTE = "silhouette.vert", "silhouette.frag"
 CONTACTS = [TRUNK, *FEET, *SHINS]
 FAINT_CONTACT = 0.04  # m of radius under a mesh, so that a runner's is no second shadow
+SHIN_CONTACT = 0.75  # of a shin's radius
 STOUTER = 1.3  # than a bare limb: one in a kimono or hakama, or one of a far body's few capsules
 
 # The two joints of each blot, and which contact it is, or -1.
@@ -54,7 +55,7 @@ def _sizes(characters: tuple[Character, ...]) -> tuple[np.ndarray, ...]:
     far[:, 0, 0] = own[:, TRUNK, 0]
     far[:, :-1, 0] *= STOUTER
     near[[not each.girth.limbs for each in characters], SKULL + 1 : len(ENDS), 0] *= STOUTER
-    near[:, -len(SHINS) :, 0] = near[:, SHINS, 0]
+    near[:, -len(SHINS) :, 0] = SHIN_CONTACT * near[:, SHINS, 0]
     near[:, SKULL, 1:4] = 0.0  # from the neck, so that it joins the trunk
     contacts = near[:, len(ENDS) :].copy()
     contacts[:, 0, 0] = FAINT_CONTACT

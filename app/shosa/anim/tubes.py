@@ -19,6 +19,7 @@ LEAST_STRIDE = 0.05  # m, over which the gap between the legs begins to count
 FACING = (-0.1, 0.7)  # cosines, as the side of a tube turns toward the other leg
 BEHIND = (-0.06, 0.12)  # m behind the leg, over which more of the cloth leaves the knee
 BRIDGED = 0.5
+UNSPREAD = 0.7
 HALF = 2.0  # the damping of half a tilt. Skinning with all of it would bulge between the particles.
 
 
@@ -45,12 +46,14 @@ def tuck(
     shin = quat.rotate(quat.load(turns, joint.source), (0.0, 1.0, 0.0))
     bend, height = -vec.dot(thigh, shin), positions[joint.source, 1] - floor
     down = smooth.ease(height / rest[joint.source, 1], *KNEELING) * smooth.ease(bend, *BENT)
-    point = vec.load(positions, row)
+    point, (x, y, z) = vec.load(positions, row), vector(joint.folded)
+    if abs(x) > abs(rest[row, 0]):  # it spreads only over a floor, and not in a squat
+        x += (1.0 - down) * UNSPREAD * (rest[row, 0] - x)
     for place, share in (
-        (joint.folded, smooth.ease(bend, *FOLDING)),
-        (joint.kneeling, down * smooth.ease(bend, *SITTING)),
+        ((x, y, z), smooth.ease(bend, *FOLDING)),
+        (vector(joint.kneeling), down * smooth.ease(bend, *SITTING)),
     ):
-        x, y, z = carried(rest, positions, turns, joint.parent, vector(place))
+        x, y, z = carried(rest, positions, turns, joint.parent, place)
         point = along(point, vec.sub((x, max(y, floor + joint.radius), z), point), share)
     vec.store(positions, row, point)
 

@@ -53,11 +53,12 @@ class Sleeve:
         shoulder, elbow = self._shoulder, self._elbow
         self._outline = (  # x, radius, height of the middle above the arm's, depth of the pocket
             (shoulder - 0.095, 0.046, 0.002, 0.10),
-            (shoulder - 0.050, 0.049, -0.022, 0.14),
-            (shoulder, 0.047, -0.036, 0.16),
-            (shoulder + 0.04, 0.046, -0.024, 0.24),
-            (shoulder + 0.075, 0.046, -0.017, 0.68),
-            (shoulder + 0.11, 0.046, -0.013, 0.96),
+            (shoulder - 0.050, 0.049, -0.019, 0.14),
+            (shoulder + 0.006, 0.047, -0.041, 0.16),
+            (shoulder + 0.046, 0.046, -0.024, 0.27),
+            (shoulder + 0.075, 0.046, -0.018, 0.5),
+            (shoulder + 0.11, 0.046, -0.015, 0.74),
+            (shoulder + 0.15, 0.048, -0.009, 0.91),
             (elbow - 0.05, 0.050, -0.004, 1.0),
             (cuff - 0.09, 0.048, 0.0, 1.0),
             (cuff - 0.028, 0.046, 0.0, 0.92),
@@ -86,7 +87,8 @@ class Sleeve:
             mesh = shapes.loft(rings, colour, uvs / repeat + 0.37)
             x = mesh.positions[:, 0]
             weights = self._weights(cap, joints, x, fall.ravel() / design.sleeve_drop)
-            armpit = ramp(x, shoulder + 0.1, shoulder + 0.04) * ramp(fall.ravel(), 0.0, 0.02)
+            from_top = (np.abs(round_arm) + fall).ravel()
+            armpit = ramp(x, shoulder + 0.1, shoulder + 0.04) * ramp(from_top, 0.045, 0.08)
             ink = ramp(x, shoulder - 0.06, shoulder - 0.01) * (1 - armpit)
             return Piece(mesh, weights, material, ink)
 
@@ -97,12 +99,14 @@ class Sleeve:
                 cuff + np.array([-0.09, -0.055, -0.028, -0.01, 0.0]),
             ]
         )
-        plain, inside = Material(), np.array([0.004, -0.03, -0.09, -0.14])
+        plain, inside = Material(), np.array([0.004, -0.01, -0.028, -0.055, -0.09, -0.14])
         rim = band(
             cuff + np.array([-0.004, 0.003, 0.004]), (0, 0, 0.003), design.collar, plain, MOUTH
         )
         dimming = np.multiply.outer(1 + inside * 4.5, design.lining)[:, None]
-        lining = band(cuff + inside, (0.003, 0.005, 0.008, 0.03), dimming, plain, MOUTH)
+        lining = band(
+            cuff + inside, (0.003, 0.004, 0.006, 0.009, 0.012, 0.03), dimming, plain, MOUTH
+        )
         mesh = lining.mesh
         mesh = replace(mesh, normals=-mesh.normals, triangles=mesh.triangles[:, ::-1])
         return [
@@ -127,7 +131,7 @@ class Sleeve:
         """Sections like a drop of water, each vertex's depth, and its distance round the arm."""
         radius, middle, share = shapes.profile(self._outline, x)
         radius = radius * (1 + (self._design.limbs - 1) * 0.6) - inset
-        fold = np.radians([0, 30, 60, 90])
+        fold = np.linspace(0, np.pi / 2, 5)
         depths = np.concatenate([0 * fold, _DEPTHS[most > _DEPTHS], [most]])
         under = depths[len(fold) :]
         fall = under * self._depth(x)

@@ -91,7 +91,7 @@ def _rest_hand(
     for step in range(3):
         if step == 1:
             point = _along_hand(side, 1.0, offsets, placed, turned)
-            depth, way = lap.over_thigh(side, point, placed)
+            depth, way = lap.over_thigh(build, side, point, placed)
             depth *= base_pose.resting[side] * (1.0 - row[channels.ENGAGED[side]] ** 3)
         else:
             point = vec.load(placed, hand)

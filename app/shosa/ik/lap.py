@@ -18,6 +18,7 @@ from shosa.motion.vec import Vec3
 ENDS = 0.1  # of the thigh's length, over which its side rounds into the hip and the knee
 CORE = 0.02  # m from its bone, within which there is no telling which way is out
 FLATNESS = 0.75  # of its inner side, so that no hand slips down between the thighs
+OUTERMOST = 0.8  # of its radius, that a resting hand may lie to its side
 FINGERS_LOWER = 0.55  # than the wrist, as a share of its height above the thigh
 SLIGHT = 0.15  # radians of an arm's motion that hardly count
 LEAVING = 0.75  # of the posture's angles, either side of where the gesture overtakes them
@@ -81,12 +82,12 @@ def onto_thigh(
 
 
 @jitable
-def over_thigh(side: int, point: Vec3, positions: Array) -> tuple[float, Vec3]:
-    """How far a point has strayed inward from its thigh, and the way back."""
+def over_thigh(build: Record, side: int, point: Vec3, positions: Array) -> tuple[float, Vec3]:
+    """How far a point must move outward, or inward if negative, to be over its own thigh."""
     hip, knee = vec.load(positions, UPPER_LEG[side]), vec.load(positions, LOWER_LEG[side])
     outward = vec.unit(vec.sub(hip, vec.load(positions, UPPER_LEG[1 - side])))
-    middle = vec.scale(vec.add(hip, knee), 0.5)
-    return smooth.ramp(vec.dot(vec.sub(middle, point), outward), CORE), outward
+    aside = vec.dot(vec.sub(point, vec.scale(vec.add(hip, knee), 0.5)), outward)
+    return smooth.clamp(aside, 0.0, OUTERMOST * build.thigh[0], CORE) - aside, outward
 
 
 @jitable

@@ -12,7 +12,7 @@ from shosa.stage.stage import Stage
 from shosa.view import detail
 from shosa.view.camera import OrbitCamera
 
-WARM_UP = 1.0  # s of motion before a seek's end, in which a swing dies away
+WARM_UP = 2.0  # s of motion before a seek's end. After one, a sleeve may still be caught on a leg.
 
 
 class SecondaryMotion:

@@ -3,7 +3,7 @@
 npm install --prefix FOLDER three @pixiv/three-vrm
 python benchmarks/three_vrm_looks.py FOLDER OUT A.vrm [B.glb ...]
 
-Each must be saved in the T-pose. Only Shosa's pictures have shadows.
+Both draw the bind pose. Only Shosa's pictures have shadows.
 """
 
 import functools
@@ -26,10 +26,9 @@ from PIL import Image
 
 from shosa.formats.characters import load_character
 from shosa.ik.build import head_centre
-from shosa.motion import quat
 from shosa.motion.kinematics import BLANK_FACE, Pose
 from shosa.motion.shading import Toon
-from shosa.motion.skeleton import BONE_COUNT, HEAD
+from shosa.motion.skeleton import HEAD
 from shosa.view import View
 from shosa.view.background import Background
 
@@ -43,19 +42,24 @@ PATIENCE = 180  # s
 def ours(path: Path, view: View) -> tuple[np.ndarray, dict[str, Any]]:
     """A strip of four shots, and the job that asks the page for the same."""
     character, camera, pictures, shots = load_character(path), view.camera, [], []
-    rest, skin = character.skeleton.rest, character.load_skin()
-    pose = Pose(rest, np.tile(quat.IDENTITY, (BONE_COUNT, 1)), BLANK_FACE)
+    skin = character.load_skin()
+    rest, pose = skin.bind_positions, Pose(skin.bind_positions, skin.bind_orientations, BLANK_FACE)
     head, radius = rest[HEAD] + head_centre(character), character.girth.head_radius
     whole, close = (head * 0.55, 2.3 * (head[1] + radius)), (head, 8 * radius)
     for (target, distance), yaw in ((whole, 0.2), (close, 0.0), (close, -0.9), (whole, 2.6)):
         camera.look(target, yaw=yaw, pitch=0.05, distance=distance)
         view.draw([(character, pose)])
         pictures.append(np.asarray(view.screenshot()))
-        key = view.scene.light.toward + 0.8 * camera.axes()[2]
-        shots.append({"eye": camera.eye.tolist(), "target": target.tolist(), "key": key.tolist()})
+        sun = view.scene.light.toward + 0.8 * camera.axes()[2]
+        shots.append({"eye": camera.eye.tolist(), "target": target.tolist(), "key": sun.tolist()})
     is_toon = any(isinstance(part.material.shading, Toon) for part in skin.parts)
+    key, *ambient = TOON_LIGHT if is_toon else (PBR_LIGHT[0], 0.0, 0.0)
+    light = [key, *ambient, *np.subtract(PBR_LIGHT[1:], ambient).tolist()]
     job = {"side": SIDE, "degrees": math.degrees(camera.field_of_view), "background": GREY}
-    return np.hstack(pictures), job | {"shots": shots, "light": (PBR_LIGHT, TOON_LIGHT)[is_toon]}
+    points = np.concatenate([part.mesh.positions for part in skin.parts])
+    job["middle"] = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
+    job["height"] = float(np.ptp(points[:, 1]))
+    return np.hstack(pictures), job | {"shots": shots, "light": light}
 
 
 def theirs(path: Path, job: dict[str, Any], packages: Path) -> np.ndarray:

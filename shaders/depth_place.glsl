@@ -1,8 +1,9 @@
 // Finds where a vertex is on the depth map that sunlit.glsl reads.
 uniform mat4 sun_projection;
 uniform vec3 depth_scale;
+uniform float shadow_strength;
 
-out vec3 v_depth_place;
+out vec4 v_depth_place;  // w is how dark a shadow is there
 
 const float THICKEST = 0.8;  // m that a ray of the sun may go through a body
 
@@ -11,7 +12,11 @@ const float THICKEST = 0.8;  // m that a ray of the sun may go through a body
 void place_on_depth_map(vec3 position, vec3 normal, float clearance) {
     clearance += THICKEST * max(-dot(normal, sun), 0.0);
     position += normal * (0.008 + 1.5 * depth_scale.y) + sun * clearance;
-    v_depth_place = 0.5 + 0.5 * (sun_projection * vec4(position, 1.0)).xyz;
+    vec3 place = (sun_projection * vec4(position, 1.0)).xyz;
+    float on_map = float(max(abs(place.x), abs(place.y)) < 1.0);
+    // Seen against the sun, a body has little of its light from it.
+    float sunny = smoothstep(-0.45, 0.1, dot(sun, normalize(eye - position)));
+    v_depth_place = vec4(0.5 + 0.5 * place, on_map * sunny * min(2.0 * shadow_strength, 1.0));
 }
 
 #ifdef SKINNED

@@ -57,12 +57,12 @@ void main() {
     uvs.xy = scrolled(uvs);
 #endif
     vec4 texel = texture(picture, uvs.xy);
-    vec3 base = linear_of(texel.rgb) * v_colour.rgb;
+    vec3 base = texel.rgb * v_colour.rgb;
     float opacity = min(texel.a * v_colour.a, 1.0);
     vec3 normal = surface_normal(uvs), to_eye = normalize(v_to_eye);
     vec3 glow = emission + v_tints[0];
 #ifdef EMISSION_MAP
-    glow *= linear_of(texture(emission_map, placed(emission_place, uvs)).rgb);
+    glow *= texture(emission_map, placed(emission_place, uvs)).rgb;
 #endif
 
     vec4 colour = vec4(base, 1.0);

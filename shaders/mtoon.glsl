@@ -22,7 +22,7 @@ vec4 mtoon(vec3 base, vec3 glow, vec3 normal, vec3 to_eye, vec4 uvs) {
     vec3 shaded = shade + v_tints[1], light = linear_of(light_colour);
     float facing = dot(normal, key_light(to_eye)) + shift;
 #ifdef SHADE_MAP
-    shaded *= linear_of(texture(shade_map, placed(shade_place, uvs)).rgb);
+    shaded *= texture(shade_map, placed(shade_place, uvs)).rgb;
 #endif
 #ifdef SHIFT_MAP
     facing += shift_scale * texture(shift_map, placed(shift_place, uvs)).r;
@@ -36,10 +36,10 @@ vec4 mtoon(vec3 base, vec3 glow, vec3 normal, vec3 to_eye, vec4 uvs) {
 #ifdef MATCAP_MAP
     vec3 right = normalize(vec3(to_eye.z, 0.0, -to_eye.x) + vec3(1e-6, 0.0, 0.0));
     vec2 on_ball = 0.5 + 0.495 * vec2(dot(right, normal), -dot(cross(to_eye, right), normal));
-    shine += (matcap + v_tints[2]) * linear_of(texture(matcap_map, on_ball).rgb);
+    shine += (matcap + v_tints[2]) * texture(matcap_map, on_ball).rgb;
 #endif
 #ifdef RIM_MAP
-    shine *= linear_of(texture(rim_map, placed(rim_place, uvs)).rgb);
+    shine *= texture(rim_map, placed(rim_place, uvs)).rgb;
 #endif
     colour += shine * mix(vec3(1.0), light, rim_lighting) + glow;
 #ifdef OUTLINE

@@ -93,12 +93,16 @@ def square() -> p3d.Geom:
     return geom({"vertex": corners}, np.array([(0, 1, 2), (0, 2, 3)]))
 
 
-def texture(pixels: np.ndarray | None, *, repeats: bool = True) -> p3d.Texture:
-    """A texture from (height, width, 3 or 4) bytes; None gives a white one."""
+def texture(pixels: np.ndarray | None, *, repeats: bool = True, srgb: bool = False) -> p3d.Texture:
+    """A texture from (height, width, 3 or 4) bytes; None gives a white one.
+
+    An `srgb` one is filtered and read as linear colour.
+    """
     pixels = _BLANK if pixels is None else pixels
     height, width, depth = pixels.shape
     result = p3d.Texture("picture")
-    result.setup_2d_texture(width, height, p3d.Texture.T_unsigned_byte, p3d.Texture.F_rgba8)
+    layout = result.F_srgb_alpha if srgb else result.F_rgba8
+    result.setup_2d_texture(width, height, result.T_unsigned_byte, layout)
     opacity = pixels[..., 3] if depth == 4 else np.full((height, width), 255, np.uint8)
     blue_first = np.dstack([pixels[..., 2::-1], opacity])
     result.set_ram_image(blue_first.tobytes())

@@ -15,6 +15,8 @@ WRAPS: dict[Wrap, Any] = {
     "clamp": p3d.SamplerState.WM_clamp,
     "mirror": p3d.SamplerState.WM_mirror,
 }
+COLOURED = ("emission", "shade", "matcap", "rim")  # the maps that are in sRGB
+LOD_BIAS = -0.75  # which keeps a face or a label sharp from afar
 
 
 class Pictures:
@@ -23,16 +25,17 @@ class Pictures:
     def __init__(self) -> None:
         self._made: dict[object, p3d.Texture] = {}
 
-    def of(self, source: Material | Map) -> p3d.Texture:
+    def of(self, source: Material | Map, *, srgb: bool = False) -> p3d.Texture:
         pixels = source.pixels if isinstance(source, Map) else source.texture
         memory = None if pixels is None else (pixels.ctypes.data, pixels.shape)
-        if (key := (memory, source.wrap, source.blocky)) not in self._made:
-            picture = self._made[key] = gpu.texture(pixels)
-            picture.set_minfilter(p3d.SamplerState.FT_linear_mipmap_linear)
-            if source.blocky:
-                picture.set_magfilter(p3d.SamplerState.FT_nearest)
-            picture.set_wrap_u(WRAPS[source.wrap[0]])
-            picture.set_wrap_v(WRAPS[source.wrap[1]])
+        if (key := (memory, source.wrap, source.blocky, srgb)) not in self._made:
+            across, down = (WRAPS[each] for each in source.wrap)
+            sampler = p3d.SamplerState()
+            sampler.wrap_u, sampler.wrap_v, sampler.lod_bias = across, down, LOD_BIAS * srgb
+            sampler.minfilter = sampler.FT_linear_mipmap_linear
+            sampler.magfilter = sampler.FT_nearest if source.blocky else sampler.FT_linear
+            self._made[key] = gpu.texture(pixels, srgb=srgb)
+            self._made[key].default_sampler = sampler
         return self._made[key]
 
 
@@ -53,11 +56,11 @@ def inputs(material: Material, pictures: Pictures) -> dict[str, Any]:
     fields = material.shading._asdict() if material.shading else {}
     found: dict[str, Any] = {n: v if isinstance(v, tuple) else float(v) for n, v in fields.items()}
     found |= {"emission": material.emission, "normal_scale": material.normal_scale}
-    found["picture"] = pictures.of(material)
+    found["picture"] = pictures.of(material, srgb=True)
     for name, each in material.maps.items():
         place, first = np.zeros((4, 4)), 2 * each.uv_set
         place[:2, first : first + 2], place[2, :2] = each.transform[:, :2], each.transform[:, 2]
-        found[f"{name}_map"] = pictures.of(each)
+        found[f"{name}_map"] = pictures.of(each, srgb=name in COLOURED)
         found[f"{name}_place"] = p3d.LMatrix4f(*place.ravel().tolist())
     if tints := material.tints:
         rows = gpu.Rows("tints")

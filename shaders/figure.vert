@@ -26,7 +26,7 @@ void main() {
     gl_Position = view_projection * vec4(position, 1.0);
 
 #ifndef FAR
-    place_on_depth_map(position, normal, clearance());
+    place_body_on_depth_map(position, normal);
 #endif
     vec3 to_eye = normalize(eye - position);
     vec3 key = key_light(to_eye);

@@ -62,7 +62,7 @@ void main() {
     v_normal = normal / max(length(normal), 1e-6);
     v_to_eye = eye - position;
     v_colour = vec4(linear_of(colour.rgb), colour.a);
-    place_on_depth_map(position, v_normal, clearance());
+    place_body_on_depth_map(position, v_normal);
 #ifdef TINTED
     v_colour = tinted(v_colour);
 #endif

@@ -83,9 +83,9 @@ def _characters() -> None:
 
 def _room() -> None:
     from shosa.scenes.files import load_scene
-    from shosa.view.scenery import scenery_models
+    from shosa.view.scene_models import scene_models
 
-    scenery_models(load_scene("room"))
+    scene_models(load_scene("room"))
 
 
 class Task(NamedTuple):

@@ -29,7 +29,7 @@ from shosa.ui.studio import Studio
 from shosa.ui.timeline import Timeline
 from shosa.ui.traces import HAND_TRAIL_SECONDS, Traces
 from shosa.view import View
-from shosa.view.scenery import scenery_models
+from shosa.view.scene_models import scene_models
 from shosa.view.secondary_motion import SecondaryMotion
 
 EXPORT_YIELD, LONGEST_YIELD = 3.0, 0.25  # times its own work, and s, that a frame then lasts
@@ -258,7 +258,7 @@ class Window:
             self.view.show_scene(scene)
             self.view.prepare([])  # so that there is a picture to wait on, with its near walls open
         else:
-            self.session.jobs.wait_for("Building the scene", lambda: scenery_models(scene))
+            self.session.jobs.wait_for("Building the scene", lambda: scene_models(scene))
             self.view.show_scene(scene)
 
     def _forget(self) -> None:

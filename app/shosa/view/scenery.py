@@ -8,7 +8,6 @@ from panda3d import core as p3d
 from scipy.spatial.transform import Rotation
 
 from shosa.figures.joinery import panel
-from shosa.figures.prop_models import build_prop, cached_props
 from shosa.figures.props import Prop
 from shosa.figures.shapes import moved
 from shosa.motion.ground import Ground
@@ -16,11 +15,11 @@ from shosa.motion.mesh import Material, Surface
 from shosa.scenes.files import Scene
 from shosa.view import gpu
 from shosa.view.camera import Ray
-from shosa.view.floor_light import bake_floor_light
+from shosa.view.creases import attach_creases
 from shosa.view.grounding import lay_ground
 from shosa.view.picking import hit_box, hit_triangles
+from shosa.view.scene_models import scene_models
 from shosa.view.shadows import on_floor
-from shosa.view.smoothing import attach_creases
 from shosa.view.things import Things
 
 # Nearer things first, so that less is shaded and then covered.
@@ -52,30 +51,24 @@ def _blocks(box: np.ndarray, eye: np.ndarray, subject: np.ndarray) -> bool:
     return hit_box(back, box[0], box[1]) < distance
 
 
-def scenery_models(scene: Scene) -> list[tuple[Prop, Sequence[Surface]]]:
-    """All its props but those that can be picked up."""
-    props = tuple(prop for prop in scene.props if prop.role != "thing")
-    models = map(build_prop, props) if scene.file else cached_props(props)
-    return list(zip(props, models, strict=True))
-
-
 class Scenery:
     def __init__(self, parent: p3d.NodePath, scene: Scene, *, bare: bool = False) -> None:
         """A `bare` one has only the things that can be picked up."""
         self._root = parent.attach_new_node(scene.name)
         lay_ground(parent, scene.ground)
         self._pictures: dict[Material, p3d.Texture] = {}
-        self._models = [] if bare else scenery_models(scene)
+        self._models, creases, baked, things = scene_models(scene, bare=bare)
         self._boxes = [_box(surfaces) for _, surfaces in self._models]
         gpu.Uniform(self._root, "placement", (4, 4)).set(np.eye(4))
-        self.things = Things(self._root, scene)
+        self.things = Things(self._root, scene, things)
         self._receivers: list[tuple[p3d.NodePath, list[str]]] = []  # each with its shader's macros
         self._landings: list[np.ndarray] = []  # on the floor: the least x and z, and minus the most
         self._sun = np.array(scene.light.toward)
         self._nodes = [self._attach(prop, surfaces) for prop, surfaces in self._models]
+        for node, lines in zip(self._nodes, creases, strict=True):
+            attach_creases(node, lines)
         self._are_shadowed = np.ones(len(self._receivers), bool)
 
-        baked = bake_floor_light(self._models, scene.light, scene.ground)
         floor_light = gpu.texture(baked.pixels, repeats=False)
         floor_light.set_minfilter(p3d.SamplerState.FT_linear)
         self._root.set_shader_inputs(floor_light=floor_light, floor_region=baked.region)
@@ -108,7 +101,6 @@ class Scenery:
                 landing = on_floor(mesh.positions, self._sun)
                 self._receivers.append((part, plain))
                 self._landings.append(np.append(landing.min(axis=0), -landing.max(axis=0)))
-        attach_creases(node, [mesh for mesh, _ in surfaces])
         if prop.role == "hole":
             self._attach_lid(node, prop)
         return node

@@ -6,6 +6,7 @@ from PIL import Image
 
 from shosa.motion.mesh import Colour
 from shosa.view import gpu, output, smoothing
+from shosa.view.creases import CREASES
 
 BUFFER_SORT = -10  # drawn after the shadows and before the window
 COVER_ORDER = -1  # before all else
@@ -59,7 +60,7 @@ class Screen:
         else:
             self._buffer = output.open_parasite(self._window, self._frame, BUFFER_SORT)
         self._is_searched = bool(samples) or self._transparent  # lines cannot blend opacity
-        mask = smoothing.PATCHES if self._is_searched else smoothing.PATCHES | smoothing.CREASES
+        mask = smoothing.PATCHES if self._is_searched else smoothing.PATCHES | CREASES
         self._region = output.show(self._world, self._window, mask)
         output.show(self._world, self._buffer)
         self._world.set_antialias(p3d.AntialiasAttrib.M_multisample if samples else 0)

@@ -8,14 +8,15 @@ import numpy as np
 from panda3d import core as p3d
 from scipy.spatial.transform import Rotation
 
-from shosa.figures.prop_models import build_prop
+from shosa.figures.props import Prop
 from shosa.hands.things import Placement, things_among
+from shosa.motion.mesh import Surface
 from shosa.scenes.files import Scene
 from shosa.view import gpu, picking
 from shosa.view.camera import Ray
+from shosa.view.creases import Lines, attach_creases
 from shosa.view.depth_map import COARSE, FINE, attach_caster
 from shosa.view.skins import GHOST_ORDER
-from shosa.view.smoothing import attach_creases
 
 ORDER = 18
 HAND_REACH = 0.1  # m from the wrist to the palm
@@ -31,7 +32,13 @@ class ThingGhost(NamedTuple):
 
 
 class Things:
-    def __init__(self, parent: p3d.NodePath, scene: Scene) -> None:
+    def __init__(
+        self,
+        parent: p3d.NodePath,
+        scene: Scene,
+        models: Mapping[Prop, tuple[Sequence[Surface], Lines]],
+    ) -> None:
+        self._models = models
         self._things = things_among(scene.named_props)
         self._matrices: dict[str, np.ndarray] = {}
         self._parent, self._nodes = (
@@ -44,12 +51,14 @@ class Things:
         self, parent: p3d.NodePath, name: str, fragment: str = "thing.frag", order: int = ORDER
     ) -> tuple[p3d.NodePath, gpu.Uniform]:
         node, prop = parent.attach_new_node(name), self._things[name].prop
-        for mesh, material in build_prop(prop._replace(place=(0, 0, 0), facing=0.0)):
+        surfaces, creases = self._models[prop]
+        if order == ORDER:
+            attach_creases(node, creases)
+        for mesh, material in surfaces:
             shape = gpu.geom(gpu.mesh_columns(mesh), mesh.triangles)
             part = gpu.attach(node, shape, gpu.shader("prop.vert", fragment, "THING"), order)
             if order == ORDER:
                 attach_caster(node, shape, COARSE | FINE)
-                attach_creases(node, [mesh])
             picture = gpu.texture(material.texture, repeats=True)
             part.set_shader_inputs(picture=picture, glow=material.glow)
         return node, gpu.Uniform(node, "placement", (4, 4))

@@ -130,7 +130,7 @@ def of_glb(data, luck):
 def mutated(name, data, luck):
     if data.startswith(b"glTF"):
         return of_glb(data, luck)
-    if data.startswith((b"Kaydara", b"RIFF", b"fLaC", b"OggS", b"FORM")) or luck.random() < 0.04:
+    if b"\0" in data or luck.random() < 0.04:
         return of_bytes(data, luck)
     if name.endswith((".shosa", ".json")) and luck.random() < 0.5:
         lines = data.decode().splitlines()

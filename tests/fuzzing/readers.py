@@ -6,6 +6,7 @@ import warnings
 from pathlib import Path
 from types import SimpleNamespace
 
+import av
 import numpy as np
 import soundfile
 
@@ -21,6 +22,7 @@ from importing.performer import acclaim, bvh
 from importing.rigs import PLAIN
 from shosa.bml import script_files
 from shosa.formats.logs.reader import LogFormat, read_log
+from shosa.graphs.vision.footage import Video
 from shosa.locomotion.spec import WalkerSpec
 from shosa.paths import ASSETS
 from shosa.remote import link
@@ -173,6 +175,11 @@ def _log(path):
     assert all(np.isfinite(rows[:, :4]).all() for rows in read_log(path, LogFormat()).values())
 
 
+def _video(path):
+    sizes = {shot.picture.size for shot in Video(path).shots()}
+    assert len(sizes) == 1
+
+
 def _write(path, text):
     path.write_text(text, "utf-8")
     return path
@@ -235,6 +242,20 @@ def _sounds(folder):
     return paths
 
 
+def _videos(folder):
+    codecs = {"a.mp4": "libx264", "a.webm": "libvpx", "a.avi": "mpeg4", "raw.avi": "rawvideo"}
+    codecs |= {"a.mov": "mpeg4", "a.mpg": "mpeg2video"}
+    stripes = (np.indices((64, 80, 3)).sum(axis=0) * 9).astype(np.uint8)
+    for name, codec in codecs.items():
+        with av.open(folder / name, "w") as video:
+            stream = video.add_stream(codec, 25, width=80, height=64)
+            for shift in range(8):
+                frame = av.VideoFrame.from_ndarray(np.roll(stripes, shift, axis=1))
+                video.mux(stream.encode(frame))
+            video.mux(stream.encode())
+    return [folder / name for name in codecs]
+
+
 def _logs(folder):
     rows = (f"{at / 30:.3f},{at / 50},0.5,1.57,3,{at // 20}" for at in range(60))
     return [_write(folder / "a.csv", "\n".join(["time,x,z,heading,goal_x,goal_z", *rows]))]
@@ -262,6 +283,7 @@ READERS = {  # how each is used, and how its samples are put in a folder
         lambda folder: [_write(folder / f"{m['do']}.json", json.dumps(m)) for m in MESSAGES],
     ),
     "sound": (_sound, _sounds),
+    "video": (_video, _videos),
     "log": (_log, _logs),
 }
 

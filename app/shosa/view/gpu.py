@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from panda3d import core as p3d
+from PIL import Image
 
 from shosa.motion.mesh import Mesh
 from shosa.paths import SHADERS
@@ -99,13 +100,11 @@ def texture(pixels: np.ndarray | None, *, repeats: bool = True, srgb: bool = Fal
     An `srgb` one is filtered and read as linear colour.
     """
     pixels = _BLANK if pixels is None else pixels
-    height, width, depth = pixels.shape
+    height, width, _ = pixels.shape
     result = p3d.Texture("picture")
     layout = result.F_srgb_alpha if srgb else result.F_rgba8
     result.setup_2d_texture(width, height, result.T_unsigned_byte, layout)
-    opacity = pixels[..., 3] if depth == 4 else np.full((height, width), 255, np.uint8)
-    blue_first = np.dstack([pixels[..., 2::-1], opacity])
-    result.set_ram_image(blue_first.tobytes())
+    result.set_ram_image(Image.fromarray(pixels).convert("RGBA").tobytes("raw", "BGRA"))
     if not repeats:
         clamp(result)
     return result

@@ -27,6 +27,7 @@ def serve(scene: str) -> None:
         assert window
         window.session.agent.play("wave", hold=True)
         for _ in sys.stdin:
+            window.frame(1 / 20)  # a frame is finished during the next, so each turn has a lead-in
             began = np.array([time.process_time(), time.perf_counter()])
             for _ in range(FRAMES):
                 window.frame(1 / 20)
@@ -55,9 +56,9 @@ def main() -> None:
             [[_timed(child) for child in children] for _ in range(1 + options.rounds)]
         )[1:]
     for checkout, times in zip(checkouts, rounds.swapaxes(0, 1), strict=True):
-        (processor, clock), share = np.median(times, axis=0), np.median(times / rounds[:, 0], 0)[0]
-        print(f"{checkout}: {processor * 1e3:.1f} ms of processor time ({share:.2f} of the first),")
-        print(f"  {1 / clock:.1f} fps")
+        (processor, clock), shares = np.median(times, axis=0), np.median(times / rounds[:, 0], 0)
+        print(f"{checkout}: {1 / clock:.1f} fps, and {processor * 1e3:.1f} ms of processor time.")
+        print(f"  Of the first's time: {shares[1]:.2f} by the clock, {shares[0]:.2f} by processor")
     return None
 
 

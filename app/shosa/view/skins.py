@@ -22,8 +22,8 @@ CASTING = 0.5  # the least opacity that casts a shadow
 
 
 def attach_skin(model: p3d.NodePath, skin: Skin, *, far: bool = False) -> None:
-    """If it is `far`, two bones move a vertex, and no shadow falls on it."""
-    pictures = materials.Pictures()
+    """If it is `far`, two bones move a vertex, no shadow falls on it, and filtering is bilinear."""
+    pictures = materials.Pictures(far=far)
     model.set_shader_input("head_bones", (HEAD, JAW))
     for part in skin.parts:
         if part.material.shading or part.material.glow == 1:

@@ -24,7 +24,7 @@ class Pictures:
 
     def __init__(self, *, far: bool) -> None:
         kinds = p3d.SamplerState
-        self._filter = kinds.FT_linear_mipmap_nearest if far else kinds.FT_linear_mipmap_linear
+        self._filter: Any = kinds.FT_linear_mipmap_nearest if far else kinds.FT_linear_mipmap_linear
         self._made: dict[object, p3d.Texture] = {}
 
     def of(self, source: Material | Map, *, srgb: bool = False) -> p3d.Texture:

@@ -116,6 +116,18 @@ def cloth(strip: Strip) -> None:
 
 
 @strip
+def postures(strip: Strip) -> None:
+    strip.height, strip.tall = 0.68, 1.62
+    strip.captions = ["squat", "kneel-one", "kneel", "sit", "sit, and bow"]
+    for name, posture in zip(("ren", "ren", "hana", "hana"), strip.captions, strict=False):
+        agent = strip.begin(name)
+        agent.assume(posture)
+        strip.shoot(5.0, -0.9)
+    agent.play("bow")
+    strip.shoot(1.2, -0.7, 0.1)
+
+
+@strip
 def adverbs(strip: Strip) -> None:
     strip.height, strip.tall = 1.05, 1.7
     strip.captions = ["sad", "afraid", "neutral", "excited", "angry"]

@@ -24,6 +24,11 @@ HALF = 2.0  # the damping of half a tilt. Skinning with all of it would bulge be
 
 
 @jitable
+def _behind(rest: Array, row: int) -> float:
+    return smooth.ease(-rest[row, 2], *BEHIND)
+
+
+@jitable
 def bridge(joints: Array, row: int, rest: Array, positions: Array) -> None:
     """Behind a bent knee, draw the cloth toward the straight line from the seat to the hem."""
     seat = hem = row
@@ -33,7 +38,7 @@ def bridge(joints: Array, row: int, rest: Array, positions: Array) -> None:
         hem = joints[hem - BONE_COUNT].below
     share = (rest[row, 1] - rest[seat, 1]) / (rest[hem, 1] - rest[seat, 1])
     straight = along(vec.load(positions, seat), _span(positions, seat, hem), share)
-    point, behind = vec.load(positions, row), smooth.ease(-rest[row, 2], *BEHIND)
+    point, behind = vec.load(positions, row), _behind(rest, row)
     vec.store(positions, row, along(point, vec.sub(straight, point), BRIDGED * behind))
 
 
@@ -47,10 +52,11 @@ def tuck(
     bend, height = -vec.dot(thigh, shin), positions[joint.source, 1] - floor
     down = smooth.ease(height / rest[joint.source, 1], *KNEELING) * smooth.ease(bend, *BENT)
     point, (x, y, z) = vec.load(positions, row), vector(joint.folded)
-    if abs(x) > abs(rest[row, 0]):  # it spreads only over a floor, and not in a squat
+    tucked = smooth.ease(bend, *FOLDING) * (down + (1.0 - down) * _behind(rest, row))
+    if abs(x) > abs(rest[row, 0]):  # in a squat it does not spread, and its front hangs free
         x += (1.0 - down) * UNSPREAD * (rest[row, 0] - x)
     for place, share in (
-        ((x, y, z), smooth.ease(bend, *FOLDING)),
+        ((x, y, z), tucked),
         (vector(joint.kneeling), down * smooth.ease(bend, *SITTING)),
     ):
         x, y, z = carried(rest, positions, turns, joint.parent, place)

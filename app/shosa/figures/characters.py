@@ -147,6 +147,6 @@ def _character(name: str, design: Design, girth: Girth) -> Character:
 
 
 CHARACTERS = {
-    "hana": _character("hana", HANA, Girth(0.135, 0.112, 0.175, 0.125, 0.105, (0.092, 0.08))),
-    "ren": _character("ren", REN, Girth(0.158, 0.115, 0.185, 0.132, 0.11, (0.1, 0.086))),
+    "hana": _character("hana", HANA, Girth(0.135, 0.112, 0.175, 0.125, 0.105, (0.092, 0.088))),
+    "ren": _character("ren", REN, Girth(0.158, 0.115, 0.185, 0.132, 0.11, (0.1, 0.095))),
 }

@@ -87,24 +87,22 @@ def _rest_hand(
     turned: Array,
 ) -> None:
     """Lay it on its thigh. A gesture may lift it off, but not take it through."""
-    offsets, hand, held = build.offsets, HAND[side], lap.holding(side, row, base_pose)
-    for step in range(3):
-        if step == 1:
+    offsets, upper, hand = build.offsets, UPPER_ARM[side], HAND[side]
+    grip = lap.holding(side, row, base_pose), float(base_pose.resting[side])
+    for step in range(4):  # out of the thigh, over it from the side and the knee, and onto it
+        if 0 < step < 3:
             point = _along_hand(side, 1.0, offsets, placed, turned)
-            depth, way = lap.over_thigh(build, side, point, placed)
-            depth *= base_pose.resting[side] * (1.0 - row[channels.ENGAGED[side]] ** 3)
+            depth, way = lap.over_thigh(build, side, point, placed)[step - 1]
+            depth *= grip[1] * (1.0 - row[channels.ENGAGED[side]] ** 3)
         else:
-            point = vec.load(placed, hand)
             depth, way = lap.onto_thigh(build, side, placed, turned)
-            inside = smooth.ramp(depth, clearance.SOFTNESS)
-            depth = held * depth + (base_pose.resting[side] - held) * inside
-        _turn(
-            UPPER_ARM[side], _nudge(side, point, depth, way, local, placed, turned), local, turned
-        )
-        end = hand + 1 + (MIDDLE_KNUCKLE + 2) * (step == 2)
-        kinematics.forward(offsets, local, UPPER_ARM[side], end, placed, turned)
-    tips = vec.load(placed, hand + MIDDLE_KNUCKLE + 2)  # the last joint, however it is curled
-    _turn(hand, lap.tilt_onto_thigh(build, side, tips, held, placed, turned), local, turned)
+            point, depth = vec.load(placed, hand), lap.felt(depth, grip)
+        _turn(upper, _nudge(side, point, depth, way, local, placed, turned), local, turned)
+        kinematics.forward(offsets, local, upper, hand + 1, placed, turned)
+    tip = hand + MIDDLE_KNUCKLE + 2  # the last joint, however it is curled
+    kinematics.forward(offsets, local, hand + 1, tip + 1, placed, turned)
+    tilt = lap.tilt_onto_thigh(build, side, vec.load(placed, tip), grip, placed, turned)
+    _turn(hand, tilt, local, turned)
     kinematics.forward(offsets, local, hand, hand + 1, placed, turned)
 
 

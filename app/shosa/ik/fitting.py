@@ -23,6 +23,7 @@ from shosa.motion.skeleton import (
 MOUTH = channels.FACE + kinematics.FACE.index("mouth")
 JAW_OPENING = 0.2  # radians, with the mouth wide open
 SEATED_FOLD = (0.6, 1.7)  # the shoulder forward and the elbow, for each radian of the hips' bend
+SLOPING = (0.45, 1.1)  # radians of a thigh from hanging, as it comes into the arm's way
 CHEST_HEIGHT = 0.4  # m above the hips
 
 
@@ -62,6 +63,7 @@ def fit(
             engaged = lap.keep_hand(side, row, base_pose)
         _add_bones(first, first + ARM_BONES, rest, 1.0 - engaged, base_pose.angles, row)
         fold = (2 * side - 1) * seated * engaged * row[0]  # or a seated bow would reach the floor
+        fold *= smooth.ease(-base_pose.angles[UPPER_LEG[side], 0], *SLOPING)
         row[3 * UPPER_ARM[side] + 1] += SEATED_FOLD[0] * fold
         row[3 * LOWER_ARM[side] + 1] += SEATED_FOLD[1] * fold
     row[3 * JAW] += JAW_OPENING * smooth.ramp(row[MOUTH], 0.05)

@@ -2,6 +2,7 @@
 
 import math
 
+from shosa.ik.clearance import SOFTNESS
 from shosa.motion import channels, quat, smooth, vec
 from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.skeleton import (
@@ -24,7 +25,10 @@ SLIGHT = 0.15  # radians of an arm's motion that hardly count
 LEAVING = 0.75  # of the posture's angles, either side of where the gesture overtakes them
 RAISED = (1.15, 1.85)  # radians of a thigh from hanging, as it comes up to the trunk
 CROWDED = 0.8  # of a bend, that is lost by then
-MOST_TILT = 0.6  # radians
+MOST_TILT = 0.9  # radians
+
+Grip = tuple[float, float]  # how firmly a hand is kept on its thigh, and kept out of it
+Push = tuple[float, Vec3]  # metres, and the way
 
 
 @jitable
@@ -62,9 +66,13 @@ def holding(side: int, row: Array, base_pose: Record) -> float:
 
 
 @jitable
-def onto_thigh(
-    build: Record, side: int, positions: Array, orientations: Array
-) -> tuple[float, Vec3]:
+def felt(depth: float, grip: Grip) -> float:
+    """How much is made good of a depth in the thigh, or of a gap above it, which is negative."""
+    return grip[0] * depth + (grip[1] - grip[0]) * smooth.ramp(depth, SOFTNESS)
+
+
+@jitable
+def onto_thigh(build: Record, side: int, positions: Array, orientations: Array) -> Push:
     """How far a wrist must move outward, or inward if negative, to lie on the thigh.
 
     One that has sunk past the bone comes back through the front, and so never changes sides.
@@ -82,24 +90,27 @@ def onto_thigh(
 
 
 @jitable
-def over_thigh(build: Record, side: int, point: Vec3, positions: Array) -> tuple[float, Vec3]:
-    """How far a point must move outward, or inward if negative, to be over its own thigh."""
-    hip, knee = vec.load(positions, UPPER_LEG[side]), vec.load(positions, LOWER_LEG[side])
+def over_thigh(build: Record, side: int, point: Vec3, positions: Array) -> tuple[Push, Push]:
+    """What brings a point back over its own thigh: from the side, and from beyond the knee."""
+    hip = vec.load(positions, UPPER_LEG[side])
+    bone, offset = vec.sub(vec.load(positions, LOWER_LEG[side]), hip), vec.sub(point, hip)
     outward = vec.unit(vec.sub(hip, vec.load(positions, UPPER_LEG[1 - side])))
-    aside = vec.dot(vec.sub(point, vec.scale(vec.add(hip, knee), 0.5)), outward)
-    return smooth.clamp(aside, 0.0, OUTERMOST * build.thigh[0], CORE) - aside, outward
+    aside = vec.dot(vec.sub(offset, vec.scale(bone, 0.5)), outward)
+    aside -= smooth.clamp(aside, 0.0, OUTERMOST * build.thigh[0], CORE)
+    beyond = smooth.ramp(vec.dot(offset, bone) / vec.dot(bone, bone) - 1.0, ENDS)
+    return (-aside, outward), (-beyond * vec.length(bone), vec.unit(bone))
 
 
 @jitable
 def tilt_onto_thigh(
-    build: Record, side: int, fingers: Vec3, share: float, positions: Array, orientations: Array
+    build: Record, side: int, fingers: Vec3, grip: Grip, positions: Array, orientations: Array
 ) -> quat.Quat:
-    """A share of the turn at the wrist that lays the fingers on the thigh."""
+    """The turn at the wrist that lays the fingers on the thigh."""
     depth, way = onto_thigh(build, side, positions, orientations)
     hand = vec.sub(fingers, vec.load(positions, HAND[side]))
     bone = vec.sub(vec.load(positions, LOWER_LEG[side]), vec.load(positions, UPPER_LEG[side]))
     depth += build.thigh[1] * vec.dot(hand, bone) / vec.dot(bone, bone)
     depth -= vec.dot(hand, way) + FINGERS_LOWER * build.wrist_height
     length = math.sqrt(vec.dot(hand, hand) + CORE * CORE)
-    angle = MOST_TILT * math.tanh(depth / (length * MOST_TILT))
-    return quat.exp(vec.scale(vec.cross(hand, way), share * angle / length))
+    angle = MOST_TILT * math.tanh(felt(depth, grip) / (length * MOST_TILT))
+    return quat.exp(vec.scale(vec.cross(hand, way), angle / length))

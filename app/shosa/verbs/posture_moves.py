@@ -13,7 +13,7 @@ from shosa.verbs.posture_hands import ARM
 from shosa.verbs.posture_shapes import LEGS, clearing, from_hip, pitched, toe_bend, turn_in
 
 STEP_LIFT = 0.05  # m
-STEP_EASING = 0.15  # of its length, at each end. The whole move is eased already.
+STEP_EASING = 0.1  # of its length, at each end. The whole move is eased already.
 HAND_WAITS = 0.3  # of a step, for the knee that it lies on stays up as the foot sets off
 SPLAY_ENDS = math.radians(70)  # of a foot's pitch, by which it has pivoted to point straight ahead
 

@@ -15,11 +15,11 @@ BENT = (-0.7, 0.0)  # 45° to 90°: a leg that lies straight is not kneeling
 FOLDING = (0.25, 0.88)  # 105° to 152°: the cloth is tucked in behind the knee
 SITTING = (0.9, 0.64)  # 154° to 130°: it gives up its kneeling shape
 
-LEAST_STRIDE = 0.05  # m, over which the gap between the legs begins to count
-FACING = (-0.1, 0.7)  # cosines, as the side of a tube turns toward the other leg
+LEAST_STRIDE = 0.1  # m, over which the gap between the legs begins to count
+FACING = (-0.2, 0.9)  # cosines, as the side of a tube turns toward the other leg
 BEHIND = (-0.06, 0.12)  # m behind the leg, over which more of the cloth leaves the knee
-BRIDGED = 0.5
-UNSPREAD = 0.7
+BRIDGED = 0.5  # of the way to the straight line
+UNSPREAD = 0.7  # of its spread in seiza, that it loses with no floor to lie on
 HALF = 2.0  # the damping of half a tilt. Skinning with all of it would bulge between the particles.
 
 
@@ -76,7 +76,7 @@ def close_gap(joint: Record, row: int, rest: Array, positions: Array, turns: Arr
     stride = math.sqrt(vec.dot(apart, apart) + LEAST_STRIDE**2)
     way, point = vec.scale(apart, 1 / stride), vec.load(positions, row)
     outward = quat.rotate(quat.load(turns, own), vec.unit(vec.sub(vec.load(rest, row), axis)))
-    gap = smooth.ramp(stride / 2 - vec.dot(vec.sub(point, here), way), LEAST_STRIDE)
+    gap = smooth.ramp(stride / 2 - vec.dot(vec.sub(point, here), way), LEAST_STRIDE / 2)
     facing = smooth.ease(vec.dot(outward, way), *FACING)
     vec.store(positions, row, along(point, way, joint.weight * facing * gap))
 

@@ -19,6 +19,7 @@ from shosa.motion.skinning import dual_quaternions
 from shosa.motion.visemes import FF, PP, SPOKEN, TEETH, TONGUE
 from shosa.view import detail, gpu
 from shosa.view.buffers import GAZE, SHAPES_FROM, write_palette
+from shosa.view.materials import Pictures
 from shosa.view.skins import attach_casters, attach_ghost, attach_skin
 from shosa.view.sorting import TAG, Layers
 
@@ -43,6 +44,7 @@ class Model(NamedTuple):
     joints: np.ndarray  # those that move it
     binds: np.ndarray  # as `write_palette` reads them
     width: int  # floats of the palette for each body
+    pictures: Pictures
 
 
 KEPT_MODELS = 12  # that are not in use, in case they come back
@@ -111,6 +113,7 @@ class Crowd:
         self._models: dict[Kind, Model] = {}
         self._places: dict[Kind, gpu.Uniform] = {}
         self._counts: dict[Kind, int] = {}
+        self._filtering = gpu.Filtering()
         self._layers, self._layered = Layers(self._root), list[tuple[p3d.NodePath, int, Pose]]()
 
     def pose(
@@ -135,6 +138,11 @@ class Crowd:
                 self._layered.append((model.node, texel, bodies[index][1]))
             at, first = at + out.size, first + len(indices)
 
+    def set_filtering(self, filtering: gpu.Filtering) -> None:
+        self._filtering = filtering
+        for model in self._models.values():
+            filtering.apply(model.pictures)
+
     def sort(self, eye: np.ndarray) -> None:
         """Put the see-through parts of the bodies last posed in order."""
         self._layers.sort(self._layered, eye)
@@ -155,20 +163,21 @@ class Crowd:
 
     def _add_model(self, kind: Kind) -> None:
         node, (skin, joints) = self._root.attach_new_node(kind.character.name), _skin(kind)
-        first = SHAPES_FROM + SHAPE_FLOATS * bool(skin.expressions)
+        first, pictures = SHAPES_FROM + SHAPE_FLOATS * bool(skin.expressions), Pictures()
         node.set_shader_input("joint_texel", first // 4)
         if self._is_ghostly:
             attach_ghost(node, skin)
         else:
-            attach_skin(node, skin, far=kind.level >= detail.SWINGING)
+            attach_skin(node, skin, pictures, far=kind.level >= detail.SWINGING)
             if kind.level < detail.SWINGING:
                 attach_casters(node, skin)
         places, turns = (each[joints] for each in skin.bind_pose)
         binds = np.hstack([turns * (-1, -1, -1, 1), places])
         self._models[kind] = Model(
-            node, skin, joints, np.ascontiguousarray(binds), first + 8 * len(joints)
+            node, skin, joints, np.ascontiguousarray(binds), first + 8 * len(joints), pictures
         )
         self._places[kind] = gpu.Uniform(node, "palette_place", (3,))
+        self._filtering.apply(pictures)
 
 
 class Ghosts:

@@ -2,8 +2,8 @@
 
 import functools
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -115,10 +115,17 @@ def clamp(picture: p3d.Texture) -> None:
     picture.set_wrap_v(p3d.SamplerState.WM_clamp)
 
 
-def set_filtering(picture: p3d.Texture, *, fine: bool, anisotropic: bool) -> None:
-    kinds = p3d.SamplerState
-    picture.set_minfilter(kinds.FT_linear_mipmap_linear if fine else kinds.FT_linear_mipmap_nearest)
-    picture.set_anisotropic_degree(ANISOTROPY if anisotropic else 1)
+class Filtering(NamedTuple):
+    trilinear: bool = True
+    anisotropic: bool = False
+
+    def apply(self, pictures: Iterable[p3d.Texture]) -> None:
+        kinds = p3d.SamplerState
+        for picture in pictures:
+            picture.set_minfilter(
+                kinds.FT_linear_mipmap_linear if self.trilinear else kinds.FT_linear_mipmap_nearest
+            )
+            picture.set_anisotropic_degree(ANISOTROPY if self.anisotropic else 1)
 
 
 class Rows:

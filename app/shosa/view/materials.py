@@ -1,5 +1,6 @@
 """Draws an imported material: chooses its shader, and gives that its numbers and textures."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,7 @@ LOD_BIAS = -0.75  # which keeps a face or a label sharp from afar
 class Pictures:
     """One skin's textures. Pixels that several materials or maps share are uploaded once."""
 
-    def __init__(self, *, far: bool) -> None:
-        kinds = p3d.SamplerState
-        self._filter: Any = kinds.FT_linear_mipmap_nearest if far else kinds.FT_linear_mipmap_linear
+    def __init__(self) -> None:
         self._made: dict[object, p3d.Texture] = {}
 
     def of(self, source: Material | Map, *, srgb: bool = False) -> p3d.Texture:
@@ -34,11 +33,13 @@ class Pictures:
             across, down = (WRAPS[each] for each in source.wrap)
             sampler = p3d.SamplerState()
             sampler.wrap_u, sampler.wrap_v, sampler.lod_bias = across, down, LOD_BIAS * srgb
-            sampler.minfilter = self._filter
             sampler.magfilter = sampler.FT_nearest if source.blocky else sampler.FT_linear
             self._made[key] = gpu.texture(pixels, srgb=srgb)
             self._made[key].default_sampler = sampler
         return self._made[key]
+
+    def __iter__(self) -> Iterator[p3d.Texture]:
+        return iter(self._made.values())
 
 
 def program(material: Material, *defines: str) -> p3d.Shader:

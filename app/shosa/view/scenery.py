@@ -115,9 +115,8 @@ class Scenery:
         lid.set_shader_inputs(picture=gpu.texture(None), glow=0.0)
         lid.set_attrib(p3d.ColorWriteAttrib.make(p3d.ColorWriteAttrib.C_off))
 
-    def set_filtering(self, *, fine: bool, anisotropic: bool) -> None:
-        for picture in self._pictures.values():
-            gpu.set_filtering(picture, fine=fine, anisotropic=anisotropic)
+    def set_filtering(self, filtering: gpu.Filtering) -> None:
+        filtering.apply(self._pictures.values())
 
     def cut_away(self, eye: np.ndarray, subject: np.ndarray | None) -> None:
         """Also hide the furniture between the eye and the `subject`."""

@@ -21,9 +21,10 @@ CASTER_CELL = 0.06  # m, within which a coarse caster has one vertex
 CASTING = 0.5  # the least opacity that casts a shadow
 
 
-def attach_skin(model: p3d.NodePath, skin: Skin, *, far: bool = False) -> None:
-    """If it is `far`, two bones move a vertex, no shadow falls on it, and filtering is bilinear."""
-    pictures = materials.Pictures(far=far)
+def attach_skin(
+    model: p3d.NodePath, skin: Skin, pictures: materials.Pictures, *, far: bool = False
+) -> None:
+    """If it is `far`, two bones move a vertex, and no shadow falls on it."""
     model.set_shader_input("head_bones", (HEAD, JAW))
     for part in skin.parts:
         if part.material.shading or part.material.glow == 1:

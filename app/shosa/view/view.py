@@ -99,7 +99,9 @@ class View:
     def _filter_textures(self) -> None:
         """At some camera angles, llvmpipe never finishes an anisotropically filtered frame."""
         fine = QUALITIES[self._quality].fine_textures
-        self._scenery.set_filtering(fine=fine, anisotropic=fine and not is_software(self.renderer))
+        filtering = gpu.Filtering(fine, anisotropic=fine and not is_software(self.renderer))
+        self._scenery.set_filtering(filtering)
+        self._crowd.set_filtering(filtering)
 
     def show_scene(self, scene: Scene) -> None:
         """Replace the scenery, and move the camera to the scene's first shot."""
@@ -266,7 +268,7 @@ class View:
 
 def _attach_picture(world: p3d.NodePath, picture: Image.Image) -> None:
     texture = gpu.texture(np.asarray(picture)[::-1], repeats=False)
-    gpu.set_filtering(texture, fine=True, anisotropic=False)
+    gpu.Filtering().apply([texture])
     node = gpu.attach(world, gpu.square(), gpu.shader("copy.vert", "background.frag"), 0)
     node.set_shader_input("picture", texture)
     node.set_depth_test(False)

@@ -3,17 +3,16 @@
 #pragma include "skinning.glsl"
 
 // The back faces of a slightly swollen copy of the body show round its edge as a line of ink.
-uniform vec3 cloth;  // the texture's average colour
 uniform float thinnest;  // pixels; a thinner line would break into dashes
 
-in vec3 colour;
-in float ink;
+in vec4 colour;  // and the weight of the line
 out vec4 v_colour;
 
 const float WIDTH = 0.0034;  // m, unless that would be too few or too many pixels
 
 void main() {
     vec3 position = p3d_Vertex.xyz, normal = p3d_Normal;
+    float ink = colour.a;
     skin(position, normal);
     vec3 away = normalize(position - eye);
     float pixel = viewport.z * distance(eye, position);
@@ -22,7 +21,7 @@ void main() {
     float width = max(wanted, thinnest * pixel * min(4.0 * ink, 1.1) / sideways);
     vec3 behind = away * (0.004 - 0.003 * min(ink, 1.0) + width - wanted);
     gl_Position = view_projection * vec4(position + normal * width + behind, 1.0);
-    vec3 base = colour * cloth;
+    vec3 base = colour.rgb;
     // A line held wider than it should be is fainter, which also softens its steps.
     float opacity = clamp(1.15 * WIDTH / pixel, 0.62, 1.0) * wanted / max(width, 1e-9);
     // A back face whose normal is toward the eye is cloth folded inside out, which would be a blot.

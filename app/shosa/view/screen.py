@@ -65,6 +65,7 @@ class Screen:
         output.show(self._world, self._buffer)
         self._world.set_antialias(p3d.AntialiasAttrib.M_multisample if samples else 0)
         self._world.set_shader_input("thinnest", 0.5 if samples else 1.0)
+        self._patches.set_copying(copies=bool(samples))
         self._samples = samples
         self.set_background(self._background)
 

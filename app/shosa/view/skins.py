@@ -7,7 +7,7 @@ import numpy as np
 from panda3d import core as p3d
 
 from shosa.motion.expressions import SHAPE
-from shosa.motion.mesh import Features, Material, Skin, SkinPart
+from shosa.motion.mesh import Features, Skin, SkinPart
 from shosa.motion.shading import Pbr, Toon
 from shosa.motion.skeleton import HEAD, JAW
 from shosa.view import depth_map, detail, gpu, materials
@@ -26,11 +26,15 @@ def attach_skin(
 ) -> None:
     """If it is `far`, two bones move a vertex, and no shadow falls on it."""
     model.set_shader_input("head_bones", (HEAD, JAW))
+    inked = []
     for part in skin.parts:
         if part.material.shading or part.material.glow == 1:
             _attach_imported(model, skin, part, pictures)
         else:
             _attach_two_toned(model, part, pictures, *["FAR"] * far)
+            inked += [part] if part.ink.any() else []
+    if inked:
+        _attach_outline(model, inked)
 
 
 def attach_casters(model: p3d.NodePath, skin: Skin) -> None:
@@ -70,11 +74,11 @@ def _columns(part: SkinPart) -> dict[str, np.ndarray]:
     return columns | {"bones": part.bones, "weights": part.weights}
 
 
-def _joined(parts: Sequence[SkinPart]) -> p3d.Geom:
-    """Their bare shapes, for one draw."""
+def _joined(parts: Sequence[SkinPart], **more: np.ndarray) -> p3d.Geom:
+    """Their bare shapes and any `more` columns, for one draw."""
     columns, firsts = [*map(_columns, parts)], np.cumsum([0, *(len(p.bones) for p in parts)])
     return gpu.geom(
-        {name: np.concatenate([each[name] for each in columns]) for name in columns[0]},
+        {name: np.concatenate([each[name] for each in columns]) for name in columns[0]} | more,
         np.concatenate([p.mesh.triangles + at for p, at in zip(parts, firsts, strict=False)]),
     )
 
@@ -98,9 +102,8 @@ def _casting(part: SkinPart) -> SkinPart | None:
 def _attach_two_toned(
     model: p3d.NodePath, part: SkinPart, pictures: materials.Pictures, *defines: str
 ) -> None:
-    material, ink = part.material, {"ink": part.ink[:, None]}
-    columns, triangles = gpu.mesh_columns(part.mesh) | _columns(part), part.mesh.triangles
-    shape = gpu.geom(columns, triangles)
+    material = part.material
+    shape = gpu.geom(gpu.mesh_columns(part.mesh) | _columns(part), part.mesh.triangles)
     fragment = "face.frag" if material.features else "figure.frag"
     needs = {
         "FACE": material.features,
@@ -115,9 +118,6 @@ def _attach_two_toned(
     node.set_shader_inputs(picture=pictures.of(material), sheen=material.sheen)
     if material.features:
         set_features(node, material.features)
-    if part.ink.any():
-        inked = triangles[part.ink[triangles].any(axis=1)]
-        _attach_outline(model, gpu.geom(columns | ink, inked), material)
 
 
 def _attach_imported(
@@ -166,9 +166,16 @@ def _morphs(part: SkinPart) -> tuple[np.ndarray, p3d.Texture]:
     return np.column_stack([counts.cumsum() - counts, counts]), rows.texture
 
 
-def _attach_outline(model: p3d.NodePath, shape: p3d.Geom, material: Material) -> None:
+def _attach_outline(model: p3d.NodePath, parts: Sequence[SkinPart]) -> None:
+    """One draw for them all, in the average colours of their textures."""
+    inked, colours = [], []
+    for part in parts:
+        mesh, texture = part.mesh, part.material.texture
+        triangles = mesh.triangles[part.ink[mesh.triangles].any(axis=1)]
+        inked.append(replace(part, mesh=replace(mesh, triangles=triangles)))
+        cloth = 1.0 if texture is None else texture.mean(axis=(0, 1)) / 255
+        colours.append(np.column_stack([mesh.colours[:, :3] * cloth, part.ink]))
+    shape = _joined(inked, colour=np.concatenate(colours))
     outline = gpu.attach(model, shape, gpu.shader("outline.vert", "outline.frag"), OUTLINE_ORDER)
     outline.set_attrib(p3d.CullFaceAttrib.make_reverse())
     outline.set_transparency(p3d.TransparencyAttrib.M_alpha)
-    cloth = np.ones(3) if material.texture is None else material.texture.mean(axis=(0, 1)) / 255
-    outline.set_shader_input("cloth", tuple(cloth.tolist()))

@@ -82,6 +82,11 @@ class Patches:
         for node in (find, smooth):
             gpu.show_only_to(node, PATCHES)
 
+    def set_copying(self, *, copies: bool) -> None:
+        """Whether it also copies the picture to the window."""
+        channels = p3d.ColorWriteAttrib.C_all if copies else p3d.ColorWriteAttrib.C_off
+        self._passes[0].node.set_attrib(p3d.ColorWriteAttrib.make(channels))
+
     def cover(self, rectangles: np.ndarray) -> None:
         for each in self._passes:
             each.draw(rectangles)

@@ -20,12 +20,10 @@ void place_on_depth_map(vec3 position, vec3 normal, float clearance) {
 }
 
 #ifdef SKINNED
-uniform vec2 head_bones;  // the first and the last
-
 // A face takes no shadow from its own nose or hair, which would blotch it. Shadows fade out on the
 // way up the neck, where the change would otherwise cut them into slivers.
 void place_body_on_depth_map(vec3 position, vec3 normal) {
-    float in_head = dot(weights, step(head_bones.x, bones) * step(bones, head_bones.yyyy));
+    float in_head = head_weight();
     place_on_depth_map(position, normal, mix(0.012, 0.26, smoothstep(0.6, 0.9, in_head)));
     v_depth_place.w *= max(1.0 - in_head / 0.6, smoothstep(0.9, 1.0, in_head));
 }

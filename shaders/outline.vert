@@ -17,14 +17,13 @@ void main() {
     vec3 away = normalize(position - eye);
     float pixel = viewport.z * distance(eye, position);
     float wanted = max(ink * min(WIDTH, 0.0036 * viewport.y * pixel), min(1.6 * ink, 1.1) * pixel);
-    float sideways = max(length(cross(normal, away)), 0.7);  // the share of a swelling that is seen
-    float width = max(wanted, thinnest * pixel * min(4.0 * ink, 1.1) / sideways);
-    vec3 behind = away * (0.004 - 0.003 * min(ink, 1.0) + width - wanted);
+    float width = max(wanted, thinnest * pixel * min(4.0 * ink, 1.0));
+    vec3 behind = away * (0.004 - 0.003 * min(ink, 1.0));
     gl_Position = view_projection * vec4(position + normal * width + behind, 1.0);
     vec3 base = colour.rgb;
     // A line held wider than it should be is fainter, which also softens its steps.
     float opacity = clamp(1.15 * WIDTH / pixel, 0.62, 1.0) * wanted / max(width, 1e-9);
-    // A back face whose normal is toward the eye is cloth folded inside out, which would be a blot.
-    opacity *= 1.0 - smoothstep(0.45, 0.7, -dot(normal, away));
+    // Below the head, a back face whose normal is toward the eye is cloth folded inside out.
+    opacity *= 1.0 - smoothstep(0.45, 0.7, -dot(normal, away)) * (1.0 - head_weight());
     v_colour = vec4(base * (base * 0.22 + 0.22) * vec3(1.0, 0.8, 0.82), opacity);
 }

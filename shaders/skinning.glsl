@@ -3,6 +3,7 @@
 uniform samplerBuffer palette;
 uniform vec3 palette_place;  // this draw's first body and first texel, and the texels of a body
 uniform int joint_texel;
+uniform vec2 head_bones;  // the first and the last
 
 in vec4 p3d_Vertex;
 in vec3 p3d_Normal;
@@ -19,6 +20,10 @@ const int SHAPE_TEXEL = FACE_TEXEL + 4;
 
 int body_texel() {
     return int(palette_place.y) + gl_InstanceID * int(palette_place.z);
+}
+
+float head_weight() {
+    return dot(weights, step(head_bones.x, bones) * step(bones, head_bones.yyyy));
 }
 
 vec3 turned(vec4 q, vec3 v) {

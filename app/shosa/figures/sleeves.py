@@ -208,6 +208,6 @@ class Sleeve:
             (cap, shoulder - 0.04, shoulder + 0.06),
         )
         columns = np.interp(x, self._columns, np.arange(len(self._columns)))
-        pocket = 0.03 * ramp(depths, 0.2, 0.5)
+        pocket = 0.06 * ramp(depths, 0.15, 0.42)
         free = net(joints, depths * len(POCKET), columns)
         return blend(on_shoulder, free, ramp(x + pocket, shoulder, shoulder + 0.11))

@@ -29,8 +29,9 @@ import shosa
 from shosa import commands
 from shosa.actions.graph.repertoire import graph_of
 from shosa.formats.clips import load_clip
+from shosa.graphs.vision.following import FORESIGHT, tracked
 from shosa.graphs.vision.footage import Video
-from shosa.graphs.vision.watching import matched, timed, tracked
+from shosa.graphs.vision.watching import matched, timed
 from shosa.motion.kinematics import BLANK_FACE, Pose
 from shosa.motion.skeleton import HAND, HEAD, HIPS, LOWER_LEG, REFERENCE, UPPER_ARM, UPPER_LEG
 from shosa.scenes.characters import character_named
@@ -44,11 +45,16 @@ SETS = {  # parts of the files' names
         bow_giant bow_proud bow_tired bow_sad bow_childish bow_musical 1_run_childish
         1_run_chimpira 2_run_masculine both-hands_youthful both-hands_feminine
         wave-left-hand_normal wave-left-hand_masculine wave-right-hand_active_001""",
-    "report": """_B17_ _B18_ _B21_ _C17_ _C21_ 01_01.amc 16_01.amc 16_05.amc 16_48.amc 16_56.amc
-        bow_old bow_masculinity bow_chimpira bow_not-confident 1_dash_active 1_run_angry
-        2_run_youthful both-hands_masculine wave-right-hand_youthful_001""",
+    "report": """_A3_ _B10_ _B17_ _B18_ _B21_ _C13_ _C17_ _C19_ _C21_ _C22_ 09_02-daz 16_37.amc
+        16_47.amc 16_48.amc 16_51.amc 16_52.amc 16_56.amc 1_dash_active 1_dash_angry 1_dash_tired
+        1_run_angry 1_run_masculinity 1_run_musical 2_run_active 2_run_youthful both-hands_masculine
+        wave-right-hand_youthful_001 wave-left-hand_elderly bye_proud bye_old bye_angry call_normal
+        """
+    + 4 * "01_01.amc 16_01.amc 16_05.amc "  # there are few clips of jumps and of bends
+    + 3 * "bow_old bow_masculinity bow_chimpira bow_not-confident "
+    + "_B21_ bow_old _C16_ 09_03-daz 16_49.amc 1_dash_old 1_dash_proud 16_05.amc",
 }
-SEEDS = {"tuning": 1, "report": 53}
+SEEDS = {"tuning": 1, "report": 97}
 ROOMS = {"cluttered": 40, "plain": 0}  # things in each
 KINDS = ("stand", "walk", "run", "hop", "bend", "wave")
 SIZE, SMALL, LONGEST = (400, 300), (160, 120), 8.0  # pixels; s of a clip
@@ -213,11 +219,11 @@ def main():
         view.show_scene(replace(load_scene("floor"), backdrop=Backdrop(KEY, KEY, grid=False)))
         for index, (path, is_close) in enumerate(itertools.product(filmed, (False, True))):
             character, random = next(characters), np.random.default_rng([SEEDS[given.set], index])
-            folder, name = given.keep or Path(scratch), path.stem + "-close" * is_close
+            folder, name = given.keep or Path(scratch), f"{index}-{path.stem}" + "-close" * is_close
             videos = [folder / f"{name}-{room}.mp4" for room in ROOMS]
             truth = film(view, character, path, random, videos, is_close)
             for room, video in enumerate(videos):
-                began, people = time.process_time(), list(tracked(Video(video).shots()))
+                began, people = time.process_time(), list(tracked(Video(video).shots(), FORESIGHT))
                 costs.append((time.process_time() - began) / (len(truth) / RATE))
                 print(f"{video.stem:60} {character.name:32}", end="")
                 for motions, own in zip(graphs.values(), counts[:, room], strict=True):

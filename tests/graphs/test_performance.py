@@ -15,8 +15,11 @@ from shosa import commands
 from shosa.actions.graph.repertoire import graph_of
 from shosa.graphs import tracks
 from shosa.graphs.vision import looks, models, pixels
+from shosa.graphs.vision.changes import Changes
 from shosa.graphs.vision.flow import flow_between
+from shosa.graphs.vision.following import tracked
 from shosa.graphs.vision.footage import Shot, Video
+from shosa.graphs.vision.tracker import Tracker
 from shosa.graphs.vision.watching import matched, path_of, timed
 from shosa.motion.skeleton import HAND, HEAD, HIPS
 
@@ -52,26 +55,32 @@ def test_the_agent_waits_while_the_person_is_away_or_half_out_of_the_picture(tmp
     path = path_of(graph, filmed.film(tmp_path / "late.avi", frames))
     hips = graph.database.joints[list(path), 0, 1]
     assert abs(len(path) - 2 * len(frames)) < 6
-    assert hips[:42].min() > 0.8 and hips[-15:].max() < 0.55
+    assert hips[:33].min() > 0.8 and hips[-15:].max() < 0.55
 
 
-def person_of(joints, **cues):
-    metres = looks.projected(looks.as_marked(joints[tracks.JOINT_BONES[2:]]), 0.0, 0.1)
+def person_of(joints):
+    metres = looks.projected(looks.as_marked(joints[tracks.JOINT_BONES[2:]]), 0.0, 0.0)
     places = filmed.PIXELS_A_METRE * metres[:, :2] @ (1, 1j) + (120 + 165j)
-    course, silhouette = looks.upper_body(places).mean(), np.zeros((1, 1), np.uint8)
-    return looks.Person(places, places, course, metres, silhouette, True, False, **cues)
-
-
-def acted(people):
-    """The graph's joints along the path that fits people, or None, at 10 a second."""
-    graph, picture = graph_of((), exercises=True), np.zeros((1, 1, 3))
-    seen = [(Shot(picture, n / 10), each) for n, each in enumerate(people)]
-    path = list(timed(graph, matched(graph, seen)))
-    return graph.database.joints[path], graph.database.motions[path, tracks.HIPS]
+    return looks.Person(places, places, metres, np.zeros((1, 1), np.uint8), True, False)
 
 
 def stills_of(frames):
-    return [pixels.Still(cv2.cvtColor(p, cv2.COLOR_BGR2GRAY)) for p in filmed.pictures(frames)]
+    greys = (cv2.cvtColor(each, cv2.COLOR_BGR2GRAY) for each in filmed.pictures(frames))
+    return [pixels.Still(grey, time=n / 10) for n, grey in enumerate(greys)]
+
+
+def acted(frames, marks=None):
+    """The graph's joints along the path that fits frames, or None, at 10 a second.
+
+    The marks are the frames that the pose model takes them for.
+    """
+    graph, stills, changes, seen = graph_of((), exercises=True), stills_of(frames), Changes(), []
+    for n, joints in enumerate(frames if marks is None else marks):
+        if person := joints is not None and person_of(joints):
+            person = person._replace(change=changes.round(person.steadied, stills[: n + 1]))
+        seen.append((Shot(stills[n].grey, n / 10), person or None))
+    path = list(timed(graph, matched(graph, seen)))
+    return graph.database.joints[path], graph.database.motions[path, tracks.HIPS]
 
 
 @pytest.fixture(scope="module")
@@ -79,46 +88,73 @@ def standing():
     return shosa.Stage().add_agent("ren").positions
 
 
-def test_a_runner_who_crosses_the_picture_in_a_second_is_run_from_the_first_stride():
+def travelling(x, z, seconds, run):
     stage = shosa.Stage()
-    (ren := stage.add_agent("ren")).go_to(30, 0, run=True)
+    (ren := stage.add_agent("ren")).go_to(x, z, run=run)
     stage.step(3)
-    _, velocities = acted(
-        [None] * 10 + list(map(person_of, joints_of(stage, ren, 0.8))) + [None] * 6
-    )
+    joints = joints_of(stage, ren, seconds)
+    joints -= joints[:, HIPS].mean(axis=0) * (1, 0, 1)
+    eye = np.array([0, 1.6, 6])
+    return (joints - eye) * 4.5 / (eye[2] - joints[..., 2:]) + (0, 1.6, 0)
+
+
+def test_a_runner_who_crosses_the_picture_in_a_second_is_run_from_the_first_stride():
+    _, velocities = acted([None] * 10 + list(travelling(30, 0, 0.8, True)) + [None] * 6)
     speeds = np.linalg.norm(velocities, axis=1)
     assert speeds[:15].max() < 0.2 and speeds[30:54].min() > 2.3
 
 
+@pytest.mark.parametrize(("run", "low", "high"), [(True, 2.2, 6), (False, 0.5, 2)])
+def test_a_run_straight_at_the_camera_is_told_from_a_walk(run, low, high):
+    _, velocities = acted(travelling(0, 30, 2, run))
+    assert low < np.median(np.linalg.norm(velocities[:, ::2], axis=1)) < high
+
+
 def test_a_jump_on_the_spot_leaves_the_floor_and_stays_in_place(standing):
     rises = np.outer(abs(np.sin(0.6 * np.arange(20))), (0, 0.2, 0))
-    joints, velocities = acted(map(person_of, standing + rises[:, None]))
+    joints, velocities = acted(standing + rises[:, None])
     assert joints[:, tracks.BALLS, 1].min(axis=1).max() > 0.06
     assert abs(velocities[:, 1]).mean() > 0.5 and abs(velocities[:, ::2]).mean() < 0.1
 
 
-def test_someone_whom_the_network_loses_as_they_sink_is_followed_by_their_pixels():
+def test_someone_whom_the_pose_model_loses_as_they_sink_is_followed_by_their_pixels():
     frames = filmed.squat()[::2]
-    people = [person_of(frames[0])]
+    person = first = person_of(frames[0])
     for before, now in itertools.pairwise(stills_of(frames)):
-        people.append(pixels.carried(people[-1], before, now, 0j, stays=True))
-    joints, _ = acted(people)
-    assert joints[:15, tracks.SKULL, 1].min() > 1.4 and joints[-9:, tracks.SKULL, 1].max() < 1.25
+        person = pixels.carried(person, before, now, 0j, stays=True)
+    moved = (person.joints - first.joints) / filmed.PIXELS_A_METRE
+    assert moved[looks.SKULL].imag > 0.45 and abs(moved[looks.ANKLES]).max() < 0.2
+
+
+def test_a_bend_is_told_by_the_pixels_when_the_pose_model_keeps_the_person_upright():
+    frames = filmed.squat()[::2][:22]
+    joints, _ = acted(frames, [frames[0]] * len(frames))
+    assert joints[:15, tracks.SKULL, 1].min() > 1.48 and joints[-15:, tracks.SKULL, 1].max() < 1.45
 
 
 @pytest.mark.parametrize("waves", [True, False])
-def test_a_wave_is_told_by_the_pixels_when_the_network_has_the_arms_wrong(waves):
+def test_a_wave_is_told_by_the_pixels_when_the_pose_model_has_the_arms_wrong(waves):
     stage = shosa.Stage()
     (ren := stage.add_agent("ren")).play("wave", hold=True)
-    standing = ren.positions
+    standing = [ren.positions] * 20
     stage.step(1)
     waving = joints_of(stage, ren, 2)
-    stills = stills_of(waving if waves else [standing] * len(waving))
-    marked = person_of(standing if waves else waving[0])
-    joints, _ = acted(map(pixels.stirred, itertools.repeat(marked), stills, stills[2:]))
+    joints, _ = acted(waving, standing) if waves else acted(standing, waving[[0] * 20])
     joints = joints[:, tracks.SKULL :, 1]
     lifts = (joints[:, looks.WRISTS] - joints[:, looks.SHOULDERS]).max(axis=1)
-    assert ((lifts > -0.1) == waves).mean() > 0.9
+    assert ((lifts > -0.1) == waves).mean() > 0.8
+
+
+@pytest.mark.parametrize(("foresight", "found"), [(0, 5), (20, 9)])
+def test_in_a_file_someone_who_is_found_late_is_followed_back(
+    foresight, found, standing, monkeypatch
+):
+    find, calls = Tracker.find, itertools.count()
+    monkeypatch.setattr(Tracker, "find", lambda *both: find(*both) if next(calls) >= 4 else None)
+    pictures = enumerate(filmed.pictures([standing] * 9))
+    shots = (Shot(picture[..., ::-1].copy(), n / 10) for n, picture in pictures)
+    people = [person for _, person in tracked(shots, foresight) if person]
+    assert [person.is_new for person in people] == [True] + [False] * (found - 1)
 
 
 def test_shake_and_zoom_are_told_from_what_moves_in_the_scene(standing):
@@ -130,9 +166,8 @@ def test_shake_and_zoom_are_told_from_what_moves_in_the_scene(standing):
     assert abs(flow.zoom - 1.02) < 0.003 and abs(flow.shift - (-3 - 5j)) < 0.7
     assert abs(flow.moving.mean() - (315 + 150j)) < 10
     old, new = (cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in (before, after))
-    person = person_of(standing)
     stills = pixels.Still(old), pixels.Still(new, flow.zoom, flow.shift)
-    assert abs(pixels.followed(person, person, *stills, guess=4 + 1j).course - person.course) < 0.5
+    assert abs(pixels.step(person_of(standing).steadied, *stills, guess=4 + 1j)) < 0.5
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shosa.graphs.vision.libraries import cv2
+from shosa.graphs.vision.pixels import Still
 from shosa.motion.jit import Array
 
 SIDE = 200  # pixels along the longer side, at which pictures are compared
@@ -12,6 +13,7 @@ SPACING, WINDOW = 14, 15  # pixels between the points that are followed, and rou
 AGREEING, SLIP = 0.4, 0.4  # the share of them that must move as one, to within so many pixels
 MOVED, NEAR = 10, 7  # levels that a pixel changes by; and pixels across which such pixels join
 FEWEST_MOVED = 25  # pixels
+FADING = 0.002  # the share of the camera's turn and zoom that is let go, or errors would add up
 
 
 class Flow(NamedTuple):
@@ -20,6 +22,21 @@ class Flow(NamedTuple):
     zoom: complex = 1
     shift: complex = 0
     moving: Array = np.zeros(0, complex)  # the places of the largest thing that moved otherwise
+
+
+class View(NamedTuple):
+    picture: Array  # (height, width, 3) bytes
+    still: Still
+    moving: Array  # as in a flow from the picture before
+
+
+def view_of(picture: Array, time: float, before: View | None) -> View:
+    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
+    if before is None:
+        return View(picture, Still(grey, time=time), Flow().moving)
+    (zoom, shift, moving), last = flow_between(before.picture, picture), before.still
+    zoom *= last.zoom**-FADING
+    return View(picture, Still(grey, last.zoom * zoom, last.shift * zoom + shift, time), moving)
 
 
 def flow_between(before: Array, picture: Array) -> Flow:

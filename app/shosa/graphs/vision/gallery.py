@@ -12,9 +12,8 @@ import numpy as np
 from shosa.graphs import tracks
 from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
+from shosa.graphs.vision.kinds import DELAY, kinds_of, traits_of
 from shosa.graphs.vision.looks import (
-    POWERS,
-    RAISED,
     Look,
     Shape,
     as_marked,
@@ -27,13 +26,10 @@ from shosa.motion.jit import Array
 
 STRIDE, SIDES = 3, 16
 LOOKS_A_SECOND = RATE // STRIDE
-TREND = 6  # looks over which slow motion is measured
-DOUBT, DOUBTED_SPEED = 0.32, 0.7  # the cost of each m/s up to that: in doubt, the body stays put
-RAISED_DOUBT, LOWERED_DOUBT = 2.5, 2.5  # of a hand up, and of none, if the pixels say otherwise
-HALF_RAISED = -0.6, -0.3  # radii above the shoulder, over which the first of those sets in
-# Shares by which a frame is taller than the person, and what they cost. Being lower costs little,
-# since they may have been bent when they were found.
-TALLER = (-0.2, -0.05, 0.06, 1.0), (0.8, 0.0, 0.0, 13.0)
+TREND = DELAY  # looks over which slow motion is measured
+KIND_WEIGHT = 0.8  # of the surprise at a frame's kind
+FAVOUR = np.array([1, 1, 2, 1.2, 2, 0.9])  # of each kind; the joints often miss runs and bends
+LEAST_CHANCES = np.array([2, 2, 2, 2, 10, 4]) / 100  # a pose that is held changes no pixels
 PITCH, DISTANCE = 0.12, 7.0  # rad and m, of the usual camera
 
 
@@ -47,29 +43,18 @@ class Gallery:
         self.states, self.ways = len(self.nodes) * SIDES, self._ways()
         parts = zip(*map(self._looks_from, range(SIDES)), strict=True)
         self._looks = [np.stack(each, axis=1).reshape(self.states, -1).T.copy() for each in parts]
-        speeds = np.linalg.norm(database.motions[self.nodes, tracks.HIPS], axis=1)
-        seen = self._seen(self.nodes, 0)
-        lifts = shape_of(seen[..., :2] @ (1, 1j), seen).lift[:, 0]
-        self._raised = np.interp(lifts, HALF_RAISED, (0, RAISED_DOUBT))
-        self._lowered = np.interp(lifts, RAISED, (LOWERED_DOUBT, 0))
-        self._doubts = DOUBT * speeds.clip(max=DOUBTED_SPEED)
-        heights = database.joints[:, tracks.SKULL, 1] - database.joints[:, tracks.ANKLES, 1].mean(1)
-        self._statures = (heights[self.nodes] / heights[RATE]).clip(max=1)
+        clips = np.split(database.joints, np.unique(database.first)[1:])
+        self._kinds = kinds_of(np.concatenate([traits_of(each) for each in clips]))[self.nodes]
         self._squares = [(each * each).sum(axis=0) for each in self._looks]
         self._poses = database.features()[self.nodes]
         self._pose_squares = np.vecdot(self._poses, self._poses)
 
-    def distances(self, look: Look) -> Array:
-        """Of each state."""
-        hands = self._lowered if look.waving > 0 else self._raised
-        taller = self._statures - look.stature
-        nodes = self._doubts + abs(look.waving) * hands + np.interp(taller, *TALLER)
-        total = np.repeat(nodes.astype(np.float32), SIDES)
-        parts = look.features, look.trusts, self._looks, self._squares, POWERS
-        for seen, trust, looks, squares, power in zip(*parts, strict=True):
-            if trust:
-                squared = np.maximum(squares - 2 * seen @ looks + seen @ seen, 0)
-                total += float(trust) * (np.sqrt(squared) if power == 1 else squared)
+    def distances(self, look: Look, chances: Array) -> Array:
+        """Of each state, for someone who has those chances of doing each kind of thing."""
+        surprises = -KIND_WEIGHT * np.log(FAVOUR * (chances + LEAST_CHANCES), dtype=np.float32)
+        total = np.repeat(surprises[self._kinds], SIDES)
+        for seen, trust, looks, squares in zip(*look, self._looks, self._squares, strict=False):
+            total += trust * np.sqrt(np.maximum(squares - 2 * seen @ looks + seen @ seen, 0))
         return total
 
     def gaps(self, state: int) -> Array:
@@ -88,10 +73,10 @@ class Gallery:
         return projected(as_marked(joints), side * math.tau / SIDES, PITCH)
 
     def _looks_from(self, side: int) -> list[Array]:
-        """Near a clip's start, the motion is that of its first few steps."""
+        """Near a clip's end, the motion is that of its last few steps."""
         database, own = self.graph.database, self.nodes
         first, last = database.first[own], database.last[own]
-        frames = np.minimum(np.maximum(own, first + TREND * STRIDE), last - (last - first) % STRIDE)
+        frames = np.minimum(own + TREND * STRIDE, last - (last - first) % STRIDE)
         ends = np.maximum(frames - STRIDE * np.arange(TREND)[::-1, None], first + STRIDE)
         used = np.unique([*ends, *(ends - STRIDE), own])
         order = np.searchsorted(used, [ends, ends - STRIDE])

@@ -29,36 +29,29 @@ PAIR_WEIGHTS = np.array(
 )
 STEP_WEIGHTS = np.array([0.3, 0.4])
 TREND_WEIGHTS = np.array([2.5, 0.6, 3.0, 0.5])
-EFFORT_WEIGHTS = np.array([2.6, 0.3])  # of bouncing, and of the legs
-EFFORT_RANGE = (0.45, 0.0), (1.5, 9.0)  # radii a second of those, that tell kinds apart
-JITTER = np.array([0.0, 0.3])  # and that the network sees in a statue
-RUNNING_BOUNCE = (2.6, 3.2), (2.7, 0.9)  # speeds, and the most that a bounce counts for at each
-ECHO, CADENCE_WEIGHT = 3, 0.6  # looks after which a runner rises again, and a hopper falls
+STRIDING_WEIGHT, JITTER = 0.3, 0.3  # of the legs' rate; and that which a statue seems to have
 LOWER_HIPS, HIGHER_SHOULDERS = 0.15, 0.06  # of the thigh's length, and of the trunk's
-RAISED = -0.35, -0.1  # radii above the shoulder, over which a wrist comes to count as up
-POWERS = 1, 1, 1, 2  # of the distance in each part of a look: only a strong bounce decides
-PART_WEIGHTS = 0.7, 0.5, 1.0, 1.0
+PART_WEIGHTS = 0.7, 0.5, 1.0
 BRISK = 2.0  # radii a second, beyond which a difference in speed counts for less
 
 
-class Stir(NamedTuple):
-    """The most by which pixels have changed in 0.2 s, in units of their noise."""
+class Change(NamedTuple):
+    """What `changes` finds round a person."""
 
-    high: float = 0.0  # where a raised hand can be
-    low: float = 0.0  # below the waist
+    maps: Array  # (cells, cells, maps) from -1 to 1
+    rates: Array  # across, down and of growing, of the whole person
+    course: complex  # where the upper body has got to, steadied, by the flow of its pixels
 
 
 class Person(NamedTuple):
     joints: Array  # (15,) in pixels
     steadied: Array  # the same, with the camera's shake and zoom taken out
-    course: complex  # where the upper body has got to there, by the flow of its pixels
     metres: Array  # (15, 3) across, down and further, as the network guesses them
     silhouette: Array  # 255 on the body, of the picture's size
     is_whole: bool  # the picture has them from the head to the shins
     is_new: bool  # they were not there a moment before
     is_marked: bool = True  # by the network; else their joints have gone along with their pixels
-    nod: float = 0.0  # how far down the pixels of the head and the shoulders have just gone
-    stir: Stir = Stir()
+    change: Change | None = None  # once the looks before it are known
 
 
 class Shape(NamedTuple):
@@ -69,7 +62,6 @@ class Shape(NamedTuple):
     pairs: Array  # (2, 7): each pair's middle and span, from the core's middle and in radii
     body: Array  # features
     arms: Array
-    lift: Array  # (1,) radii by which the higher wrist is above its shoulder
 
 
 class Look(NamedTuple):
@@ -77,8 +69,6 @@ class Look(NamedTuple):
 
     features: list[Array]  # `features_of` them
     trusts: tuple[float, ...]  # in each part of those, from 0 to 1
-    stature: float  # their head's height, as a share of the most that it has lately been
-    waving: float = 0.0  # from -1, if no hand can have gone up, to 1 if one moves there
 
 
 def as_marked(joints: Array) -> Array:
@@ -123,8 +113,7 @@ def shape_of(joints: Array, metres: Array) -> Shape:
     ]
     arms = weighted[..., ARM_PAIRS].reshape(leading)
     place = upper_body(joints).mean(axis=-1)
-    lift = (scaled[..., SHOULDERS] - scaled[..., WRISTS]).imag.max(axis=-1, keepdims=True)
-    return Shape(place, radius, pairs, _real(np.concatenate(body, axis=-1)), _real(arms), lift)
+    return Shape(place, radius, pairs, _real(np.concatenate(body, axis=-1)), _real(arms))
 
 
 def _real(places: Array) -> Array:
@@ -140,24 +129,13 @@ def motion_of(now: Shape, before: Shape, seconds: Array | float) -> Array:
 
 
 def features_of(now: Shape, steps: Array, trend: Array, *, is_clip: bool = False) -> list[Array]:
-    """Features of the body, the arms, the travel and the bouncing, to compare apart.
+    """Features of the body, the arms and the travel, to compare apart.
 
     Else arms that no clip has would drown the difference between standing and walking. `steps`
-    (n, ..., 4) are the motions between the last few pictures, and `trend` is that over them all.
+    (n, ..., 4) are the motions between the next few pictures, and `trend` is that over them all.
     """
     trend = np.concatenate([np.median(steps[..., :DOWN], axis=0), trend[..., DOWN:]], axis=-1)
-    spread = steps.var(axis=0)  # a bounce is uneven, and so is a slip, which goes every way
-    bounce = np.sqrt((spread[..., DOWN] - spread[..., ACROSS]).clip(0))
-    effort = np.concatenate([bounce[..., None], steps[..., LEGS:].mean(axis=0)], axis=-1)
-    effort = (
-        np.hypot(effort, JITTER * is_clip).clip(*EFFORT_RANGE) - EFFORT_RANGE[0]
-    ) * EFFORT_WEIGHTS
-    bouncing, striding = np.split(effort, 2, axis=-1)
-    bouncing = np.minimum(bouncing, np.interp(abs(trend[..., :DOWN]), *RUNNING_BOUNCE))
-    rises = steps[..., DOWN] - steps[..., DOWN].mean(axis=0)
-    echo = (rises[ECHO:] * rises[:-ECHO]).sum(axis=0) / max(len(steps) - ECHO, 1)
-    cadence = (echo / (spread[..., DOWN] + 1e-6)).clip(-1, 1)[..., None] * bouncing.clip(max=1)
-    bouncing = np.concatenate([bouncing, CADENCE_WEIGHT * cadence], axis=-1)
-    travel = [STEP_WEIGHTS * steps[-1, ..., :GROWING], TREND_WEIGHTS * trend, striding]
-    parts = now.body, now.arms, np.concatenate(travel, axis=-1), bouncing
+    striding = STRIDING_WEIGHT * np.hypot(steps[..., LEGS:].mean(axis=0), JITTER * is_clip)
+    travel = [STEP_WEIGHTS * steps[0, ..., :GROWING], TREND_WEIGHTS * trend, striding]
+    parts = now.body, now.arms, np.concatenate(travel, axis=-1)
     return [(w * each).astype(np.float32) for w, each in zip(PART_WEIGHTS, parts, strict=True)]

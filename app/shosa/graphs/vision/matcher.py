@@ -7,12 +7,12 @@ import numpy as np
 
 from shosa.graphs.vision.gallery import LOOKS_A_SECOND, SIDES, STRIDE, Gallery
 from shosa.graphs.vision.history import History
+from shosa.graphs.vision.kinds import DELAY, Judge
 from shosa.graphs.vision.looks import GONE, Look, Person
 from shosa.motion.jit import Array, kernel
 
 BUFFER, BATCH = 3 * LOOKS_A_SECOND, LOOKS_A_SECOND // 2  # looks that are kept, and decided at once
 FEWEST = 4  # looks; a shorter glimpse is as likely to be of something else
-LONGEST_WAIT, LEAD_IN = 10, 4  # looks: for a new person's motion; and before they were found
 
 # Costs, beside the distance between two looks. Splices that pile up make a body bob and sag.
 JUMP, JUMP_WEIGHT = 1.0, 1.2  # of any of the graph's jumps, and of its own penalty
@@ -38,71 +38,64 @@ class Matcher:
     """Each look costs the same, however long the performance."""
 
     def __init__(self, gallery: Gallery) -> None:
-        self.gallery, self.best = gallery, -1  # the state that fits the latest look
+        self.gallery, self.best = (
+            gallery,
+            -1,
+        )  # the state that fits the latest look that has been judged
         self._costs = np.zeros(gallery.states, np.float32)
         self._origins: deque[Array] = deque()  # for each look: the state before each state
-        self._history, self._guess = History(), Look([], (), 1.0)  # for looks with nobody
-        self._waiting: list[Person | None] = []  # until their motion is known
-        self._looks, self._decided = 0, 0  # how many there have been; and up to which
-        self._missed = 0  # looks in a row with nobody
+        self._history, self._judge = History(), Judge()
+        self._waiting: deque[Person | None] = deque()  # until what follows them is known
+        self._nearest: Person | None = None  # who stands in for a look with nobody
+        self._decided, self._missed = 0, 0  # looks in all; and in a row with nobody
         starts, targets, sides, penalties = gallery.ways
         self._ways = starts, targets, sides, JUMP * (penalties > 0) + JUMP_WEIGHT * penalties
 
     def see(self, person: Person | None, time: float) -> Stretch:
-        """Take the next look, at a picture of that time.
-
-        Where someone is missed only briefly, the path goes on through the gap.
-        """
-        self._looks += 1
-        if person and person.is_whole:
-            if person.is_new:
-                self._history = History()
-            self._history.add(person, time)
-            self._missed = 0
-        else:
-            person, self._missed = None, self._missed + 1
-        if person or self._waiting or self.best >= 0:
-            self._waiting.append(person)
-        if self._missed >= GONE:
-            return self.finish()
-        if self._history.is_full or len(self._waiting) >= LONGEST_WAIT:
-            self._catch_up()
-        return self._decide(BATCH if len(self._origins) + len(self._waiting) >= BUFFER else 0)
+        """Take the next look, at a picture of that time."""
+        change = person.change if person and person.is_whole else None
+        if person and change:
+            self._history.add(person, change.course, time)
+        self._waiting.append(person if change else None)
+        chances = self._judge.see(change)
+        if len(self._waiting) > DELAY and not self._follow(chances):
+            stretch = self._decide(len(self._origins))
+            self.best, self._decided = -1, self._decided + 1
+            return stretch
+        return self._decide(BATCH if len(self._origins) + DELAY >= BUFFER else 0)
 
     def finish(self) -> Stretch:
-        """Decide on all that is in the buffer, and begin afresh."""
-        if self.best >= 0 or sum(map(bool, self._waiting)) >= FEWEST:
-            self._catch_up()
-        stretch = self._decide(len(self._origins))
-        self._costs, self.best = np.zeros_like(self._costs), -1
-        self._history, self._waiting = History(), []
-        return stretch
+        """Decide on all that is left, at the end of a video."""
+        for later in reversed(range(DELAY)):
+            chances = self._judge.see(None)
+            if len(self._waiting) > later and not self._follow(chances):
+                if self.best >= 0:
+                    break
+                self._decided += 1
+        return self._decide(len(self._origins))
 
-    def _catch_up(self) -> None:
-        """The path of someone who travels begins before they are found, on their way in."""
-        if self.best < 0:
-            if not self._history.has_motion:
-                self._waiting = self._waiting[-1:] if self._waiting[-1] else []
-                return
-            found = self._looks - len(self._waiting)
-            self._decided = max(self._decided, found - LEAD_IN * self._history.is_travelling)
-            self._guess = self._history.guess(next(filter(None, self._waiting)))
-            self._waiting[:0] = [None] * (found - self._decided)
-        for person in self._waiting:
-            if person and self._history.has_motion:
-                self._advance(self._history.look(person))
-                self._guess = self._history.guess(person)
-            else:
-                self._advance(self._guess)
-        self._waiting = []
+    def _follow(self, chances: Array) -> bool:
+        """Returns whether the path takes in the oldest look that waits.
 
-    def _advance(self, look: Look) -> None:
+        It begins a little before someone is found, and goes on while they are briefly missed.
+        """
+        coming = list(filter(None, self._waiting))
+        person = self._waiting.popleft()
+        self._missed = 0 if coming else self._missed + 1
+        if self._missed >= GONE or (self.best < 0 and len(coming) < FEWEST):
+            return False
+        self._nearest = coming[0] if coming else self._nearest
+        assert self._nearest
+        self._advance(self._history.look(self._nearest, is_guess=not person), chances)
+        return True
+
+    def _advance(self, look: Look, chances: Array) -> None:
         costs = np.zeros_like(self._costs)
         self._origins.append(np.full(len(costs), max(self.best, 0), np.int32))
         if self.best >= 0:
             costs += LEAP + LEAP_WEIGHT * self.gallery.gaps(self.best)
             _go_on(self._costs, BEAM, *self._ways, costs, self._origins[-1])
-        costs += self.gallery.distances(look)
+        costs += self.gallery.distances(look, chances)
         self.best = int(costs.argmin())
         self._costs = costs - costs[self.best]
 
@@ -114,8 +107,9 @@ class Matcher:
             self._origins.popleft()
         nodes = self.gallery.nodes[np.array(states[-2::-1][:looks], int) // SIDES]
         frames = (nodes[:, None] + np.arange(1 - STRIDE, 1)).ravel()
-        start, self._decided = self._decided * STRIDE, self._decided + looks
-        return Stretch(start, tuple(frames.tolist()))
+        start = self._decided * STRIDE + 1 - STRIDE  # a node comes at the time of its look
+        self._decided += looks
+        return Stretch(max(start, 0), tuple(frames[max(-start, 0) :].tolist()))
 
 
 @kernel

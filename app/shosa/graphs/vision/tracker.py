@@ -1,14 +1,14 @@
 """Finds one person in each picture, and keeps to them from one picture to the next."""
 
+import copy
 import itertools
-from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
 
 from shosa.graphs.vision import looks, pixels
 from shosa.graphs.vision.blazepose import BlazePose, Circle, Estimate
-from shosa.graphs.vision.flow import Flow, flow_between
+from shosa.graphs.vision.flow import View
 from shosa.graphs.vision.libraries import cv2
 from shosa.graphs.vision.looks import GONE, Person
 from shosa.graphs.vision.pixels import Still
@@ -28,12 +28,13 @@ COASTING = 3  # pictures for which someone who is lost is taken to move on
 CARRIED, HELD = 12, 40  # pictures for which their pixels stand in, if they travel and if they stay
 NEAR = 2.0  # radii from a traveller, within which most of what moves must be
 SLIPPED = (0.15, 0.5), (0.0, 0.14)  # radii from where those pixels went, and the merit that costs
-CALM, LIVELY = 4.0, 10.0  # stirs, between which that cost fades
+LIVELY = 0.5  # the share of that cost that is left while something moves
 STAYING = 0.07  # of the radius: the most by which someone who stays in place moves in a picture
 TILT = 0.7  # rad to either side, at which a body that stays in place and is unclear is tried too
 STRAY_MERIT = 0.1  # against being too far from the last place to be the same person
 PRESENCE_MERIT = 0.08  # against a presence of 0
 TILES = [complex(x, y) for y in (0.35, 0.65) for x in (0.5, 0.3, 0.7)]  # middles, as shares
+NOTHING = np.zeros(0, complex)
 ROOM = 0.1  # of the radius, from the trunk and the head to the picture's edge
 
 
@@ -45,25 +46,25 @@ class Tracker:
         self._seen = 0  # pictures in which this person has been found
         self._unmarked = 0  # pictures in a row in which only their pixels were followed
         self._merit = 0.0  # the best so far in this picture
-        self._before: Array | None = None
-        self._stills: deque[Still] = deque(maxlen=3)  # steadied since nobody was in view
         self._last: tuple[Still, Person] | None = None
 
-    def find(self, picture: Array) -> Person | None:
-        """In (height, width, 3) bytes."""
-        flow = Flow() if self._before is None else flow_between(self._before, picture)
-        self._before, still = picture, Still(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY))
-        if self._circle:
-            _, zoom, shift = self._stills[-1]
-            still = Still(still.grey, zoom * flow.zoom, shift * flow.zoom + flow.shift)
-        else:
-            self._stills.clear()
-        self._stills.append(still)
-        carried = self._carried(still, flow)
-        if best := self._best(picture, flow, carried):
+    @property
+    def is_sure(self) -> bool:
+        """Whether it follows someone who is more than a glimpse."""
+        return self._circle is not None and self._seen >= TRUSTED
+
+    def turned_back(self) -> "Tracker":
+        """One that follows the same person through the pictures before."""
+        other = copy.copy(self)
+        other._step = -self._step
+        return other
+
+    def find(self, view: View) -> Person | None:
+        carried = self._carried(view.still, view.moving)
+        if best := self._best(view.picture, view.moving, carried):
             is_new = self._follow(best.circle)
             self._seen = 1 if is_new else self._seen + 1
-            person, self._unmarked = self._with_flow(_person(best, still, is_new), still), 0
+            person, self._unmarked = _person(best, view.still, is_new), 0
         elif carried and self._circle and self._last:
             person, self._unmarked = carried, self._unmarked + 1
             hips = (carried.joints - self._last[1].joints)[looks.THIGHS].mean()
@@ -73,27 +74,27 @@ class Tracker:
             if self._missed >= GONE:
                 self._circle = None
             return None
-        self._last = still, person
+        self._last = view.still, person
         return person
 
-    def _best(self, picture: Array, flow: Flow, carried: Person | None) -> Estimate | None:
+    def _best(self, picture: Array, moving: Array, carried: Person | None) -> Estimate | None:
         best, self._merit = None, 0.0
-        for circle, least in self._guesses(picture, flow):
+        for circle, least in self._guesses(picture, moving):
             estimate = self._settled(picture, circle)
-            merit = _merit(estimate, flow) - self._surprise(estimate.circle)
+            merit = _merit(estimate, moving) - self._surprise(estimate.circle)
             if carried and self._is_staying():
-                merit -= _slip(estimate, carried)
+                merit -= _slip(estimate, carried) * (LIVELY if len(moving) else 1)
             if merit > max(least, self._merit):
                 best, self._merit = estimate, merit
-            if self._merit > (FOUND if self._is_staying() and not len(flow.moving) else SURE):
+            if self._merit > (FOUND if self._is_staying() and not len(moving) else SURE):
                 break
         return best
 
     def _is_staying(self) -> bool:
-        known = self._circle if self._seen >= TRUSTED else None
+        known = self._circle if self.is_sure else None
         return bool(known and abs(self._step.real) < STAYING * abs(known.up))
 
-    def _carried(self, still: Still, flow: Flow) -> Person | None:
+    def _carried(self, still: Still, moving: Array) -> Person | None:
         """The last person, moved as their pixels have, for when the network loses them."""
         stays = self._is_staying()
         if not (self._circle and self._last) or self._missed or not self._last[1].is_whole:
@@ -104,22 +105,11 @@ class Tracker:
         guess = 0j if stays else self._step.real / still.zoom
         person = pixels.carried(known, before, still, guess, stays=stays)
         core = person.joints[looks.CORE]
-        near = abs(flow.moving - core.mean()) < NEAR * core.std()
-        goes_on = abs((person.course - known.course).real) > STAYING * core.std()
+        near = abs(moving - core.mean()) < NEAR * core.std()
+        goes_on = abs((person.steadied - known.steadied).mean().real) > STAYING * core.std()
         if not (stays or (self._seen > 1 and goes_on and 2 * near.sum() > len(near))):
             return None
-        is_whole = _is_whole(person.joints, abs(self._circle.up), still)
-        return pixels.stirred(person._replace(is_whole=is_whole), self._stills[0], still)
-
-    def _with_flow(self, person: Person, still: Still) -> Person:
-        """The network's joints jitter as much as a hop moves them, and their pixels do not."""
-        person = pixels.stirred(person, self._stills[0], still)
-        if person.is_new or self._last is None:
-            return person
-        before, known = self._last
-        marked = looks.upper_body(person.steadied - known.steadied).mean()
-        is_planted = self._is_staying() and person.stir.low < CALM
-        return pixels.followed(person, known, before, still, 0j if is_planted else marked)
+        return person._replace(is_whole=_is_whole(person.joints, abs(self._circle.up), still))
 
     def _surprise(self, circle: Circle) -> float:
         """People are mostly upright, and neither turn over nor change size in a moment."""
@@ -148,7 +138,7 @@ class Tracker:
         self._circle = Circle(circle.middle, up)
         return False
 
-    def _guesses(self, picture: Array, flow: Flow) -> Iterator[tuple[Circle, float]]:
+    def _guesses(self, picture: Array, moving: Array) -> Iterator[tuple[Circle, float]]:
         """Where to look, the likeliest first, and the merit that a person there must have."""
         height, width = picture.shape[:2]
         side = max(width, height)
@@ -159,7 +149,7 @@ class Tracker:
                 tilted = (Circle(known.middle, known.up * np.exp(1j * a)) for a in (-TILT, TILT))
                 yield from ((each, KEPT) for each in tilted)
         yield from self._detected(picture, complex(width, height) / 2, side, FOUND)
-        if len(moving := flow.moving):  # the detector goes by the face, which may not show
+        if len(moving):  # the detector goes by the face, which may not show
             tall = np.ptp(moving.imag)
             middle = complex(moving.real.mean(), moving.imag.min() + tall / 2)
             if tall > SMALLEST:
@@ -187,18 +177,18 @@ class Tracker:
             if moved < SETTLED * abs(circle.up) or hopeless:
                 break
             again = self._networks.estimate(picture, circle := best.circle)
-            if _merit(again, Flow()) < _merit(best, Flow()):
+            if _merit(again) < _merit(best):
                 break
             best = again
         return best
 
 
-def _merit(estimate: Estimate, flow: Flow) -> float:
+def _merit(estimate: Estimate, moving: Array = NOTHING) -> float:
     """Mainly how sharp the joints are, since the network often finds a presence in a bare wall."""
     middle, up = estimate.circle
     if estimate.presence < PRESENT or abs(up) < SMALLEST:
         return 0.0
-    moves = 2 * (abs(flow.moving - middle) < 1.2 * abs(up)).mean() - 1 if len(flow.moving) else 0
+    moves = 2 * (abs(moving - middle) < 1.2 * abs(up)).mean() - 1 if len(moving) else 0
     doubt = PRESENCE_MERIT * (1 - estimate.presence)
     return float(estimate.sharpness[PAIRS].mean() + MOTION_MERIT * moves - doubt)
 
@@ -210,8 +200,7 @@ def _slip(estimate: Estimate, carried: Person) -> float:
         return 0.0
     parts = [looks.SKULL], looks.SHOULDERS, looks.THIGHS, looks.ANKLES
     apart = np.mean([abs((joints - carried.joints)[part].mean()) for part in parts])
-    cost = np.interp(apart / carried.joints[looks.CORE].std(), *SLIPPED)
-    return float(cost * np.interp(max(carried.stir), (CALM, LIVELY), (1, 0)))
+    return float(np.interp(apart / carried.joints[looks.CORE].std(), *SLIPPED))
 
 
 def _joints(landmarks: Array) -> Array:
@@ -230,7 +219,6 @@ def _person(estimate: Estimate, still: Still, is_new: bool) -> Person:
     return Person(
         joints,
         still.steadied(joints),
-        0j,
         _joints(estimate.metres),
         body.astype(np.uint8) * 255,
         _is_whole(joints, abs(estimate.circle.up), still),

@@ -7,16 +7,16 @@ from pathlib import Path
 from shosa.errors import FileError
 from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
+from shosa.graphs.vision.following import FORESIGHT, tracked
 from shosa.graphs.vision.footage import Camera, Shot, Video
 from shosa.graphs.vision.gallery import gallery_of
 from shosa.graphs.vision.looks import Person
 from shosa.graphs.vision.matcher import Matcher, Sight
-from shosa.graphs.vision.tracker import Tracker
 
 
 def watch_video(graph: Graph, path: Path) -> Generator[Sight]:
     is_matched, looks, cut_off = False, 0, 0
-    for sight in _watched(graph, Video(path).shots()):
+    for sight in _watched(graph, Video(path).shots(), FORESIGHT):
         is_matched |= bool(sight.decided.frames)
         looks, cut_off = looks + 1, cut_off + bool(sight.person and not sight.person.is_whole)
         yield sight
@@ -30,7 +30,7 @@ def watch_video(graph: Graph, path: Path) -> Generator[Sight]:
 
 
 def watch_camera(graph: Graph, camera: Camera) -> Generator[Sight]:
-    return _watched(graph, camera.shots())
+    return _watched(graph, camera.shots(), 0)
 
 
 def path_of(graph: Graph, path: Path) -> tuple[int, ...]:
@@ -47,13 +47,6 @@ def timed(graph: Graph, sights: Iterable[Sight]) -> tuple[int, ...]:
     return tuple(frames)
 
 
-def tracked(shots: Generator[Shot]) -> Generator[tuple[Shot, Person | None]]:
-    with contextlib.closing(shots):
-        tracker = Tracker()
-        for shot in shots:
-            yield shot, tracker.find(shot.picture)
-
-
 def matched(graph: Graph, people: Iterable[tuple[Shot, Person | None]]) -> Generator[Sight]:
     matcher, sight = Matcher(gallery_of(graph)), None
     for (picture, time), person in people:
@@ -63,6 +56,6 @@ def matched(graph: Graph, people: Iterable[tuple[Shot, Person | None]]) -> Gener
         yield sight._replace(decided=matcher.finish())
 
 
-def _watched(graph: Graph, shots: Generator[Shot]) -> Generator[Sight]:
-    with contextlib.closing(tracked(shots)) as people:
+def _watched(graph: Graph, shots: Generator[Shot], foresight: int) -> Generator[Sight]:
+    with contextlib.closing(tracked(shots, foresight)) as people:
         yield from matched(graph, people)

@@ -1,6 +1,7 @@
 """The OpenGL window or offscreen buffer, and the buffers that feed it."""
 
 import atexit
+import ctypes
 import functools
 import os
 import sys
@@ -10,11 +11,9 @@ from panda3d import core as p3d
 from shosa.errors import GraphicsError
 from shosa.view.gpu import MAIN
 
-# The flush has a software renderer finish one frame while Python prepares the next.
 # On Windows Panda3D would type out the clipboard at Ctrl+V, which the text field also pastes.
 _SETTINGS = """
 gl-version 3 2
-gl-force-flush true
 textures-power-2 none
 paste-emit-keystrokes false
 x-wm-class shosa
@@ -81,6 +80,17 @@ def open_output(
             engine.remove_window(output)
         raise GraphicsError(f"Shosa needs OpenGL 3.2, which this machine lacks. {_ADVICE}")
     return output
+
+
+def flush(output: p3d.GraphicsOutput) -> None:
+    """Have llvmpipe draw a window's last passes while Python goes on, which Panda3D cannot."""
+    if _LINUX and isinstance(output, p3d.GraphicsWindow):
+        _opengl().glFlush()
+
+
+@functools.cache
+def _opengl() -> ctypes.CDLL:
+    return ctypes.CDLL("libGL.so.1")  # which a window has loaded already
 
 
 def _new_enough(driver: p3d.GraphicsStateGuardian) -> bool:

@@ -151,6 +151,7 @@ class View:
     def render(self) -> None:
         """Draw what was last prepared."""
         self.engine.render_frame()
+        output.flush(self.window)
         p3d.RenderState.garbage_collect()
         p3d.TransformState.garbage_collect()
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-PATIENCE = 0.05  # s between the pictures of a frame that waits
+PATIENCE = 0.02  # s between the pictures of a frame that waits
 TURN = 0.0002  # s that the work keeps the GIL from a frame, which asks for it hundreds of times
 
 

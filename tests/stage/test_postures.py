@@ -100,6 +100,24 @@ def test_resting_hands_stay_on_the_thighs_through_leans_and_turns_of_the_trunk(n
         assert thigh < apart.min() and apart.max() < thigh + 0.055  # a wrist is 22 mm thick
 
 
+def test_a_free_hand_stays_on_its_thigh_while_the_other_reaches_far_and_low():
+    stage, agent = standing()
+    agent.assume("sit")
+    stage.step(5.0)
+    agent.reach("right", tuple(agent.positions[HIPS] * (1, 0, 1) + (-0.4, 0.08, 0.46)))
+    assert from_thighs(film(stage, agent, 2.5)[0])[:, 0].min() > 0.088  # its radius
+
+
+def test_a_kneeling_bow_takes_the_hips_back_and_leaves_the_knees():
+    stage, agent = standing()
+    agent.assume("kneel")
+    stage.step(4.0)
+    agent.play("bow")
+    frames, _ = film(stage, agent, 1.3)
+    assert np.ptp(frames[:, list(LOWER_LEG)], axis=0).max() < 0.005
+    assert (frames[-1] - frames[0])[UPPER_LEG[0]] @ (np.sin(0.7), 0, np.cos(0.7)) < -0.08
+
+
 def test_in_seiza_the_toes_are_together():
     stage, agent = standing()
     agent.assume("sit")

@@ -8,7 +8,7 @@ from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.skeleton import BONE_COUNT, HIPS
 from shosa.motion.vec import Vec3
 
-KNEELING = (0.55, 0.15)  # of the knee's height when standing, as the cloth settles on the floor
+KNEELING = (0.7, 0.12)  # of the knee's height when standing, as the cloth settles on the floor
 
 # Minus the cosines of the knee's bend, between which each change is made.
 BENT = (-0.7, 0.0)  # 45° to 90°: a leg that lies straight is not kneeling

@@ -77,21 +77,15 @@ def _along_hands(share: float, offsets: Array, placed: Array, turned: Array) -> 
 
 
 @jitable
-def _rest_hand(
-    build: Record,
-    side: int,
-    row: Array,
-    base_pose: Record,
-    local: Array,
-    placed: Array,
-    turned: Array,
+def rest_hand(
+    build: Record, side: int, row: Array, share: float, local: Array, placed: Array, turned: Array
 ) -> None:
-    """Lay it on its thigh. A gesture may lift it off, but not take it through."""
+    """Lay it on its thigh, by this share. A gesture may lift it off, but not take it through."""
     offsets, upper, hand = build.offsets, UPPER_ARM[side], HAND[side]
-    grip = lap.holding(side, row, base_pose), float(base_pose.resting[side])
+    grip = share * lap.holding(side, row), share
     for step in range(4):  # out of the thigh, over it from the side and the knee, and onto it
         if 0 < step < 3:
-            point = _along_hand(side, 1.0, offsets, placed, turned)
+            point = _along_hand(side, 1.4 if step == 1 else 1.0, offsets, placed, turned)
             depth, way = lap.over_thigh(build, side, point, placed)[step - 1]
             depth *= grip[1] * (1.0 - row[channels.ENGAGED[side]] ** 3)
         else:
@@ -103,7 +97,7 @@ def _rest_hand(
     kinematics.forward(offsets, local, hand + 1, tip + 1, placed, turned)
     tilt = lap.tilt_onto_thigh(build, side, vec.load(placed, tip), grip, placed, turned)
     _turn(hand, tilt, local, turned)
-    kinematics.forward(offsets, local, hand, hand + 1, placed, turned)
+    kinematics.forward(offsets, local, hand, SHOULDER[side] + ARM_BONES, placed, turned)
 
 
 @jitable
@@ -139,7 +133,7 @@ def place_arms(
                     push = clearance.from_column(build, column, point, margin, placed)
                     if push[0] != 0:
                         firmness = clearance.firmness(build, column, fingers[side], point, margin)
-                        firmness *= 1.0 - lap.holding(side, row, base_pose)
+                        firmness *= 1.0 - base_pose.resting[side] * lap.holding(side, row)
                         push, pushed = (push[0] * firmness, push[1]), pushed | (1 << side)
                 if push[0] == 0:
                     continue
@@ -149,7 +143,7 @@ def place_arms(
             kinematics.forward(offsets, local, upper, HAND[side] + 1, placed, turned)
     for side in range(2):
         if base_pose.resting[side] != 0:
-            _rest_hand(build, side, row, base_pose, local, placed, turned)
+            rest_hand(build, side, row, base_pose.resting[side], local, placed, turned)
             bones |= 1 << UPPER_ARM[side] | 1 << LOWER_ARM[side]
     for side in range(2):
         hand, end = HAND[side], SHOULDER[side] + ARM_BONES

@@ -70,10 +70,11 @@ def fit(
     if row[channels.AIM[0]] != 0 or row[channels.AIM[1]] != 0:
         aim.follow_with_gaze(row, vec.add(hips, (0.0, CHEST_HEIGHT * build.stature, 0.0)), heading)
     near_limits = limits.keep_within(row, base_pose.unlimited)
-    if seated != 0:  # the pelvis bends about the hip joints, which stay put
+    if seated != 0:  # the pelvis bends about the hip joints
         hip = 0.0, build.offsets[UPPER_LEG[0], 1], build.offsets[UPPER_LEG[0], 2]
         hip = quat.rotate(quat.exp((base_pose.angles[HIPS, 0], 0.0, 0.0)), hip)
         back = vec.sub(hip, quat.rotate(quat.exp((row[0], 0.0, 0.0)), hip))
+        back = vec.add(back, lap.counterweight(build, base_pose, row[0]))
         hips = vec.add(hips, quat.rotate(heading, vec.scale(back, seated)))
     for k in range(3):  # beyond the limits, for a clip may lie down
         row[k] += base_pose.angles[HIPS, k]

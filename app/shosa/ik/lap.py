@@ -8,6 +8,7 @@ from shosa.motion.jit import Array, Record, jitable
 from shosa.motion.skeleton import (
     ARM_BONES,
     HAND,
+    HIPS,
     LOWER_ARM,
     LOWER_LEG,
     SHOULDER,
@@ -24,7 +25,10 @@ FINGERS_LOWER = 0.55  # than the wrist, as a share of its height above the thigh
 SLIGHT = 0.15  # radians of an arm's motion that hardly count
 LEAVING = 0.75  # of the posture's angles, either side of where the gesture overtakes them
 RAISED = (1.15, 1.85)  # radians of a thigh from hanging, as it comes up to the trunk
+LEVEL = 1.5  # likewise
 CROWDED = 0.8  # of a bend, that is lost by then
+UPRIGHT = (0.9, 0.2)  # radians likewise, as it comes under the hips
+HIPS_BACK = 0.5  # radians that it then swings, for each that the hips bend
 MOST_TILT = 0.9  # radians
 
 Grip = tuple[float, float]  # how firmly a hand is kept on its thigh, and kept out of it
@@ -60,9 +64,28 @@ def crowding(posture: Array) -> float:
 
 
 @jitable
-def holding(side: int, row: Array, base_pose: Record) -> float:
+def counterweight(build: Record, base_pose: Record, bend: float) -> Vec3:
+    """The hips' shift as the trunk bends over upright thighs: back, round the left knee."""
+    pitch = base_pose.angles[UPPER_LEG[0], 0] + base_pose.angles[HIPS, 0]
+    swing, thigh = (
+        HIPS_BACK * bend * smooth.ease(-pitch, *UPRIGHT),
+        vec.load(build.offsets, LOWER_LEG[0]),
+    )
+    before = quat.rotate(quat.exp((pitch, 0.0, 0.0)), thigh)
+    return vec.sub(before, quat.rotate(quat.exp((pitch - swing, 0.0, 0.0)), thigh))
+
+
+@jitable
+def resting_low(side: int, base_pose: Record) -> float:
+    """How much a hand rests on a thigh that the trunk can lean over, leaving room for the arm."""
+    raised = smooth.ease(-base_pose.angles[UPPER_LEG[side], 0], RAISED[0], LEVEL)
+    return float(base_pose.resting[side] * (1.0 - raised))
+
+
+@jitable
+def holding(side: int, row: Array) -> float:
     """How firmly a hand is on its thigh. It lets go early in a gesture."""
-    return float(base_pose.resting[side] * (1.0 - row[channels.ENGAGED[side]]) ** 2)
+    return float((1.0 - row[channels.ENGAGED[side]]) ** 2)
 
 
 @jitable

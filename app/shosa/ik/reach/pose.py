@@ -2,6 +2,7 @@
 
 import math
 
+from shosa.ik.lap import resting_low
 from shosa.ik.legs import plant_feet
 from shosa.ik.reach import solver
 from shosa.ik.reach.chain import (
@@ -39,6 +40,7 @@ FINGER_BONES = 15
 OPEN_TWIST = 0.75  # radians that a hand which holds nothing is turned palm down
 HEAD_UP = 0.33  # of the trunk's bend, that the head takes back
 IDLE_ARM = (0.4, 0.55)  # how far a free arm comes forward and folds, for each radian of that bend
+LAP_ARM = 1.0  # times as far again, if its hand is on a thigh
 SOFT_KNEES = (4.0, 0.08)  # the hips sink by the squares of their sway and twist, so no knee locks
 SETTLING = 0.1  # of the weight, over which the legs are handed to their second planting
 
@@ -200,11 +202,13 @@ def reach(
     head = quat.mul(quat.exp((-HEAD_UP * bent, 0.0, 0.0)), quat.load(local, int(HEAD)))
     quat.store(local, int(HEAD), head)
     for side in range(2):
-        ahead = quat.exp((-IDLE_ARM[0] * bent, 0.0, 0.0))
+        more = 1.0 + LAP_ARM * resting_low(side, base_pose)
+        ahead = quat.exp((-IDLE_ARM[0] * more * bent, 0.0, 0.0))
         quat.store(local, UPPER_ARM[side], quat.mul(ahead, quat.load(local, UPPER_ARM[side])))
         x, _, z = from_rotation(LOWER_ARM[side], quat.load(local, LOWER_ARM[side]))
         folded = x, (2 * side - 1) * math.pi / 2, z
-        _toward(local, LOWER_ARM[side], folded, IDLE_ARM[1] * bent * bent / (1 + bent * bent))
+        share = IDLE_ARM[1] * more * bent * bent / (1 + bent * bent)
+        _toward(local, LOWER_ARM[side], folded, share)
         if chain.weights[side] != 0:
             close_arm(chain, side)
             _turn_arm(chain, side)

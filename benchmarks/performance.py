@@ -44,7 +44,8 @@ SETS = {  # parts of the files' names
         16_35.amc 16_45.amc 16_46.amc bow_active bow_normal bow_happy bow_feminine bow_angry
         bow_giant bow_proud bow_tired bow_sad bow_childish bow_musical 1_run_childish
         1_run_chimpira 2_run_masculine both-hands_youthful both-hands_feminine
-        wave-left-hand_normal wave-left-hand_masculine wave-right-hand_active_001""",
+        wave-left-hand_normal wave-left-hand_masculine wave-right-hand_active_001 1_dash_happy
+        1_dash_sad 1_run_active 1_run_giant 2_run_feminine bye_active bye_happy bye_feminine""",
     "report": """_A3_ _B10_ _B17_ _B18_ _B21_ _C13_ _C17_ _C19_ _C21_ _C22_ 09_02-daz 16_37.amc
         16_47.amc 16_48.amc 16_51.amc 16_52.amc 16_56.amc 1_dash_active 1_dash_angry 1_dash_tired
         1_run_angry 1_run_masculinity 1_run_musical 2_run_active 2_run_youthful both-hands_masculine

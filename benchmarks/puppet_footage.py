@@ -148,57 +148,56 @@ def compressed(pictures, quantiser):
     return [frame.to_ndarray()[: encoder.height] for frame in decoded]
 
 
-def take(random):
-    """The changes at each look, with the traits and the kinds."""
-    joints, traits, labels = motion(random)
-    fps, start = random.choice([15, 25, 25, 30]), random.uniform(0.5, TIMES[-1] - LOOKS / 10 - 0.5)
-    times = start + np.ceil(np.arange(LOOKS) / 10 * fps - 0.5) / fps
-    joints, frames = make_interp_spline(TIMES, joints, 1)(times), np.searchsorted(TIMES, times)
+def framed(random, joints):
+    """The picture's size, and for each look: places, depths, pixels to a metre, and the shadow."""
     projected, distance = camera(random, joints)
     places, depths = projected(joints)
     sun = random.normal(0, 0.6, 3) * (1, 0, 1) - (0, 1, 0)
     shadows = projected(joints + joints[..., 1:2] * sun)[0]
-    low, high = places.min(axis=(0, 1)), places.max(axis=(0, 1))
-    low, high = (
-        low - random.triangular(0.1, 1.2, 1.3, 2),
-        high + random.triangular(0.1, 1.2, 1.3, 2),
-    )
-    scale = min(np.exp(random.uniform(np.log(22), np.log(64))), 280 / np.sqrt(np.prod(high - low)))
-    places, shadows = (places - low) * scale, (shadows - low) * scale
-    size = tuple((2 * np.ceil((high - low) * scale / 2)).astype(int).tolist())
+    low = places.min(axis=(0, 1)) - random.triangular(0.1, 1.2, 1.3, 2)
+    extent = places.max(axis=(0, 1)) + random.triangular(0.1, 1.2, 1.3, 2) - low
+    scale = min(np.exp(random.uniform(np.log(22), np.log(64))), 280 / np.sqrt(np.prod(extent)))
+    size = tuple((2 * np.ceil(extent * scale / 2)).astype(int).tolist())
+    scales = scale * distance / depths[:, 0]
+    return size, (places - low) * scale, depths, scales, (shadows - low) * scale
 
-    room, figure = (
-        wall(random, (FINE * size[0], FINE * size[1]), 1.7 * scale * FINE),
-        Figure(random),
-    )
+
+def spoilt(random, drawn, size, times, is_bare):
+    """Stills that are badly steadied, and the zooms and the shifts that the camera really made."""
     harsh = min(random.uniform(0, 2.5), 1)
-    zooms, lights = 1 + harsh * random.uniform((0.04, 0.15), (0.11, 0.32))[:, None] * np.sin(
-        random.uniform(0, 6, (2, 1)) + random.uniform(0.5, 1.8, (2, 1)) * times
-    )
+    swings = np.sin(random.uniform(0, 6, (2, 1)) + random.uniform(0.5, 1.8, (2, 1)) * times)
+    zooms, lights = 1 + harsh * random.uniform((0.04, 0.15), (0.11, 0.32))[:, None] * swings
     shakes = smooth(random.normal(0, harsh * random.uniform(0.3, 1.2), (LOOKS, 2)), 0.03) @ (1, 1j)
-    blur, grain = random.uniform(0.3, 0.9), 0.5 + harsh * random.uniform(2, 6)
     shifts = shakes + (1 - zooms) * complex(*size) / 2
+    blur, grain = random.uniform(0.3, 0.9), 0.5 + harsh * random.uniform(2, 6)
     noise, pictures = random.normal(0, grain, (size[1] + 64, size[0] + 64)).astype(np.float32), []
-    for n in range(LOOKS):
-        picture = room.copy()
-        near = FINE * scale * distance / depths[n, 0]
-        figure.draw(picture, FINE * places[n], depths[n], near, FINE * shadows[n])
-        picture = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
-        moved = np.array([(zooms[n], 0, shifts[n].real), (0, zooms[n], shifts[n].imag)])
+    for fine, zoom, shift, light in zip(drawn, zooms, shifts, lights, strict=True):
+        picture = cv2.resize(fine, size, interpolation=cv2.INTER_AREA)
+        moved = np.array([(zoom, 0, shift.real), (0, zoom, shift.imag)])
         picture = cv2.warpAffine(picture, moved, size, borderMode=cv2.BORDER_REFLECT)
+        picture = cv2.GaussianBlur(picture, (3, 3), blur) * np.float32(light)
         x, y = random.integers(64, size=2)
-        picture = cv2.GaussianBlur(picture, (3, 3), blur) * np.float32(lights[n])
         pictures.append(cv2.convertScaleAbs(picture + noise[y : y + size[1], x : x + size[0]]))
     pictures = compressed(pictures, round(2 + harsh * random.uniform(5, 12)))
-
-    # A bare wall gives nothing to steady the pictures by.
-    steadied = 1 if room.std() > 12 else random.choice([0, random.random(), 1])
+    share = random.choice([0, random.random(), 1]) if is_bare else 1  # nothing to steady it by
     drift = random.normal(0, harsh * random.uniform(0.03, 0.2), (LOOKS, 2)).cumsum(axis=0) @ (1, 1j)
-    stills = list(
-        map(pixels.Still, pictures, 1 + steadied * (zooms - 1), steadied * shifts + drift, times)
-    )
-    changes = Changes()
-    marks = marked(random, places) * zooms[:, None] + shifts[:, None]
+    stills = map(pixels.Still, pictures, 1 + share * (zooms - 1), share * shifts + drift, times)
+    return list(stills), zooms[:, None], shifts[:, None]
+
+
+def take(random):
+    """The maps and the rates at each look, with the traits and the kinds."""
+    joints, traits, labels = motion(random)
+    fps, start = random.choice([15, 25, 25, 30]), random.uniform(0.5, TIMES[-1] - LOOKS / 10 - 0.5)
+    times = start + np.ceil(np.arange(LOOKS) / 10 * fps - 0.5) / fps
+    joints, frames = make_interp_spline(TIMES, joints, 1)(times), np.searchsorted(TIMES, times)
+    size, places, depths, scales, shadows = framed(random, joints)
+    room = wall(random, (FINE * size[0], FINE * size[1]), 1.7 * FINE * np.median(scales))
+    figure, drawn = Figure(random), [room.copy() for _ in times]
+    for each in zip(drawn, FINE * places, depths, FINE * scales, FINE * shadows, strict=True):
+        figure.draw(*each)
+    stills, zooms, shifts = spoilt(random, drawn, size, times, is_bare=room.std() < 12)
+    changes, marks = Changes(), marked(random, places) * zooms + shifts
     found = [changes.round(stills[n].steadied(marks[n]), stills[: n + 1]) for n in range(LOOKS)]
     maps, rates, _ = map(np.array, zip(*found, strict=True))
-    return (127 * maps).round().astype(np.int8), rates, traits[frames], labels[frames], pictures
+    return (127 * maps).round().astype(np.int8), rates, traits[frames], labels[frames]

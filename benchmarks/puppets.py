@@ -189,7 +189,7 @@ class Puppet:
         if self.chance(0.35):
             self.pose(start, end, WIDE_WAVE, self.any(0.45, 1.3))
         else:
-            upper = self.any(0.3, 1), self.any(-0.7, 1.2), self.any(0, 0.8)
+            upper = self.any(0.3, 1), self.any(-1.9, 1.2), self.any(0, 0.8)
             reach, middle = np.array([self.any(0.1, 0.8), 0, 0]), np.array([0.1, 1, 0.2])
             poses = [(upper + side * 0.3 * reach, middle + side * reach) for side in SIDES]
             hertz, lag = self.any(0.7, 3), self.random.choice([0, 0.5])

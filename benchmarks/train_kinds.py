@@ -1,6 +1,7 @@
 """Trains the network of `shosa.graphs.vision.kinds`, and writes assets/kinds.npz.
 
-It needs `pip install torch`. All that it learns from is made here: synthetic footage of puppets.
+It needs `pip install torch`, 4 GB, and half an hour on one core. All that it learns from is made
+here: synthetic footage of puppets.
 """
 
 import argparse
@@ -100,11 +101,11 @@ def trained(maps, rates, traits, labels, epochs, random):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--takes", type=int, default=5000)
-    parser.add_argument("--epochs", type=float, default=25)
+    parser.add_argument("--takes", type=int, default=4300)
+    parser.add_argument("--epochs", type=float, default=23)
     options = parser.parse_args()
     torch.manual_seed(0)
-    takes = [take(np.random.default_rng([1, n]))[:4] for n in range(options.takes)]
+    takes = [take(np.random.default_rng([1, n])) for n in range(options.takes)]
     data = map(np.array, zip(*takes, strict=True))
     network = trained(*data, options.epochs, np.random.default_rng(0))
     np.savez_compressed(kinds.WEIGHTS, *network.arrays())

@@ -1,5 +1,6 @@
 """Follows a person through footage: forward, and in a file also back from where they are found."""
 
+import cmath
 import contextlib
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
@@ -8,11 +9,12 @@ from dataclasses import dataclass
 from shosa.graphs.vision.changes import LAGS, Changes
 from shosa.graphs.vision.flow import View, view_of
 from shosa.graphs.vision.footage import Shot
-from shosa.graphs.vision.looks import GONE, Person
+from shosa.graphs.vision.looks import ANKLES, GONE, SKULL, Person
 from shosa.graphs.vision.pixels import Still
 from shosa.graphs.vision.tracker import Tracker
 
 FORESIGHT = 40  # looks by which a file is read ahead
+FALLEN = 1.0  # rad from upright, of the line from the feet to the head
 
 
 @dataclass
@@ -61,9 +63,15 @@ def _trace_back(tracker: Tracker, held: deque[_Found]) -> None:
         if found.is_sure:
             return
         person = back.find(found.view)
-        if not back.is_sure:
+        if not back.is_sure or (person and not _is_likely(person)):
             break
         found.person, found.is_sure = person, True
         later = found if person else later
     if earlier and later.person:
         later.person = later.person._replace(is_new=True)
+
+
+def _is_likely(person: Person) -> bool:
+    """Back beyond where someone came in, the tracker would take something else for them."""
+    upward = person.joints[SKULL] - person.joints[ANKLES].mean()
+    return person.is_whole and abs(cmath.phase(1j * upward)) < FALLEN

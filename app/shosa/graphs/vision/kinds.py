@@ -1,6 +1,6 @@
 """The kinds of action, and a small network that tells them from the changes round a person.
 
-`benchmarks/train_kinds.py` trains it, with these same functions.
+`benchmarks/train_kinds.py` trains it.
 """
 
 import functools
@@ -86,6 +86,7 @@ def over_time(gists: Any, layers: Any) -> Any:
 
 @functools.cache
 def _layers() -> list[tuple[Array, Array]]:
+    """The weights and the biases of each."""
     with np.load(WEIGHTS) as file:
         arrays = [file[name].astype(np.float32) for name in file.files]
     return list(zip(arrays[::2], arrays[1::2], strict=True))

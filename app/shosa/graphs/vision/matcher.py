@@ -38,10 +38,7 @@ class Matcher:
     """Each look costs the same, however long the performance."""
 
     def __init__(self, gallery: Gallery) -> None:
-        self.gallery, self.best = (
-            gallery,
-            -1,
-        )  # the state that fits the latest look that has been judged
+        self.gallery, self.best = gallery, -1  # the state that fits the look DELAY ago
         self._costs = np.zeros(gallery.states, np.float32)
         self._origins: deque[Array] = deque()  # for each look: the state before each state
         self._history, self._judge = History(), Judge()

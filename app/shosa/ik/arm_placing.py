@@ -133,7 +133,10 @@ def place_arms(
                     push = clearance.from_column(build, column, point, margin, placed)
                     if push[0] != 0:
                         firmness = clearance.firmness(build, column, fingers[side], point, margin)
-                        firmness *= 1.0 - base_pose.resting[side] * lap.holding(side, row)
+                        if base_pose.resting[side] != 0:  # the lap keeps it out of the thighs
+                            own = clearance.above_lap(build, column, point)
+                            own *= 1.0 - lap.holding(side, row)
+                            firmness *= 1.0 - base_pose.resting[side] * (1.0 - own)
                         push, pushed = (push[0] * firmness, push[1]), pushed | (1 << side)
                 if push[0] == 0:
                     continue

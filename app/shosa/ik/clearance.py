@@ -93,6 +93,12 @@ def firmness(build: Record, column: Column, fingers: Vec3, point: Vec3, margin: 
 
 
 @jitable
+def above_lap(build: Record, column: Column, point: Vec3) -> float:
+    """From 0 for a point by the thighs to 1 for one by the trunk."""
+    return smooth.ease(_in_column(build, column, point, 0.0)[1], -0.1, 0.35)
+
+
+@jitable
 def from_trunk(
     build: Record, point: Vec3, margin: float, positions: Array, orientations: Array
 ) -> tuple[float, Vec3]:

@@ -22,8 +22,8 @@ from shosa.motion.skeleton import (
 
 MOUTH = channels.FACE + kinematics.FACE.index("mouth")
 JAW_OPENING = 0.2  # radians, with the mouth wide open
-SEATED_FOLD = (0.6, 1.7)  # the shoulder forward and the elbow, for each radian of the hips' bend
-SLOPING = (0.45, 1.1)  # radians of a thigh from hanging, as it comes into the arm's way
+SEATED_FOLD = (0.6, 1.6)  # the shoulder forward and the elbow, for each radian of the hips' bend
+SLOPING = (0.0, 1.4)  # radians of a thigh from hanging, as it comes into the arm's way
 CHEST_HEIGHT = 0.4  # m above the hips
 
 

@@ -19,6 +19,7 @@ from shosa.motion.vec import Vec3
 
 ENDS = 0.1  # of the thigh's length, over which its side rounds into the hip and the knee
 CORE = 0.02  # m from its bone, within which there is no telling which way is out
+MIRRORED = 2.0  # times a wrist's depth behind the bone, so that the deeper faces more to the front
 FLATNESS = 0.75  # of its inner side, so that no hand slips down between the thighs
 OUTERMOST = 0.8  # of its radius, that a resting hand may lie to its side
 FINGERS_LOWER = 0.55  # than the wrist, as a share of its height above the thigh
@@ -105,7 +106,7 @@ def onto_thigh(build: Record, side: int, positions: Array, orientations: Array) 
     offset = vec.sub(vec.load(positions, HAND[side]), hip)
     along = smooth.clamp(vec.dot(offset, bone) / vec.dot(bone, bone), -0.5, 1.0, ENDS)
     x, y, z = quat.rotate(quat.inverse(turn), vec.sub(offset, vec.scale(bone, along)))
-    outer, front = 1.0 - 2 * side, smooth.ramp(z - CORE, CORE) + CORE
+    outer, front = 1.0 - 2 * side, z + MIRRORED * smooth.ramp(2 * CORE - z, 2 * CORE)
     outward = x + outer * FLATNESS * smooth.ramp(-outer * x, CORE), y, front
     way, surface = vec.unit(outward), build.thigh[0] + along * build.thigh[1]
     depth = surface + build.wrist_height - vec.length(outward) + (front - z) * way[2]

@@ -118,6 +118,17 @@ def test_a_kneeling_bow_takes_the_hips_back_and_leaves_the_knees():
     assert (frames[-1] - frames[0])[UPPER_LEG[0]] @ (np.sin(0.7), 0, np.cos(0.7)) < -0.08
 
 
+@pytest.mark.parametrize("delay", [0.5, 1.1, 1.7])
+def test_a_bow_on_the_way_down_flings_no_arm(delay):
+    stage, agent = standing()
+    agent.assume("sit")
+    stage.step(delay)
+    agent.play("bow")
+    turns = np.array([(stage.step(1 / 120), agent.rotations)[1] for _ in range(240)])
+    halves = np.arccos(np.abs(np.vecdot(turns[1:], turns[:-1])).clip(max=1))
+    assert np.degrees(2 * halves[:, SPINE:].max()) * 120 < 900
+
+
 def test_in_seiza_the_toes_are_together():
     stage, agent = standing()
     agent.assume("sit")

@@ -21,6 +21,7 @@ BASE_POSE = record_type(
     running=np.float64,  # 0 to 1: the share of those two that goes to the run verb instead
     give=np.float64,  # m sooner than usual that the hips give way to a leg near its full length
     resting=(np.float64, 2),  # 0 to 1: how firmly each hand is kept on its thigh
+    crowded=np.float64,  # the share of a bend at the hips that a raised thigh leaves no room for
     overrides=MASK,  # where `angles` replace the stance, idle motion, the walk verb and the gaze
     locks=MASK,  # where the stance, idle motion and gestures may not move the body
     unlimited=MASK,  # where the joint limits leave the pose alone, as they do a captured clip

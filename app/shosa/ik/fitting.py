@@ -54,8 +54,7 @@ def fit(
     seated = base_pose.locks[masks.ROOT] - base_pose.locks[masks.PELVIS]
     hips = base_pose.hips[0], base_pose.hips[1], base_pose.hips[2]
     hips = vec.add(hips, quat.rotate(heading, vec.scale(shift, build.stature)))
-    if seated != 0:
-        row[0] *= 1.0 - seated * lap.crowding(base_pose.angles)
+    row[0] *= 1.0 - base_pose.crowded
     _add_bones(HIPS + 1, SHOULDER[0], rest, 1.0, base_pose.angles, row)
     for side in range(2):  # a gesture takes an arm from the base pose as from the stance
         first, engaged = SHOULDER[side], row[channels.ENGAGED[side]]

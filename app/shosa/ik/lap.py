@@ -25,9 +25,7 @@ OUTERMOST = 0.8  # of its radius, that a resting hand may lie to its side
 FINGERS_LOWER = 0.55  # than the wrist, as a share of its height above the thigh
 SLIGHT = 0.15  # radians of an arm's motion that hardly count
 LEAVING = 0.75  # of the posture's angles, either side of where the gesture overtakes them
-RAISED = (1.15, 1.85)  # radians of a thigh from hanging, as it comes up to the trunk
-LEVEL = 1.5  # likewise
-CROWDED = 0.8  # of a bend, that is lost by then
+RAISED = (1.15, 1.5)  # radians of a thigh from hanging, as it comes up to the trunk
 UPRIGHT = (0.9, 0.2)  # radians likewise, as it comes under the hips
 HIPS_BACK = 0.5  # radians that it then swings, for each that the hips bend
 MOST_TILT = 0.9  # radians
@@ -58,13 +56,6 @@ def keep_hand(side: int, row: Array, base_pose: Record) -> float:
 
 
 @jitable
-def crowding(posture: Array) -> float:
-    """How much of a bend at the hips is lost because a raised thigh is in the trunk's way."""
-    left, right = -posture[UPPER_LEG[0], 0], -posture[UPPER_LEG[1], 0]
-    return CROWDED * smooth.ease(left + smooth.ramp(right - left, SLIGHT), *RAISED)
-
-
-@jitable
 def counterweight(build: Record, base_pose: Record, bend: float) -> Vec3:
     """The hips' shift as the trunk bends over upright thighs: back, round the left knee."""
     pitch = base_pose.angles[UPPER_LEG[0], 0] + base_pose.angles[HIPS, 0]
@@ -79,7 +70,7 @@ def counterweight(build: Record, base_pose: Record, bend: float) -> Vec3:
 @jitable
 def resting_low(side: int, base_pose: Record) -> float:
     """How much a hand rests on a thigh that the trunk can lean over, leaving room for the arm."""
-    raised = smooth.ease(-base_pose.angles[UPPER_LEG[side], 0], RAISED[0], LEVEL)
+    raised = smooth.ease(-base_pose.angles[UPPER_LEG[side], 0], *RAISED)
     return float(base_pose.resting[side] * (1.0 - raised))
 
 

@@ -99,6 +99,7 @@ def _pose(
     _blend(move, 0, SHOULDER[0], share, pose)
     for bone in range(SHOULDER[0]):
         pose.angles[bone, 0] += bump(share) * move.leans[bone]
+    pose.crowded = first.crowded + share * (second.crowded - first.crowded)
     for arm in range(2):
         own = share
         if lands and arm == other:

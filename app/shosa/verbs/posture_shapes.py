@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from shosa.ik.lap import RAISED
 from shosa.motion.jit import Array, Record, jitable, record_type
 from shosa.motion.skeleton import FOOT, LOWER_LEG, REFERENCE, TOES, UPPER_LEG, Skeleton
 from shosa.motion.smooth import bump, clamp, ease
@@ -20,6 +21,7 @@ Pitches = tuple[float, float, float]
 KNEE_RADIUS = 0.055  # m, for the reference body
 TOES_UNTUCK = (math.radians(85), math.radians(145))  # of a foot's pitch
 MOST_TUCKED = math.radians(75)
+CROWDED = 0.75  # of a bend at the hips, that is lost over a level thigh
 TURN_IN = math.radians(24)  # of an upturned foot, so that the big toes meet under the seat
 INSTEP = 0.018  # m from the ball's joint to the top of the foot
 INSTEP_LIFT = 0.035  # m that the toes rise as they come out from under
@@ -36,6 +38,7 @@ SHAPE = record_type(  # of a posture, with the left ball at 0. Pairs are left an
     pitches=(np.float64, (2, 3)),
     balls=(np.complex128, 2),
     arms=(np.float64, (2, ARM, 3)),  # added to the key pose's angles
+    crowded=np.float64,  # as in the base pose
     resting=(np.float64, 2),  # 1 for a hand that is on its thigh
 )
 
@@ -62,6 +65,7 @@ def fit(shape: Record, legs: Record, posture: Posture) -> None:
         foot = math.radians(right.foot)
         shape.balls[1] = right.ahead * legs.stature + 1j * _ball_up(legs, foot)
         shape.pitches[1] = _reach(legs.bones, shape.balls[1] - shape.hip, foot)
+    shape.crowded = CROWDED * ease(-shape.pitches[:, 0].min(), *RAISED)
 
 
 @jitable

@@ -11,6 +11,8 @@ import time
 from collections import deque
 from dataclasses import dataclass
 
+import numpy as np
+
 from shosa.speech.lines import Piece, sound_of
 from shosa.stage.probe import SpeechProbe
 from shosa.ui.clock import LONGEST_FRAME
@@ -116,14 +118,18 @@ class SpeechPlayback:
         return found
 
     def _feed(self, key: Key, sound: _Sound) -> None:
+        """All at once: a sound that began with one short piece could run dry before the next."""
         pieces, until = sound.speech.pieces, self._session.stage.time + FED_AHEAD
+        due, has_ended = [], False
         while sound.piece < len(pieces) and (piece := pieces[sound.piece]).start < until:
-            if piece.run != key[1]:
-                self._loudspeaker.finish(key)
-                return
-            samples = sound_of([piece], sound.origin, sound.samples)
-            self._loudspeaker.play(key, samples, piece.timing.rate)
-            sound.piece, sound.samples = sound.piece + 1, sound.samples + len(samples)
+            if has_ended := piece.run != key[1]:
+                break
+            due.append(sound_of([piece], sound.origin, sound.samples))
+            sound.piece, sound.samples = sound.piece + 1, sound.samples + len(due[-1])
+        if due:
+            self._loudspeaker.play(key, np.concatenate(due), pieces[sound.piece - 1].timing.rate)
+        if has_ended:
+            self._loudspeaker.finish(key)
 
     def _others_are_speaking(self) -> bool:
         """The stage must keep to real time for a sound that is under way."""

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from shosa.speech import spelling
@@ -75,7 +75,10 @@ def test_a_stream_is_cut_only_where_its_pieces_clean_as_the_whole_does(size):
     assert not [piece for piece in pieces if piece.endswith("Dr. ")]
 
 
+@settings(derandomize=True, deadline=None, database=None)
 @given(st.text("ab 1.,\n*_`[]()#|-😊。あ\ue000", max_size=60))
+@example("[😊1]")
+@example("[(nods)]")
 def test_any_text_is_cleaned_and_cut_within_its_bounds(text):
     cleaned = clean(text)
     assert all(0 <= cue.place <= len(cleaned.text) for cue in cleaned.cues)

@@ -138,6 +138,8 @@ def _tag(found: "regex.Match[str]") -> str:
     name = found[1].strip().lower()
     if len(name) == 1 and name.isalpha():  # a choice, as in "[A] or [B]"
         return found[1]
+    if _EMOJI.search(name) or _CUE.search(name):  # cues cannot nest
+        return found[1]
     if " " not in name:
         return f"\ue000{_names().get(name, name)}\ue001"
     return _direction(name) or found[1]

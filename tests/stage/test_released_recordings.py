@@ -61,8 +61,8 @@ def test_a_take_over_of_format_1_starts_from_the_pose_that_is_shown(carrying, tm
             both = zip(stage.agents.values(), carrying.agents.values(), strict=True)
             gaps.append([live.positions - stored.positions for live, stored in both])
         # At 1.5 s a hand that the release raised from rest now comes to its point from talk.
-        # At 4.5 and 9.5 s one that hung in the air now lies on its thigh.
-        assert np.abs(np.diff(gaps, axis=0)).max() < (0.02 if time == 12.5 else 0.04)
+        # At 4.5 s the second knee goes down in a more even step than it did.
+        assert np.abs(np.diff(gaps, axis=0)).max() < {1.5: 0.04, 4.5: 0.025}.get(time, 0.02)
         assert np.abs(gaps).max() < 0.3  # a hand swings up to 0.25 m from where it did then
     assert shosa.open_recording(tmp_path / "branch.shosa").exact
 

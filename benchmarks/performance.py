@@ -10,6 +10,7 @@ shake, zoom, changing exposure, noise and heavy compression, and some has dark c
 coat. Each take is set against clutter, and against a plain wall.
 It is matched to the synthetic takes, and to the ACCAD clips that are not in the set.
 A kind is measured in the same way from the clip and from the agent as drawn.
+Close videos of someone who stands in one place are also cut down to half of them, or to none.
 """
 
 import argparse
@@ -30,7 +31,7 @@ from shosa import commands
 from shosa.actions.graph.repertoire import graph_of
 from shosa.formats.clips import load_clip
 from shosa.graphs.vision.following import FORESIGHT, tracked
-from shosa.graphs.vision.footage import Video
+from shosa.graphs.vision.footage import Shot, Video
 from shosa.graphs.vision.watching import matched, timed
 from shosa.motion.kinematics import BLANK_FACE, Pose
 from shosa.motion.skeleton import HAND, HEAD, HIPS, LOWER_LEG, REFERENCE, UPPER_ARM, UPPER_LEG
@@ -64,6 +65,7 @@ NOISE, SHAKE, QUANTISER = 4.0, 0.7, "10"  # levels of 255; pixels; MPEG-4's, fro
 ZOOM, EXPOSURE = 0.08, 0.25  # the shares by which they swing
 COAT = (45, 42, 50)
 KEY = (0.0, 1.0, 0.0)
+CUTS = {"no legs": np.s_[:64], "legs alone": np.s_[60:], "nobody": np.s_[:, :50]}  # of SMALL
 RATE, LAG = 30, 8  # samples a second; and how many the agent begins after its command
 
 
@@ -194,6 +196,16 @@ def played(people, motions, samples):
     return kinds_of(np.array(positions[LAG:]), character_named("ren").skeleton)
 
 
+def taken_for_whole(video):
+    """For each cut: the looks in which the tracker sees a whole person, and all the looks."""
+    shots, counts = list(Video(video).shots()), []
+    for cut in CUTS.values():
+        own = (Shot(picture[cut].copy(), seconds) for picture, seconds in shots)
+        wholes = [bool(person and person.is_whole) for _, person in tracked(own, FORESIGHT)]
+        counts.append((sum(wholes), len(wholes)))
+    return counts
+
+
 def report(title, counts):
     print(f"\n{title}\n{'filmed':8}{'seconds':>8}" + "".join(f"{kind:>8}" for kind in KINDS))
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
@@ -216,6 +228,7 @@ def main():
     graphs = {"synthetic takes": (), "ACCAD": accad}
     characters = itertools.cycle([character_named(each) for each in given.characters])
     counts, costs = np.zeros((len(graphs), len(ROOMS), len(KINDS), len(KINDS)), int), []
+    cuts = np.zeros((len(CUTS), 2), int)
     with tempfile.TemporaryDirectory() as scratch, View(SIZE, offscreen=True) as view:
         view.show_scene(replace(load_scene("floor"), backdrop=Backdrop(KEY, KEY, grid=False)))
         for index, (path, is_close) in enumerate(itertools.product(filmed, (False, True))):
@@ -232,10 +245,16 @@ def main():
                     np.add.at(own, (truth[truth >= 0], found), 1)
                     print(f"{(truth[truth >= 0] == found).mean():6.0%}", end="")
                 print(flush=True)
+            if is_close and np.isin(truth, [KINDS.index("stand"), KINDS.index("wave")]).all():
+                cuts += taken_for_whole(videos[0])
 
     counts[1, :, KINDS.index("wave")] = 0  # ACCAD has none
     for (name, room), own in zip(itertools.product(graphs, ROOMS), np.vstack(counts), strict=True):
         report(f"{name}, {room}", own)
+    for name, (wholes, looks) in zip(CUTS, cuts, strict=True):
+        print(
+            f"\n{name}: taken for a whole person in {wholes / looks:.1%} of {looks} looks", end=""
+        )
     print(f"\ntracking takes {np.median(costs):.2f} of the video's length")
 
 

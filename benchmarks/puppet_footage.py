@@ -1,4 +1,4 @@
-"""Films a puppet in flat greys for `train_kinds.py`, and marks it as badly as the pose model."""
+"""Films a puppet in flat greys for the networks' training, and marks it as badly as the tracker."""
 
 import av
 import cv2
@@ -21,6 +21,7 @@ LIMBS = [
     for side in (0, 1)
 ]
 TRUNK, COAT = [3, 4, 10, 9], [3, 4, 9, 10, 11, 12]
+SKIRT = np.array([(1, 0, 0, 0), (0, 1, 0, 0), (0.5, 0, 0.7, -0.2), (0, 0.5, -0.2, 0.7)])  # of those
 
 
 def wall(random, size, person):
@@ -52,13 +53,27 @@ class Figure:
         self.stout, self.head = random.uniform(0.75, 1.4), random.uniform(0.09, 0.14)
         self.trunk = COAT if random.random() < 0.3 else TRUNK
         self.darkness = random.uniform(0, 0.45) * (random.random() < 0.7)
+        self.has_skirt, self.has_hair, self.has_box = random.random(3) < (0.2, 0.25, 0.04)
+        self.sleeves = random.uniform(0.75, 1.3) * (2 if random.random() < 0.08 else 1)
+        self.girth = random.uniform(0, 0.8) * (self.trunk == COAT)  # m of a coat that hides arms
+        self.flap = random.uniform(0, 0.7) * np.sin(random.uniform(0.8, 2.2) * np.arange(LOOKS))
 
-    def draw(self, picture, places, depths, scale, shadow):
+    def draw_all(self, pictures, places, depths, scales, shadows):
+        looks = pictures, FINE * places, depths, FINE * scales, FINE * shadows, self.flap
+        for each in zip(*looks, strict=False):
+            self.draw(*each)
+
+    def draw(self, picture, places, depths, scale, shadow, flap):
         """Places are (joints, 2), and the scale is in pixels to a metre."""
 
         def line(on, start, end, width, shade):
             ends = (np.array([start, end]) * 2**SHIFT).astype(int).tolist()
             cv2.line(on, *ends, shade, max(round(width * scale), 1), cv2.LINE_8, SHIFT)
+
+        def patch(corners, width, shade):
+            hull = cv2.convexHull((corners * 2**SHIFT).astype(np.int32))
+            cv2.fillConvexPoly(picture, hull, shade, cv2.LINE_8, SHIFT)
+            cv2.polylines(picture, [hull], True, shade, max(round(width * scale), 1), 8, SHIFT)
 
         if self.darkness:
             dark = np.full_like(picture, 255)
@@ -66,32 +81,45 @@ class Figure:
                 line(dark, shadow[a], shadow[b], 0.7 * width, 255 * (1 - self.darkness))
             cv2.multiply(picture, cv2.blur(dark, (5, 5)), picture, 1 / 255)
         orders = [depths[a] + depths[b] for a, b, _, _ in LIMBS] + [
-            2 * depths[1],
-            2 * depths[2] - 0.1,
+            2 * depths[1] - self.girth,
+            2 * depths[2] - 0.1 - self.girth / 2,
         ]
         for part in np.argsort(orders)[::-1]:
             tints = self.tints[part]
             if part < len(LIMBS):
                 a, b, width, shade = LIMBS[part]
                 start, end, width = places[a], places[b], width * self.stout
+                width *= self.sleeves if shade < 3 else 1
                 line(picture, start, end, width, self.shades[shade] + tints[0])
                 aside = 0.2 * width * scale
                 line(picture, start + aside, end + aside, width / 3, self.shades[shade] + tints[1])
                 if shade == 2:
-                    line(picture, end, end + 0.45 * (end - start), 0.07, self.shades[0] + tints[2])
+                    x, y = end - start
+                    hand = 0.5 * (end - start + flap * (y < 0) * np.array([-y, x]))
+                    line(picture, end, end + hand, 0.07, self.shades[0] + tints[2])
             elif part == len(LIMBS):
-                hull = cv2.convexHull((places[self.trunk] * 2**SHIFT).astype(np.int32))
-                shade, width = self.shades[1] + tints[0], max(round(0.11 * scale * self.stout), 1)
-                cv2.fillConvexPoly(picture, hull, shade, cv2.LINE_8, SHIFT)
-                cv2.polylines(picture, [hull], True, shade, width, cv2.LINE_8, SHIFT)
+                if self.has_skirt:
+                    patch(SKIRT @ places[COAT[2:]], 0.17, self.shades[7])
+                shade = self.shades[1] + tints[0]
+                patch(places[self.trunk], 0.11 * self.stout, shade)
                 line(picture, places[0], places[1], 0.21 * self.stout, shade)
                 for n, spot in enumerate(self.spots @ places[TRUNK]):
                     line(picture, spot, spot, 0.04 + 0.03 * n, shade + 2 * tints[n % 3])
             else:
                 skull, down = places[2], 0.15 * (places[1] - places[2])
                 line(picture, skull, places[1], 0.08, self.shades[0] + tints[0])
+                if self.has_hair:
+                    line(
+                        picture,
+                        skull,
+                        skull + np.array([0, 0.3 * scale]),
+                        1.4 * self.head,
+                        self.shades[6],
+                    )
                 line(picture, skull, skull, 2 * self.head, self.shades[6])
                 line(picture, skull + down, skull + down, 1.4 * self.head, self.shades[0])
+        if self.has_box:
+            patch(places[tracks.WRISTS], 0.2, self.shades[7])
 
 
 def camera(random, joints):
@@ -133,7 +161,11 @@ def marked(random, places):
     slips = noise(0.25, 0.15) * (noise(1, 0.15).real > 1)
     sizes = np.exp((noise(0.05, 0.04) + noise(0.08, 0.6)).real + random.normal(0.03, 0.1))
     strays = noise(0.04, 0.04) + noise(0.1, 0.6) + noise(0.05, 0.06, true.shape[1]) + slips
-    return middle + (true - middle) * sizes + radius * strays
+    marks = middle + (true - middle) * sizes + radius * strays
+    if random.random() < 0.2:  # they catch on something else
+        start, length = random.integers(LOOKS), random.integers(2, 14)
+        marks[start : start + length] = marks[start] + radius[start] * noise(0.7, 1)[0]
+    return marks
 
 
 def compressed(pictures, quantiser):
@@ -163,11 +195,11 @@ def framed(random, joints):
 
 
 def spoilt(random, drawn, size, times, is_bare):
-    """Stills that are badly steadied, and the zooms and the shifts that the camera really made."""
+    """Roughly steadied stills, and the zooms and the shifts that the camera really made."""
     harsh = min(random.uniform(0, 2.5), 1)
     swings = np.sin(random.uniform(0, 6, (2, 1)) + random.uniform(0.5, 1.8, (2, 1)) * times)
     zooms, lights = 1 + harsh * random.uniform((0.04, 0.15), (0.11, 0.32))[:, None] * swings
-    shakes = smooth(random.normal(0, harsh * random.uniform(0.3, 1.2), (LOOKS, 2)), 0.03) @ (1, 1j)
+    shakes = smooth(random.normal(0, harsh * random.uniform(0.3, 1.3), (LOOKS, 2)), 0.03) @ (1, 1j)
     shifts = shakes + (1 - zooms) * complex(*size) / 2
     blur, grain = random.uniform(0.3, 0.9), 0.5 + harsh * random.uniform(2, 6)
     noise, pictures = random.normal(0, grain, (size[1] + 64, size[0] + 64)).astype(np.float32), []
@@ -179,25 +211,50 @@ def spoilt(random, drawn, size, times, is_bare):
         x, y = random.integers(64, size=2)
         pictures.append(cv2.convertScaleAbs(picture + noise[y : y + size[1], x : x + size[0]]))
     pictures = compressed(pictures, round(2 + harsh * random.uniform(5, 12)))
-    share = random.choice([0, random.random(), 1]) if is_bare else 1  # nothing to steady it by
-    drift = random.normal(0, harsh * random.uniform(0.03, 0.2), (LOOKS, 2)).cumsum(axis=0) @ (1, 1j)
+    share = random.random() * (random.random() < 0.2) if is_bare else 1  # nothing to steady it by
+    drift = random.normal(0, share * random.uniform(0.04, 0.22), (LOOKS, 2)) @ (1, 1j)
+    drift = drift.cumsum() / 2 if random.random() < 0.1 else drift
     stills = map(pixels.Still, pictures, 1 + share * (zooms - 1), share * shifts + drift, times)
     return list(stills), zooms[:, None], shifts[:, None]
 
 
-def take(random):
-    """The maps and the rates at each look, with the traits and the kinds."""
-    joints, traits, labels = motion(random)
+def staged(random, joints):
+    """The times of the looks, how the figure is framed at them, and the room."""
     fps, start = random.choice([15, 25, 25, 30]), random.uniform(0.5, TIMES[-1] - LOOKS / 10 - 0.5)
     times = start + np.ceil(np.arange(LOOKS) / 10 * fps - 0.5) / fps
-    joints, frames = make_interp_spline(TIMES, joints, 1)(times), np.searchsorted(TIMES, times)
-    size, places, depths, scales, shadows = framed(random, joints)
-    room = wall(random, (FINE * size[0], FINE * size[1]), 1.7 * FINE * np.median(scales))
-    figure, drawn = Figure(random), [room.copy() for _ in times]
-    for each in zip(drawn, FINE * places, depths, FINE * scales, FINE * shadows, strict=True):
-        figure.draw(*each)
+    size, *framing = framed(random, make_interp_spline(TIMES, joints, 1)(times))
+    room = wall(random, (FINE * size[0], FINE * size[1]), 1.7 * FINE * np.median(framing[2]))
+    return times, size, framing, room
+
+
+def another(random, times, size, scale):
+    """The framing of a figure at some place in the picture, with so many pixels to a metre."""
+    _, places, depths, scales, shadows = framed(
+        random, make_interp_spline(TIMES, motion(random)[0], 1)(times)
+    )
+    share = scale / np.median(scales)
+    at = random.random(2) * size - share * places.mean(axis=(0, 1))
+    return at + share * places, depths, share * scales, at + share * shadows
+
+
+def take(random):
+    """For each look: the maps, the rates, the joints' cells, the traits and the kind."""
+    joints, traits, labels = motion(random)
+    times, size, (places, depths, scales, shadows), room = staged(random, joints)
+    frames = np.searchsorted(TIMES, times)
+    drawn, figures = [room.copy() for _ in times], [(places, depths, scales, shadows)]
+    if random.random() < 0.08:  # someone else, who is further off
+        figures.insert(
+            0, another(random, times, size, np.median(scales) * random.uniform(0.3, 0.8))
+        )
+    for framing in figures:
+        Figure(random).draw_all(drawn, *framing)
     stills, zooms, shifts = spoilt(random, drawn, size, times, is_bare=room.std() < 12)
     changes, marks = Changes(), marked(random, places) * zooms + shifts
-    found = [changes.round(stills[n].steadied(marks[n]), stills[: n + 1]) for n in range(LOOKS)]
-    maps, rates, _ = map(np.array, zip(*found, strict=True))
-    return (127 * maps).round().astype(np.int8), rates, traits[frames], labels[frames]
+    true, found = (places[:, tracks.SKULL :] @ (1, 1j)) * zooms + shifts, []
+    for n, still in enumerate(stills):
+        change = changes.round(still.steadied(marks[n]), stills[: n + 1])
+        corner, scale = changes.framing()
+        cells = (still.steadied(true[n]) - corner) / scale / 2
+        found.append(((127 * change.maps).round().astype(np.int8), change.rates, cells))
+    return *map(np.array, zip(*found, strict=True)), traits[frames], labels[frames]

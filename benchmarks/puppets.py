@@ -1,4 +1,4 @@
-"""Endless synthetic motion for `train_kinds.py`: a stick figure that does one thing after another.
+"""Endless synthetic motion for training networks: a stick figure that does one thing after another.
 
 Its gaits follow the usual curves of the thigh and the knee. Every size and pace is drawn at random.
 """
@@ -25,6 +25,7 @@ RUN = (0, 0.15, 0.36, 0.5, 0.66, 0.8, 0.92), (
 # An arm's pose is the upper arm's and the forearm's directions: out, up and ahead.
 CLAP = ((1, -0.45, 0.3), (1, 0.1, 0.5)), ((0.1, -0.5, 0.8), (-0.6, 0.15, 0.8))
 PUNCH = ((0.2, -1, 0.2), (-0.2, 0.7, 0.7)), ((0, -0.05, 1), (-0.1, 0.05, 1))
+SWING = ((0.3, -0.8, 0.7), (0.1, -0.4, 0.8)), ((0.3, -0.8, -0.5), (0.3, -0.9, -0.2))
 WIDE_WAVE = ((1, -0.3, 0.1), (1, 0, 0.1)), ((0.35, 1, 0.1), (-0.3, 1, 0.1))
 
 
@@ -66,9 +67,10 @@ class Puppet:
         self.speed, self.running, self.turning, self.bearing = np.zeros((4, len(TIMES)))
         self.crouch, self.lean, self.flight, self.leaping = np.zeros((4, len(TIMES)))
         self.swing, self.spread, self.scissors, self.busy = np.zeros((4, len(TIMES)))
+        self.rocking = np.zeros(len(TIMES))
         self.arms, self.posed = np.zeros((len(TIMES), 2, 2, 3)), np.zeros((len(TIMES), 2))
         acts, time = (self.stand, self.walk, self.run, self.jump, self.bend, self.wave), -1.0
-        chances = np.array([0.8, 0.7, 1.5, 2.0, 1.6, 0.8]) * random.dirichlet([0.7] * 6)
+        chances = np.array([1.0, 0.7, 1.5, 1.8, 1.7, 0.9]) * random.dirichlet([0.7] * 6)
         while time < SECONDS:
             time = acts[random.choice(6, p=chances / chances.sum())](time)
 
@@ -91,25 +93,35 @@ class Puppet:
 
     def fidget(self, start, end):
         """With the hands low."""
-        poses = self.random.normal([(0.2, -1, 0.1), (0, -0.3, 0.5)], [[0.25], [0.45]], (2, 2, 3))
-        hertz = self.any(0, 1.3) * self.chance(0.6)
+        poses = self.random.normal([(0.3, -1, 0.1), (0, -0.3, 0.4)], [[0.3], [0.5]], (2, 2, 3))
+        hertz = self.any(0, 1.3) * self.chance(0.5)
         self.pose(start, end, poses, hertz, lag=self.random.choice([0, 0.5]))
 
     def stand(self, start):
         end, what = start + self.any(0.6, 4), self.any()
-        if what < 0.3:
+        if what < 0.2:
             end += 1.5
             self.busy += self.during(start, end)
-            poses, lag = (CLAP, 0) if what < 0.15 else (PUNCH, 0.5)
+            poses, lag = (CLAP, 0) if what < 0.1 else (PUNCH, 0.5)
             hertz = self.any(0.6, 1.6)
             self.pose(start, end, poses, hertz, noise=0.15, hands=(1, 1), lag=lag)
             self.lean += smooth(self.during(start, end) * self.any(0, 0.2) * lag * 2, 0.3)
-        elif what < 0.55:
+        elif what < 0.45:
             self.fidget(start, end)
-        elif what < 0.7:
+        elif what < 0.55:
+            end += 1
+            lag = self.random.choice([0, 0.5])
+            self.pose(start, end, SWING, self.any(0.3, 1), noise=0.3, hands=(1, 1), lag=lag)
+        elif what < 0.68:
             self.turning += self.during(start, end) * self.random.normal(0, 1)
             self.speed += self.during(start, end) * self.any(0, 0.3)
+        if self.chance(0.25):
+            self.rock(start, end)
         return end
+
+    def rock(self, start, end):
+        beats = np.sin(2 * np.pi * (self.any(0.2, 1) * TIMES + self.any()))
+        self.rocking += smooth(self.during(start, end) * self.any(0, 0.14), 0.3) * beats
 
     def travel(self, start, end, speed, odd):
         now = self.during(start, end)
@@ -122,8 +134,10 @@ class Puppet:
             rate = self.random.normal(0, 1.8)
             self.turning += bump * rate
             self.speed *= 1 - now * bump * min(abs(rate) / 5, 0.8)
-        if self.chance(0.2):
+        if self.chance(0.25):
             self.fidget(start, end)
+        elif self.chance(0.04):
+            self.wave(start)
         return end
 
     def walk(self, start):
@@ -171,29 +185,33 @@ class Puppet:
         return end
 
     def bend(self, start):
-        start += self.any(0, 0.8)
-        hold = self.any(0.05, 1.2) if self.chance(0.7) else self.any(1, 3)
-        keys = start + np.cumsum([0, self.any(0.4, 1.3), hold, self.any(0.45, 1.4)])
-        share = through(keys, [0, self.any(0.85, 1), 1, 0])
-        squats = self.chance(0.35)
-        self.crouch += share * (self.any(0.4, 1.25) if squats else self.any(0, 0.55) ** 2)
-        lean = self.any(0.3, 1.2) if squats else self.any(0.4, 1.4 if self.chance(0.6) else 2.1)
+        start += self.any(-0.4, 1)
+        hold = self.any(0.05, 1.3) if self.chance(0.7) else self.any(1, 3.5)
+        keys = start + np.cumsum([0, self.any(0.35, 1.4), hold, self.any(0.4, 1.5)])
+        share = through(keys, [0, self.any(0.8, 1), self.any(0.9, 1), 0])
+        squats = self.chance(0.3)
+        self.crouch += share * (self.any(0.3, 1.25) if squats else self.any(0, 0.55) ** 2)
+        lean = self.any(0.1, 1.2) if squats else self.any(0.2, 1.3 if self.chance(0.7) else 2.1)
         self.lean += share * lean
-        self.swing += share * lean * self.any(-0.1, 1.1)
-        if self.chance(0.25):
-            self.fidget(start, keys[-1])
-        return keys[-1] + self.any(0, 1)
+        self.swing += share * lean * self.any(-0.2, 1.1)
+        for _ in range(2):
+            if self.chance(0.25):
+                self.fidget(start - self.any(0, 0.6), keys[-1] + self.any(0, 0.6))
+        return keys[-1] + self.any(0, 1.2)
 
     def wave(self, start):
-        end = start + self.any(2, 6)
-        if self.chance(0.35):
+        end = start + self.any(1.3, 6.5)
+        if self.chance(0.25):
             self.pose(start, end, WIDE_WAVE, self.any(0.45, 1.3))
         else:
-            upper = self.any(0.3, 1), self.any(-1.9, 1.2), self.any(0, 0.8)
-            reach, middle = np.array([self.any(0.1, 0.8), 0, 0]), np.array([0.1, 1, 0.2])
+            upper = self.any(0.1, 1), self.any(-1.7, 1.2), self.any(0, 1)
+            reach = np.array([self.any(0.03, 0.8), 0, self.random.normal(0, 0.1)])
+            middle = np.array([self.any(-0.3, 0.5), 1, self.any(0, 0.6)])
             poses = [(upper + side * 0.3 * reach, middle + side * reach) for side in SIDES]
-            hertz, lag = self.any(0.7, 3), self.random.choice([0, 0.5])
-            self.pose(start, end, poses, hertz, noise=0.1, lag=lag)
+            hertz, lag = self.any(0.6, 3) * self.chance(0.85), self.random.choice([0, 0.5])
+            self.pose(start, end, poses, hertz, noise=0.08, lag=lag)
+        if self.chance(0.25):
+            self.rock(start, end)
         return end
 
     def gait(self, speed, running):
@@ -223,7 +241,7 @@ class Puppet:
         speed = smooth(self.speed, any_(0.15, 0.4))
         running = smooth(self.running, 0.2) * np.interp(speed, (0.6, 1.8), (0, 1))
         strides, knees, rise, rocking = self.gait(speed, running)
-        restless = any_() ** 2
+        restless = 1.3 * any_() ** 2
         lean = self.lean + any_(-0.05, 0.12) + running * any_(0, 0.3)
         lean = lean + 0.05 * restless * wander(random, 0.4)
         bearing, scissors = smooth(self.bearing, 0.15), np.outer(self.scissors, SIDES)
@@ -260,13 +278,17 @@ class Puppet:
         punching = any_(0, 0.6) * (arms[:, 0, 0, 2] - arms[:, 1, 0, 2]) / 0.26 * self.busy
         twist = 0.2 * restless * wander(random, 0.5) + smooth(punching, 0.05)
         upper = turned(upper, twist + any_(0, 0.2) * rocking * speed.clip(0, 1), 0, 2)
-        upper = turned(turned(upper, lean, 1, 2), 0.04 * restless * wander(random, 0.4), 1, 0)
+        curl, waist = any_(0, 0.9) * lean.clip(0, 1) + any_(-0.05, 0.2), 0.5 * neck[:, None]
+        upper[:, 1:] = waist + turned(upper[:, 1:] - waist, curl, 1, 2)
+        tilt = 0.04 * restless * wander(random, 0.4) + any_(-1, 1) * self.rocking
+        upper = turned(turned(upper, lean - 0.6 * curl, 1, 2), tilt, 1, 0)
         feet = hanging(thighs - knees + 1.25, 0 * thighs)[:, :, None] * 0.13
         lower = paired((0.085, -0.05, 0), np.concatenate([legs, feet], axis=2))
         body = np.concatenate([upper, lower], axis=1) - planted * (0, 0, 1)
         body[..., 1] += (0.12 - planted[:, 0, 1] + rise + self.flight)[:, None]
         body[..., 0] += any_(0, 0.03) * (rocking * speed.clip(0, 1))[:, None]
         sway = 0.04 * restless * wander(random, 0.5, 1, 3) * (1, 0.1, 1)
+        sway[:, 0, 0] += self.rocking
         body += sway * body[..., 1:2].clip(0, 1)
         heading = np.cumsum(smooth(self.turning, 0.2)) / RATE
         travel = (

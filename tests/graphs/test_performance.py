@@ -1,5 +1,4 @@
 import importlib
-import itertools
 import shutil
 import subprocess
 import sys
@@ -14,12 +13,11 @@ import shosa
 from shosa import commands
 from shosa.actions.graph.repertoire import graph_of
 from shosa.graphs import tracks
-from shosa.graphs.vision import looks, models, pixels
+from shosa.graphs.vision import looks, models, pixels, tracker
 from shosa.graphs.vision.changes import Changes
-from shosa.graphs.vision.flow import flow_between
-from shosa.graphs.vision.following import tracked
+from shosa.graphs.vision.following import FORESIGHT, tracked
 from shosa.graphs.vision.footage import Shot, Video
-from shosa.graphs.vision.tracker import Tracker
+from shosa.graphs.vision.steadying import Steadier
 from shosa.graphs.vision.watching import matched, path_of, timed
 from shosa.motion.skeleton import HAND, HEAD, HIPS
 
@@ -117,15 +115,6 @@ def test_a_jump_on_the_spot_leaves_the_floor_and_stays_in_place(standing):
     assert abs(velocities[:, 1]).mean() > 0.5 and abs(velocities[:, ::2]).mean() < 0.1
 
 
-def test_someone_whom_the_pose_model_loses_as_they_sink_is_followed_by_their_pixels():
-    frames = filmed.squat()[::2]
-    person = first = person_of(frames[0])
-    for before, now in itertools.pairwise(stills_of(frames)):
-        person = pixels.carried(person, before, now, 0j, stays=True)
-    moved = (person.joints - first.joints) / filmed.PIXELS_A_METRE
-    assert moved[looks.SKULL].imag > 0.45 and abs(moved[looks.ANKLES]).max() < 0.2
-
-
 def test_a_bend_is_told_by_the_pixels_when_the_pose_model_keeps_the_person_upright():
     frames = filmed.squat()[::2][:22]
     joints, _ = acted(frames, [frames[0]] * len(frames))
@@ -142,32 +131,56 @@ def test_a_wave_is_told_by_the_pixels_when_the_pose_model_has_the_arms_wrong(wav
     joints, _ = acted(waving, standing) if waves else acted(standing, waving[[0] * 20])
     joints = joints[:, tracks.SKULL :, 1]
     lifts = (joints[:, looks.WRISTS] - joints[:, looks.SHOULDERS]).max(axis=1)
-    assert ((lifts > -0.1) == waves).mean() > 0.8
+    assert ((lifts > -0.1) == waves).mean() > 0.9
 
 
-@pytest.mark.parametrize(("foresight", "found"), [(0, 5), (20, 9)])
-def test_in_a_file_someone_who_is_found_late_is_followed_back(
-    foresight, found, standing, monkeypatch
+def followed(pictures, foresight=FORESIGHT):
+    shots = (Shot(picture[..., ::-1].copy(), n / 10) for n, picture in enumerate(pictures))
+    return [person for _, person in tracked(shots, foresight)]
+
+
+@pytest.mark.parametrize("foresight", [FORESIGHT, 0], ids=["file", "camera"])
+@pytest.mark.parametrize("act", ["walk", "squat"])
+def test_someone_whom_the_pose_model_cannot_see_is_followed_by_how_they_move(
+    act, foresight, monkeypatch
 ):
-    find, calls = Tracker.find, itertools.count()
-    monkeypatch.setattr(Tracker, "find", lambda *both: find(*both) if next(calls) >= 4 else None)
-    pictures = enumerate(filmed.pictures([standing] * 9))
-    shots = (Shot(picture[..., ::-1].copy(), n / 10) for n, picture in pictures)
-    people = [person for _, person in tracked(shots, foresight) if person]
-    assert [person.is_new for person in people] == [True] + [False] * (found - 1)
+    monkeypatch.setattr(tracker.Tracker, "_places", lambda *_: [])
+    frames = travelling(30, 0, 1.4, False) if act == "walk" else filmed.squat()[12:54:3]
+    people = followed(filmed.pictures(frames), foresight)
+    for person, joints in list(zip(people, frames, strict=True))[5:]:
+        missed = (person.joints - person_of(joints).joints)[looks.CORE]
+        assert person.is_whole and not person.is_new
+        assert abs(missed.mean()) < 0.25 * filmed.PIXELS_A_METRE
 
 
-def test_shake_and_zoom_are_told_from_what_moves_in_the_scene(standing):
-    noise = np.random.default_rng(0).uniform(0, 255, (30, 40, 3)).astype(np.uint8)
-    before = cv2.resize(noise, (400, 300), interpolation=cv2.INTER_CUBIC)
-    after = cv2.warpAffine(before, np.array([(1.02, 0, -3), (0, 1.02, -5)]), (400, 300))
-    after[100:200, 300:330] = 0
-    flow = flow_between(before, (after * 0.9).astype(np.uint8))
-    assert abs(flow.zoom - 1.02) < 0.003 and abs(flow.shift - (-3 - 5j)) < 0.7
-    assert abs(flow.moving.mean() - (315 + 150j)) < 10
-    old, new = (cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) for each in (before, after))
-    stills = pixels.Still(old), pixels.Still(new, flow.zoom, flow.shift)
-    assert abs(pixels.step(person_of(standing).steadied, *stills, guess=4 + 1j)) < 0.5
+def test_a_flickering_strip_and_a_passing_box_are_nobody():
+    pictures = list(filmed.pictures([None] * 12))
+    for n, picture in enumerate(pictures):
+        picture[:, -6:] = 40 + 150 * (n % 3 == 0)
+        picture[110:160, 20 + 9 * n : 90 + 9 * n] = 60
+    assert not any(followed(pictures))
+
+
+@pytest.mark.parametrize("shown", [np.s_[:95], np.s_[85:]], ids=["no legs", "legs alone"])
+def test_half_a_walker_is_not_taken_for_a_small_whole_one(shown):
+    people = followed(each[shown] for each in filmed.pictures(travelling(30, 0, 1.2, False)))
+    assert any(people) and not any(person.is_whole for person in people if person)
+
+
+def test_shake_and_zoom_do_not_add_up_while_something_crosses_the_picture():
+    random, steadier = np.random.default_rng(0), Steadier()
+    room = np.full((240, 320), 140, np.uint8)
+    for x, y, shade in random.integers(0, (300, 220, 255), (25, 3)):
+        room[y : y + 18, x : x + 24] = shade
+    places = np.array([60 + 60j, 260 + 180j])
+    for n in range(40):
+        zoom, shift = 1 + 0.08 * np.sin(n / 9), bool(n) * complex(*random.normal(0, 1.5, 2))
+        moved = np.array([(zoom, 0, shift.real), (0, zoom, shift.imag)])
+        picture = cv2.warpAffine(room, moved, (320, 240), borderMode=cv2.BORDER_REFLECT)
+        picture[70:190, 7 * n : 7 * n + 30] = 20
+        picture = picture * (1 + 0.2 * np.sin(n / 5)) + random.normal(0, 4, room.shape)
+        still = steadier.steadied(picture.clip(0, 255).astype(np.uint8), n / 10)
+        assert abs(still.placed(places) - (zoom * places + shift)).max() < 0.7
 
 
 @pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg")

@@ -12,7 +12,7 @@ import numpy as np
 from shosa.graphs import tracks
 from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
-from shosa.graphs.vision.kinds import DELAY, kinds_of, traits_of
+from shosa.graphs.vision.kinds import kinds_of, traits_of
 from shosa.graphs.vision.looks import (
     Look,
     Shape,
@@ -26,9 +26,9 @@ from shosa.motion.jit import Array
 
 STRIDE, SIDES = 3, 16
 LOOKS_A_SECOND = RATE // STRIDE
-TREND = DELAY  # looks over which slow motion is measured
+TREND = 6  # looks over which slow motion is measured
 KIND_WEIGHT = 0.8  # of the surprise at a frame's kind
-FAVOUR = np.array([1, 1, 2, 1.2, 2, 0.9])  # of each kind; the joints often miss runs and bends
+FAVOUR = np.array([1, 1.3, 2, 1.5, 2, 1.3])  # of each kind, since most misses pass for standing
 LEAST_CHANCES = np.array([2, 2, 2, 2, 10, 4]) / 100  # a pose that is held changes no pixels
 PITCH, DISTANCE = 0.12, 7.0  # rad and m, of the usual camera
 

@@ -11,7 +11,7 @@ from shosa.graphs.vision.looks import Look, Person, Shape, features_of, motion_o
 from shosa.motion.jit import Array
 
 MARKED_TRUSTS = 1.0, 1.0, 1.0  # in the parts of a look that the pose model marked
-CARRIED_TRUSTS = 0.3, 0.1, 0.8  # of one that it did not
+ROUGH_TRUSTS = 0.3, 0.1, 0.8  # of one that it did not
 UNSEEN_TRUSTS = 0.2, 0.0, 0.4  # and of one that is only a guess
 
 
@@ -39,7 +39,7 @@ class History:
         steps = [_motion(*pair) for pair in itertools.pairwise(self._moments)]
         trend = _motion(self._moments[0], self._moments[-1])
         features = features_of(shape_of(person.steadied, person.metres), np.array(steps), trend)
-        trusts = MARKED_TRUSTS if person.is_marked else CARRIED_TRUSTS
+        trusts = MARKED_TRUSTS if person.is_marked else ROUGH_TRUSTS
         return Look(features, UNSEEN_TRUSTS if is_guess else trusts)
 
 

@@ -1,19 +1,18 @@
-"""The kinds of action, and a small network that tells them from the changes round a person.
+"""The kinds of action, and a small network that tells them from the maps round a person.
 
 `benchmarks/train_kinds.py` trains it.
 """
 
-import functools
 from collections import deque
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy.ndimage import gaussian_filter1d
 from scipy.special import softmax
 
 from shosa.graphs import tracks
 from shosa.graphs.tracks import RATE
+from shosa.graphs.vision import networks
 from shosa.graphs.vision.looks import Change
 from shosa.motion.jit import Array
 from shosa.motion.skeleton import HEAD, REFERENCE
@@ -26,8 +25,8 @@ WALKING, RUNNING, HOPPING = 0.35, 2.2, 0.42  # m/s: along the floor, and up and 
 LOW, LEANING, RAISED = 0.8, 0.5, -0.1  # of the head's height; rad; m of a wrist over its shoulder
 
 WEIGHTS = ASSETS / "kinds.npz"
-HALVINGS = 3  # layers that each halve the maps, before one that sums them up
-TAPS = (-1, 0, 1), (-2, 0, 2), (-3, 0, 3), (-8, -4, 0), (-16, -8, 0)  # looks, of each later layer
+STRIDES = 2, 2, 1, 2, 1, 2  # of the layers that read the maps, before one that sums them up
+TAPS = (-1, 0, 1), (-2, 0, 2), (-3, 0, 3), (-8, -4, 0, 6), (-16, -8, 0)  # looks, of each later one
 MEMORY, DELAY = -sum(map(min, TAPS)), sum(map(max, TAPS))  # looks before and after the one judged
 
 
@@ -55,22 +54,19 @@ class Judge:
     """Says how likely each kind was, DELAY looks ago."""
 
     def __init__(self) -> None:
-        self._layers = _layers()
-        self._nobody = np.zeros(len(self._layers[HALVINGS + 1][0]), np.float32)
+        layers = networks.layers_in(WEIGHTS)
+        self._reading, (self._summing, *self._later) = layers, layers[len(STRIDES) :]
+        self._nobody = np.zeros(len(self._later[0][0]), np.float32)
         self._gists = deque([self._nobody] * (MEMORY + 1 + DELAY), MEMORY + 1 + DELAY)
 
     def see(self, change: Change | None) -> Array:
         self._gists.append(self._gist(change) if change else self._nobody)
-        scores = over_time(np.array(self._gists), self._layers[HALVINGS + 1 :])
+        scores = over_time(np.array(self._gists), self._later)
         return np.asarray(softmax(scores[MEMORY, : len(KINDS)]))
 
     def _gist(self, change: Change) -> Array:
-        maps = change.maps
-        for weights, biases in self._layers[:HALVINGS]:
-            padded = np.pad(maps, [(1, 0), (1, 0), (0, 0)])
-            windows = sliding_window_view(padded, (3, 3), axis=(0, 1))[::2, ::2]
-            maps = (np.tensordot(windows, weights, 3) + biases).clip(0)
-        weights, biases = self._layers[HALVINGS]
+        maps = networks.convolved(change.maps, self._reading, STRIDES)
+        weights, biases = self._summing
         return np.r_[(maps.ravel() @ weights + biases).clip(0), change.rates, np.float32(1)]
 
 
@@ -82,11 +78,3 @@ def over_time(gists: Any, layers: Any) -> Any:
         near = values[..., (looks[:, None] + taps) % len(looks), :]
         values = values + (near.reshape(*values.shape[:-1], -1) @ weights + biases).clip(0)
     return values @ last[0] + last[1]
-
-
-@functools.cache
-def _layers() -> list[tuple[Array, Array]]:
-    """The weights and the biases of each."""
-    with np.load(WEIGHTS) as file:
-        arrays = [file[name].astype(np.float32) for name in file.files]
-    return list(zip(arrays[::2], arrays[1::2], strict=True))

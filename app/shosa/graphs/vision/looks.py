@@ -38,7 +38,7 @@ BRISK = 2.0  # radii a second, beyond which a difference in speed counts for les
 class Change(NamedTuple):
     """What `changes` finds round a person."""
 
-    maps: Array  # (cells, cells, maps) from -1 to 1
+    maps: Array  # (rows, columns, maps) from -1 to 1
     rates: Array  # across, down and of growing, of the whole person
     course: complex  # where the upper body has got to, steadied, by the flow of its pixels
 
@@ -47,10 +47,10 @@ class Person(NamedTuple):
     joints: Array  # (15,) in pixels
     steadied: Array  # the same, with the camera's shake and zoom taken out
     metres: Array  # (15, 3) across, down and further, as the network guesses them
-    silhouette: Array  # 255 on the body, of the picture's size
+    silhouette: Array  # 255 on the body if the pose model marked it, of the picture's size
     is_whole: bool  # the picture has them from the head to the shins
     is_new: bool  # they were not there a moment before
-    is_marked: bool = True  # by the network; else their joints have gone along with their pixels
+    is_marked: bool = True  # by the pose model; else the joints are the finder's, or are old
     change: Change | None = None  # once the looks before it are known
 
 

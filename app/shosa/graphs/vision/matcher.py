@@ -1,11 +1,12 @@
 """Finds the path through a gallery that best explains the last seconds of a person (Viterbi)."""
 
+import itertools
 from collections import deque
 from typing import NamedTuple
 
 import numpy as np
 
-from shosa.graphs.vision.gallery import LOOKS_A_SECOND, SIDES, STRIDE, Gallery
+from shosa.graphs.vision.gallery import LOOKS_A_SECOND, SIDES, STRIDE, TREND, Gallery
 from shosa.graphs.vision.history import History
 from shosa.graphs.vision.kinds import DELAY, Judge
 from shosa.graphs.vision.looks import GONE, Look, Person
@@ -42,20 +43,16 @@ class Matcher:
         self._costs = np.zeros(gallery.states, np.float32)
         self._origins: deque[Array] = deque()  # for each look: the state before each state
         self._history, self._judge = History(), Judge()
-        self._waiting: deque[Person | None] = deque()  # until what follows them is known
+        # Looks wait, with their times, until what follows them is known.
+        self._waiting: deque[tuple[Person | None, float]] = deque([(None, 0.0)] * DELAY)
         self._nearest: Person | None = None  # who stands in for a look with nobody
-        self._decided, self._missed = 0, 0  # looks in all; and in a row with nobody
+        self._decided, self._missed = -DELAY, 0  # looks in all; and in a row with nobody
         starts, targets, sides, penalties = gallery.ways
         self._ways = starts, targets, sides, JUMP * (penalties > 0) + JUMP_WEIGHT * penalties
 
     def see(self, person: Person | None, time: float) -> Stretch:
         """Take the next look, at a picture of that time."""
-        change = person.change if person and person.is_whole else None
-        if person and change:
-            self._history.add(person, change.course, time)
-        self._waiting.append(person if change else None)
-        chances = self._judge.see(change)
-        if len(self._waiting) > DELAY and not self._follow(chances):
+        if not self._follow(person, time):
             stretch = self._decide(len(self._origins))
             self.best, self._decided = -1, self._decided + 1
             return stretch
@@ -63,21 +60,26 @@ class Matcher:
 
     def finish(self) -> Stretch:
         """Decide on all that is left, at the end of a video."""
-        for later in reversed(range(DELAY)):
-            chances = self._judge.see(None)
-            if len(self._waiting) > later and not self._follow(chances):
+        for _ in range(DELAY):
+            if not self._follow(None, 0.0):
                 if self.best >= 0:
                     break
                 self._decided += 1
         return self._decide(len(self._origins))
 
-    def _follow(self, chances: Array) -> bool:
+    def _follow(self, latest: Person | None, time: float) -> bool:
         """Returns whether the path takes in the oldest look that waits.
 
         It begins a little before someone is found, and goes on while they are briefly missed.
         """
-        coming = list(filter(None, self._waiting))
-        person = self._waiting.popleft()
+        change = latest.change if latest and latest.is_whole else None
+        chances = self._judge.see(change)
+        self._waiting.append((latest if change else None, time))
+        soon, then = self._waiting[TREND]
+        if soon and soon.change:
+            self._history.add(soon, soon.change.course, then)
+        coming = [each for each, _ in itertools.islice(self._waiting, TREND + 1) if each]
+        person, _ = self._waiting.popleft()
         self._missed = 0 if coming else self._missed + 1
         if self._missed >= GONE or (self.best < 0 and len(coming) < FEWEST):
             return False

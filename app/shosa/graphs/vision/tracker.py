@@ -1,41 +1,58 @@
-"""Finds one person in each picture, and keeps to them from one picture to the next."""
+"""Keeps to one person from picture to picture, by what the pose model and the finder make of each.
 
-import copy
+The pose model gives the better joints, and sees someone who keeps still. The finder sees someone
+who is small, faint or faceless, and knows a body that the picture's edge cuts.
+"""
+
 import itertools
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from shosa.graphs.vision import looks, pixels
 from shosa.graphs.vision.blazepose import BlazePose, Circle, Estimate
-from shosa.graphs.vision.flow import View
+from shosa.graphs.vision.finder import BODY, Sighting, apart
 from shosa.graphs.vision.libraries import cv2
 from shosa.graphs.vision.looks import GONE, Person
 from shosa.graphs.vision.pixels import Still
 from shosa.motion.jit import Array
 
 EARS, PAIRS = [7, 8], [11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28, 31, 32]  # of BlazePose
-PRESENT, DETECTED = 0.2, 0.3  # the least chances, by the two networks
-KEPT, FOUND, SURE = 0.23, 0.37, 0.44  # merits: to stay with someone, to begin, to look no further
-MOTION_MERIT = 0.09  # for being what moves, and against being elsewhere
+PRESENT, DETECTED = 0.2, 0.3  # the least chances, by its two networks
+KEPT, FOUND, SURE = 0.23, 0.41, 0.43  # merits: to stay with someone, to begin, to look no further
+SIGHTING_MERIT = 0.45  # of a certain sighting, with the finder's own joints
+SIGHTED_MERIT, ELSEWHERE_MERIT = 0.23, 0.1  # for being where one is, and against being elsewhere
+UNSIGHTED_MERIT = -0.08  # since the pose model often sees a body in clutter
+AGREEING = (0.6, 1.2), (1.0, 0.0)  # how far `apart` from a sighting, and how much of it counts
 SURPRISE = (0.15, 0.7), (0.0, 0.14)  # changes of angle or log size, and the merit that they cost
-SETTLED, PASSES = 0.15, 3  # of a circle's radius, by which the last pass may move it
-BEHIND = 0.05  # of merit, by which a guess may trail the best and get another pass
-SMALLEST = 12  # pixels, of that radius
-GROWTH = 1.12  # the most by which it changes between pictures
-TRUSTED = 5  # pictures in which someone must be found, to be more than a glimpse
-COASTING = 3  # pictures for which someone who is lost is taken to move on
-CARRIED, HELD = 12, 40  # pictures for which their pixels stand in, if they travel and if they stay
-NEAR = 2.0  # radii from a traveller, within which most of what moves must be
-SLIPPED = (0.15, 0.5), (0.0, 0.14)  # radii from where those pixels went, and the merit that costs
-LIVELY = 0.5  # the share of that cost that is left while something moves
-STAYING = 0.07  # of the radius: the most by which someone who stays in place moves in a picture
-TILT = 0.7  # rad to either side, at which a body that stays in place and is unclear is tried too
 STRAY_MERIT = 0.1  # against being too far from the last place to be the same person
 PRESENCE_MERIT = 0.08  # against a presence of 0
+SETTLED = 0.15  # of a circle's radius, by which the pose model may move it and not look again
+SMALLEST = 12  # pixels, of that radius
+GROWTH = 1.12  # the most by which it changes between pictures
+PAR, MOST_CREDIT = 0.31, 3.0  # merit above par is credit; whoever runs out of it is given up
+TRUSTED = 0.4  # the credit of someone who is more than a glimpse
+COASTING = 3  # pictures for which someone who is lost is taken to move on
+CLEAR = 0.5  # the pose model's own merit, above which its joints are surely all there
+LEARNING = 0.3  # the weight of the finder's latest vote on whether the body is cut off
+STAYING = 0.07  # of the radius: the most by which someone who keeps still moves in a picture
 TILES = [complex(x, y) for y in (0.35, 0.65) for x in (0.5, 0.3, 0.7)]  # middles, as shares
-NOTHING = np.zeros(0, complex)
-ROOM = 0.1  # of the radius, from the trunk and the head to the picture's edge
+CIRCLE, RADIUS = 2.1, 0.47  # a circle's radius, in those of the body's core; and the core's, in m
+ROOM = 0.1  # of a circle's radius, from the trunk and the head to the picture's edge
+
+
+class View(NamedTuple):
+    picture: Array  # (height, width, 3) bytes
+    still: Still
+    sightings: list[Sighting]
+
+
+class _Guess(NamedTuple):
+    merit: float
+    circle: Circle
+    joints: Array
+    estimate: Estimate | None = None  # if the joints are the pose model's
 
 
 class Tracker:
@@ -43,83 +60,63 @@ class Tracker:
         self._networks, self._tiles = BlazePose(), itertools.cycle(TILES)
         self._circle: Circle | None = None
         self._step, self._missed = 0j, 0  # how far it last moved; and pictures since it was seen
-        self._seen = 0  # pictures in which this person has been found
-        self._unmarked = 0  # pictures in a row in which only their pixels were followed
-        self._merit = 0.0  # the best so far in this picture
-        self._last: tuple[Still, Person] | None = None
-
-    @property
-    def is_sure(self) -> bool:
-        """Whether it follows someone who is more than a glimpse."""
-        return self._circle is not None and self._seen >= TRUSTED
-
-    def turned_back(self) -> "Tracker":
-        """One that follows the same person through the pictures before."""
-        other = copy.copy(self)
-        other._step = -self._step
-        return other
+        self._credit = 0.0
+        self._cut = 0.0  # the finder's recent share of votes that the head or the legs are cut off
+        self._last: Person | None = None
 
     def find(self, view: View) -> Person | None:
-        carried = self._carried(view.still, view.moving)
-        if best := self._best(view.picture, view.moving, carried):
-            is_new = self._follow(best.circle)
-            self._seen = 1 if is_new else self._seen + 1
-            person, self._unmarked = _person(best, view.still, is_new), 0
-        elif carried and self._circle and self._last:
-            person, self._unmarked = carried, self._unmarked + 1
-            hips = (carried.joints - self._last[1].joints)[looks.THIGHS].mean()
-            self._circle = Circle(self._circle.middle + hips, self._circle.up)
-        else:
-            self._missed += 1
-            if self._missed >= GONE:
-                self._circle = None
-            return None
-        self._last = view.still, person
-        return person
+        best = self._best(view)
+        self._credit = min(self._credit + (best.merit if best else KEPT) - PAR, MOST_CREDIT)
+        if best and (best.merit > FOUND or self._credit > 0):
+            if is_new := self._follow(best.circle):
+                self._credit, self._cut = best.merit - PAR, 0.0
+            if (vote := _is_cut(best.joints, view)) is not None:
+                self._cut += (vote - self._cut) * (1 if is_new else LEARNING)
+            self._last = _person(best, view.still, is_new)
+            if self._cut > 0.5 and not (best.estimate and _merit(best.estimate) > CLEAR):
+                self._last = self._last._replace(is_whole=False)
+            return self._last
+        self._missed += 1
+        if self._last and self._is_staying():
+            joints = view.still.placed(self._last.steadied)
+            if view.still.has(joints.mean(), pixels.radius_of(joints)):  # or they may have left
+                return self._last._replace(joints=joints, is_new=False, is_marked=False)
+        if self._missed >= GONE or self._credit <= 0:
+            self._circle, self._credit = None, 0.0
+        return None
 
-    def _best(self, picture: Array, moving: Array, carried: Person | None) -> Estimate | None:
-        best, self._merit = None, 0.0
-        for circle, least in self._guesses(picture, moving):
-            estimate = self._settled(picture, circle)
-            merit = _merit(estimate, moving) - self._surprise(estimate.circle)
-            if carried and self._is_staying():
-                merit -= _slip(estimate, carried) * (LIVELY if len(moving) else 1)
-            if merit > max(least, self._merit):
-                best, self._merit = estimate, merit
-            if self._merit > (FOUND if self._is_staying() and not len(moving) else SURE):
+    def _best(self, view: View) -> _Guess | None:
+        sighted = (
+            _Guess(SIGHTING_MERIT * chance, _circle_round(joints), joints)
+            for chance, joints in view.sightings
+        )
+        best = max(map(self._weighed, sighted), key=lambda each: each.merit, default=None)
+        for turn, circle in enumerate(self._places(view.picture, best and best.circle)):
+            estimate = self._settled(view.picture, circle)
+            joints = _joints(estimate.places)
+            merit = _merit(estimate) + _support(joints, view.sightings)
+            guess = self._weighed(_Guess(merit, estimate.circle, joints, estimate))
+            best = best if best and best.merit > guess.merit else guess
+            if best.merit > SURE and (best.estimate or turn):
                 break
-        return best
+        is_known = best and self._circle and not self._is_far(self._circle, best.circle)
+        return best if best and best.merit > (KEPT if is_known else FOUND) else None
 
     def _is_staying(self) -> bool:
-        known = self._circle if self.is_sure else None
+        known = self._circle if self._credit > TRUSTED else None
         return bool(known and abs(self._step.real) < STAYING * abs(known.up))
 
-    def _carried(self, still: Still, moving: Array) -> Person | None:
-        """The last person, moved as their pixels have, for when the network loses them."""
-        stays = self._is_staying()
-        if not (self._circle and self._last) or self._missed or not self._last[1].is_whole:
-            return None
-        if self._unmarked >= (HELD if stays else CARRIED):
-            return None
-        before, known = self._last
-        guess = 0j if stays else self._step.real / still.zoom
-        person = pixels.carried(known, before, still, guess, stays=stays)
-        core = person.joints[looks.CORE]
-        near = abs(moving - core.mean()) < NEAR * core.std()
-        goes_on = abs((person.steadied - known.steadied).mean().real) > STAYING * core.std()
-        if not (stays or (self._seen > 1 and goes_on and 2 * near.sum() > len(near))):
-            return None
-        return person._replace(is_whole=_is_whole(person.joints, abs(self._circle.up), still))
-
-    def _surprise(self, circle: Circle) -> float:
+    def _weighed(self, guess: _Guess) -> _Guess:
         """People are mostly upright, and neither turn over nor change size in a moment."""
+        circle = guess.circle
         if known := self._circle:
             grown = np.log(circle.up / known.up + 1e-9)
             change = np.hypot(grown.real, grown.imag / 2)
         else:
             change = abs(np.angle(1j * circle.up)) / 2
-        strays = known is not None and self._seen >= TRUSTED and self._is_far(known, circle)
-        return float(np.interp(change, *SURPRISE) + STRAY_MERIT * strays)
+        strays = known is not None and self._credit > TRUSTED and self._is_far(known, circle)
+        surprise = float(np.interp(change, *SURPRISE) + STRAY_MERIT * strays)
+        return guess._replace(merit=guess.merit - surprise)
 
     def _is_far(self, known: Circle, circle: Circle) -> bool:
         pictures = min(self._missed, COASTING) + 1
@@ -138,73 +135,69 @@ class Tracker:
         self._circle = Circle(circle.middle, up)
         return False
 
-    def _guesses(self, picture: Array, moving: Array) -> Iterator[tuple[Circle, float]]:
-        """Where to look, the likeliest first, and the merit that a person there must have."""
+    def _places(self, picture: Array, sighted: Circle | None) -> Iterator[Circle]:
+        """Where the pose model is to look, the likeliest first."""
         height, width = picture.shape[:2]
         side = max(width, height)
         if known := self._circle:
-            coasted = self._step * min(self._missed + 1, COASTING)
-            yield Circle(known.middle + coasted, known.up), KEPT
-            if self._is_staying() and self._merit < FOUND:  # a trunk that bends turns the circle
-                tilted = (Circle(known.middle, known.up * np.exp(1j * a)) for a in (-TILT, TILT))
-                yield from ((each, KEPT) for each in tilted)
-        yield from self._detected(picture, complex(width, height) / 2, side, FOUND)
-        if len(moving):  # the detector goes by the face, which may not show
-            tall = np.ptp(moving.imag)
-            middle = complex(moving.real.mean(), moving.imag.min() + tall / 2)
-            if tall > SMALLEST:
-                yield Circle(middle, -0.6j * tall), FOUND
-            yield from self._detected(picture, middle, max(2 * tall, side / 3), FOUND)
-        elif not known:  # each part has its turn, for someone who keeps still
+            yield Circle(known.middle + self._step * min(self._missed + 1, COASTING), known.up)
+        if sighted:
+            yield sighted
+        yield from self._detected(picture, complex(width, height) / 2, side)
+        if not known:  # each part has its turn, for someone who keeps still
             tile = next(self._tiles)
             middle = complex(tile.real * width, tile.imag * height)
-            yield Circle(complex(middle.real, height / 2), -0.42j * height), FOUND
-            yield from self._detected(picture, middle, side / 2, SURE)
+            yield Circle(complex(middle.real, height / 2), -0.42j * height)
+            yield from self._detected(picture, middle, side / 2)
 
-    def _detected(
-        self, picture: Array, middle: complex, side: float, least: float
-    ) -> Iterator[tuple[Circle, float]]:
+    def _detected(self, picture: Array, middle: complex, side: float) -> Iterator[Circle]:
         chance, circle = self._networks.detect(picture, middle, side)
         if chance > DETECTED:
-            yield circle, least + max(0.5 - chance, 0) / 2
+            yield circle
 
     def _settled(self, picture: Array, circle: Circle) -> Estimate:
-        """The network says where it should have looked, and looks again while that helps."""
-        best = self._networks.estimate(picture, circle)
-        for _ in range(PASSES - 1):
-            moved = np.abs(np.subtract(best.circle, circle)).max()
-            hopeless = best.sharpness[PAIRS].mean() < max(KEPT / 2, self._merit - BEHIND)
-            if moved < SETTLED * abs(circle.up) or hopeless:
-                break
-            again = self._networks.estimate(picture, circle := best.circle)
-            if _merit(again) < _merit(best):
-                break
-            best = again
-        return best
+        """The network says where it should have looked, and looks again if that may help."""
+        first = self._networks.estimate(picture, circle)
+        moved = np.abs(np.subtract(first.circle, circle)).max()
+        if moved < SETTLED * abs(circle.up) or first.sharpness[PAIRS].mean() < KEPT / 2:
+            return first
+        return max(first, self._networks.estimate(picture, first.circle), key=_merit)
 
 
-def _merit(estimate: Estimate, moving: Array = NOTHING) -> float:
+def _merit(estimate: Estimate) -> float:
     """Mainly how sharp the joints are, since the network often finds a presence in a bare wall."""
-    middle, up = estimate.circle
-    if estimate.presence < PRESENT or abs(up) < SMALLEST:
-        return 0.0
-    moves = 2 * (abs(moving - middle) < 1.2 * abs(up)).mean() - 1 if len(moving) else 0
-    doubt = PRESENCE_MERIT * (1 - estimate.presence)
-    return float(estimate.sharpness[PAIRS].mean() + MOTION_MERIT * moves - doubt)
+    if estimate.presence < PRESENT or abs(estimate.circle.up) < SMALLEST:
+        return -1.0
+    return float(estimate.sharpness[PAIRS].mean() - PRESENCE_MERIT * (1 - estimate.presence))
 
 
-def _slip(estimate: Estimate, carried: Person) -> float:
-    """Where the pixels have hardly changed, the body cannot have moved. Another may have come."""
-    joints, (middle, up) = _joints(estimate.places), estimate.circle
-    if abs(middle - carried.joints[looks.THIGHS].mean()) > abs(up):
-        return 0.0
-    parts = [looks.SKULL], looks.SHOULDERS, looks.THIGHS, looks.ANKLES
-    apart = np.mean([abs((joints - carried.joints)[part].mean()) for part in parts])
-    return float(np.interp(apart / carried.joints[looks.CORE].std(), *SLIPPED))
+def _support(joints: Array, sightings: list[Sighting]) -> float:
+    """The merit that the finder gives to the pose model's joints, or takes from them."""
+    shares = (chance * np.interp(apart(joints, rough), *AGREEING) for chance, rough in sightings)
+    own, most = (
+        max(shares, default=0) ** 2,
+        max((each.chance for each in sightings), default=0) ** 2,
+    )
+    return float(UNSIGHTED_MERIT + SIGHTED_MERIT * own - ELSEWHERE_MERIT * (most - own))
+
+
+def _is_cut(joints: Array, view: View) -> bool | None:
+    """By the finder, if it sees someone there. The pose model may fit a body to half of one."""
+    for _, rough in view.sightings:
+        if abs((joints - rough)[looks.CORE].mean()) < BODY * pixels.radius_of(rough):
+            top, shins = rough[looks.SKULL].imag, rough[looks.SHINS].mean().imag
+            return bool(top < 0 or shins > len(view.picture))
+    return None
 
 
 def _joints(landmarks: Array) -> Array:
     return np.concatenate([landmarks[EARS].mean(axis=0)[None], landmarks[PAIRS]])
+
+
+def _circle_round(joints: Array) -> Circle:
+    hips = joints[looks.THIGHS].mean()
+    upward = np.exp(1j * np.angle(joints[looks.SHOULDERS].mean() - hips))
+    return Circle(hips, CIRCLE * pixels.radius_of(joints) * upward)
 
 
 def _is_whole(joints: Array, radius: float, still: Still) -> bool:
@@ -213,14 +206,20 @@ def _is_whole(joints: Array, radius: float, still: Still) -> bool:
     return bool(still.has(np.array(ends)).all())
 
 
-def _person(estimate: Estimate, still: Still, is_new: bool) -> Person:
-    joints = _joints(estimate.places)
-    body = cv2.warpAffine(estimate.mask, estimate.to_picture, still.grey.shape[::-1]) > 0
+def _person(guess: _Guess, still: Still, is_new: bool) -> Person:
+    _, circle, joints, estimate = guess
+    if estimate:
+        metres = _joints(estimate.metres)
+        body = cv2.warpAffine(estimate.mask, estimate.to_picture, still.grey.shape[::-1]) > 0
+    else:
+        flat = (joints - circle.middle) * RADIUS / pixels.radius_of(joints)
+        metres, body = np.c_[flat.real, flat.imag, 0 * flat.real], np.zeros_like(still.grey)
     return Person(
         joints,
         still.steadied(joints),
-        _joints(estimate.metres),
+        metres,
         body.astype(np.uint8) * 255,
-        _is_whole(joints, abs(estimate.circle.up), still),
+        _is_whole(joints, abs(circle.up), still),
         is_new,
+        is_marked=estimate is not None,
     )

@@ -1,6 +1,6 @@
 """How often an agent that mimics a video does the right kind of thing. The footage is synthetic.
 
-python benchmarks/performance.py FOLDER [--set tuning] [--characters C ...]
+python benchmarks/performance.py FOLDER [--set tuning] [--seed N] [--characters C ...]
 
 Somewhere under the folder are the clips of ACCAD Male1, and those of Bandai Namco and CMU that the
 set names. Each is filmed twice, on the characters in turn. Once the camera takes in the whole clip
@@ -40,13 +40,15 @@ from shosa.scenes.files import Backdrop, load_scene
 from shosa.view import View
 
 SETS = {  # parts of the files' names
-    "tuning": """_A1_ _A2_ _A5_ _A7_ _A13_ _A14_ _A15_ _B2_ _B3_ _B9_ _B19_ _B24_ _B25_ _B26_
-        _B27_ _C01_ _C02_ _C03_ _C04_ _C05_ _C12_ _C14_ _C18_ _C23_ _C26_ _C27_ 16_02.amc 16_21.amc
-        16_35.amc 16_45.amc 16_46.amc bow_active bow_normal bow_happy bow_feminine bow_angry
-        bow_giant bow_proud bow_tired bow_sad bow_childish bow_musical 1_run_childish
-        1_run_chimpira 2_run_masculine both-hands_youthful both-hands_feminine
-        wave-left-hand_normal wave-left-hand_masculine wave-right-hand_active_001 1_dash_happy
-        1_dash_sad 1_run_active 1_run_giant 2_run_feminine bye_active bye_happy bye_feminine""",
+    "tuning": """_A1_ _A2_ _A4_ _A5_ _A6_ _A7_ _A13_ _A14_ _A15_ _B2_ _B9_ _B19_ _B20_ _B24_ _B25_
+        _B26_ _C01_ _C02_ _C04_ _C05_ _C11_ _C12_ _C14_ _C15_ _C18_ _C20_ _C23_ _C26_ _C27_ 141_16
+        16_02.amc 16_08.amc 16_21.amc 16_35.amc 16_38.amc 16_45.amc 16_46.amc 16_53.amc 16_55.amc
+        bow_active bow_normal bow_happy bow_feminine bow_angry bow_giant bow_proud bow_tired bow_sad
+        bow_childish bow_musical 1_run_chimpira 1_run_active 1_run_giant 1_run_normal 1_run_proud
+        2_run_masculine 2_run_feminine 2_run_normal_001 1_dash_happy 1_dash_sad 1_dash_normal
+        both-hands_youthful both-hands_feminine wave-left-hand_normal wave-left-hand_masculine
+        wave-right-hand_active_001 wave-right-hand_exhausted_001 bye_active bye_happy bye_feminine
+        bye_normal bye_tired bye_sad bye_giant respond_normal""",
     "report": """_A3_ _B10_ _B17_ _B18_ _B21_ _C13_ _C17_ _C19_ _C21_ _C22_ 09_02-daz 16_37.amc
         16_47.amc 16_48.amc 16_51.amc 16_52.amc 16_56.amc 1_dash_active 1_dash_angry 1_dash_tired
         1_run_angry 1_run_masculinity 1_run_musical 2_run_active 2_run_youthful both-hands_masculine
@@ -56,7 +58,6 @@ SETS = {  # parts of the files' names
     + 3 * "bow_old bow_masculinity bow_chimpira bow_not-confident "
     + "_B21_ bow_old _C16_ 09_03-daz 16_49.amc 1_dash_old 1_dash_proud 16_05.amc",
 }
-SEEDS = {"tuning": 1, "report": 97}
 ROOMS = {"cluttered": 40, "plain": 0}  # things in each
 KINDS = ("stand", "walk", "run", "hop", "bend", "wave")
 SIZE, SMALL, LONGEST = (400, 300), (160, 120), 8.0  # pixels; s of a clip
@@ -219,6 +220,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--set", choices=SETS, default="report")
+    parser.add_argument("--seed", type=int, default=97, help="of the cameras, clothes and rooms")
     parser.add_argument("--characters", nargs="+", default=["hana"])
     parser.add_argument("--keep", type=Path, help="a folder in which the videos are kept")
     given = parser.parse_args()
@@ -232,7 +234,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, View(SIZE, offscreen=True) as view:
         view.show_scene(replace(load_scene("floor"), backdrop=Backdrop(KEY, KEY, grid=False)))
         for index, (path, is_close) in enumerate(itertools.product(filmed, (False, True))):
-            character, random = next(characters), np.random.default_rng([SEEDS[given.set], index])
+            character, random = next(characters), np.random.default_rng([given.seed, index])
             folder, name = given.keep or Path(scratch), f"{index}-{path.stem}" + "-close" * is_close
             videos = [folder / f"{name}-{room}.mp4" for room in ROOMS]
             truth = film(view, character, path, random, videos, is_close)

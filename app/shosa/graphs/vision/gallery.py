@@ -28,7 +28,7 @@ STRIDE, SIDES = 3, 16
 LOOKS_A_SECOND = RATE // STRIDE
 TREND = 6  # looks over which slow motion is measured
 KIND_WEIGHT = 0.8  # of the surprise at a frame's kind
-FAVOUR = np.array([1, 1.3, 2, 1.5, 2, 1.3])  # of each kind, since most misses pass for standing
+FAVOUR = np.array([1, 1.3, 4, 1, 4, 1.3])  # of each kind; the network is slow to see runs and bends
 LEAST_CHANCES = np.array([2, 2, 2, 2, 10, 4]) / 100  # a pose that is held changes no pixels
 PITCH, DISTANCE = 0.12, 7.0  # rad and m, of the usual camera
 

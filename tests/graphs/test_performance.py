@@ -13,7 +13,7 @@ import shosa
 from shosa import commands
 from shosa.actions.graph.repertoire import graph_of
 from shosa.graphs import tracks
-from shosa.graphs.vision import looks, models, pixels, tracker
+from shosa.graphs.vision import finder, looks, models, pixels, tracker
 from shosa.graphs.vision.changes import Changes
 from shosa.graphs.vision.following import FORESIGHT, tracked
 from shosa.graphs.vision.footage import Shot, Video
@@ -159,6 +159,17 @@ def test_a_flickering_strip_and_a_passing_box_are_nobody():
         picture[:, -6:] = 40 + 150 * (n % 3 == 0)
         picture[110:160, 20 + 9 * n : 90 + 9 * n] = 60
     assert not any(followed(pictures))
+
+
+@pytest.mark.parametrize(("step", "is_taken"), [(0, False), (3, True)], ids=["leaves", "walker"])
+def test_a_tiny_sighting_counts_only_if_it_goes_somewhere(step, is_taken, standing, monkeypatch):
+    monkeypatch.setattr(tracker.Tracker, "_places", lambda *_: [])
+    own, picture, people = tracker.Tracker(), np.zeros((180, 240, 3), np.uint8), []
+    for n, jitter in enumerate(np.random.default_rng(0).normal(0, 0.7, 20)):
+        sighting = finder.Sighting(1.0, person_of(standing).joints / 5 + step * n + jitter + 60j)
+        view = tracker.View(picture, pixels.Still(picture[..., 0], time=n / 10), [sighting])
+        people.append(own.find(view))
+    assert {bool(person) for person in people[5:]} == {is_taken}
 
 
 @pytest.mark.parametrize("shown", [np.s_[:95], np.s_[85:]], ids=["no legs", "legs alone"])

@@ -30,6 +30,8 @@ def tracked(shots: Generator[Shot], foresight: int) -> Generator[tuple[Shot, Per
                         changes = Changes()
                     person = person._replace(change=changes.round(person.steadied, stills))
                 missed = 0 if person else missed + 1
+            elif person and person.is_new:  # one picture is a glimpse, however long it lasts
+                person = None
             yield Shot(view.picture, view.still.time), person
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from shosa.graphs import tracks
 from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
-from shosa.graphs.vision.kinds import kinds_of, traits_of
+from shosa.graphs.vision.kinds import STAND, kinds_of, traits_of
 from shosa.graphs.vision.looks import (
     Look,
     Shape,
@@ -62,6 +62,11 @@ class Gallery:
         squares, node = self._pose_squares, state // SIDES
         squared = squares + squares[node] - 2 * (self._poses @ self._poses[node])
         return np.repeat(np.sqrt(np.maximum(squared, 0)), SIDES)
+
+    def name(self, state: int) -> str:
+        """Of what the body does. Every take has standing in it, which is named as that."""
+        node = state // SIDES
+        return "stand" if self._kinds[node] == STAND else self.graph.name_at(self.nodes[node])
 
     def joints(self, state: int) -> Array:
         """In the picture, in metres."""

@@ -5,6 +5,7 @@ who is small, faint or faceless, and knows a body that the picture's edge cuts.
 """
 
 import itertools
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ EARS, PAIRS = [7, 8], [11, 12, 13, 14, 15, 16, 23, 24, 25, 26, 27, 28, 31, 32]  
 PRESENT, DETECTED = 0.2, 0.3  # the least chances, by its two networks
 KEPT, FOUND, SURE = 0.23, 0.41, 0.43  # merits: to stay with someone, to begin, to look no further
 SIGHTING_MERIT = 0.45  # of a certain sighting, with the finder's own joints
+RUSTLE_MERIT = 0.17  # against a small one that goes nowhere, as those of leaves in the wind do
+SMALL, TRAVEL = 0.085, 2.0  # its radius, of the picture's height; and radii a second
 SIGHTED_MERIT, ELSEWHERE_MERIT = 0.23, 0.1  # for being where one is, and against being elsewhere
 UNSIGHTED_MERIT = -0.08  # since the pose model often sees a body in clutter
 AGREEING = (0.6, 1.2), (1.0, 0.0)  # how far `apart` from a sighting, and how much of it counts
@@ -63,6 +66,7 @@ class Tracker:
         self._credit = 0.0
         self._cut = 0.0  # the finder's recent share of votes that the head or the legs are cut off
         self._last: Person | None = None
+        self._trail: deque[tuple[complex, float]] = deque(maxlen=4)  # of the likeliest sightings
 
     def find(self, view: View) -> Person | None:
         best = self._best(view)
@@ -86,11 +90,7 @@ class Tracker:
         return None
 
     def _best(self, view: View) -> _Guess | None:
-        sighted = (
-            _Guess(SIGHTING_MERIT * chance, _circle_round(joints), joints)
-            for chance, joints in view.sightings
-        )
-        best = max(map(self._weighed, sighted), key=lambda each: each.merit, default=None)
+        best = max(self._sighted(view), key=lambda each: each.merit, default=None)
         for turn, circle in enumerate(self._places(view.picture, best and best.circle)):
             estimate = self._settled(view.picture, circle)
             joints = _joints(estimate.places)
@@ -101,6 +101,22 @@ class Tracker:
                 break
         is_known = best and self._circle and not self._is_far(self._circle, best.circle)
         return best if best and best.merit > (KEPT if is_known else FOUND) else None
+
+    def _sighted(self, view: View) -> Iterator[_Guess]:
+        for rank, (chance, joints) in enumerate(view.sightings):
+            travels = not rank and self._travels(joints, view.still)
+            rustles = pixels.radius_of(joints) < SMALL * len(view.picture) and not travels
+            merit = SIGHTING_MERIT * chance - RUSTLE_MERIT * rustles
+            yield self._weighed(_Guess(merit, _circle_round(joints), joints))
+
+    def _travels(self, joints: Array, still: Still) -> bool:
+        """Whether the likeliest sighting, which has these joints now, goes evenly along."""
+        self._trail.append((still.steadied(joints)[looks.CORE].mean(), still.time))
+        if len(self._trail) != self._trail.maxlen:
+            return False
+        steps, seconds = np.diff(self._trail, axis=0).T
+        least = TRAVEL * pixels.radius_of(joints) * seconds.real.mean()
+        return bool(abs(steps.mean()) > max(least, 1.5 * steps.std()))
 
     def _is_staying(self) -> bool:
         known = self._circle if self._credit > TRUSTED else None

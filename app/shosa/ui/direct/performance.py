@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 from shosa import commands
 from shosa.graphs.graph import Graph
 from shosa.graphs.tracks import RATE
-from shosa.graphs.vision.gallery import LOOKS_A_SECOND, SIDES, gallery_of
+from shosa.graphs.vision.gallery import LOOKS_A_SECOND, gallery_of
 from shosa.graphs.vision.matcher import Sight
 from shosa.stage.graph_probe import GraphProbe
 from shosa.stage.stage import Stage
@@ -151,7 +151,7 @@ class Performance:
 
     def _show(self, sight: Sight, graph: Graph) -> None:
         person, match = sight.person, None
-        if sight.state >= 0 and not (person and person.is_whole):
+        if sight.state >= 0 and not person:
             self.status = "The person is lost, so the agent goes on as it was for a moment."
         elif person is None:
             self.status = "Nobody is in the picture, so the agent waits."
@@ -161,7 +161,7 @@ class Performance:
             self.status = "Watching..."
         else:
             gallery = gallery_of(graph)
-            name = graph.name_at(gallery.nodes[sight.state // SIDES])
+            name = gallery.name(sight.state)
             match = stick_figure(gallery.joints(sight.state))
             self.status = f"Now: {name or 'between actions'}. The agent is 3 s behind."
         seen = stick_figure(person.joints, person.silhouette) if person else None
